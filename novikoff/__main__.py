@@ -1,0 +1,6 @@
+"""`python -m novikoff`."""
+
+from novikoff.cli import main
+
+if __name__ == "__main__":
+    main()

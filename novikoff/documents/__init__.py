@@ -1,0 +1,1 @@
+"""One document model, and the printers that turn it into each format."""

@@ -1,0 +1,62 @@
+"""Reading and writing files: any common encoding comes in, and a file goes out whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from numeric.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+MAX_BYTES = 200_000_000
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """The content of a file, or of standard input for `-`."""
+    try:
+        if os.fspath(path) == "-":
+            content = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB")
+    return content
+
+
+def decode(content: bytes, name: FilePath) -> str:
+    """Bytes as text, with every line ending a line feed."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, or of standard input for `-`."""
+    return decode(read_bytes(path), path)
+
+
+def write_whole(path: FilePath, content: str | bytes) -> None:
+    """Write beside the file and then rename, so that a failure leaves what was there."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Numbers: perceptrons, descent, least squares, separability and finite differences."""

@@ -1,0 +1,1 @@
+"""What is claimed and why it holds: the proof kernel, theorems, strategies and properties."""

@@ -1,0 +1,1 @@
+"""Formulas: reading, shapes, derivatives with steps, equality and printing."""

@@ -1,0 +1,47 @@
+"""What the names of a formula stand for, and how their author spells them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symbolic.tree import Index, Node, Symbol
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`r = ...`, `J(w) = ...` or `z_i = ...`."""
+
+    name: str
+    body: Node
+    parameters: tuple[Symbol, ...] = ()
+    indices: tuple[Index, ...] = ()
+
+
+@dataclass(frozen=True)
+class Family:
+    """A name for the rows or columns of a matrix: the `x` and the `i` of `X: n x d rows x_i`."""
+
+    name: str
+    matrix: Symbol
+    axis: Literal["rows", "columns"]
+    letter: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """The reading of every name. Keys are plain names: `theta`, `W_1`, `y_hat`, `w_star`, `theta^(k+1)`."""
+
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)
+    definitions: Mapping[str, Definition] = field(default_factory=dict)  # each after those that it uses
+    families: Mapping[str, Family] = field(default_factory=dict)
+    spellings: Mapping[str, str] = field(default_factory=dict)  # our LaTeX for the author's dress: \bar{\theta}
+    raised: frozenset[str] = frozenset()  # names whose samples the author writes x^{(i)}
+    inferred: frozenset[str] = frozenset()  # names whose shape was not declared
+    notes: tuple[str, ...] = ()  # lenient readings that the author should be told of
+    differential: Symbol | None = None  # `dx: differential`, under which `dx` and `d(...)` are differentials by x
+
+    def defining(self, *definitions: Definition) -> Context:
+        """This context with more definitions."""
+        return replace(self, definitions={**self.definitions, **{d.name: d for d in definitions}})

@@ -1,0 +1,31 @@
+"""Sentences with formulas in them."""
+
+from __future__ import annotations
+
+from string import Formatter
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbolic.formula import Formula
+
+
+class Sentence(str):
+    """Plain text that remembers which parts of it are formulas, so that a document can typeset them."""
+
+    parts: tuple[str | Formula, ...]
+
+    def __new__(cls, *parts: str | Formula) -> Sentence:
+        sentence = super().__new__(cls, "".join(map(str, parts)))
+        sentence.parts = tuple(p for part in parts for p in (part.parts if isinstance(part, Sentence) else [part]))
+        return sentence
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sentence, self.parts
+
+
+def say(template: str, *values: str | Formula) -> Sentence:
+    """Fill the template's `{}` in turn, or its `{0}` by number."""
+    parts: list[str | Formula] = []
+    for position, (text, field, _, _) in enumerate(Formatter().parse(template)):
+        parts += [text] if field is None else [text, values[int(field or position)]]
+    return Sentence(*parts)

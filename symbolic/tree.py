@@ -1,0 +1,489 @@
+"""The tree that people read: a closed set of immutable nodes, each with a symbolic shape.
+
+Nodes are interned, so equal trees are the same object, and `==` and hashing cost nothing. A tree is therefore a graph
+with shared parts: walk it with a memo. Hashes differ from run to run, so never let the order of a set of nodes show.
+Fields are given by position. `symbolic.build` has the constructors that keep a tree in its one written form.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from threading import Lock
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from symbolic.shapes import SCALAR, Dim, Shape, ShapeError, broadcast, describe, is_column, is_matrix, total
+
+# "subset" marks the 0/1 vector that stands for a fixed set of indices, as M in `sum_{i in M}`.
+Property = Literal[
+    "symmetric", "positive definite", "diagonal", "orthogonal", "invertible",
+    "positive", "signs", "binary", "probability", "subset",
+]  # fmt: skip
+Relation = Literal["<", "<=", ">", ">=", "=", "!="]
+
+_IMPLIED: dict[Property, tuple[Property, ...]] = {
+    "symmetric": ("positive definite", "diagonal"),
+    "invertible": ("positive definite", "orthogonal"),
+    "positive": ("probability",),
+    "binary": ("subset",),
+}
+
+_NODES: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
+_INTERNING = Lock()
+
+
+class _Interned(type):
+    def __call__(cls, *parts: Any) -> Any:
+        key = (cls, *parts)
+        node = _NODES.get(key)
+        if node is None:
+            node = super().__call__(*parts)
+            with _INTERNING:
+                node = _NODES.setdefault(key, node)
+        return node
+
+
+@dataclass(frozen=True, eq=False)
+class Node(metaclass=_Interned):
+    """A formula. Building one from parts that do not fit raises ShapeError."""
+
+    shape: Shape = field(init=False, repr=False)
+    children: tuple[Node, ...] = field(init=False, repr=False)
+    free: frozenset[Node] = field(init=False, repr=False)  # the Symbols, and the Indices that no sum binds
+
+    def __post_init__(self) -> None:
+        state = self.__dict__
+        children: list[Node] = []
+        for part in state.values():
+            if isinstance(part, Node):
+                children.append(part)
+            elif isinstance(part, tuple) and part and isinstance(part[0], Node):
+                children += part
+        state["children"] = tuple(children)
+        state["shape"] = self._shape()
+        state["free"] = self._free()
+
+    def _shape(self) -> Shape:
+        return SCALAR
+
+    def _free(self) -> frozenset[Node]:
+        children = self.children
+        return children[0].free if len(children) == 1 else frozenset().union(*[child.free for child in children])
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.shape == SCALAR
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        """The arguments that build this node."""
+        return tuple(getattr(self, name) for name in self.__match_args__)  # type: ignore[var-annotated]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.parts
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Node):
+    value: Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Pi(Node):
+    """The constant. Euler's number is `exp(1)`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Size(Node):
+    """A size letter used as a number, as in `1/n`."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol(Node):
+    """A name that stands for any value of its shape with its properties."""
+
+    name: str
+    dims: Shape
+    properties: frozenset[Property]
+
+    def _shape(self) -> Shape:
+        return self.dims
+
+    def _free(self) -> frozenset[Node]:
+        return frozenset([self])
+
+    def has(self, wanted: Property) -> bool:
+        """Whether the property is declared, or follows from one that is."""
+        return wanted in self.properties or not self.properties.isdisjoint(_IMPLIED.get(wanted, ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Node):
+    """An index that runs from 1 to `size`. It is also a number, as in the condition `j < i`."""
+
+    name: str
+    size: Dim
+
+    def _free(self) -> frozenset[Node]:
+        return frozenset([self])
+
+
+@dataclass(frozen=True, eq=False)
+class Identity(Node):
+    """The identity matrix. Its entries are Kronecker deltas, and its columns the unit vectors."""
+
+    size: Dim
+
+    def _shape(self) -> Shape:
+        return self.size, self.size
+
+
+@dataclass(frozen=True, eq=False)
+class _Filled(Node):
+    dims: Shape
+
+    def _shape(self) -> Shape:
+        return self.dims
+
+
+class Zeros(_Filled):
+    """A vector or matrix of zeros. The scalar is a Number."""
+
+
+class Ones(_Filled):
+    """A vector or matrix of ones. The scalar is a Number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Node):
+    """Entries written out row by row, `width` to a row: a matrix of numbers, or stacked parts such as `[x, 1]`."""
+
+    entries: tuple[Node, ...]
+    width: int
+
+    @property
+    def rows(self) -> list[tuple[Node, ...]]:
+        return [self.entries[k : k + self.width] for k in range(0, len(self.entries), self.width)]
+
+    def _shape(self) -> Shape:
+        rows = self.rows
+        widths = [entry.shape[1] for entry in rows[0]]
+        for row in rows:
+            if [entry.shape for entry in row] != [(row[0].shape[0], width) for width in widths]:
+                raise ShapeError("the parts in these brackets do not line up in rows and columns")
+        return total(row[0].shape[0] for row in rows), total(widths)
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Node):
+    """A sum of terms. A scalar term is added to each entry; a subtracted term has a negative coefficient."""
+
+    terms: tuple[Node, ...]
+
+    def _shape(self) -> Shape:
+        return broadcast([term.shape for term in self.terms], "add")
+
+
+@dataclass(frozen=True, eq=False)
+class Mul(Node):
+    """A product. Scalar factors commute, and the others form one matrix product.
+
+    `build.mul` puts one Number first, and makes each inner product (row ... column) a Mul of its own.
+    """
+
+    factors: tuple[Node, ...]
+
+    def _shape(self) -> Shape:
+        chain = [factor.shape for factor in self.factors if factor.shape != SCALAR]
+        for k in range(1, len(chain)):
+            if chain[k - 1][1] != chain[k][0]:
+                raise ShapeError(
+                    f"cannot multiply a {describe((chain[0][0], chain[k - 1][1]))} by a {describe(chain[k])}"
+                )
+        return (chain[0][0], chain[-1][1]) if chain else SCALAR
+
+
+@dataclass(frozen=True, eq=False)
+class _Entrywise(Node):
+    """An operation on matching entries of its children; a scalar child serves every entry."""
+
+    def _shape(self) -> Shape:
+        return broadcast([child.shape for child in self.children], "pair the entries of")
+
+
+@dataclass(frozen=True, eq=False)
+class Hadamard(_Entrywise):
+    """The entry-by-entry product of vectors or matrices of one shape."""
+
+    factors: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Div(_Entrywise):
+    """A fraction: `/` under a scalar denominator, and `./` otherwise."""
+
+    numerator: Node
+    denominator: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Power(_Entrywise):
+    """The power of a scalar, or of each entry (`.^`)."""
+
+    base: Node
+    exponent: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(_Entrywise):
+    """A function of `symbolic.functions`, entry by entry."""
+
+    function: str
+    arg: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Extreme(_Entrywise):
+    """The larger or the smaller of two, entry by entry."""
+
+    kind: Literal["max", "min"]
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Indicator(_Entrywise):
+    """1 where the relation holds and 0 elsewhere, entry by entry."""
+
+    relation: Relation
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Unary(Node):
+    """An operation on one whole vector or matrix."""
+
+    arg: Node
+
+    def _side(self, result: str) -> Dim:
+        rows, columns = self.arg.shape
+        if rows != columns:
+            raise ShapeError(f"only a square matrix has {result}, and this is a {describe(self.arg.shape)}")
+        return rows
+
+    def _length(self, name: str) -> Dim:
+        if is_matrix(self.arg.shape):
+            raise ShapeError(f"{name} takes a vector, and this is a {describe(self.arg.shape)}")
+        rows, columns = self.arg.shape
+        return rows if columns == 1 else columns
+
+
+class Transpose(Unary):
+    def _shape(self) -> Shape:
+        return self.arg.shape[1], self.arg.shape[0]
+
+
+class PseudoInverse(Unary):
+    def _shape(self) -> Shape:
+        return self.arg.shape[1], self.arg.shape[0]
+
+
+class Inverse(Unary):
+    def _shape(self) -> Shape:
+        side = self._side("an inverse")
+        return side, side
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixPower(Unary):
+    """A square matrix times itself; the exponent is 2 or more."""
+
+    exponent: int
+
+    def _shape(self) -> Shape:
+        side = self._side("powers")
+        return side, side
+
+
+class Trace(Unary):
+    def _shape(self) -> Shape:
+        self._side("a trace")
+        return SCALAR
+
+
+class Det(Unary):
+    def _shape(self) -> Shape:
+        self._side("a determinant")
+        return SCALAR
+
+
+class DiagMatrix(Unary):
+    """`diag(x)`: the matrix with a vector on its diagonal."""
+
+    def _shape(self) -> Shape:
+        side = self._length("diag")
+        return side, side
+
+
+class Diagonal(Unary):
+    """`diag(A)`: the diagonal of a matrix, as a column."""
+
+    def _shape(self) -> Shape:
+        return self._side("a diagonal"), 1
+
+
+class Total(Unary):
+    """`sum(x)`: the sum of all entries."""
+
+
+@dataclass(frozen=True, eq=False)
+class Norm(Unary):
+    """The p-norm of all entries, p >= 1. On a matrix, order 2 is the Frobenius norm."""
+
+    order: Fraction
+
+
+class Softmax(Unary):
+    def _shape(self) -> Shape:
+        self._length("softmax")
+        return self.arg.shape
+
+
+class LogSumExp(Unary):
+    def _shape(self) -> Shape:
+        self._length("logsumexp")
+        return SCALAR
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Node):
+    """Part of a vector or matrix. A position is an Index, a Number counted from 1, or None for all of that side.
+
+    Entry i of a column is `Entry(x, i, None)`. Row i of a matrix is `Entry(X, i, None)`, a row vector, so the sample
+    `x_i` of `X: n x d rows x_i` is its Transpose. A side of size 1 always has None.
+    """
+
+    arg: Node
+    row: Node | None
+    column: Node | None
+
+    def _shape(self) -> Shape:
+        for position, size in zip((self.row, self.column), self.arg.shape, strict=True):
+            if position is None or (isinstance(position, Index) and position.size == size):
+                continue
+            if isinstance(position, Index):
+                raise ShapeError(f"{position.name} runs to {position.size}, but here it must run to {size}")
+            whole = isinstance(position, Number) and position.value.denominator == 1 and position.value >= 1
+            if not whole or (isinstance(position, Number) and isinstance(size, int) and position.value > size):
+                raise ShapeError(f"a {describe(self.arg.shape)} has no such entry")
+        rows, columns = self.arg.shape
+        return rows if self.row is None else 1, columns if self.column is None else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Over(Node):
+    """A sum or product over an index, leaving out the values at which a condition is 0.
+
+    A condition is a scalar Indicator (bounds too: `j < i`, `j != i`), or an Entry of a "subset" Symbol.
+    """
+
+    index: Index
+    body: Node
+    conditions: tuple[Node, ...]
+
+    def _shape(self) -> Shape:
+        if not all(condition.is_scalar for condition in self.conditions):
+            raise ShapeError("the condition of a sum must compare scalars")
+        return self.body.shape
+
+    def _free(self) -> frozenset[Node]:
+        return super()._free() - {self.index}
+
+
+class Sum(Over):
+    pass
+
+
+class Product(Over):
+    """The product of scalars."""
+
+    def _shape(self) -> Shape:
+        if super()._shape() != SCALAR:
+            raise ShapeError(f"a product over an index takes scalars, and this is a {describe(self.body.shape)}")
+        return SCALAR
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Node):
+    """A definition in use: it prints as `r`, `J(v)` or `z_i`, and means `body`, in which the arguments already stand.
+
+    A function's derivative, `sigmoid'(z)`, is Named too, with the prime in its name.
+    """
+
+    name: str
+    body: Node
+    arguments: tuple[Node, ...]
+    subscripts: tuple[Node, ...]
+
+    def _shape(self) -> Shape:
+        return self.body.shape
+
+
+@dataclass(frozen=True, eq=False)
+class Derivative(Node):
+    """A gradient, Jacobian or Hessian still to be worked out, taken at the point `at` if there is one.
+
+    The variable is a Symbol, a Named value (held as a variable of its own, as in back-propagation), or an Entry of
+    either, perhaps transposed.
+    """
+
+    arg: Node
+    variable: Node
+    order: int
+    at: Node | None
+
+    def _shape(self) -> Shape:
+        shape, by = self.arg.shape, self.variable.shape
+        if self.at is not None and self.at.shape != by:
+            raise ShapeError(f"a derivative by a {describe(by)} cannot be taken at a {describe(self.at.shape)}")
+        for _ in range(self.order):
+            if SCALAR in (shape, by):
+                shape = by if shape == SCALAR else shape
+            elif is_matrix(shape) or is_matrix(by):
+                raise ShapeError(
+                    f"the derivative of a {describe(shape)} by a {describe(by)} needs three or more indices"
+                )
+            else:
+                shape = shape[0 if is_column(shape) else 1], by[0 if is_column(by) else 1]
+        return shape
+
+
+@dataclass(frozen=True, eq=False)
+class Differential(Node):
+    """The first-order change in `arg` when `variable` changes by `Differential(variable, variable)`, its `dx`.
+
+    `dx` is any value of the variable's shape, symmetric if the variable is.
+    """
+
+    arg: Node
+    variable: Symbol
+
+    def _shape(self) -> Shape:
+        return self.arg.shape
+
+
+@dataclass(frozen=True, eq=False)
+class Argmin(Node):
+    """The minimiser of a scalar formula. It stands only as a whole reference."""
+
+    arg: Node
+    variable: Symbol
+
+    def _shape(self) -> Shape:
+        if not self.arg.is_scalar:
+            raise ShapeError(f"only a scalar can be minimised, and this is a {describe(self.arg.shape)}")
+        return self.variable.shape
