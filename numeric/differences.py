@@ -1,0 +1,165 @@
+"""Derivatives by finite differences, each with an estimate of its error.
+
+f is sampled on a ladder of shrinking steps h. Every five rungs in a row form a window, whose central differences are
+extrapolated to h = 0 (Richardson). What a polynomial cannot explain in a window is its misfit: truncation at coarse
+steps, noise at fine ones, and a constant times h on a kink. The ladder grows until a window is good enough.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+EPSILON = float(np.finfo(np.float64).eps)
+RATIO = 2.17  # between steps; a power of two would round every sample alike, and so hide the noise
+WINDOW = 5
+
+_FIRST_STEP = 0.02
+_GROWTH = (WINDOW + 1, 6, 8, 12)  # the rungs that each round adds
+_GOOD = {1: 1e-9, 2: 1e-7}  # by order: the relative error at which the search ends
+_KINK_RUN = 4  # windows over which a misfit must keep in step with h
+
+
+class Estimate(NamedTuple):
+    """A derivative and a bound on its error, both in the shape of f. The error is inf where there is no derivative."""
+
+    value: Floats
+    error: Floats
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """Samples of f at `x + steps` and `x - steps`, coarsest first: one row a step, one column an entry of f."""
+
+    steps: Floats
+    centre: Floats
+    ahead: Floats
+    behind: Floats
+    epsilon: float = EPSILON  # of the type that f returns
+
+    def windows(self, order: int = 1, noise: float = 0.0) -> Windows:
+        """What each window makes of the derivative, given that f is uncertain by at least `noise`."""
+        h = self.steps[:, None]
+        fine = h[WINDOW - 1 :]
+        with np.errstate(all="ignore"):
+            rise, fall = self.ahead - self.centre, self.centre - self.behind
+            quotients = np.stack([(rise + fall) / (2 * h), (rise - fall) / h / h])
+            limits, changes = _extrapolate(h, quotients)
+            misfit = (changes[0] + changes[1] * fine) * fine
+            size = np.maximum(np.abs(self.ahead), np.abs(self.behind))[WINDOW - 1 :]
+            # Truncation falls with h, so a finer window's larger misfit is noise, which this one has too.
+            doubt = 2 * np.fmax.accumulate(misfit[::-1])[::-1] + 2 * (self.epsilon * size + noise)
+            errors = doubt / fine if order == 1 else 4 * doubt / fine / fine
+            errors[~np.isfinite(misfit + errors)] = np.inf
+        flat = ((rise == 0) & (fall == 0))[WINDOW - 1 :]
+        return Windows(fine, limits[order - 1], errors, misfit, flat)
+
+
+@dataclass(frozen=True)
+class Windows:
+    """One row a window, coarsest first. `steps` holds its finest step, and `flat` whether f stood still over that."""
+
+    steps: Floats
+    values: Floats
+    errors: Floats
+    misfits: Floats
+    flat: NDArray[np.bool_]
+
+    def best(self) -> Estimate:
+        """The sharpest estimate that no finer window contradicts. The last window serves only to show the noise."""
+        values, errors = self.values[:-1], self.errors[:-1]
+        with np.errstate(all="ignore"):
+            # Where f has a clear slope and then stands still, the steps have fallen under its resolution.
+            sloped = (errors < 0.1 * np.abs(values)).any(axis=0)
+            errors = np.where(self.flat[:-1] & sloped, np.inf, errors)
+            low = np.fmax.accumulate((values - 8 * errors)[::-1])[::-1]
+            high = np.fmin.accumulate((values + 8 * errors)[::-1])[::-1]
+            errors = np.where((values + errors < low) | (values - errors > high), np.inf, errors)
+        chosen = errors.argmin(axis=0), np.arange(values.shape[1])
+        return Estimate(values[chosen], errors[chosen])
+
+    def kinked(self, error: Floats, order: int = 1) -> NDArray[np.bool_]:
+        """Where the error is as large as it is because a derivative of at most this order jumps."""
+        found = np.zeros(error.shape, dtype=bool)
+        if len(self.steps) < _KINK_RUN:
+            return found
+        with np.errstate(all="ignore"):
+            for power in range(1, order + 1):
+                runs = np.lib.stride_tricks.sliding_window_view(self.misfits / self.steps**power, _KINK_RUN, axis=0)
+                steady = runs.max(axis=-1) < 1.1 * runs.min(axis=-1)
+                found |= (steady & (error > 0.5 * runs[..., 0] * self.steps[0] ** (power - order))).any(axis=0)
+        return found
+
+
+def _extrapolate(h: Floats, quotients: Floats) -> tuple[Floats, Floats]:
+    """Neville's scheme in h^2 over each window, and how far its finest rung moved the result."""
+    change = quotients
+    for depth in range(1, WINDOW):
+        change = (quotients[:, 1:] - quotients[:, :-1]) / (1 - (h[depth:] / h[:-depth]) ** 2)
+        quotients = quotients[:, :-1] + change
+    return quotients, np.abs(change)
+
+
+def directional(
+    f: Callable[[Floats], Any], x: ArrayLike, direction: ArrayLike, *, order: int = 1, batched: bool = False
+) -> Estimate:
+    """The first or second derivative of `f(x + t direction)` at t = 0.
+
+    f returns a number or an array, and nan outside its domain. The first step is t = 0.02, so the length of
+    `direction` sets the scale. The easy case takes 13 points and the hardest 65. With `batched`, f takes the points
+    stacked along a new first axis and returns its values likewise, and the easy case is one call.
+
+    >>> value, error = directional(np.sin, [0.0, np.pi], [1.0, 2.0])
+    >>> value.round(9), bool(error.max() < 1e-9)
+    (array([ 1., -2.]), True)
+    >>> float(directional(np.abs, 0.0, 1.0).error)
+    inf
+    """
+    x, direction = np.asarray(x, dtype=float), np.asarray(direction, dtype=float)
+
+    def sample(offsets: Floats) -> NDArray[Any]:
+        points = x + np.multiply.outer(offsets, direction)
+        with np.errstate(all="ignore"):
+            return np.asarray(f(points) if batched else [f(point) for point in points])
+
+    steps = _FIRST_STEP / RATIO ** np.arange(sum(_GROWTH))
+    offsets = np.concatenate([[0.0], np.outer(steps, [1, -1]).ravel()])
+    samples = sample(offsets[: 1 + 2 * _GROWTH[0]])
+    shape = samples.shape[1:]
+    epsilon = max(EPSILON, float(np.finfo(samples.dtype).eps)) if samples.dtype.kind == "f" else EPSILON
+    for more in (*_GROWTH[1:], 0):
+        table = samples.reshape(len(samples), -1).astype(float)
+        windows = Ladder(steps[: len(table) // 2], table[0], table[1::2], table[2::2], epsilon).windows(order)
+        value, error = windows.best()
+        if not more or _settled(windows, Estimate(value, error), table[0], order):
+            break
+        samples = np.concatenate([samples, sample(offsets[len(samples) : len(samples) + 2 * more])])
+    if len(samples) > 1 + 2 * _GROWTH[0]:
+        error[windows.kinked(error, order)] = np.inf
+    return Estimate(value.reshape(shape), error.reshape(shape))
+
+
+def _settled(windows: Windows, estimate: Estimate, centre: Floats, order: int) -> bool:
+    """Whether finer steps have nothing to add: each entry is sharp, down to rounding, or not a number at x."""
+    value, error = estimate
+    known = np.isfinite(error)
+    sharp = error <= _GOOD[order] * np.abs(value[known]).max(initial=0.0)
+    rounding = windows.misfits[-2] <= 16 * EPSILON * np.abs(centre)
+    return bool(((known & (sharp | rounding)) | ~np.isfinite(centre)).all())
+
+
+def mixed(f: Callable[[Floats], Any], x: ArrayLike, u: ArrayLike, v: ArrayLike, *, batched: bool = False) -> Estimate:
+    """The second derivative of f along u and then v, which is `u^T H v` for the Hessian H.
+
+    >>> float(mixed(lambda x: x[0] ** 2 * x[1], [3.0, 5.0], [1, 0], [0, 1]).value.round(6))
+    6.0
+    """
+    along, across = (directional(f, x, way(u, v), order=2, batched=batched) for way in (np.add, np.subtract))
+    with np.errstate(invalid="ignore"):
+        return Estimate((along.value - across.value) / 4, (along.error + across.error) / 4)
