@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from numeric.status import Status
 
 if TYPE_CHECKING:
     import matplotlib.figure
+
+MARKS: dict[Status, str] = {"proved": "✓", "tested": "✓", "undecided": "?", "unfinished": "…", "wrong": "✗"}
 
 
 @dataclass(frozen=True)
@@ -110,3 +113,9 @@ def prose(template: str) -> tuple[Inline, ...]:
     ('for all ', Math(latex='k', text='', ascii=''))
     """
     return tuple(Math(part) if k % 2 else part for k, part in enumerate(template.split("$")) if part)
+
+
+def is_numeric(column: Iterable[str]) -> bool:
+    """Whether a table's column, given as plain text, holds numbers, which are set flush right."""
+    filled = [cell for cell in column if cell.strip(" .…⋮⋯:")]
+    return bool(filled) and all(re.fullmatch(r"[-−+]?\d[\d.,/]*(e[-−+]?\d+)?%?", cell) for cell in filled)

@@ -1,0 +1,63 @@
+"""Formulas and sentences as pieces of a document, and those pieces as plain text."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from novikoff.documents.model import Code, Inline, Math, Strong, Text
+
+if TYPE_CHECKING:
+    from symbolic.formula import Formula
+
+# Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
+_HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def math(formula: Formula) -> Math:
+    """A formula, in the spelling of its own printers."""
+    return Math(formula.latex, formula.unicode, str(formula))
+
+
+def text(sentence: str) -> tuple[Inline, ...]:
+    """A `Sentence` with its formulas typeset. Any other string is literal text."""
+    parts: tuple[str | Formula, ...] = getattr(sentence, "parts", (sentence,))
+    return tuple(str(part) if isinstance(part, str) else math(part) for part in parts if part != "")
+
+
+def pieces(text: Text) -> list[Inline]:
+    """The pieces of a text, with its words on one line and safe to show."""
+    if isinstance(text, Math):
+        return [text]
+    if isinstance(text, Code | Strong):
+        return [type(text)(words) for words in pieces(text.text) if isinstance(words, str)]
+    if isinstance(text, str):
+        return [re.sub(r"[ \t]*\n\s*|\t", " ", harmless(text))] if text else []
+    return [piece for part in text for piece in pieces(part)]
+
+
+def harmless(text: str) -> str:
+    r"""The text with each character that could drive a terminal, or hide other text, spelled out.
+
+    >>> print(harmless("a\x1b[2Jb"))
+    a\x1b[2Jb
+    """
+    return _HIDDEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def spelled(math: Math, ascii: bool = False) -> str:
+    """Mathematics as one line of Unicode, or of ASCII."""
+    if given := math.ascii if ascii else math.text:
+        return harmless(given)
+    from novikoff.documents.maths.linear import linear
+
+    return harmless(linear(math.latex, ascii) or math.text)
+
+
+def plain(text: Text) -> str:
+    """A text with no markup.
+
+    >>> plain(["for all ", Math(r"\\theta_k")])
+    'for all θₖ'
+    """
+    return "".join(p if isinstance(p, str) else spelled(p) if isinstance(p, Math) else p.text for p in pieces(text))
