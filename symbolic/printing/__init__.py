@@ -1,0 +1,9 @@
+"""Trees as text. `layout` decides what needs brackets, and a dialect decides how each construct is spelled."""
+
+from __future__ import annotations
+
+from symbolic.printing.given import given_text
+from symbolic.printing.layout import latex, plain, unicode
+from symbolic.printing.readings import readings
+
+__all__ = ["given_text", "latex", "plain", "readings", "unicode"]

@@ -1,0 +1,56 @@
+"""A context as the declarations that produce it."""
+
+from __future__ import annotations
+
+from typing import get_args
+
+from symbolic import walk
+from symbolic.context import Context, Definition, Family
+from symbolic.names import script
+from symbolic.printing.layout import plain
+from symbolic.tree import Differential, Named, Node, Property, Symbol
+
+
+def given_text(context: Context, *nodes: Node) -> str:
+    """Declarations that read back as the context, with any more that the nodes need, such as their free indices.
+
+    >>> from symbolic.build import symbol
+    >>> X, y = symbol("X", "n", "d"), symbol("y", "n", properties=["signs"])
+    >>> given_text(Context({"X": X, "y": y}, families={"x": Family("x", X, "rows", "i")}))
+    'X: n x d rows x_i; y: n signs'
+    """
+    parts = list(walk.nodes(*nodes))
+    symbols = dict(context.symbols)
+    parameters = [parameter for definition in context.definitions.values() for parameter in definition.parameters]
+    for node in parameters + parts:
+        if isinstance(node, Symbol):
+            symbols.setdefault(node.name, node)
+    lines = [_declaration(symbol, context) for symbol in symbols.values()]
+    lines += [f"{index.name}: index {index.size}" for index in walk.free_indices(*nodes)]
+    moving = context.differential or next((part.variable for part in parts if isinstance(part, Differential)), None)
+    if moving is not None:
+        lines.append(f"d{moving.name}: differential")
+    lines += [f"{plain(head(d), context)} = {plain(d.body, context)}" for d in context.definitions.values()]
+    return "; ".join(lines)
+
+
+def head(definition: Definition) -> Named:
+    """The left side of a definition."""
+    return Named(definition.name, definition.body, definition.parameters, definition.indices)
+
+
+def properties(symbol: Symbol) -> list[Property]:
+    """The declared properties, in a fixed order."""
+    return [word for word in get_args(Property) if word in symbol.properties]
+
+
+def families(symbol: Symbol, context: Context) -> list[Family]:
+    """The names given to the rows and columns of a matrix."""
+    return [family for family in context.families.values() if family.matrix is symbol]
+
+
+def _declaration(symbol: Symbol, context: Context) -> str:
+    rows, columns = symbol.shape
+    shape = "scalar" if symbol.is_scalar else str(rows) if columns == 1 else f"{rows} x {columns}"
+    named = [f"{family.axis} {family.name}{script('_', family.letter)}" for family in families(symbol, context)]
+    return " ".join([f"{symbol.name}:", shape, *properties(symbol), *named])

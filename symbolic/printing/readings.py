@@ -1,0 +1,68 @@
+"""Sentences that say how each name of a formula was read."""
+
+from __future__ import annotations
+
+from symbolic import build, walk
+from symbolic import formula as formulas
+from symbolic.context import Context
+from symbolic.printing.given import families, head, properties
+from symbolic.sentence import Sentence, say
+from symbolic.shapes import describe, is_matrix
+from symbolic.tree import Entry, Index, Named, Node, Symbol
+
+# What a property says of a scalar, and of a vector or matrix.
+_MEANINGS = {
+    "positive": ("positive", "with positive entries"),
+    "signs": ("+1 or -1", "with entries +1 or -1"),
+    "binary": ("0 or 1", "with entries 0 or 1"),
+    "probability": ("equal to 1", "with positive entries that sum to 1"),
+}
+
+
+def readings(context: Context, *nodes: Node) -> list[Sentence]:
+    """One sentence for each name in the nodes: symbols in reading order, then free indices, then definitions.
+
+    >>> A = build.symbol("A", "n", "n", ["symmetric"])
+    >>> readings(Context({"A": A}, inferred=frozenset("A")), A)
+    ['A is an n x n matrix, symmetric (shape inferred)']
+    """
+
+    def shown(node: Node) -> formulas.Formula:
+        return formulas.Formula(node, context)
+
+    def reading(symbol: Symbol) -> Sentence:
+        parts: list[str | formulas.Formula] = [shown(symbol), " is ", _kind(symbol)]
+        for family in families(symbol, context):
+            by_rows = family.axis == "rows"
+            index = Index(family.letter, symbol.shape[0 if by_rows else 1])
+            member = build.sample(symbol, index) if by_rows else Entry(symbol, None, index)
+            parts.append(say("; {} is its {} {}", shown(member), family.axis[:-1], shown(index)))
+            parts += [", as a column"] * by_rows
+        return Sentence(*parts, *[" (shape inferred)"] * (symbol.name in context.inferred))
+
+    parts = list(walk.nodes(*nodes))
+    used = {part.name.rstrip("'") for part in parts if isinstance(part, Named)}
+    return [
+        *(reading(part) for part in parts if isinstance(part, Symbol)),
+        *(say("{} is any index from 1 to {}", shown(i), shown(build.size(i.size))) for i in walk.free_indices(*nodes)),
+        *(
+            say("{} stands for {}, {}", shown(head(d)), shown(d.body), _with_article(d.body))
+            for d in context.definitions.values()
+            if d.name in used
+        ),
+    ]
+
+
+def _kind(symbol: Symbol) -> str:
+    if symbol.has("subset"):
+        return f"a fixed subset of the indices from 1 to {symbol.shape[0]}"
+    words = [_MEANINGS[word][not symbol.is_scalar] if word in _MEANINGS else word for word in properties(symbol)]
+    return ", ".join([_with_article(symbol), *words])
+
+
+def _with_article(node: Node) -> str:
+    """`an n x d matrix`, but `a d x n matrix`: the article goes by how the size is said."""
+    rows = str(node.shape[0])
+    letter = rows[0].lower() in ("aefhilmnorsx" if len(rows) == 1 or not rows[1].isalpha() else "aeiou")
+    vowel = is_matrix(node.shape) and (letter or rows[0] == "8" or rows in ("11", "18"))
+    return f"{'an' if vowel else 'a'} {describe(node.shape)}"
