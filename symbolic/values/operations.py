@@ -1,0 +1,155 @@
+"""The value of each kind of node, from the values of its children, in any arithmetic."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symbolic import tree
+from symbolic.shapes import SCALAR, Shape, length
+from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array
+
+
+class Scope(NamedTuple):
+    """Where a formula is evaluated. Each value has three axes: the points of a batch, rows and columns."""
+
+    arithmetic: Arithmetic
+    sizes: Mapping[str, int]
+    values: Mapping[str, Array]
+
+    def constant(self, value: Any) -> Array:
+        return np.array([[[value]]], dtype=self.arithmetic.dtype)
+
+    def lengths(self, shape: Shape) -> tuple[int, int]:
+        return length(shape[0], self.sizes), length(shape[1], self.sizes)
+
+    def eye(self, side: int) -> Array:
+        return np.eye(side, dtype=self.arithmetic.dtype)[None]
+
+
+def _product(scope: Scope, node: tree.Mul, *factors: Array) -> Array:
+    scale = chain = None
+    for factor, value in zip(reversed(node.factors), reversed(factors), strict=True):
+        if factor.shape == SCALAR:
+            scale = value if scale is None else value * scale
+        else:
+            chain = value if chain is None else value @ chain
+    return scale if chain is None else chain if scale is None else scale * chain  # type: ignore[return-value]
+
+
+def _block(scope: Scope, node: tree.Block, *entries: Array) -> Array:
+    leading = np.broadcast_shapes(*(entry.shape[:-2] for entry in entries))
+    parts = [np.broadcast_to(entry, leading + entry.shape[-2:]) for entry in entries]
+    rows = [np.concatenate(parts[k : k + node.width], axis=-1) for k in range(0, len(parts), node.width)]
+    return np.concatenate(rows, axis=-2)
+
+
+def _extreme(scope: Scope, node: tree.Extreme, left: Array, right: Array) -> Array:
+    larger = scope.arithmetic.larger
+    return larger(left, right) if node.kind == "max" else -larger(-left, -right)
+
+
+def _matrix_power(scope: Scope, node: tree.MatrixPower, matrix: Array) -> Array:
+    result = matrix
+    for bit in bin(node.exponent)[3:]:
+        result = scope.arithmetic.checked(result @ result @ matrix if bit == "1" else result @ result)
+    return result
+
+
+def _total(value: Array) -> Array:
+    return np.asarray(np.add.reduce(value, ENTRIES, keepdims=True))
+
+
+def _diagonal(matrix: Array) -> Array:
+    return matrix.diagonal(0, -2, -1)[..., None]
+
+
+def _norm(scope: Scope, node: tree.Norm, value: Array) -> Array:
+    arithmetic = scope.arithmetic
+    if node.order == 2:
+        return arithmetic.functions["sqrt"](_total(value * value))
+    order, root = (scope.constant(arithmetic.number(p)) for p in (node.order, 1 / node.order))
+    return arithmetic.power(_total(arithmetic.power(arithmetic.larger(value, -value), order)), root)
+
+
+def _softmax(scope: Scope, node: tree.Softmax, vector: Array) -> Array:
+    weights = scope.arithmetic.functions["exp"](vector - scope.arithmetic.shift(vector))
+    return scope.arithmetic.divide(weights, _total(weights))
+
+
+def _logsumexp(scope: Scope, node: tree.LogSumExp, vector: Array) -> Array:
+    shift, functions = scope.arithmetic.shift(vector), scope.arithmetic.functions
+    return np.asarray(shift + functions["log"](_total(functions["exp"](vector - shift))))
+
+
+def _positions(scope: Scope, node: tree.Index) -> Array:
+    return np.arange(1, length(node.size, scope.sizes) + 1).astype(scope.arithmetic.dtype).reshape(-1, 1, 1, 1)
+
+
+def _pick(value: Array, position: tree.Node | None, at: Array | None, axis: int) -> Array:
+    """Rows or columns of `value`. An index brings an axis of its own, along which `at` counts."""
+    if position is None or at is None:
+        return value
+    if isinstance(position, tree.Number):
+        k = int(position.value)
+        return value.take([k - 1], axis) if k <= value.shape[axis] else value.take([0], axis) * np.nan
+    own = -at.ndim + int(np.argmax(at.shape))
+    value = value[(None,) * (at.ndim - value.ndim)]
+    if value.shape[own] == 1:
+        return value.swapaxes(own, axis) if at.size > 1 else value
+    return np.take_along_axis(value, at.astype(int)[(None,) * (value.ndim - at.ndim)] - 1, axis)
+
+
+def _entry(scope: Scope, node: tree.Entry, value: Array, *positions: Array) -> Array:
+    value = _pick(value, node.row, positions[0] if positions else None, -2)
+    return _pick(value, node.column, positions[-1] if positions else None, -1)
+
+
+def _over(scope: Scope, node: tree.Over, positions: Array, body: Array, *conditions: Array) -> Array:
+    """The index has the first axis. A term that a condition leaves out need not exist."""
+    neutral = int(isinstance(node, tree.Product))
+    for condition in reversed(conditions):
+        body = np.where(condition == 0, neutral, body * condition)
+    if body.ndim < positions.ndim or len(body) < len(positions):
+        body = np.broadcast_to(body, np.broadcast_shapes(body.shape, positions.shape))
+    return np.asarray((np.multiply if neutral else np.add).reduce(body, 0))
+
+
+OPERATIONS: dict[type[tree.Node], Callable[..., Array]] = {
+    tree.Number: lambda scope, node: scope.constant(scope.arithmetic.number(node.value)),
+    tree.Pi: lambda scope, node: scope.constant(scope.arithmetic.pi()),
+    tree.Size: lambda scope, node: scope.constant(scope.arithmetic.number(Fraction(scope.sizes[node.name]))),
+    tree.Symbol: lambda scope, node: scope.values[node.name],
+    tree.Index: _positions,
+    tree.Identity: lambda scope, node: scope.eye(length(node.size, scope.sizes)),
+    tree.Zeros: lambda scope, node: np.zeros((1, *scope.lengths(node.shape)), scope.arithmetic.dtype),
+    tree.Ones: lambda scope, node: np.ones((1, *scope.lengths(node.shape)), scope.arithmetic.dtype),
+    tree.Block: _block,
+    tree.Add: lambda scope, node, *terms: reduce(operator.add, terms),
+    tree.Mul: _product,
+    tree.Hadamard: lambda scope, node, *factors: reduce(operator.mul, factors),
+    tree.Div: lambda scope, node, top, bottom: scope.arithmetic.divide(top, bottom),
+    tree.Power: lambda scope, node, base, exponent: scope.arithmetic.power(base, exponent),
+    tree.Extreme: _extreme,
+    tree.Indicator: lambda scope, node, left, right: scope.arithmetic.indicator(node.relation, left, right),
+    tree.Transpose: lambda scope, node, value: value.swapaxes(-2, -1),
+    tree.PseudoInverse: lambda scope, node, matrix: scope.arithmetic.pseudo_inverse(matrix),
+    tree.Inverse: lambda scope, node, matrix: scope.arithmetic.inverse(matrix),
+    tree.MatrixPower: _matrix_power,
+    tree.Trace: lambda scope, node, matrix: _total(_diagonal(matrix)),
+    tree.Det: lambda scope, node, matrix: scope.arithmetic.det(matrix),
+    tree.DiagMatrix: lambda scope, node, vector: vector * scope.eye(max(vector.shape[-2:])),
+    tree.Diagonal: lambda scope, node, matrix: _diagonal(matrix),
+    tree.Total: lambda scope, node, value: _total(value),
+    tree.Norm: _norm,
+    tree.Softmax: _softmax,
+    tree.LogSumExp: _logsumexp,
+    tree.Entry: _entry,
+    tree.Sum: _over,
+    tree.Product: _over,
+}

@@ -1,0 +1,150 @@
+"""Trees compiled to a list of steps, one for each distinct node, that runs at any sizes on a batch of points.
+
+A value has an axis for each free index of its node, then one for the points of the batch, then rows and columns.
+A sum is therefore one reduction, and a part that does not change within the batch is computed once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from numeric.errors import InputError
+from symbolic import build, tree
+from symbolic.functions import FUNCTIONS
+from symbolic.shapes import length, summands
+from symbolic.tree import Apply, Differential, Index, Node, Symbol
+from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, Unsure
+from symbolic.values.operations import OPERATIONS, Scope
+
+Axes = tuple[Index, ...]
+
+
+def change_in(variable: Symbol) -> Symbol:
+    """The symbol that stands for `dx`."""
+    return Symbol(f"d{variable.name}", variable.shape, frozenset(["symmetric"] if variable.has("symmetric") else []))
+
+
+def _meaning(node: Node) -> Node:
+    """What is computed for a node: the node itself, its definition, or a form that does not overflow or round."""
+    match node:
+        case tree.Named():
+            return node.body
+        case Differential() if node.arg is node.variable:
+            return change_in(node.variable)
+        case Apply("log", Apply("sigmoid", u)):
+            return build.neg(Apply("softplus", build.neg(u)))
+        case Apply("log", tree.Softmax(u)):
+            return build.sub(u, tree.LogSumExp(u))
+        case tree.Power(tree.Norm(u, 2), build.TWO):
+            return tree.Total(tree.Power(u, build.TWO))
+    return node
+
+
+@cache
+def _definition(name: str) -> Program:
+    definition = FUNCTIONS[name].definition
+    assert definition is not None
+    return Program(definition(build.symbol("u")))
+
+
+def _apply(scope: Scope, node: Apply, value: Array) -> Array:
+    if function := scope.arithmetic.functions.get(node.function):
+        return function(value)
+    return _definition(node.function).run({}, {"u": value}, scope.arithmetic)[0]
+
+
+def _rearrange(scope: Scope, plan: tuple[tuple[int, ...], tuple[Any, ...]], value: Array) -> Array:
+    return value.transpose(plan[0])[plan[1]]
+
+
+def _in_order(indices: set[Index]) -> Axes:
+    return tuple(sorted(indices, key=lambda index: (index.name, str(index.size))))
+
+
+class Program:
+    """The steps that compute some trees. Every result has an axis for each of `indices`, or broadcasts along it."""
+
+    def __init__(self, *roots: Node) -> None:
+        self.roots = roots
+        self.symbols: list[Symbol] = []
+        self._steps: list[tuple[Callable[..., Array], Any, Sequence[int]]] = []
+        self._places: dict[Node, tuple[int, Axes]] = {}
+        places = [self._place(root) for root in roots]
+        self.indices = _in_order({index for _, axes in places for index in axes})
+        self._results = [self._aligned(place, self.indices) for place in places]
+        self._extents = [(*node.shape, *[i.size for i in axes]) for node, (_, axes) in self._places.items()]
+        dims = {dim for extent in self._extents for dim in extent}
+        dims.update(node.name for node in self._places if isinstance(node, tree.Size))
+        self.letters = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Each node that is computed, after its children."""
+        return list(self._places)
+
+    def _place(self, node: Node) -> tuple[int, Axes]:
+        """The step that computes a node, and the indices that its value has axes for."""
+        place = self._places.get(node)
+        if place is None:
+            meaning = _meaning(node)
+            place = self._places[node] = self._compile(node) if meaning is node else self._place(meaning)
+        return place
+
+    def _compile(self, node: Node) -> tuple[int, Axes]:
+        operation = _apply if isinstance(node, Apply) else OPERATIONS.get(type(node))
+        if operation is None:
+            if isinstance(node, tree.Derivative | Differential | tree.Argmin):
+                raise InputError("a derivative or a minimiser must be worked out before it has a value")
+            raise TypeError(f"a {type(node).__name__} has no value")
+        if isinstance(node, Symbol):
+            self.symbols.append(node)
+        places = [self._place(child) for child in node.children]
+        axes: Axes = (node,) if isinstance(node, Index) else ()
+        if used := [index for _, own in places for index in own]:
+            bound = (node.index,) if isinstance(node, tree.Over) else ()
+            axes = _in_order(set(used).difference(bound))
+            inputs = [self._aligned(place, bound + axes) for place in places]
+        else:
+            inputs = [step for step, _ in places]
+        self._steps.append((operation, node, inputs))
+        return len(self._steps) - 1, axes
+
+    def _aligned(self, place: tuple[int, Axes], wanted: Axes) -> int:
+        """A step whose value broadcasts against values with the wanted axes."""
+        step, axes = place
+        if axes == wanted[len(wanted) - len(axes) :]:
+            return step
+        order = (*[axes.index(index) for index in wanted if index in axes], -3, -2, -1)
+        self._steps.append((_rearrange, (order, tuple([slice(None) if i in axes else None for i in wanted])), [step]))
+        return len(self._steps) - 1
+
+    def entries(self, sizes: Mapping[str, int]) -> int:
+        """How many numbers one point takes to compute, which is the measure of work."""
+        return sum(prod([length(dim, sizes) for dim in extent]) for extent in self._extents)
+
+    def run(
+        self, sizes: Mapping[str, int], values: Mapping[str, Array], arithmetic: Arithmetic = FLOATS
+    ) -> list[Array]:
+        """The value of each root. Only exact arithmetic raises Unsure."""
+        scope = Scope(arithmetic, sizes, values)
+        found: list[Array] = []
+        rounds = isinstance(arithmetic, Floats)
+        try:
+            with np.errstate(all="ignore"):
+                for operation, node, inputs in self._steps:
+                    value = operation(scope, node, *[found[k] for k in inputs])
+                    found.append(value if rounds else arithmetic.checked(value))
+        except OverflowError:
+            raise Unsure from None
+        return [found[k] for k in self._results]
+
+    def spread(self, value: Array, sizes: Mapping[str, int], count: int) -> Array:
+        """A result with its points first, and then in full: an axis for each free index, rows and columns."""
+        shape = (*[length(index.size, sizes) for index in self.indices], count, *value.shape[-2:])
+        full = value if value.shape == shape else np.broadcast_to(value, shape)
+        return np.moveaxis(full, -3, 0) if self.indices else full
