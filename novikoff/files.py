@@ -46,6 +46,14 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path), path)
 
 
+def check_writable(path: FilePath) -> None:
+    """Refuse a path at which no file can be made, before any work is done for it."""
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not os.path.isdir(folder := Path(path).parent):
+        raise InputError(f"cannot write {path}: there is no folder {folder}")
+
+
 def write_whole(path: FilePath, content: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves what was there."""
     target = Path(os.path.realpath(path))

@@ -45,9 +45,12 @@ class Result(ABC):
         return attributes(self)
 
     def __str__(self) -> str:
-        from novikoff.documents.terminal import to_text
+        from novikoff.documents.terminal import output_encoding, to_text
 
-        return to_text(self.document())
+        return to_text(self.document(), encoding=output_encoding())
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     def _repr_markdown_(self) -> str:
         from novikoff.documents.markdown import to_markdown

@@ -1,0 +1,104 @@
+"""Breaking a long formula into lines, each of which is LaTeX that stands by itself."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from novikoff.documents.maths.measure import is_tall, width, widths
+from novikoff.documents.maths.symbols import Kind
+from novikoff.documents.maths.syntax import (
+    Fenced,
+    Item,
+    Row,
+    Scripts,
+    Space,
+    Stacked,
+    Styled,
+    ends_operand,
+    kind_of,
+    parse,
+)
+
+INDENT = 1.0  # ems by which the lines after the first are set in
+
+_LINE, _BRACKET, _PRODUCT, _OVERFULL = 10.0, 6.0, 14.0, 100.0  # what each costs, in the choice of breaks
+
+
+def break_lines(latex: str, ems: float) -> list[str]:
+    r"""Few and even lines of at most this width, broken before signs, and outside brackets where that can be.
+
+    >>> break_lines(r"a \left(b + c\right) - d \left(e + f\right)", 6)
+    ['a \\left(b + c\\right)', '{}- d \\left(e + f\\right)']
+    """
+    if width(latex) <= ems:
+        return [latex]
+    row = parse(_opened(parse(latex), ems - 3))
+    edges = [0.0, *accumulate(widths(row))]
+    places = {**_places(row), len(row): (0.0, "")}
+    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [0])}
+    for end, (cost, _) in places.items():
+        choices = []
+        for start in reversed(best):
+            spare = ems - (edges[end] - edges[start]) - (INDENT + 1.2 * ("times" in places[start][1]) if start else 0)
+            badness = _OVERFULL * (1 - spare) if spare < 0 else 5 * (spare / ems) ** 2
+            choices.append((best[start][0] + _LINE + cost + badness, [*best[start][1], end]))
+            if spare < 0:
+                break
+        best[end] = min(choices)
+    breaks = best[len(row)][1]
+    return [
+        (places[start][1] if start else "") + "".join(item.source for item in row[start:end]).strip("\n ") + tail
+        for start, end in zip(breaks, breaks[1:], strict=False)
+        for tail in [" " * row[end - 1].source.endswith("\\ ")]
+    ]
+
+
+def _places(row: Row) -> dict[int, tuple[float, str]]:
+    """The items before which a line may break: what the break costs, and what the new line opens with."""
+    places, depth, blank, previous = {}, 0, False, ""
+    last: Kind | None = None
+    for index, (node, source) in enumerate(row):
+        if isinstance(node, Space):
+            blank = True
+            continue
+        kind = kind_of(node)
+        if last == "comma" or (kind in ("relation", "binary") and ends_operand(last)):
+            weak = kind == "binary" and source not in "+-"
+            places[index] = (depth * _BRACKET + 4 * weak - 3 * (kind == "relation"), "{}" * (last != "comma"))
+        elif r"\text" in (previous[:5], source[:5]) and last != "open" and kind not in ("close", "comma"):
+            places[index] = (depth * _BRACKET, "")
+        elif ends_operand(last) and kind not in ("close", "comma") and (blank or last == "close"):
+            if "/" not in (previous, source) and previous != r"\mathrm{d}":
+                places[index] = (depth * _BRACKET + _PRODUCT, r"{}\times ")
+        depth += (kind == "open") - (kind == "close")
+        # A derivative binds to what follows it, as an operator does.
+        last = "prefix" if source.startswith((r"\frac{\partial}", r"\frac{\mathrm{d}}", r"\frac{d}")) else kind
+        blank, previous = False, source
+    return places
+
+
+def _opened(row: Row, ems: float) -> str:
+    """The row's LaTeX, with whatever is too wide for a line rewritten so that lines can break inside it."""
+    return "".join(
+        _open(item, ems) if size > ems else item.source for item, size in zip(row, widths(row), strict=True)
+    )
+
+
+def _open(item: Item, ems: float) -> str:
+    match item.node:
+        case Fenced(left, body, right):
+            return _bracketed(body, ems, left, right)
+        case Scripts(Item(Fenced(), source) as base):
+            return _open(base, ems) + item.source[len(source) :]
+        case Styled("" | r"\boxed", body):
+            return _opened(body, ems)
+        case Styled(r"\sqrt", body):
+            return _bracketed(body, ems) + "^{1/2}"
+        case Stacked(r"\frac" | r"\dfrac", top, bottom):
+            return rf"\Bigl[{_bracketed(top, ems)} / {_bracketed(bottom, ems)}\Bigr]"
+    return item.source
+
+
+def _bracketed(body: Row, ems: float, left: str = "(", right: str = ")") -> str:
+    size = r"\bigg" if is_tall(body) else r"\big"
+    return f"{size}l{left} " * (left != ".") + _opened(body, ems) + f"{size}r{right}" * (right != ".") + " "
