@@ -1,0 +1,109 @@
+"""Runs a script through the kernel, and says which step it refuses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from proofs.kernel import rules
+from proofs.kernel.algebra import Mismatch
+from proofs.kernel.rules import Theorem
+from proofs.kernel.terms import Refusal, Symbol, Term, require
+from proofs.printing import latex, left_over
+from proofs.script import Aside, Certificate, Cite, Lemma, Reason, Rule, Script, Step
+
+
+class StepRefused(Exception):
+    """A proof fails at the step with this label."""
+
+    def __init__(self, proof: str, label: str, cause: str) -> None:
+        super().__init__(f"{proof}, step ({label}): {cause}")
+        self.label = label
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A script with the kernel's theorem for each of its labels. What a reader sees is printed from `theorems`."""
+
+    script: Script
+    theorems: Mapping[str, Theorem]
+
+    def claim(self, label: str) -> Term:
+        return self.theorems[label].conclusion
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        return [self.claim(step.label) for step in self.script.hypotheses]
+
+    @property
+    def conclusions(self) -> list[Term]:
+        return [self.claim(label) for label, _ in self.script.conclusions]
+
+
+def check(script: Script) -> Checked:
+    """Every step of a proof, and of its lemmas. Its conclusions must rest on the stated hypotheses and on no others."""
+    theorems: dict[str, Theorem] = {}
+    for step in (*script.hypotheses, *script.steps):
+        theorems[step.label] = check_step(script.name, step, theorems)
+    checked = Checked(script, theorems)
+    if not script.conclusions:
+        raise StepRefused(script.name, "end", "nothing is concluded")
+    for label, _ in script.conclusions:
+        if unstated := sorted(map(latex, theorems[label].hypotheses - set(checked.hypotheses))):
+            raise StepRefused(script.name, label, f"it still assumes {unstated[0]}, which the statement leaves out")
+    _require_distinct_names(checked)
+    return checked
+
+
+def check_step(proof: str, step: Step, known: Mapping[str, Theorem]) -> Theorem:
+    """The theorem that concludes the step's claim, given those of the steps before it."""
+    try:
+        return _establish(step.claim, step.by, known)
+    except Mismatch as mismatch:
+        raise StepRefused(proof, step.label, f"{mismatch}; left over: {left_over(mismatch)}") from None
+    except Refusal as refusal:
+        raise StepRefused(proof, step.label, str(refusal)) from None
+
+
+def _establish(claim: Term, by: Reason, known: Mapping[str, Theorem]) -> Theorem:
+    if not isinstance(by, Certificate):
+        theorem: Theorem = _run(by, known)
+        if theorem.conclusion == claim:
+            return theorem
+        require(claim.op != "all", f"the rule gives {latex(theorem.conclusion)}, which is not the claim")
+    certificate = by.certificate()
+    summands = [(weight, [_run(fact, known) for fact in facts]) for weight, facts in certificate.summands]
+    return rules.combine(claim, summands, [_run(fact, known) for fact in certificate.divisors])
+
+
+def _run(argument: Any, known: Mapping[str, Theorem]) -> Any:
+    """The theorem for a reason; any other argument of a rule stands for itself."""
+    match argument:
+        case Cite(label):
+            require(label in known, f"it cites ({label}), which is neither a hypothesis nor an earlier step")
+            return known[label]
+        case Rule(rule, arguments):
+            theorem = rule(*(_run(part, known) for part in arguments))
+            require(type(theorem) is Theorem, "only the kernel's rules give theorems")
+            return theorem
+        case Aside(claim, by):
+            return _establish(claim, by, known)
+        case Lemma(script):
+            return check(script).theorems[script.conclusions[0][0]]
+    return argument
+
+
+def _require_distinct_names(checked: Checked) -> None:
+    """Two unknowns that print alike would let a true theorem read as a false one."""
+    shorthand = {symbol for name in checked.script.shorthand.values() for symbol in name.free if symbol == name.leaf}
+    meanings = {(symbol.name, symbol.indices): symbol for symbol in shorthand}
+    for label, theorem in checked.theorems.items():
+        for symbol in _symbols(theorem.conclusion):
+            if meanings.setdefault((symbol.name, symbol.indices), symbol) != symbol or symbol in shorthand:
+                raise StepRefused(checked.script.name, label, f"two different things are both called {symbol.name}")
+
+
+def _symbols(term: Term) -> set[Symbol]:
+    """Its unknowns, bound ones too."""
+    return {*term.free, *(symbol for part in term.parts for symbol in _symbols(part))}
