@@ -8,7 +8,7 @@ steps, noise at fine ones, and a constant times h on a kink. The ladder grows un
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ WINDOW = 5
 _FIRST_STEP = 0.02
 _GROWTH = (WINDOW + 1, 6, 8, 12)  # the rungs that each round adds
 _GOOD = {1: 1e-9, 2: 1e-7}  # by order: the relative error at which the search ends
-_KINK_RUN = 4  # windows over which a misfit must keep in step with h
+_KINK_RUN = 5  # windows over which a misfit must keep in step with h
 
 
 class Estimate(NamedTuple):
@@ -42,6 +42,7 @@ class Ladder:
     ahead: Floats
     behind: Floats
     epsilon: float = EPSILON  # of the type that f returns
+    blur: float = 0.0  # how far a step may be off, because x + step was rounded
 
     def windows(self, order: int = 1, noise: float = 0.0) -> Windows:
         """What each window makes of the derivative, given that f is uncertain by at least `noise`."""
@@ -49,61 +50,92 @@ class Ladder:
         fine = h[WINDOW - 1 :]
         with np.errstate(all="ignore"):
             rise, fall = self.ahead - self.centre, self.centre - self.behind
-            quotients = np.stack([(rise + fall) / (2 * h), (rise - fall) / h / h])
-            limits, changes = _extrapolate(h, quotients)
+            limits, changes = extrapolate(h, np.stack([(rise + fall) / (2 * h), (rise - fall) / h / h]), power=2)
             misfit = (changes[0] + changes[1] * fine) * fine
-            size = np.maximum(np.abs(self.ahead), np.abs(self.behind))[WINDOW - 1 :]
-            # Truncation falls with h, so a finer window's larger misfit is noise, which this one has too.
-            doubt = 2 * np.fmax.accumulate(misfit[::-1])[::-1] + 2 * (self.epsilon * size + noise)
-            errors = doubt / fine if order == 1 else 4 * doubt / fine / fine
-            errors[~np.isfinite(misfit + errors)] = np.inf
-        flat = ((rise == 0) & (fall == 0))[WINDOW - 1 :]
-        return Windows(fine, limits[order - 1], errors, misfit, flat)
+            doubt = _doubt(misfit, self.rounding() + self.blur * np.abs(limits[0]) + noise)
+            return Windows(fine, limits[order - 1], doubt / fine if order == 1 else 4 * doubt / fine / fine, misfit)
+
+    def one_sided(self, side: int, noise: float = 0.0) -> Windows:
+        """The same for the slope to the right (`side` = 1) or to the left (-1) alone."""
+        h = self.steps[:, None]
+        fine = h[WINDOW - 1 :]
+        with np.errstate(all="ignore"):
+            quotients = side * ((self.ahead if side > 0 else self.behind) - self.centre) / h
+            (limit,), (change,) = extrapolate(h, quotients[None], power=1)
+            size = np.abs(self.centre) + np.abs(limit) * fine
+            return Windows(fine, limit, 4 * _doubt(change * fine, self.epsilon * size + noise) / fine, change * fine)
+
+    def rounding(self) -> Floats:
+        """For each window, the least by which its values of f are uncertain."""
+        size: Floats = np.fmax(np.abs(self.ahead), np.abs(self.behind))
+        return self.epsilon * size[WINDOW - 1 :]
+
+    def flat(self) -> NDArray[np.bool_]:
+        """For each window, whether f stood still over its finest step."""
+        still: NDArray[np.bool_] = (self.ahead == self.centre) & (self.behind == self.centre)
+        return still[WINDOW - 1 :]
 
 
 @dataclass(frozen=True)
 class Windows:
-    """One row a window, coarsest first. `steps` holds its finest step, and `flat` whether f stood still over that."""
+    """One row a window, coarsest first. `steps` holds each window's finest step."""
 
     steps: Floats
     values: Floats
     errors: Floats
     misfits: Floats
-    flat: NDArray[np.bool_]
+
+    def credible(self) -> Floats:
+        """The errors, with inf where a finer window disagrees, and for the last, which only shows the noise."""
+        values, errors = self.values, self.errors.copy()
+        errors[-1] = np.inf
+        with np.errstate(all="ignore"):
+            low = np.fmax.accumulate((values - 4 * errors)[::-1])[::-1]
+            high = np.fmin.accumulate((values + 4 * errors)[::-1])[::-1]
+            errors[(values + errors < low) | (values - errors > high) | ~np.isfinite(values + errors)] = np.inf
+        return errors
 
     def best(self) -> Estimate:
-        """The sharpest estimate that no finer window contradicts. The last window serves only to show the noise."""
-        values, errors = self.values[:-1], self.errors[:-1]
-        with np.errstate(all="ignore"):
-            # Where f has a clear slope and then stands still, the steps have fallen under its resolution.
-            sloped = (errors < 0.1 * np.abs(values)).any(axis=0)
-            errors = np.where(self.flat[:-1] & sloped, np.inf, errors)
-            low = np.fmax.accumulate((values - 8 * errors)[::-1])[::-1]
-            high = np.fmin.accumulate((values + 8 * errors)[::-1])[::-1]
-            errors = np.where((values + errors < low) | (values - errors > high), np.inf, errors)
-        chosen = errors.argmin(axis=0), np.arange(values.shape[1])
-        return Estimate(values[chosen], errors[chosen])
+        """The sharpest credible estimate."""
+        errors = self.credible()
+        chosen = errors.argmin(axis=0), np.arange(errors.shape[1])
+        return Estimate(self.values[chosen], errors[chosen])
 
-    def kinked(self, error: Floats, order: int = 1) -> NDArray[np.bool_]:
-        """Where the error is as large as it is because a derivative of at most this order jumps."""
-        found = np.zeros(error.shape, dtype=bool)
+    def kinked(self, order: int = 1) -> NDArray[np.bool_]:
+        """Where a derivative of at most this order jumps, so near to x that no finer window gets past it."""
+        found = np.zeros(self.values.shape[1], dtype=bool)
         if len(self.steps) < _KINK_RUN:
             return found
         with np.errstate(all="ignore"):
+            sharpest = np.fmin.accumulate(self.errors[::-1])[::-1]
             for power in range(1, order + 1):
                 runs = np.lib.stride_tricks.sliding_window_view(self.misfits / self.steps**power, _KINK_RUN, axis=0)
                 steady = runs.max(axis=-1) < 1.1 * runs.min(axis=-1)
-                found |= (steady & (error > 0.5 * runs[..., 0] * self.steps[0] ** (power - order))).any(axis=0)
+                jumps = (self.misfits / self.steps**order)[: len(runs)]
+                found |= (steady & (sharpest[: len(runs)] > 0.5 * jumps)).any(axis=0)
         return found
 
 
-def _extrapolate(h: Floats, quotients: Floats) -> tuple[Floats, Floats]:
-    """Neville's scheme in h^2 over each window, and how far its finest rung moved the result."""
-    change = quotients
+def _doubt(misfit: Floats, floor: Floats) -> Floats:
+    """How uncertain each window is, in the units of f."""
+    # Truncation falls with h, so a finer window's larger misfit is noise, which this one has too.
+    finite = np.isfinite(misfit)
+    noise = np.maximum.accumulate(np.where(finite, misfit, 0.0)[::-1])[::-1]
+    return np.where(finite, 2 * (noise + floor), np.inf)
+
+
+def extrapolate(h: Floats, rows: Floats, power: int) -> tuple[Floats, Floats]:
+    """Neville's scheme in `h ** power` along axis 1: each window's limit, and how far its finest rung moved that."""
+    change = rows
     for depth in range(1, WINDOW):
-        change = (quotients[:, 1:] - quotients[:, :-1]) / (1 - (h[depth:] / h[:-depth]) ** 2)
-        quotients = quotients[:, :-1] + change
-    return quotients, np.abs(change)
+        change = (rows[:, 1:] - rows[:, :-1]) / (1 - (h[depth:] / h[:-depth]) ** power)
+        rows = rows[:, :-1] + change
+    return rows, np.abs(change)
+
+
+def precision(values: NDArray[Any]) -> float:
+    """The relative rounding error of an array's type, once it is read as float64."""
+    return max(EPSILON, float(np.finfo(values.dtype).eps)) if values.dtype.kind == "f" else EPSILON
 
 
 def directional(
@@ -121,7 +153,7 @@ def directional(
     >>> float(directional(np.abs, 0.0, 1.0).error)
     inf
     """
-    x, direction = np.asarray(x, dtype=float), np.asarray(direction, dtype=float)
+    x, direction = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(direction, dtype=float))
 
     def sample(offsets: Floats) -> NDArray[Any]:
         points = x + np.multiply.outer(offsets, direction)
@@ -132,16 +164,18 @@ def directional(
     offsets = np.concatenate([[0.0], np.outer(steps, [1, -1]).ravel()])
     samples = sample(offsets[: 1 + 2 * _GROWTH[0]])
     shape = samples.shape[1:]
-    epsilon = max(EPSILON, float(np.finfo(samples.dtype).eps)) if samples.dtype.kind == "f" else EPSILON
+    blur = EPSILON * float(np.vdot(np.abs(x), np.abs(direction)) / (np.vdot(direction, direction) or 1.0))
     for more in (*_GROWTH[1:], 0):
         table = samples.reshape(len(samples), -1).astype(float)
-        windows = Ladder(steps[: len(table) // 2], table[0], table[1::2], table[2::2], epsilon).windows(order)
-        value, error = windows.best()
+        ladder = Ladder(steps[: len(table) // 2], table[0], table[1::2], table[2::2], precision(samples), blur)
+        windows = ladder.windows(order)
+        # Where f has a clear slope and then stands still, the steps have fallen under its resolution.
+        frozen = ladder.flat() & (windows.errors < 0.1 * np.abs(windows.values))[:-1].any(axis=0)
+        value, error = replace(windows, errors=np.where(frozen, np.inf, windows.errors)).best()
         if not more or _settled(windows, Estimate(value, error), table[0], order):
             break
         samples = np.concatenate([samples, sample(offsets[len(samples) : len(samples) + 2 * more])])
-    if len(samples) > 1 + 2 * _GROWTH[0]:
-        error[windows.kinked(error, order)] = np.inf
+    error[windows.kinked(order)] = np.inf
     return Estimate(value.reshape(shape), error.reshape(shape))
 
 
