@@ -1,0 +1,266 @@
+"""The shortest of a few equal forms: as it stands, with common factors taken out, and multiplied out first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from itertools import product
+from math import gcd, prod
+
+from symbolic import build
+from symbolic.algebra.terms import Exact, Powers, Term, exact, split
+from symbolic.algebra.tidy import Tidy
+from symbolic.build import terms_of
+from symbolic.tree import (
+    Add,
+    DiagMatrix,
+    Diagonal,
+    Div,
+    Entry,
+    Hadamard,
+    Index,
+    Indicator,
+    Mul,
+    Named,
+    Node,
+    Number,
+    Over,
+    Power,
+    Sum,
+    Total,
+    Trace,
+    Transpose,
+)
+from symbolic.walk import nodes
+
+MOST_TERMS = 16  # a product that would multiply out to more is left alone
+MOST_TRIES = 400  # groups of terms that one search may try to factor
+
+_LINEAR = (Mul, Hadamard, Transpose, Trace, Total, DiagMatrix, Diagonal, Sum)
+
+
+class Shortener:
+    """Call it on a tidy tree. Sums that stand in `question` count as shorter, so that its residuals survive."""
+
+    def __init__(self, tidy: Tidy, question: Node) -> None:
+        self.tidy = tidy
+        self.familiar = {tidy(node) for node in nodes(question) if isinstance(node, Add)}
+        self.multiplied_out = False
+        self._tries = 0
+        self._costs: dict[Node, float] = {}
+        self._shortest: dict[Node, Node] = {}
+
+    def cost(self, node: Node) -> float:
+        """Roughly how much there is to read."""
+        if node not in self._costs:
+            self._costs[node] = self._cost(node)
+        return self._costs[node]
+
+    def _cost(self, node: Node) -> float:
+        match node:
+            case Number(value):
+                return 0.4 if value == -1 else 1 if value.denominator == 1 else 2.5
+            case Named():
+                return 2 + sum(map(self.cost, node.arguments))
+            case Index():
+                return 0.5
+        inner = sum(map(self.cost, node.children))
+        match node:
+            case Add():
+                return (inner + len(node.terms) - 1) * (0.6 if node in self.familiar else 1)
+            case Mul() | Hadamard() | Div() | Transpose() | Power():
+                return inner + sum(isinstance(child, Add) for child in node.children) + (not isinstance(node, Mul))
+        return inner + (4 if isinstance(node, Over) else 0 if isinstance(node, Entry) else 2)
+
+    def __call__(self, node: Node) -> Node:
+        if node not in self._shortest:
+            self._shortest[node] = node  # what a search that comes back here must make do with
+            self._shortest[node] = self._search(node)
+        return self._shortest[node]
+
+    def _search(self, node: Node) -> Node:
+        tidy = self.tidy
+        if node in self.familiar or not (operands := tidy.operands(node)):
+            return node
+        parts = [self(operand) for operand in operands]
+        best = node if tuple(parts) == operands else tidy.rebuild(node, parts)
+        if isinstance(best, Sum):
+            best = self._plain_sum(best)
+        best = self._factor(best)
+        pieces = self._multiply_out(node)
+        if len(pieces) > len(terms_of(node)):
+            collected = tidy.fill(tidy.add(*pieces), node.shape)
+            if len(terms_of(collected)) < len(pieces) or self.cost(collected) < self.cost(best):
+                collected = self._factor(tidy.add(*map(self, terms_of(collected))))
+                if self.cost(collected) < self.cost(best):
+                    best, self.multiplied_out = tidy.fill(collected, node.shape), True
+        return self._positive_first(best)
+
+    def _plain_sum(self, node: Sum) -> Node:
+        """Indicators become the sum's conditions, and constant factors leave it."""
+        term = split(node.body)
+        tests = [b for b, e in term.scalars.items() if isinstance(b, Indicator) and e == 1 and node.index in b.free]
+        for test in tests:
+            del term.scalars[test]
+        conditions = tuple(dict.fromkeys([*node.conditions, *tests]))
+        return self.tidy.outside(Sum(node.index, self.tidy.join(term), conditions))
+
+    def _positive_first(self, node: Node) -> Node:
+        """`b - a` for `-a + b`, and `(b - a) x` for `-(a - b) x`, unless the difference is the author's."""
+        if isinstance(node, Add) and node not in self.familiar:
+            signs = [split(term).coefficient < 0 for term in node.terms]
+            return build.add(*node.terms[::-1]) if signs == [True, False] else node
+        lead, rest = build.coefficient(node)
+        if lead >= 0:
+            return node
+        factors = list(build.factors_of(rest))
+        for k, factor in enumerate(factors):
+            if (flipped := self._negated(factor)) is not None:
+                return build.mul(build.number(-lead), *factors[:k], flipped, *factors[k + 1 :])
+        return node
+
+    def _negated(self, node: Node) -> Node | None:
+        if isinstance(node, Sum):
+            body = self._positive_first(build.neg(node.body))
+            return Sum(node.index, body, node.conditions) if build.coefficient(body)[0] > 0 else None
+        if isinstance(node, Add) and node not in self.familiar and len(node.terms) == 2:
+            first, second = node.terms
+            if split(second).coefficient < 0 and not isinstance(first, Number):
+                return build.add(build.neg(second), build.neg(first))
+        return None
+
+    def _multiply_out(self, node: Node) -> Sequence[Node]:
+        tidy = self.tidy
+        if isinstance(node, Add):
+            return [tidy.fill(piece, node.shape) for term in node.terms for piece in self._multiply_out(term)]
+        if isinstance(node, Power) and node.exponent is build.TWO:
+            choices, node = [self._multiply_out(node.base)] * 2, Hadamard((node.base, node.base))
+        elif isinstance(node, Div):
+            choices = [self._multiply_out(node.numerator), [node.denominator]]
+        elif isinstance(node, _LINEAR):
+            choices = [self._multiply_out(operand) for operand in tidy.operands(node)]
+        else:
+            return [node]
+        if 1 < prod(map(len, choices)) <= MOST_TERMS:
+            return [tidy.rebuild(node, list(parts)) for parts in product(*choices)]
+        return [tidy(node)]
+
+    def _factor(self, node: Node) -> Node:
+        """Take out common factors, the best way first, for as long as that shortens the sum."""
+        while isinstance(node, Add) and node not in self.familiar:
+            terms = [split(self.tidy.fill(term, node.shape)) for term in node.terms]
+            groupings = dict.fromkeys(_groups(terms, key) for key in _groupers(terms))
+            found = min((self._merge_groups(node, terms, groups) for groups in groupings), key=self.cost)
+            if self.cost(found) >= self.cost(node):
+                break
+            node = found
+        return node
+
+    def _merge_groups(self, node: Add, terms: list[Term], groups: tuple[tuple[int, ...], ...]) -> Node:
+        parts: list[Node] = []
+        for group in groups:
+            apart = [node.terms[k] for k in group]
+            merged = self._merge([terms[k] for k in group]) if len(group) > 1 else None
+            bracket = isinstance(merged, Add) and len(groups) == 1
+            shorter = merged is not None and self.cost(merged) - bracket < sum(map(self.cost, apart)) + len(group) - 1
+            parts += [merged] if merged is not None and shorter else apart
+        return node if len(parts) == len(terms) else self.tidy.fill(self.tidy.add(*parts), node.shape)
+
+    def _merge(self, terms: list[Term]) -> Node | None:
+        """The terms as one product, if they have anything in common."""
+        self._tries += 1
+        if self._tries > MOST_TRIES:
+            return None
+        tidy = self.tidy
+        sums = [_lone_sum(term) for term in terms]
+        if sums[0] and len({(s.index, s.conditions) if s else None for s in sums}) == 1:
+            bodies = [tidy.mul(*(_put_in(t, s, tidy))) for t, s in zip(terms, sums, strict=True) if s]
+            return self(tidy.sum(sums[0].index, tidy.add(*bodies), sums[0].conditions))
+        common = Term(_common_number([term.coefficient for term in terms]), _common_powers([t.scalars for t in terms]))
+        start, stop = _common_ends([term.chain for term in terms])
+        chain = terms[0].chain
+        entries = self._common_entries(terms) if chain and not start + stop else None
+        if not (start or stop or entries or common.scalars or abs(common.coefficient) != 1):
+            return None
+        shared = tidy.join(common)
+        rests = [tidy.join(Term(t.coefficient, t.scalars, t.chain[start : len(t.chain) - stop])) for t in terms]
+        rests = [tidy.div(tidy.div(rest, entries) if entries else rest, shared) for rest in rests]
+        if len({split(rest).coefficient for rest in rests}) == 1:
+            rests.sort(key=lambda rest: isinstance(rest, Transpose))
+        inner = self(tidy.add(*rests))
+        if entries:
+            return tidy.hadamard(shared, entries, inner)
+        return tidy.mul(shared, *chain[:start], inner, *chain[len(chain) - stop :])
+
+    def _common_entries(self, terms: list[Term]) -> Node | None:
+        powers = _common_powers([_entries(term) for term in terms])
+        shape = build.mul(*terms[0].chain).shape
+        powers.pop(self.tidy.ones(shape), None)
+        return self.tidy.from_entries(powers, shape) if powers else None
+
+
+def _entries(term: Term) -> Powers:
+    powers = Powers()
+    Term().include_entries(powers, build.mul(*term.chain))
+    return powers
+
+
+def _lone_sum(term: Term) -> Sum | None:
+    """The sum over an index that this term is a plain multiple of."""
+    found = [factor for factor in [*term.scalars, *term.chain] if isinstance(factor, Sum)]
+    if len(found) != 1 or term.scalars.get(found[0], 1) != 1:
+        return None
+    return None if any(found[0].index in other.free for other in [*term.scalars, *term.chain]) else found[0]
+
+
+def _put_in(term: Term, inner: Sum, tidy: Tidy) -> list[Node]:
+    """The factors of the term, with the body of its sum in the sum's place."""
+    scalars = {base: exponent for base, exponent in term.scalars.items() if base is not inner}
+    chain = [inner.body if factor is inner else factor for factor in term.chain]
+    return [tidy.join(Term(term.coefficient, scalars)), *([inner.body] if inner.is_scalar else []), *chain]
+
+
+def _groupers(terms: list[Term]) -> list[Callable[[Term], Hashable]]:
+    """Ways to tell which terms might share a factor."""
+    counts = Counter(base for term in terms for base in [*term.scalars, *_entries(term)])
+    return [
+        lambda term: (found.index, found.conditions) if (found := _lone_sum(term)) else None,
+        lambda term: term.chain[0] if term.chain else None,
+        lambda term: term.chain[-1] if term.chain else None,
+        lambda term: max([*term.scalars, *_entries(term)], key=counts.__getitem__, default=None),
+        lambda term: True,
+    ]
+
+
+def _groups(terms: list[Term], key: Callable[[Term], Hashable]) -> tuple[tuple[int, ...], ...]:
+    groups: dict[Hashable, list[int]] = {}
+    for k, term in enumerate(terms):
+        found = key(term)
+        groups.setdefault((k,) if found is None else found, []).append(k)
+    return tuple(map(tuple, groups.values()))
+
+
+def _common_number(numbers: list[Exact]) -> Exact:
+    size = Fraction(gcd(*(n.numerator for n in numbers)), gcd(*(n.denominator for n in numbers)))
+    return exact(-size if all(n < 0 for n in numbers) else size)
+
+
+def _common_powers(all_powers: list[Powers]) -> Powers:
+    """The lowest whole power of each base that every term has."""
+    common = {base: min(p[base] for p in all_powers) for base in all_powers[0] if all(base in p for p in all_powers)}
+    return {base: exponent for base, exponent in common.items() if exponent.denominator == 1}
+
+
+def _common_ends(chains: list[list[Node]]) -> tuple[int, int]:
+    """How many factors the chains share at the start and at the end, short of leaving a bare identity matrix."""
+    first = chains[0]
+    if all(chain == first for chain in chains):
+        return len(first), 0
+    room = min(map(len, chains)) - 1
+    start = stop = 0
+    while start < room and all(chain[start] is first[start] for chain in chains):
+        start += 1
+    while start + stop < room and all(chain[-1 - stop] is first[-1 - stop] for chain in chains):
+        stop += 1
+    return start, stop

@@ -1,0 +1,172 @@
+"""The usual method: take the differential, move `dx` to the right, and read off the derivative."""
+
+from __future__ import annotations
+
+from symbolic import build
+from symbolic.algebra.entries import pick
+from symbolic.algebra.gather import gather
+from symbolic.algebra.shorten import Shortener
+from symbolic.algebra.terms import bare, split
+from symbolic.algebra.tidy import Tidy
+from symbolic.calculus import reasons
+from symbolic.calculus.differentials import Differentiator, thinned
+from symbolic.calculus.draft import Draft, joined
+from symbolic.calculus.isolate import Isolator, read_off, without_units
+from symbolic.sentence import say
+from symbolic.shapes import is_column, is_matrix, is_row
+from symbolic.tree import Add, Derivative, Differential, Entry, Node, Sum, Symbol, Trace, Transpose
+from symbolic.walk import nodes
+
+MOST_STAGES = 6
+
+
+def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, held: frozenset[Node], room: int) -> Node:
+    """Write the lines that take `subject`, shown as `name`, to its first derivative `goal`, and return that.
+
+    `room` is how many lines the rules may take.
+    """
+    variable, selection = split_variable(goal.variable)
+    symmetric = variable.has("symmetric")
+    tidy = Tidy(symmetric, frozenset(subject.free))
+    tidy(bare(subject))
+    target = Differential(variable, variable)
+    subject = _in_matrices(draft, name, subject, variable, tidy)
+    change = _take_differential(draft, name, Differentiator(subject, variable, tidy), subject, room)
+
+    if selection and not subject.is_scalar:
+        found = _by_part(change, target, selection, tidy)
+        draft.start(goal, found, say("only {} changes", draft.show(goal.variable)))
+        return simplify(draft, found, subject, held)
+
+    isolator = Isolator(tidy, target)
+    terms = [without_units(term, tidy) if "entries" in isolator.moves else term for term in read_off(change, isolator)]
+    found = tidy.add(*terms)
+    if isolator.moves and not build.is_zero(found):
+        draft.then(_times(terms, target, change, tidy), reasons.for_moves(isolator.moves, target, draft))
+    reason: str = _how_to_read(subject, target, draft)
+    if symmetric and (part := symmetric_part(found, tidy)) is not found:
+        found, reason = part, say("{} is symmetric, so read off the symmetric part", draft.show(target))
+    elif symmetric and tidy.used:
+        reason = joined([reason, reasons.for_properties(tidy.used, draft)])
+    draft.start(Derivative(name, variable, 1, None) if selection else goal, found, reason)
+    found = simplify(draft, found, subject, held)
+    if selection:
+        found = pick(found, selection.row, selection.column, tidy)
+        found = found if found.shape == goal.shape else tidy.transpose(found)
+        draft.start(goal, found, say("take the part that belongs to {}", draft.show(goal.variable)))
+    return found
+
+
+def split_variable(variable: Node) -> tuple[Symbol, Entry | None]:
+    """The name that a variable is, or is a part of."""
+    inner = variable.arg if isinstance(variable, Transpose) else variable
+    whole = inner.arg if isinstance(inner, Entry) else inner
+    assert isinstance(whole, Symbol)
+    return whole, inner if isinstance(inner, Entry) else None
+
+
+def _by_part(change: Node, target: Differential, selection: Entry, tidy: Tidy) -> Node:
+    """The derivative when only one entry, row or column of the variable changes."""
+    part = build.symbol("part", *selection.shape)
+    moved = Differential(part, part)
+    rows, columns = target.shape
+    left = tidy.unit(rows, selection.row) if selection.row else build.ONE
+    right = tidy.unit(columns, selection.column) if selection.column else build.ONE
+    placed = tidy.mul(left, moved, tidy.transpose(right))
+    placed = symmetric_part(placed, tidy) if target.variable.has("symmetric") else placed
+    return tidy.add(
+        *read_off(tidy.replace(change, lambda node: placed if node is target else None), Isolator(tidy, moved))
+    )
+
+
+def symmetric_part(matrix: Node, tidy: Tidy) -> Node:
+    """The matrix itself if it is symmetric as written."""
+    if tidy.transpose(matrix) is matrix:
+        return matrix
+    terms = [tidy.fill(term, matrix.shape) for term in build.terms_of(matrix)]
+    return tidy.add(*(tidy.mul(build.HALF, side) for term in terms for side in (term, tidy.transpose(term))))
+
+
+def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy: Tidy) -> Node:
+    """Sums over the variable's own entries become matrix products; sums over samples stay."""
+
+    def picks_variable(part: Sum) -> bool:
+        entries = (node for node in nodes(part) if isinstance(node, Entry))
+        return any(variable in node.arg.free and part.index in (node.row, node.column) for node in entries)
+
+    if not any(isinstance(node, Sum) for node in nodes(subject)):
+        return subject
+    gathered = gather(subject, tidy, picks_variable)
+    if gathered is not subject:
+        draft.start(name, gathered, "write the sums over entries in matrix notation")
+    return gathered
+
+
+def _take_differential(draft: Draft, name: Node, differentiator: Differentiator, subject: Node, room: int) -> Node:
+    first, *others = thinned(differentiator.stages(bare(subject)), room)
+    draft.start(Differential(name, differentiator.variable), first.node, reasons.for_stage(first, draft))
+    for stage in others:
+        draft.then(stage.node, reasons.for_stage(stage, draft))
+    draft.notes |= differentiator.kinks
+    return draft.lines[-1].node
+
+
+def _times(terms: list[Node], target: Node, change: Node, tidy: Tidy) -> Node:
+    """The differential that these terms of a derivative stand for, with `dx` on the right."""
+    if not change.is_scalar:
+        column = build.mul(tidy.add(*terms), target if is_column(target.shape) else Transpose(target))
+        return Transpose(column) if is_row(change.shape) else column
+
+    def paired(term: Node) -> Node:
+        if isinstance(term, Add):
+            return build.add(*(paired(tidy.fill(part, term.shape)) for part in term.terms))
+        parts = split(term)
+        if len(parts.chain) == 1 and isinstance(inner := parts.chain[0], Sum):
+            return tidy.scaled(parts, Sum(inner.index, paired(inner.body), inner.conditions))
+        array = tidy.transpose(build.mul(*parts.chain))
+        if is_matrix(target.shape):
+            return tidy.scaled(parts, Trace(tidy.mul(array, target)))
+        return tidy.scaled(parts, build.mul(array, target) if is_column(target.shape) else build.mul(target, array))
+
+    return build.add(*(paired(term) for term in terms if not build.is_zero(term)))
+
+
+def _how_to_read(subject: Node, target: Differential, draft: Draft) -> str:
+    if target.is_scalar:
+        return say("read off the factor of {}", draft.show(target))
+    if not subject.is_scalar:
+        return say("read off the matrix that multiplies {}", draft.show(target))
+    return say("read off what multiplies {}, and transpose it", draft.show(target))
+
+
+def simplify(draft: Draft, node: Node, question: Node, held: frozenset[Node]) -> Node:
+    """Carry the equation on to its shortest form: first by the declared properties, then by algebra."""
+    tidy = Tidy(True, held)
+    tidy(bare(question))
+    tidy.used.clear()
+    plain = tidy(node)
+    draft.then(plain, reasons.for_properties(tidy.used, draft) or "collect like terms")
+    known = set(tidy.used)
+    shortener = Shortener(tidy, question)
+    shortest = shortener(plain)
+    reason = "multiply out and collect terms" if shortener.multiplied_out else _how_shortened(plain, shortest)
+    more = [use for use in tidy.used if use not in known and use[1] != "symmetric"]
+    draft.then(shortest, joined([reason, reasons.for_properties(more, draft)]) if more else reason)
+    return shortest
+
+
+def _how_shortened(before: Node, after: Node) -> str:
+    def conditions(node: Node) -> int:
+        return sum(len(part.conditions) for part in nodes(node) if isinstance(part, Sum))
+
+    if conditions(after) > conditions(before):
+        return "sum only the terms whose indicator is 1"
+    if sorted(map(id, map(_unsigned, build.terms_of(before)))) == sorted(
+        map(id, map(_unsigned, build.terms_of(after)))
+    ):
+        return "reorder the terms"
+    return "take out common factors"
+
+
+def _unsigned(term: Node) -> Node:
+    return build.coefficient(term)[1]

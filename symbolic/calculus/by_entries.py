@@ -1,0 +1,148 @@
+"""The method of course notes: write out the entries, differentiate by one of them, and gather the result."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from symbolic import build
+from symbolic.algebra.entries import Expander
+from symbolic.algebra.terms import bare, split
+from symbolic.algebra.tidy import Tidy
+from symbolic.build import ONE
+from symbolic.calculus.by_differentials import simplify, split_variable
+from symbolic.calculus.differentials import Differentiator
+from symbolic.calculus.draft import Draft, joined, listed
+from symbolic.sentence import say
+from symbolic.shapes import Shape
+from symbolic.tree import Add, Derivative, Differential, Div, Entry, Identity, Mul, Node, Sum, Symbol
+from symbolic.walk import free_indices, fresh_index, map_children, nodes, substitute
+
+
+class _KeepingDeltas(Tidy):
+    collapses = False
+
+
+def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Derivative, result: Node) -> None:
+    """Write the lines that reach `result`, the derivative in matrix notation, one entry at a time."""
+    variable, selection = split_variable(goal.variable)
+    names = tuple(build.symbol(word) for word in [*draft.context.symbols, *draft.context.definitions])
+    taken: list[Node] = [*names, *free_indices(goal), subject]
+
+    def place(shape: Shape, letters: str, fixed: tuple[Node | None, ...] = (None, None)) -> list[Node | None]:
+        made = []
+        for size, at in zip(shape, fixed, strict=True):
+            made.append(at or (None if size == 1 else fresh_index(size, *taken, letters=letters)))
+            taken.extend(filter(None, made[-1:]))
+        return made
+
+    output = place(subject.shape, "ijpq")
+    chosen = (selection.row, selection.column) if selection else (None, None)
+    inputs = [place(variable.shape, "klpqrs", chosen) for _ in range(goal.order)]
+    avoid = (*names, *(index for at in [output, *inputs] for index in at if index))
+
+    tidy = _KeepingDeltas()
+    left = _entry(name, output)
+    current = Expander(tidy, variable, avoid)(subject, *output)
+    if current is not bare(subject):
+        draft.start(left, current, "write out the entries")
+    for count, at in enumerate(inputs, 1):
+        left = Derivative(left, _entry(variable, at), 1, None)
+        current = _by_one_entry(draft, left, current, variable, at, avoid)
+        current = simplify(draft, current, subject, frozenset([variable] if count < goal.order else []))
+
+    places = [
+        i
+        for at in [output, *inputs]
+        for i, kept in zip(at, chosen if at is not output else (None, None))
+        if i and not kept
+    ]
+    if not places:
+        draft.then(result, "back in matrix notation")
+        return
+    spare = iter(places)
+    draft.then(_entry(result, [None if size == 1 else next(spare) for size in result.shape]), "recognise the entry")
+    draft.start(goal, result, say("this holds for every {}", listed([draft.show(index) for index in places])))
+
+
+def _entry(node: Node, at: list[Node | None]) -> Node:
+    return Entry(node, *at) if any(at) else node
+
+
+def _by_one_entry(
+    draft: Draft, left: Derivative, scalar: Node, variable: Symbol, at: list[Node | None], avoid: tuple[Node, ...]
+) -> Node:
+    keeping, tidy = _KeepingDeltas(), Tidy()
+    target = Differential(variable, variable)
+    differentiator = Differentiator(scalar, variable, keeping)
+    stages = differentiator.stages(keeping(scalar))
+    draft.notes |= differentiator.kinks
+    examples: list[str] = []
+
+    def slope(row: Node | None, column: Node | None) -> Node:
+        """The derivative of the variable's entries at this place by the one chosen."""
+        both = [at, at[::-1]] if variable.has("symmetric") else [at]
+        sides = [[keeping.unit(size, k) if k else ONE for size, k in zip(variable.shape, p, strict=True)] for p in both]
+        terms = [
+            keeping.mul(keeping.entry(u, row, None), keeping.transpose(keeping.entry(v, column, None)))
+            for u, v in sides
+        ]
+        return keeping.mul(build.HALF if len(terms) > 1 else ONE, keeping.add(*terms))
+
+    def delta(node: Node) -> Node | None:
+        if isinstance(node, Entry) and node.arg is target:
+            found = slope(node.row, node.column)
+            if node.is_scalar:
+                one = Derivative(Entry(variable, node.row, node.column), left.variable, 1, None)
+                examples.append(say("{} = {}", draft.show(one), draft.show(found)))
+            return found
+        return slope(None, None) if node is target else None
+
+    with_deltas = keeping.replace(stages[-1].node, delta)
+    rules = list(dict.fromkeys(rule.name for stage in stages for rule in stage.rules))
+    draft.start(left, with_deltas, joined([listed(rules) if rules else "term by term", *examples[:1]], ", with "))
+    collapsed = tidy.add(*_collapse(with_deltas, tidy))
+    if any(map(_is_delta, nodes(with_deltas))):
+        draft.then(collapsed, "a Kronecker delta leaves one term of its sum")
+    symmetric = Tidy(True, frozenset([variable]))
+    renamed = _renamed(collapsed, (*avoid, *free_indices(collapsed)))
+    if len(build.terms_of(symmetric(renamed))) < len(build.terms_of(collapsed)):
+        draft.then(tidy(renamed), "use the same letter for the index of each sum")
+    return draft.lines[-1].node
+
+
+def _is_delta(node: Node) -> bool:
+    return isinstance(node, Entry) and isinstance(node.arg, Identity) and node.is_scalar
+
+
+def _collapse(node: Node, tidy: Tidy) -> list[Node]:
+    """The terms of a scalar, multiplied out just far enough for each delta to meet its sum."""
+    if not any(map(_is_delta, nodes(node))):
+        return [node]
+    if isinstance(node, Add):
+        return [piece for term in node.terms for piece in _collapse(term, tidy)]
+    if isinstance(node, Sum):
+        return [_deltas_outside(tidy.sum(node.index, p, node.conditions), tidy) for p in _collapse(node.body, tidy)]
+    if isinstance(node, Div):
+        return [tidy.div(piece, node.denominator) for piece in _collapse(node.numerator, tidy)]
+    if isinstance(node, Mul) and not build.is_inner(node):
+        choices = [_collapse(factor, tidy) for factor in node.factors]
+        choices = [c if any(_is_delta(n) for n in nodes(*c)) else [tidy.add(*c)] for c in choices]
+        return [tidy.mul(*factors) for factors in product(*choices)]
+    return [node]
+
+
+def _deltas_outside(node: Node, tidy: Tidy) -> Node:
+    lead, inner = build.coefficient(node)
+    if isinstance(inner, Sum) and any(map(_is_delta, split(inner.body).scalars)):
+        return tidy.mul(build.number(lead), tidy.outside(inner))
+    return node
+
+
+def _renamed(node: Node, avoid: tuple[Node, ...]) -> Node:
+    """Each sum under the first letter that is free, so that equal sums look equal."""
+    if isinstance(node, Sum):
+        index = fresh_index(node.index.size, *avoid, letters="jipqrstuv")
+        change: dict[Node, Node] = {node.index: index}
+        conditions = tuple(substitute(test, change) for test in node.conditions)
+        return Sum(index, _renamed(substitute(node.body, change), (*avoid, index)), conditions)
+    return map_children(node, lambda child: _renamed(child, avoid)) if isinstance(node, Add | Mul | Div) else node

@@ -1,0 +1,144 @@
+"""Taking a differential apart, rule by rule, until only `dx` is left."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from numeric.errors import InputError
+from symbolic import build
+from symbolic.algebra.terms import bare
+from symbolic.algebra.tidy import Tidy
+from symbolic.calculus.rules import Rule, apply_rule
+from symbolic.tree import Add, Differential, Named, Node, Over, Symbol
+from symbolic.walk import map_children, nodes
+
+MAX_LENGTH = 50_000  # nodes of one line, as it would be written out
+
+FIXED_TERMS = "The terms that a sum's condition selects are held fixed, which is exact away from ties."
+
+
+@dataclass
+class Stage:
+    """A line of the calculation, and what was done to reach it."""
+
+    node: Node
+    rules: list[Rule] = field(default_factory=list)  # none, for a stage that used only linearity
+    constants: list[Node] = field(default_factory=list)
+    opened: list[Named] = field(default_factory=list)
+    split: bool = False  # whether a sum was taken term by term
+
+
+class Differentiator:
+    """Differentials by one variable. It does not look inside the values in `stops`."""
+
+    def __init__(self, question: Node, variable: Symbol, tidy: Tidy, stops: Collection[Node] = ()) -> None:
+        self.variable, self.tidy, self.stops = variable, tidy, {variable, *stops}
+        self.kinks: dict[str, None] = {}
+        self._names = {n.body: n for n in nodes(*bare(question).children) if isinstance(n, Named) and n.body.children}
+        self._steps: dict[Node, tuple[Rule, Node]] = {}
+        self._lengths: dict[Node, int] = {}
+
+    def d(self, node: Node) -> Node:
+        return Differential(node, self.variable) if self.variable in node.free else build.zeros(node.shape)
+
+    def stages(self, node: Node) -> list[Stage]:
+        """Each stage applies one rule wherever it fits, or else linearity as far as it goes."""
+        found: list[Stage] = []
+        current = self.d(node)
+        while pending := self._pending(current):
+            stage = Stage(current)
+            if any(self._step(part.arg)[0].linear for part in pending):
+                changes = {part: self._linear(part.arg, stage, {}) for part in pending}
+            else:
+                stage.rules = [self._step(pending[0].arg)[0]]
+                steps = {part: self._step(part.arg) for part in pending}
+                changes = {part: change for part, (rule, change) in steps.items() if rule is stage.rules[0]}
+            current = stage.node = self.tidy.replace(current, changes.get)  # type: ignore[arg-type]
+            self.check_length(current)
+            found.append(stage)
+        return found or [Stage(current)]
+
+    def check_length(self, node: Node) -> None:
+        if self._length(node) > MAX_LENGTH:
+            raise InputError(
+                f"this derivative would run to more than {MAX_LENGTH:,} symbols",
+                hint="Give its repeated parts names in `given`, as in 'z = W x + b'.",
+            )
+
+    def _length(self, node: Node) -> int:
+        if node not in self._lengths:
+            self._lengths[node] = 1 if isinstance(node, Named) else 1 + sum(map(self._length, node.children))
+        return self._lengths[node]
+
+    def _pending(self, node: Node) -> list[Differential]:
+        found: dict[Differential, None] = {}
+        stack, seen = [node], set()
+        while stack:
+            part = stack.pop()
+            if isinstance(part, Differential):
+                if part.arg not in self.stops:
+                    found[part] = None
+            elif part not in seen and self.tidy.has_differential(part):
+                seen.add(part)
+                stack += reversed(part.children)
+        return list(found)
+
+    def _opened(self, node: Node) -> Node:
+        while isinstance(node, Named) and node not in self.stops:
+            node = node.body
+        return node
+
+    def _step(self, node: Node) -> tuple[Rule, Node]:
+        if node not in self._steps:
+            body = self._opened(node)
+            rule, change = (_RENAMING, self.d(body)) if body in self.stops else apply_rule(body, self.d)
+            if rule.kink:
+                self.kinks[rule.kink] = None
+            if isinstance(body, Over) and any(self.variable in test.free for test in body.conditions):
+                self.kinks[FIXED_TERMS] = None
+            self._steps[node] = rule, self._named(change) if self._names and not rule.linear else change
+        return self._steps[node]
+
+    def _named(self, node: Node) -> Node:
+        """The author's names, for the values that a rule repeats: `a (1 - a)` where `a` is the sigmoid."""
+        if node in self._names:
+            return self._names[node]
+        return node if isinstance(node, Named | Differential) else map_children(node, self._named)
+
+    def _linear(self, node: Node, stage: Stage, memo: dict[Node, Node]) -> Node:
+        if node in self.stops or not self._step(node)[0].linear:
+            return self.d(node)
+        if node not in memo:
+            body = self._opened(node)
+            stage.opened += [node] if isinstance(node, Named) else []
+            stage.constants += [part for part in self.tidy.operands(body) if self.variable not in part.free]
+            varying = sum(self.variable in part.free for part in body.children)
+            stage.split |= isinstance(body, Over) or (isinstance(body, Add) and varying > 1)
+            memo[node] = self.tidy.replace(
+                self.tidy(self._step(node)[1]),
+                lambda part: self._linear(part.arg, stage, memo) if isinstance(part, Differential) else None,
+            )
+        return memo[node]
+
+
+_RENAMING = Rule("definition", Named, lambda node, d: d(node.body), linear=True)
+
+
+def thinned(stages: list[Stage], most: int) -> list[Stage]:
+    """At most so many stages: first linearity joins the rule before it, and then rules join each other."""
+    stages = list(stages)
+    if len(stages) > 1 and not (stages[0].rules or stages[0].split or any(c.free for c in stages[0].constants)):
+        del stages[0]  # it only moved a number
+    for k in reversed(range(1, len(stages))):
+        if len(stages) > most and not stages[k].rules and (k < len(stages) - 1 or len(stages) > most + 2):
+            stages[k - 1 : k + 1] = [_joined(stages[k - 1 : k + 1])]
+    size = -(-len(stages) // most)
+    extra = len(stages) - most if size == 2 else len(stages)
+    cut = max(0, len(stages) - size * extra) if size > 1 else len(stages)
+    return stages[:cut] + [_joined(stages[k : k + size]) for k in range(cut, len(stages), size)]
+
+
+def _joined(stages: list[Stage]) -> Stage:
+    rules = list(dict.fromkeys(rule for stage in stages for rule in stage.rules))
+    return Stage(stages[-1].node, rules, stages[-1].constants, stages[-1].opened, stages[-1].split)

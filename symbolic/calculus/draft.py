@@ -1,0 +1,65 @@
+"""A derivation while it is being written: lines with reasons, none of them checked yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+from symbolic.context import Context, Definition
+from symbolic.formula import Formula
+from symbolic.sentence import Sentence
+from symbolic.tree import Named, Node
+
+
+@dataclass(frozen=True)
+class Line:
+    """The claim that `node` equals `claim`. With a `left` side it opens a new equation."""
+
+    node: Node
+    reason: str
+    claim: Node
+    left: Node | None
+
+
+@dataclass
+class Draft:
+    context: Context
+    lines: list[Line] = field(default_factory=list)
+    notes: dict[str, None] = field(default_factory=dict)
+    introduced: list[Named] = field(default_factory=list)  # names of ours that no line defines
+
+    def start(self, left: Node, node: Node, reason: str, claim: Node | None = None) -> None:
+        """Open the equation `left = node`. What is checked is `claim = node`, if `left` is only a name for it."""
+        self.lines.append(Line(node, reason, claim or left, left))
+
+    def then(self, node: Node, reason: str) -> None:
+        """Carry the equation on, unless that would repeat the last line."""
+        if node is not self.lines[-1].node:
+            self.lines.append(Line(node, reason, self.lines[-1].node, None))
+
+    def show(self, node: Node) -> Formula:
+        return Formula(node, self.context)
+
+    def unused(self, *wishes: str) -> str:
+        """The first of these names that means nothing yet, or else the first with a number."""
+        context = self.context
+        taken = {*context.symbols, *context.definitions, *context.families}
+        taken |= {str(size) for symbol in context.symbols.values() for size in symbol.shape}
+        stem = wishes[0].split("_")[0]
+        return next(name for name in chain(wishes, (f"{stem}_{k}" for k in count(1))) if name not in taken)
+
+    def define(self, body: Node, *wishes: str) -> Named:
+        """Give a value a name of ours."""
+        name = self.unused(*wishes)
+        self.context = self.context.defining(Definition(name, body))
+        return Named(name, body, (), ())
+
+
+def listed(items: Sequence[str | Formula], last: str = " and ") -> Sentence:
+    """`a`, `a and b`, `a, b and c`."""
+    return Sentence(joined(items[:-1], ", "), last * (len(items) > 1), *items[-1:])
+
+
+def joined(items: Iterable[str | Formula], between: str = "; ") -> Sentence:
+    return Sentence(*[part for item in items for part in (between, item)][1:])

@@ -1,0 +1,87 @@
+"""Choosing the way to a derivative."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+from numeric.errors import InputError
+from symbolic import build
+from symbolic.algebra.terms import bare
+from symbolic.algebra.tidy import Tidy
+from symbolic.calculus.backward import is_deep, propagate
+from symbolic.calculus.by_differentials import MOST_STAGES, differentiate, split_variable
+from symbolic.calculus.by_entries import differentiate_by_entries
+from symbolic.calculus.differentials import Differentiator
+from symbolic.calculus.draft import Draft
+from symbolic.context import Context
+from symbolic.tree import Argmin, Derivative, Differential, Entry, Named, Node, Symbol, Transpose
+from symbolic.walk import nodes, rewrite, substitute
+
+Method = Literal["differentials", "components"]
+
+
+def write(draft: Draft, goal: Derivative, method: Method) -> Node:
+    """Write the lines that work out `goal`, and return its value."""
+    goal, restore = _with_plain_variable(goal)
+    name = goal.arg
+    subject = work_out(name)
+    if bare(subject) is not bare(name):
+        draft.start(name, bare(subject), "work out the inner derivative")
+    if method == "components":
+        result = _by_differentials(Draft(draft.context), goal, subject)
+        differentiate_by_entries(draft, name, subject, goal, result)
+    elif goal.order == 1 and isinstance(goal.variable, Symbol) and is_deep(subject, goal.variable):
+        result = propagate(draft, name, subject, goal.variable)
+    else:
+        result = _by_differentials(draft, goal, subject)
+    return restore(result)
+
+
+def _by_differentials(draft: Draft, goal: Derivative, subject: Node, held: frozenset[Node] = frozenset()) -> Node:
+    name, (variable, _) = goal.arg, split_variable(goal.variable)
+    for order in range(1, goal.order + 1):
+        reached = Derivative(goal.arg, goal.variable, order, None)
+        last = order == goal.order
+        room = MOST_STAGES if goal.order == 1 else 3 if last else 2
+        subject = differentiate(draft, name, subject, reached, held if last else held | {variable}, room)
+        name = reached
+    return subject
+
+
+def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node], Node]]:
+    """A defined value becomes a variable of its own. The function puts its definition back."""
+    whole = goal.variable
+    while isinstance(whole, Transpose | Entry):
+        whole = whole.arg
+    if not isinstance(whole, Named):
+        return goal, lambda node: node
+    if whole.subscripts:
+        raise InputError(
+            f"cannot differentiate by {whole.name}, which is defined one index at a time",
+            hint="Define the whole vector, as in 'z = X w', and differentiate by that or by its entry.",
+        )
+    stand_in = build.symbol(whole.name, *whole.shape)
+    plain = rewrite(goal, lambda node: stand_in if node is whole else node)
+    assert isinstance(plain, Derivative)
+    return plain, lambda result: rewrite(result, lambda node: whole if node is stand_in else node)
+
+
+def work_out(root: Node) -> Node:
+    """The formula with every derivative and differential in it replaced by its value, which nothing has checked."""
+    if not any(isinstance(node, Derivative | Differential | Argmin) for node in nodes(root)):
+        return root
+
+    def value(node: Node) -> Node:
+        if isinstance(node, Argmin):
+            raise InputError("argmin has no value of its own here", hint="Use `minimize` to solve for it.")
+        if isinstance(node, Differential):
+            return Differentiator(node.arg, node.variable, Tidy()).stages(node.arg)[-1].node
+        if not isinstance(node, Derivative):
+            return node
+        goal, restore = _with_plain_variable(node)
+        # An outer derivative may yet be taken by any name, so no property but symmetry is used.
+        found = _by_differentials(Draft(Context()), goal, goal.arg, root.free)
+        return restore(found if goal.at is None else substitute(found, {goal.variable: goal.at}))
+
+    return rewrite(root, value)

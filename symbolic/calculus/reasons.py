@@ -1,0 +1,124 @@
+"""The words beside each step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+
+from symbolic import build
+from symbolic.algebra.tidy import Tidy
+from symbolic.calculus.differentials import Stage
+from symbolic.calculus.draft import Draft, joined, listed
+from symbolic.calculus.isolate import Move
+from symbolic.calculus.rules import Rule
+from symbolic.context import Context
+from symbolic.formula import Formula
+from symbolic.sentence import say
+from symbolic.shapes import is_matrix
+from symbolic.tree import (
+    DiagMatrix,
+    Differential,
+    Entry,
+    Index,
+    Named,
+    Node,
+    Property,
+    Symbol,
+    Total,
+    Transpose,
+)
+
+_MOST_NAMES = 4
+
+_PROPERTIES: dict[Property, tuple[str, str]] = {
+    "signs": ("{} holds only ±1", "{} hold only ±1"),
+    "binary": ("{} holds only 0 and 1", "{} hold only 0 and 1"),
+    "probability": ("{} sums to 1", "{} each sum to 1"),
+}
+
+
+def for_stage(stage: Stage, draft: Draft) -> str:
+    """The rule with its identity, or what linearity did."""
+    if len(stage.rules) == 1:
+        return _for_rule(stage.rules[0], draft.unused(*("UMV" if is_matrix(stage.rules[0].letter) else "uvst")))
+    if stage.rules:
+        return listed(list(dict.fromkeys(rule.name for rule in stage.rules)), ", then ")
+    parts: list[str] = ["term by term"] if stage.split else []
+    if opened := _few(stage.opened, draft):
+        parts.append(say("by the definition of {}", listed(opened)))
+    names = list(dict.fromkeys(name for constant in stage.constants for name in _names_in(constant)))
+    if constants := _few(names, draft):
+        parts.append(say("{} is constant" if len(constants) == 1 else "{} are constant", listed(constants)))
+    return joined(parts or ["the differential is linear"])
+
+
+def _few(nodes: Iterable[Node], draft: Draft) -> list[Formula]:
+    distinct = list(dict.fromkeys(nodes))
+    return [draft.show(node) for node in distinct] if len(distinct) <= _MOST_NAMES else []
+
+
+def _names_in(node: Node) -> list[Node]:
+    if isinstance(node, Symbol | Named | Entry) or (isinstance(node, Transpose) and _is_sample(node.arg)):
+        return [Transpose(node) if _is_sample(node) else node]
+    return [name for child in node.children if not isinstance(child, Index) for name in _names_in(child)]
+
+
+def _is_sample(node: Node) -> bool:
+    return isinstance(node, Entry) and node.column is None and is_matrix(node.arg.shape)
+
+
+@cache
+def _for_rule(rule: Rule, letter: str) -> str:
+    if rule.example is None:
+        return rule.name
+    u = build.symbol(letter, *rule.letter)
+    context = Context({letter: u}, differential=u)
+    example = rule.example(u)
+    change = rule.rewrite(example, lambda part: Differential(part, u) if u in part.free else build.zeros(part.shape))
+    assert change is not None
+    return say("{}: {}", rule.name, _equation(Differential(example, u), Tidy()(change), context))
+
+
+def _equation(left: Node, right: Node, context: Context) -> str:
+    return say("{} = {}", Formula(left, context), Formula(right, context))
+
+
+def for_moves(moves: Iterable[Move], target: Node, draft: Draft) -> str:
+    """Why `dx` may be moved to the right."""
+    identities = [_for_move(move, is_matrix(target.shape)) for move in moves]
+    return say("move {} to the right: {}", draft.show(target), joined(identities[:2]))
+
+
+@cache
+def _for_move(move: Move, in_trace: bool) -> str:
+    a, b, c = (build.symbol(name, "n") for name in "abc")
+    matrix = build.symbol("M", "n", "n")
+    context = Context({symbol.name: symbol for symbol in (a, b, c, matrix)})
+    match move:
+        case "transpose":
+            return "transposing leaves a trace unchanged" if in_trace else "a scalar equals its transpose"
+        case "cycle":
+            return "factors may be cycled inside a trace"
+        case "entrywise":
+            return _equation(build.dot(a, build.hadamard(b, c)), build.dot(build.hadamard(a, b), c), context)
+        case "diagonal":
+            return _equation(build.mul(DiagMatrix(a), b), build.hadamard(a, b), context)
+        case "total":
+            return _equation(Total(a), build.dot(build.ones(a.shape), a), context)
+        case "scalar":
+            return "a scalar is its own trace, in which factors may be cycled"
+        case "entries":
+            return "a unit vector picks out an entry"
+        case "regroup":
+            return "scalars commute"
+
+
+def for_properties(used: Iterable[tuple[Symbol, Property]], draft: Draft) -> str:
+    """`A and B are symmetric`."""
+    names: dict[Property, list[Formula]] = {}
+    for symbol, wanted in used:
+        names.setdefault(wanted, []).append(draft.show(symbol))
+    return joined(
+        say(_PROPERTIES.get(wanted, (f"{{}} is {wanted}", f"{{}} are {wanted}"))[len(owners) > 1], listed(owners))
+        for wanted, owners in names.items()
+    )

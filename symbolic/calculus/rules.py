@@ -1,0 +1,309 @@
+"""The rules for differentials. Each takes one level of a formula apart, and leaves the differentials of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symbolic import build
+from symbolic.algebra.terms import bare
+from symbolic.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
+from symbolic.functions import FUNCTIONS, exp, log, sigmoid
+from symbolic.shapes import SCALAR, Shape, is_column, is_row
+from symbolic.tree import (
+    Add,
+    Apply,
+    Block,
+    Det,
+    DiagMatrix,
+    Diagonal,
+    Div,
+    Entry,
+    Extreme,
+    Hadamard,
+    Indicator,
+    Inverse,
+    LogSumExp,
+    MatrixPower,
+    Mul,
+    Node,
+    Norm,
+    Number,
+    Power,
+    Product,
+    PseudoInverse,
+    Relation,
+    Softmax,
+    Sum,
+    Total,
+    Trace,
+    Transpose,
+)
+from symbolic.walk import map_children
+
+# The differential of a part: zero for a constant.
+D = Callable[[Node], Node]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`rewrite` gives the differential of a node of type `kind`, or None where the rule does not fit.
+
+    `example` builds the rule's left side from a letter of shape `letter`; the identity that a reader sees beside a
+    step is the rule applied to it.
+    """
+
+    name: str
+    kind: type[Node]
+    rewrite: Callable[[Any, D], Node | None]
+    example: Callable[[Node], Node] | None = None
+    letter: Shape = SCALAR
+    linear: bool = False
+    kink: str = ""
+
+
+def _filled(node: Node, shape: Shape) -> Node:
+    return node if node.shape == shape else mul(node, build.ones(shape))
+
+
+def _sum_of(terms: Sequence[Node], shape: Shape) -> Node:
+    return _filled(add(*terms), shape) if terms else build.zeros(shape)
+
+
+def _pair(left: Node, right: Node) -> Node:
+    """The sum of the products of matching entries."""
+    if left.shape == SCALAR or is_column(left.shape):
+        return build.dot(left, right)
+    return mul(left, transpose(right)) if is_row(left.shape) else Trace(mul(transpose(left), right))
+
+
+def _term_by_term(node: Add, d: D) -> Node:
+    return _sum_of([change for change in map(d, node.terms) if not is_zero(change)], node.shape)
+
+
+def _varying(node: Node, d: D) -> list[int]:
+    return [k for k, child in enumerate(node.children) if not is_zero(d(child))]
+
+
+def _each_factor(node: Mul | Hadamard, d: D) -> Node:
+    join, factors = mul if isinstance(node, Mul) else hadamard, node.factors
+    return _sum_of([join(*factors[:k], d(factors[k]), *factors[k + 1 :]) for k in _varying(node, d)], node.shape)
+
+
+def _constant_factors(node: Mul | Hadamard, d: D) -> Node | None:
+    return _each_factor(node, d) if len(_varying(node, d)) == 1 else None
+
+
+def _constant_divisor(node: Div, d: D) -> Node | None:
+    return div(d(node.numerator), node.denominator) if is_zero(d(node.denominator)) else None
+
+
+def _inside(node: Any, d: D) -> Node:
+    return type(node)(d(node.arg), *node.parts[1:])  # type: ignore[no-any-return]
+
+
+def _reciprocal(node: Div, d: D) -> Node | None:
+    u, v = node.numerator, node.denominator
+    return neg(div(hadamard(u, d(v)), power(v, 2))) if is_zero(d(u)) else None
+
+
+def _quotient(node: Div, d: D) -> Node:
+    u, v = node.numerator, node.denominator
+    return sub(div(d(u), v), div(hadamard(u, d(v)), power(v, 2)))
+
+
+def _squared_norm(node: Power, d: D) -> Node | None:
+    match node:
+        case Power(Norm(u, 2), exponent) if exponent is TWO:
+            return mul(TWO, _pair(u, d(u)))
+    return None
+
+
+def _squared_frobenius(node: Power, d: D) -> Node | None:
+    return _squared_norm(node, d) if isinstance(node.base, Norm) and 1 not in node.base.arg.shape else None
+
+
+def _power(node: Power, d: D) -> Node | None:
+    u, p = node.base, node.exponent
+    if not is_zero(d(p)):
+        return None
+    lower = build.number(p.value - 1) if isinstance(p, Number) else sub(p, ONE)
+    return hadamard(p, u if lower is ONE else Power(u, lower), d(u))
+
+
+def _exponential(node: Power, d: D) -> Node:
+    u, p = node.base, node.exponent
+    terms = [hadamard(node, log(u), d(p))]
+    return add(*terms, *([] if is_zero(d(u)) else [div(hadamard(node, p, d(u)), u)]))
+
+
+def _of_log(rewrite: Callable[[Node, D], Node | None]) -> Callable[[Apply, D], Node | None]:
+    return lambda node, d: rewrite(bare(node.arg), d) if node.function == "log" else None
+
+
+def _log_det(inner: Node, d: D) -> Node | None:
+    return Trace(mul(Inverse(inner.arg), d(inner.arg))) if isinstance(inner, Det) else None
+
+
+def _log_one_plus_exp(inner: Node, d: D) -> Node | None:
+    if isinstance(inner, Add) and len(inner.terms) == 2 and ONE in inner.terms:
+        match bare(inner.terms[inner.terms[0] is ONE]):
+            case Apply("exp", u):
+                return hadamard(sigmoid(u), d(u))
+    return None
+
+
+def _log_sum_exp(inner: Node, d: D) -> Node | None:
+    match inner:
+        case Total(Apply("exp", u)) if 1 in u.shape:
+            return _pair(Softmax(u), d(u))
+    return None
+
+
+def _log_softmax(inner: Node, d: D) -> Node | None:
+    if isinstance(inner, Softmax):
+        return sub(d(inner.arg), _filled(_pair(inner, d(inner.arg)), inner.shape))
+    return None
+
+
+def _log_product(inner: Node, d: D) -> Node | None:
+    if isinstance(inner, Product):
+        return Sum(inner.index, div(d(inner.body), inner.body), inner.conditions)
+    return None
+
+
+def _chain(name: str) -> Rule:
+    function = FUNCTIONS[name]
+
+    def rewrite(node: Apply, d: D) -> Node | None:
+        return hadamard(function.derivative(node.arg), d(node.arg)) if node.function == name else None
+
+    return Rule("chain rule", Apply, rewrite, lambda u: Apply(name, u), kink=function.kink)
+
+
+def comparison(relation: Relation, left: Node, right: Node) -> Node:
+    """An indicator as people write it: `[z <= 1]` for `[1 - z >= 0]`."""
+    terms = [term for side in (left, neg(right)) for term in build.terms_of(side) if not is_zero(term)]
+    ahead = add(*(term for term in terms if build.coefficient(term)[0] > 0))
+    behind = add(*(neg(term) for term in terms if build.coefficient(term)[0] < 0))
+    plain = Indicator(relation, left, right)
+    if not is_zero(right) or ahead.free or Indicator(relation, ahead, behind).shape != plain.shape:
+        return plain
+    opposite: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+    return Indicator(opposite[relation], behind, ahead)
+
+
+def _extreme(node: Extreme, d: D) -> Node:
+    """At a tie the side that varies counts, so that the perceptron criterion has a gradient at zero."""
+    first, second = (node.right, node.left) if is_zero(d(node.left)) else (node.left, node.right)
+    wins, loses = (">=", "<") if node.kind == "max" else ("<=", ">")
+    terms = [
+        hadamard(comparison(relation, first, second), d(side))  # type: ignore[arg-type]
+        for relation, side in ((wins, first), (loses, second))
+        if not is_zero(d(side))
+    ]
+    return _sum_of(terms, node.shape)
+
+
+def _matrix_power(node: MatrixPower, d: D) -> Node:
+    def raised(exponent: int) -> Node:
+        return MatrixPower(node.arg, exponent) if exponent > 1 else node.arg if exponent else ONE
+
+    return add(*(mul(raised(k), d(node.arg), raised(node.exponent - 1 - k)) for k in range(node.exponent)))
+
+
+def _pseudo_inverse(node: PseudoInverse, d: D) -> Node:
+    matrix, change = node.arg, d(node.arg)
+    rows, columns = map(build.identity, matrix.shape)
+    return add(
+        neg(mul(node, change, node)),
+        mul(node, transpose(node), transpose(change), sub(rows, mul(matrix, node))),
+        mul(sub(columns, mul(node, matrix)), transpose(change), transpose(node), node),
+    )
+
+
+def _norm(order: int | None) -> Callable[[Norm, D], Node | None]:
+    def rewrite(node: Norm, d: D) -> Node | None:
+        u, p = node.arg, node.order
+        if order not in (None, p):
+            return None
+        if p in (1, 2):
+            return div(_pair(u, d(u)), node) if p == 2 else _pair(Apply("sign", u), d(u))
+        return div(_pair(hadamard(Apply("sign", u), power(Apply("abs", u), p - 1)), d(u)), power(node, p - 1))
+
+    return rewrite
+
+
+def _softmax(node: Softmax, d: D) -> Node:
+    p = node if is_column(node.shape) else transpose(node)
+    jacobian = sub(DiagMatrix(p), mul(p, transpose(p)))
+    return mul(jacobian, d(node.arg)) if p is node else mul(d(node.arg), jacobian)
+
+
+_VECTOR: Shape = ("n", 1)
+_SQUARE: Shape = ("n", "n")
+
+
+def _length(u: Node) -> Node:
+    return Norm(u, Fraction(2))
+
+
+RULES: list[Rule] = [
+    Rule("sum rule", Add, _term_by_term, linear=True),
+    Rule("sum rule", Sum, lambda node, d: Sum(node.index, d(node.body), node.conditions), linear=True),
+    Rule("constant factor", Mul, _constant_factors, linear=True),
+    Rule("constant factor", Hadamard, _constant_factors, linear=True),
+    Rule("constant factor", Div, _constant_divisor, linear=True),
+    Rule("linear map", Block, map_children, linear=True),
+    *(
+        Rule("linear map", kind, _inside, linear=True)
+        for kind in (Transpose, Trace, Total, DiagMatrix, Diagonal, Entry)
+    ),
+    Rule("product rule", Mul, _each_factor),
+    Rule("product rule", Hadamard, _each_factor),
+    Rule("product rule", MatrixPower, _matrix_power),
+    Rule("product rule", Product, lambda node, d: mul(node, _log_product(node, d) or ZERO)),
+    Rule("reciprocal", Div, _reciprocal, lambda u: div(ONE, u)),
+    Rule("quotient rule", Div, _quotient),
+    Rule("squared norm", Power, _squared_frobenius, lambda u: power(_length(u), 2), _SQUARE),
+    Rule("squared norm", Power, _squared_norm, lambda u: power(_length(u), 2), _VECTOR),
+    Rule("power rule", Power, _power),
+    Rule("variable exponent", Power, _exponential),
+    Rule("log-determinant", Apply, _of_log(_log_det), lambda u: log(Det(u)), _SQUARE),
+    Rule("chain rule", Apply, _of_log(_log_one_plus_exp), lambda u: log(add(ONE, exp(u)))),
+    Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), LogSumExp, _VECTOR),
+    Rule("log-softmax", Apply, _of_log(_log_softmax), lambda u: log(Softmax(u)), _VECTOR),
+    Rule("the logarithm of a product is a sum of logarithms", Apply, _of_log(_log_product)),
+    *map(_chain, FUNCTIONS),
+    Rule(
+        "only the side that is chosen counts",
+        Extreme,
+        _extreme,
+        kink="At a tie in max or min, the side that varies (or else the first) is the one taken.",
+    ),
+    Rule(
+        "an indicator is constant between its jumps",
+        Indicator,
+        lambda node, d: build.zeros(node.shape),
+        kink="The jumps of an indicator are left out.",
+    ),
+    Rule("inverse", Inverse, lambda node, d: neg(mul(node, d(node.arg), node)), Inverse, _SQUARE),
+    Rule("pseudo-inverse at constant rank", PseudoInverse, _pseudo_inverse),
+    Rule("Jacobi's formula", Det, lambda node, d: mul(node, _log_det(node, d) or ZERO), Det, _SQUARE),
+    Rule("norm", Norm, _norm(2), _length, _VECTOR),
+    Rule("1-norm", Norm, _norm(1), lambda u: Norm(u, Fraction(1)), _VECTOR, kink=FUNCTIONS["abs"].kink),
+    Rule("p-norm", Norm, _norm(None)),
+    Rule("softmax", Softmax, _softmax, Softmax, _VECTOR),
+    Rule("log-sum-exp", LogSumExp, lambda node, d: _pair(Softmax(node.arg), d(node.arg)), LogSumExp, _VECTOR),
+]
+
+
+def apply_rule(node: Node, d: D) -> tuple[Rule, Node]:
+    """The first rule that fits, and what it gives."""
+    kind = type(node)
+    for rule in RULES:
+        if rule.kind is kind and (change := rule.rewrite(node, d)) is not None:
+            return rule, _filled(change, node.shape)
+    raise TypeError(f"no rule differentiates {kind.__name__}")
