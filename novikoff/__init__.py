@@ -8,6 +8,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
+from novikoff import packages
+
 _HOMES = {
     "numeric.errors": ["InputError"],
     "symbolic.formula": ["Formula"],
@@ -23,10 +25,13 @@ _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 
 __all__ = sorted(_HOME_OF)
 
+packages.guard()
+
 
 def __getattr__(name: str) -> Any:
     if name not in _HOME_OF:
         raise AttributeError(f"module 'novikoff' has no attribute {name!r}")
+    packages.check()
     value = globals()[name] = getattr(import_module(_HOME_OF[name]), name)
     return value
 

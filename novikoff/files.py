@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from numeric.errors import InputError
@@ -52,6 +53,12 @@ def check_writable(path: FilePath) -> None:
         raise InputError(f"cannot write {path}: it is a folder")
     if not os.path.isdir(folder := Path(path).parent):
         raise InputError(f"cannot write {path}: there is no folder {folder}")
+
+
+def check_distinct(path: FilePath, sources: Iterable[FilePath]) -> None:
+    """Refuse to write over one of the files that are being read."""
+    if os.path.exists(path) and any(os.path.exists(source) and os.path.samefile(path, source) for source in sources):
+        raise InputError(f"cannot write {path}: it is also an input", hint="Choose another name for the output.")
 
 
 def write_whole(path: FilePath, content: str | bytes) -> None:

@@ -46,7 +46,9 @@ def _inline(page: str) -> str:
     assert found and gauge
     baseline = float(gauge[1]) - 1
     width, height = float(found[1]), float(found[2])
-    body = re.sub(r"<defs.*?</defs>", "", found[3].replace(gauge[0], ""), flags=re.DOTALL).replace("#000000", "currentColor")
+    body = re.sub(r"<defs.*?</defs>", "", found[3].replace(gauge[0], ""), flags=re.DOTALL).replace(
+        "#000000", "currentColor"
+    )
     em = _SCALE / _SIZE
     style = f"width:{width * em:.3f}em;height:{height * em:.3f}em;vertical-align:{(baseline - height) * em:.3f}em"
     return f'<svg viewBox="0 0 {width:.3f} {height:.3f}" style="{style}" aria-hidden="true">{_compact(body)}</svg>'

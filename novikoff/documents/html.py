@@ -9,7 +9,7 @@ from typing import assert_never
 
 from novikoff.documents.figures import embedded
 from novikoff.documents.glyphs import draw
-from novikoff.documents.inline import harmless, pieces, plain, spelled
+from novikoff.documents.inline import harmless, opening, pieces, plain, spelled
 from novikoff.documents.layout import PAGE, Step, columns, lay_out, rows_of, separator
 from novikoff.documents.maths.breaking import break_lines
 from novikoff.documents.model import (
@@ -98,8 +98,8 @@ class _Printer:
             case Heading(text):
                 return f"<h{self.level + 1}>{self.text(text)}</h{self.level + 1}>"
             case Paragraph(text, status) if status:
-                word = status.capitalize() + ":" * bool(pieces(text))
-                return f'<p class="verdict {status}"><strong class="mark">{word}</strong> {self.text(text)}</p>'
+                word = self.text(opening(block))
+                return f'<p class="verdict {status}"><span class="mark">{word}</span>{self.text(text)}</p>'
             case Paragraph(text):
                 return f"<p>{self.text(text)}</p>"
             case Bullets(items):

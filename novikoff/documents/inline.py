@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from novikoff.documents.model import Code, Inline, Math, Strong, Text
+from novikoff.documents.model import Code, Inline, Math, Paragraph, Strong, Text
 
 if TYPE_CHECKING:
     from symbolic.formula import Formula
@@ -34,6 +34,11 @@ def pieces(text: Text) -> list[Inline]:
     if isinstance(text, str):
         return [re.sub(r"[ \t]*\n\s*|\t", " ", harmless(text))] if text else []
     return [piece for part in text for piece in pieces(part)]
+
+
+def opening(paragraph: Paragraph) -> list[Inline]:
+    """The word that a verdict opens with, in a typeset document."""
+    return [Strong(paragraph.status.capitalize() + ":" * bool(pieces(paragraph.text))), " "] if paragraph.status else []
 
 
 def harmless(text: str) -> str:

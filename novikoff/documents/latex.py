@@ -8,7 +8,7 @@ from typing import assert_never
 
 from novikoff.documents.console import respell
 from novikoff.documents.figures import Place
-from novikoff.documents.inline import harmless, pieces
+from novikoff.documents.inline import harmless, opening, pieces
 from novikoff.documents.layout import PAGE, SMALL, Column, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.maths.symbols import SUBSCRIPTS, SUPERSCRIPTS, SYMBOLS
 from novikoff.documents.model import (
@@ -45,10 +45,27 @@ _ESCAPES = {
     **{c: f"${command}$" for c, command in _COMMANDS.items() if not c.isascii()},
     **{small: f"${{}}^{{{_COMMANDS.get(c, c)}}}$" for c, small in SUPERSCRIPTS.items() if not small.isascii()},
     **{small: f"${{}}_{{{_COMMANDS.get(c, c)}}}$" for c, small in SUBSCRIPTS.items()},
-    **{c: "\\" + c for c in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "`": "{`}", '"': "''", "[": "{[}", "*": "{*}", "\xa0": "~"},
-    **{"—": "---", "–": "--", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\ldots{}", "✗": r"$\times$"},
+    **{c: "\\" + c for c in "#%&_"},
+    **{c: f"$\\{c}$" for c in "${}"},
+    "\\": r"$\backslash$",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "`": "{`}",
+    '"': "''",
+    "[": "{[}",
+    "*": "{*}",
+    "\xa0": "~",
+    "—": "---",
+    "–": "--",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    "…": r"\ldots{}",
+    "✗": r"$\times$",
     **{c: c for c in "ßæÆœŒøØłŁ§°£€¿¡"},
 }
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327"  # those that every TeX has
@@ -59,14 +76,16 @@ def to_latex(document: Document, place: Place) -> str:
     plots = any(isinstance(block, Figure) for block in document.blocks)
     parts = [rf"\section*{{{_text(document.title)}}}", *(_block(block, place, PAGE, True) for block in document.blocks)]
     body = _joined(parts)
-    return _PREAMBLE % (",graphicx" * plots) + f"\\allowdisplaybreaks\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    return (
+        _PREAMBLE % (",graphicx" * plots) + f"\\allowdisplaybreaks\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    )
 
 
 def to_latex_fragment(document: Document, place: Place, page: float = ARTICLE) -> str:
     r"""The document as part of someone's own.
 
     >>> print(to_latex_fragment(Document("", [Paragraph([r"50% of \input ", Math("x")])]), str))
-    \noindent 50\% of \textbackslash{}input $x$
+    \noindent 50\% of $\backslash$input $x$
     <BLANKLINE>
     """
     return _joined([_block(block, place, page, False) for block in [Heading(document.title), *document.blocks]])
@@ -83,20 +102,21 @@ def _block(block: Block, place: Place, page: float, whole: bool) -> str:
         case Heading(text):
             command = r"\subsection*" if whole else r"\medskip\noindent\textbf"
             return f"{command}{{{_text(text)}}}" + r"\nopagebreak" * (not whole) if pieces(text) else ""
-        case Paragraph(text, status):
-            verdict = [Strong(status.capitalize() + ":" * bool(pieces(text))), " "] if status else []
-            return flush + _text([*verdict, *pieces(text)])
+        case Paragraph(text):
+            return flush + _text([*opening(block), *pieces(text)])
         case Bullets(items):
             return _environment("itemize", [rf"\item {_text(item)}" for item in items]) if items else ""
         case Equations():
             display = _equations(block, page)
-            return display if whole or len(block.lines) < 4 else f"\\begingroup\\allowdisplaybreaks\n{display}\\endgroup"
+            return (
+                display if whole or len(block.lines) < 4 else f"\\begingroup\\allowdisplaybreaks\n{display}\\endgroup"
+            )
         case Table():
             return _table(columns(block, page))
         case Listing(text):
             lines = harmless(text).expandtabs(4).rstrip().split("\n")
-            lines = [r"\mbox{}" + _typed(line).replace(" ", r"\ ") + r"\par" for line in lines]
-            return _environment("flushleft", [r"\footnotesize\ttfamily\setlength{\parskip}{0pt}", *lines])
+            typed = [r"\mbox{}" + _typed(line).replace(" ", r"\ ") + r"\par" for line in lines]
+            return _environment("flushleft", [r"\footnotesize\ttfamily\setlength{\parskip}{0pt}", *typed])
         case Figure(_, caption):
             picture = rf"\includegraphics[width=0.8\linewidth,height=0.4\textheight,keepaspectratio]{{{place(block)}}}"
             return _environment("center", [picture + r"\\*", rf"{{\small {_text(caption)}}}"])
@@ -122,7 +142,7 @@ def _escaped(text: str) -> str:
 
 def _typed(text: str) -> str:
     """Text for the typewriter font, which has every ASCII character at its own code."""
-    return "".join(rf"\symbol{{{ord(c)}}}" if c in '\\{}_^~"' else _character(c) for c in text)
+    return "".join(rf"\symbol{{{ord(c)}}}" if c in '\\{}_^~"$' else _character(c) for c in text)
 
 
 def _math(latex: str) -> str:

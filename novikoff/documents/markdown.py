@@ -7,7 +7,7 @@ from typing import assert_never
 from urllib.parse import quote
 
 from novikoff.documents.figures import Place, embedded
-from novikoff.documents.inline import harmless, pieces, plain
+from novikoff.documents.inline import harmless, opening, pieces, plain
 from novikoff.documents.layout import Step, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.model import (
     Block,
@@ -45,8 +45,17 @@ _RESPELLED = {
 # What cannot stand inside \text{} for both MathJax and KaTeX.
 _IN_MATH = {
     **{c: "\\" + c for c in "#$%&_"},
-    **{"\\": r"\backslash ", "{": r"\lbrace ", "}": r"\rbrace ", "[": r"\lbrack ", "]": r"\rbrack "},
-    **{"<": "{< }", ">": "{>}", "*": r"{\ast}", "^": r"{\wedge}", "~": r"{\sim}", "`": r"\text{‘}"},
+    "\\": r"\backslash ",
+    "{": r"\lbrace ",
+    "}": r"\rbrace ",
+    "[": r"\lbrack ",
+    "]": r"\rbrack ",
+    "<": "{< }",
+    ">": "{>}",
+    "*": r"{\ast}",
+    "^": r"{\wedge}",
+    "~": r"{\sim}",
+    "`": r"\text{‘}",
 }
 
 
@@ -74,9 +83,8 @@ def _block(block: Block, place: Place, headings: bool) -> str:
     match block:
         case Heading(text):
             return _heading(text, "###" * headings)
-        case Paragraph(text, status):
-            verdict = [Strong(status.capitalize() + ":" * bool(pieces(text))), " "] if status else []
-            return _text([*verdict, *pieces(text)])
+        case Paragraph(text):
+            return _text([*opening(block), *pieces(text)])
         case Bullets(items):
             return "\n".join(f"- {_text(item)}" for item in items)
         case Equations():

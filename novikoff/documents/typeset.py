@@ -6,7 +6,7 @@ import re
 from typing import Literal, assert_never
 
 from novikoff.documents.figures import picture
-from novikoff.documents.inline import harmless, pieces, plain
+from novikoff.documents.inline import harmless, opening, pieces, plain
 from novikoff.documents.layout import GAP, SMALL, columns, lay_out, mark, rows_of, separator
 from novikoff.documents.maths.typst import string, to_typst_math
 from novikoff.documents.model import (
@@ -52,14 +52,14 @@ _STYLE = """
 // What cannot be broken to the width of the page is scaled down to it.
 #let fitted(body) = layout(page => {
   let width = measure(body).width
-  let body = if width > page.width { scale(page.width / width * 100%, reflow: true, box(width: width, body)) } else { body }
-  align(center, body)
+  let shrunk() = scale(page.width / width * 100%, reflow: true, box(width: width, body))
+  align(center, if width > page.width { shrunk() } else { body })
 })
 // A displayed formula with its true height, on the baseline of its row.
 #let shown(body) = box(text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body))))
 // The cells of a row stand on one baseline, since each opens with a strut as high as the highest.
 #let level(..cells) = {
-  let rise(body) = measure(text(top-edge: "bounds", bottom-edge: "baseline", body)).height
+  let rise(body) = measure(body).height - (measure(box(height: 500pt) + body).height - 500pt)
   box(height: calc.max(0.7em.to-absolute(), ..cells.pos().map(rise)))
 }
 """
@@ -113,8 +113,7 @@ def _block(block: Block) -> str:
         case Heading(text):
             return f"#heading(level: 2)[{_text(text)}]"
         case Paragraph(text, status):
-            word = [Strong(status.capitalize() + ":" * bool(pieces(text))), " "] if status else []
-            return (_coloured(status, word) if status else "") + _text(text)
+            return (_coloured(status, opening(block)) if status else "") + _text(text)
         case Bullets(items):
             return "#list(" + "".join(f"[{_text(item)}], " for item in items) + ")"
         case Equations():

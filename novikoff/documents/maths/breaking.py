@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from novikoff.documents.maths.measure import is_tall, width, widths
 from novikoff.documents.maths.symbols import Kind
@@ -48,7 +48,7 @@ def break_lines(latex: str, ems: float) -> list[str]:
     breaks = best[len(row)][1]
     return [
         (places[start][1] if start else "") + "".join(item.source for item in row[start:end]).strip("\n ") + tail
-        for start, end in zip(breaks, breaks[1:], strict=False)
+        for start, end in pairwise(breaks)
         for tail in [" " * row[end - 1].source.endswith("\\ ")]
     ]
 
@@ -62,14 +62,14 @@ def _places(row: Row) -> dict[int, tuple[float, str]]:
             blank = True
             continue
         kind = kind_of(node)
+        tied = "/" in (previous, source) or previous == r"\mathrm{d}"
         if last == "comma" or (kind in ("relation", "binary") and ends_operand(last)):
             weak = kind == "binary" and source not in "+-"
             places[index] = (depth * _BRACKET + 4 * weak - 3 * (kind == "relation"), "{}" * (last != "comma"))
         elif r"\text" in (previous[:5], source[:5]) and last != "open" and kind not in ("close", "comma"):
             places[index] = (depth * _BRACKET, "")
-        elif ends_operand(last) and kind not in ("close", "comma") and (blank or last == "close"):
-            if "/" not in (previous, source) and previous != r"\mathrm{d}":
-                places[index] = (depth * _BRACKET + _PRODUCT, r"{}\times ")
+        elif ends_operand(last) and kind not in ("close", "comma") and (blank or last == "close") and not tied:
+            places[index] = (depth * _BRACKET + _PRODUCT, r"{}\times ")
         depth += (kind == "open") - (kind == "close")
         # A derivative binds to what follows it, as an operator does.
         last = "prefix" if source.startswith((r"\frac{\partial}", r"\frac{\mathrm{d}}", r"\frac{d}")) else kind
@@ -79,9 +79,7 @@ def _places(row: Row) -> dict[int, tuple[float, str]]:
 
 def _opened(row: Row, ems: float) -> str:
     """The row's LaTeX, with whatever is too wide for a line rewritten so that lines can break inside it."""
-    return "".join(
-        _open(item, ems) if size > ems else item.source for item, size in zip(row, widths(row), strict=True)
-    )
+    return "".join(_open(item, ems) if size > ems else item.source for item, size in zip(row, widths(row), strict=True))
 
 
 def _open(item: Item, ems: float) -> str:

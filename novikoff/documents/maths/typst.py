@@ -103,7 +103,7 @@ def _node(node: Node) -> str:
         case Space(ems):
             return f"#h({ems}em)"
         case Words(text):
-            return f'class("normal", #text(font: "New Computer Modern", {string(text)}))'
+            return f'class("normal", op({string(text)}))'
         case Operator(name, limits):
             return f"op({string(name)}, limits: #{str(limits).lower()})"
         case Styled(command, body) if command in _FORMS:
@@ -123,7 +123,9 @@ def _node(node: Node) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    if grid.environment in ("substack", "aligned", "gathered"):
+    if grid.environment == "substack":
+        return " \\ ".join(_row(row[0]) for row in grid.rows)
+    if grid.environment in ("aligned", "gathered"):
         return "#box($" + " \\ ".join(" & ".join(map(_row, row)) for row in grid.rows) + "$)"
     if grid.environment == "cases":
         return "cases(" + ", ".join(" & quad ".join(map(_row, row)) for row in grid.rows) + ")"

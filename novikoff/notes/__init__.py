@@ -1,0 +1,1 @@
+"""Lecture notes whose commands are replaced, on every run, by their checked results."""
