@@ -39,7 +39,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{3em}
 """
-_TABLE_ROWS = 36  # a tabular cannot break across pages
+_TABLE_ROWS = 24  # a tabular cannot break across pages
 _COMMANDS = {symbol.character: command for command, symbol in reversed(SYMBOLS.items())}
 _ESCAPES = {
     **{c: f"${command}$" for c, command in _COMMANDS.items() if not c.isascii()},
@@ -130,8 +130,8 @@ def _environment(name: str, lines: list[str], argument: str = "") -> str:
 def _character(character: str) -> str:
     if character in _ESCAPES or character.isascii():
         return _ESCAPES.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS and character < "\u0180":
+    parts = unicodedata.normalize("NFD", character)
+    if len(parts) == 2 and parts[0].isascii() and parts[1] in _ACCENTS and character < "\u0180":
         return character
     return _escaped(respell(character, "ascii"))
 

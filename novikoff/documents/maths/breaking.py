@@ -27,8 +27,8 @@ _LINE, _BRACKET, _PRODUCT, _OVERFULL = 10.0, 6.0, 14.0, 100.0  # what each costs
 def break_lines(latex: str, ems: float) -> list[str]:
     r"""Few and even lines of at most this width, broken before signs, and outside brackets where that can be.
 
-    >>> break_lines(r"a \left(b + c\right) - d \left(e + f\right)", 6)
-    ['a \\left(b + c\\right)', '{}- d \\left(e + f\\right)']
+    >>> break_lines(r"a (b + c) - d (e + f)", 6)
+    ['a (b + c)', '{}- d (e + f)']
     """
     if width(latex) <= ems:
         return [latex]

@@ -25,6 +25,7 @@ from novikoff.documents.maths.syntax import (
     solid,
 )
 
+_CLINGING = ("∇", "∂", "∀", "∃", "¬")
 _TERMINAL_FORMS = str.maketrans({"≔": ":=", "ϵ": "ε"})  # the others are missing from many fixed-width fonts
 
 
@@ -60,12 +61,7 @@ class _Printer:
             if kind in ("binary", "relation") or last in ("binary", "relation", "comma"):
                 gap = not tight or (self.ascii and _is_word(text if kind in ("binary", "relation") else out))
                 gap = gap and text != ":"
-            elif (
-                last == "open"
-                or kind in ("close", "comma")
-                or "/" in (text, out[-1:])
-                or (last == "prefix" and not self.ascii and out[-1] in "∇∂∀∃¬")
-            ):
+            elif last == "open" or kind in ("close", "comma") or "/" in (text, out[-1:]) or out.endswith(_CLINGING):
                 gap = False
             else:
                 gap = blank or (text[:1].isalnum() and (last == "large" or _runs_on(out, text, tight)))
