@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING, Any
 from symbolic import printing
 from symbolic.context import Context
 from symbolic.shapes import Shape
-from symbolic.tree import Derivative, Node
+from symbolic.tree import Derivative, Differential, Node
 from symbolic.walk import nodes
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+def _is_pending(node: Node) -> bool:
+    return isinstance(node, Derivative) or (isinstance(node, Differential) and node.arg is not node.variable)
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,11 +68,11 @@ class Formula:
         """The value at arrays given by name. Vectors are flat, and sizes come from the arrays."""
         from symbolic.values import evaluate
 
-        return evaluate(self.worked_out().node, values)
+        return evaluate(self.worked_out().node, values, known=self.context.symbols)
 
     def worked_out(self) -> Formula:
         """The formula with each derivative in it replaced by its value."""
-        if not any(isinstance(node, Derivative) for node in nodes(self.node)):
+        if not any(map(_is_pending, nodes(self.node))):
             return self
         from symbolic.calculus import work_out
 
