@@ -17,6 +17,7 @@ _HOMES = {
     "novikoff.minimizers": ["minimize"],
     "novikoff.checking": ["Chain", "Verdict", "check", "check_steps"],
     "novikoff.learning": ["batch_perceptron", "gradient_descent", "least_squares", "perceptron", "separability"],
+    "novikoff.learning.fits": ["least_squares_fit"],
     "novikoff.data": ["read_data"],
     "novikoff.gradients": ["gradcheck"],
     "novikoff.proving": ["prove", "theorems"],

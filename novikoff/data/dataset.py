@@ -1,0 +1,139 @@
+"""A table, or a typed text, as exact points and labels."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from novikoff.data.cells import MISSING, decimal_mark, is_number, number, signed
+from novikoff.data.labels import signs
+from novikoff.data.layout import Layout, lay_out
+from novikoff.files import FilePath
+from novikoff.tables import Row, Table, read_table
+from numeric.arrays import Array, to_fraction
+from numeric.errors import InputError
+
+_TYPED = re.compile(r"[(\[]?([^:()\[\]]+?)[)\]]?\s*:\s*([^\s;,:]+)[\s;,]*")
+_EXAMPLE = "Type points like '1,2:+ -1,-1:+ 1,-2:-'."
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Unpacks as `X, y`: an array of Fractions with a row for each point, and an array of +1 and -1."""
+
+    X: Array
+    y: Array
+    columns: tuple[str, ...]  # the coordinates' headings, if there are any
+    reading: str  # how the source was read, in words
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter((self.X, self.y))
+
+    def __getitem__(self, index: int) -> Array:
+        return (self.X, self.y)[index]
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.reading}>"
+
+
+def read_data(
+    source: FilePath,
+    label: str | int | None = None,
+    *,
+    positive: Any = None,
+    negative: Any = None,
+    ignore: Sequence[str | int] | str = (),
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Read labelled points from a CSV, TSV, whitespace or xlsx file, from `-` (standard input), or as typed.
+
+    `label` and `ignore` give columns by heading, or by number from 1. `positive` and `negative` pick classes.
+
+    >>> X, y = read_data("1,2:+ -1,-1/2:-")
+    >>> X[1].tolist(), y.tolist()
+    ([Fraction(-1, 1), Fraction(-1, 2)], [1, -1])
+    """
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"read_data takes a file's name or typed points, not a {type(source).__name__}")
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark is . or , but not {decimal!r}")
+    if isinstance(source, str) and re.match(r"\s*[(\[]?\s*[-+]?\.?\d.*[:,]", signed(source), re.DOTALL):
+        is_file = os.path.exists(source) or re.search(r"\.[a-zA-Z]{3,4}$", source)
+        if not is_file:
+            if label is not None or ignore or sheet or decimal == ",":
+                raise InputError("typed points have no columns, sheets or decimal commas to choose", hint=_EXAMPLE)
+            return _typed(source, positive, negative)
+    table = read_table(source, sheet)
+    layout = lay_out(table, label, [ignore] if isinstance(ignore, str | int) else ignore)
+    return _tabled(table, layout, positive, negative, decimal)
+
+
+def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal: str | None) -> Dataset:
+    labels = [row.cells[layout.label] for row in layout.body]
+    y, meaning = signs(labels, positive, negative, lambda i: table.place(layout.body[i], layout.label))
+    rows = [row for row, sign in zip(layout.body, y, strict=True) if sign]
+    cells = [row.cells[k] for row in rows for k in layout.features]
+
+    def first(text: str) -> tuple[Row, int]:
+        i, j = divmod(cells.index(text), len(layout.features))
+        return rows[i], layout.features[j]
+
+    distinct = dict.fromkeys(cells)
+    mark = decimal or decimal_mark(distinct, table.separator, lambda text: table.place(*first(text)))
+    values: dict[str, Fraction] = {}
+    for text in distinct:
+        try:
+            values[text] = number(text, mark)
+        except InputError as error:
+            row, k = first(text)
+            words = text.casefold() not in MISSING and not any(is_number(other.cells[k]) for other in rows)
+            hint = f"If that column is no coordinate, pass --ignore {k + 1} or --label {k + 1}." * words
+            raise InputError(f"{table.place(row, k)}: {error.cause}", hint=error.hint or hint) from None
+
+    header, left_out = layout.header, len(y) - len(rows)
+    facts = [
+        table.form + ", with decimal commas" * (mark == ","),
+        f"header in row {header.number}" if header else "no header",
+        *layout.notes,
+        f"labels in {layout.column(layout.label)}, where {meaning}",
+        *[f"{left_out:,} of other classes left out"] * bool(left_out),
+    ]
+    X = np.array([values[text] for text in cells], dtype=object).reshape(len(rows), -1)
+    columns = tuple(header.cell(k) for k in layout.features) if header else ()
+    reading = f"Read {_size(X)} from {table.name}: {'; '.join(facts)}."
+    return Dataset(X, np.array([sign for sign in y if sign]), columns, reading)
+
+
+def _typed(text: str, positive: Any, negative: Any) -> Dataset:
+    points: list[list[Fraction]] = []
+    labels, at = [], len(text) - len(text.lstrip())
+    while at < len(text):
+        place = f"point {len(points) + 1}"
+        if not (match := _TYPED.match(text, at)):
+            raise InputError(f"{place} needs its coordinates, a colon and a label", text, (at, len(text)), _EXAMPLE)
+        try:
+            points.append([to_fraction(signed(part)) for part in match[1].split(",")])
+        except InputError as error:
+            raise InputError(f"{place}: {error.cause}", text, match.span(1), _EXAMPLE) from None
+        if len(points[-1]) != len(points[0]):
+            cause = f"{place} is in {len(points[-1])} dimensions, but point 1 is in {len(points[0])}"
+            raise InputError(cause, text, match.span(1))
+        labels.append(match[2])
+        at = match.end()
+    signed_labels, meaning = signs(labels, positive, negative, lambda i: f"point {i + 1}")
+    y = np.array(signed_labels)
+    X = np.array(points, dtype=object)[y != 0]
+    plain = set(labels) <= {"+", "-", "+1", "-1", "1"} and positive is None and negative is None
+    return Dataset(X, y[y != 0], (), f"Read {_size(X)}, as typed{'' if plain else f': {meaning}'}.")
+
+
+def _size(X: Array) -> str:
+    n, d = X.shape
+    return f"{n:,} point{'s' * (n > 1)} in {d:,} dimension{'s' * (d > 1)}"
