@@ -133,10 +133,7 @@ class Expander:
         return self._summed(indices, self(array, row, column, *bound, *filter(None, indices)))
 
     def _product(self, node: Node, row: Node | None, column: Node | None, bound: tuple[Node, ...]) -> Node:
-        if isinstance(node, MatrixPower):
-            factors = (node.arg,) * node.exponent
-        else:
-            factors = node.children
+        factors = (node.arg,) * node.exponent if isinstance(node, MatrixPower) else node.children
         term = Term(chain=[factor for factor in factors if factor.shape != SCALAR])
         scalars = [self(factor, None, None, *bound) for factor in factors if factor.shape == SCALAR]
         indices = self._indices([factor.shape[1] for factor in term.chain[:-1]], bound)

@@ -88,7 +88,7 @@ class Shortener:
         if isinstance(best, Sum):
             best = self._plain_sum(best)
         best = self._factor(best)
-        pieces = self._multiply_out(node)
+        pieces = self.multiply_out(node)
         if len(pieces) > len(terms_of(node)):
             collected = tidy.fill(tidy.add(*pieces), node.shape)
             if len(terms_of(collected)) < len(pieces) or self.cost(collected) < self.cost(best):
@@ -130,16 +130,16 @@ class Shortener:
                 return build.add(build.neg(second), build.neg(first))
         return None
 
-    def _multiply_out(self, node: Node) -> Sequence[Node]:
+    def multiply_out(self, node: Node) -> Sequence[Node]:
         tidy = self.tidy
         if isinstance(node, Add):
-            return [tidy.fill(piece, node.shape) for term in node.terms for piece in self._multiply_out(term)]
+            return [tidy.fill(piece, node.shape) for term in node.terms for piece in self.multiply_out(term)]
         if isinstance(node, Power) and node.exponent is build.TWO:
-            choices, node = [self._multiply_out(node.base)] * 2, Hadamard((node.base, node.base))
+            choices, node = [self.multiply_out(node.base)] * 2, Hadamard((node.base, node.base))
         elif isinstance(node, Div):
-            choices = [self._multiply_out(node.numerator), [node.denominator]]
+            choices = [self.multiply_out(node.numerator), [node.denominator]]
         elif isinstance(node, _LINEAR):
-            choices = [self._multiply_out(operand) for operand in tidy.operands(node)]
+            choices = [self.multiply_out(operand) for operand in tidy.operands(node)]
         else:
             return [node]
         if 1 < prod(map(len, choices)) <= MOST_TERMS:

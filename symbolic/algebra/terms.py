@@ -96,7 +96,7 @@ def raise_power(powers: Powers, node: Node, exponent: Exact) -> None:
     """Count `node^exponent` into `powers`, with `u^(p - 1)` as `u^p / u`, so that either part can cancel."""
     if isinstance(node, Power) and node.base.shape == node.shape:
         if isinstance(node.exponent, Number):
-            node, exponent = node.base, exact(node.exponent.value * exponent)
+            exponent, node = exact(node.exponent.value * exponent), node.base
         elif isinstance(node.exponent, Add) and isinstance(last := node.exponent.terms[-1], Number):
             powers[node.base] = powers.get(node.base, 0) + exact(last.value * exponent)
             node = Power(node.base, build.add(*node.exponent.terms[:-1]))
@@ -108,8 +108,8 @@ def above_and_below(powers: Powers) -> tuple[list[Node], list[Node]]:
     left = dict(powers)
     for base, exponent in powers.items():
         if isinstance(base, Power) and exponent == 1 and left.get(base.base) and not isinstance(base.exponent, Number):
-            shift = build.number(left.pop(base.base))
-            left = {Power(b.base, build.add(b.exponent, shift)) if b is base else b: e for b, e in left.items()}  # type: ignore[attr-defined]
+            shifted = Power(base.base, build.add(base.exponent, build.number(left.pop(base.base))))
+            left = {shifted if other is base else other: power for other, power in left.items()}
     above = [_power(base, exponent) for base, exponent in left.items() if exponent > 0]
     return above, [_power(base, -exponent) for base, exponent in left.items() if exponent < 0]
 

@@ -75,7 +75,7 @@ def propagate(draft: Draft, name: Node, subject: Node, variable: Symbol) -> Node
         body = gathered(layer)
         delta = draft.define(body, f"delta_{layer.name.partition('_')[2] or k}", f"delta_{k}", f"g_{k}")
         by_layer = Derivative(Named(getattr(name, "name", "f"), bare(subject), (), ()), layer, 1, None)
-        draft.start(delta, body, say("this is {}: {}", draft.show(by_layer), through(layer)), by_layer)
+        draft.start(delta, body, say("this is {}: {}", draft.show(by_layer), through(layer)), (by_layer, body))
         pass_down(layer, layer.body, delta)
     found = gathered(variable)
     found = symmetric_part(found, tidy) if variable.has("symmetric") else found

@@ -42,7 +42,7 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
 
     tidy = _KeepingDeltas()
     left = _entry(name, output)
-    current = Expander(tidy, variable, avoid)(subject, *output)
+    current = Expander(tidy, variable, avoid)(subject, output[0], output[1])
     if current is not bare(subject):
         draft.start(left, current, "write out the entries")
     for count, at in enumerate(inputs, 1):
@@ -50,12 +50,7 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
         current = _by_one_entry(draft, left, current, variable, at, avoid)
         current = simplify(draft, current, subject, frozenset([variable] if count < goal.order else []))
 
-    places = [
-        i
-        for at in [output, *inputs]
-        for i, kept in zip(at, chosen if at is not output else (None, None))
-        if i and not kept
-    ]
+    places = [index for at in [output, *inputs] for index in at if index and index not in chosen]
     if not places:
         draft.then(result, "back in matrix notation")
         return

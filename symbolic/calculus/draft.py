@@ -14,11 +14,11 @@ from symbolic.tree import Named, Node
 
 @dataclass(frozen=True)
 class Line:
-    """The claim that `node` equals `claim`. With a `left` side it opens a new equation."""
+    """A line, and the two trees that must be equal for it to hold. With a `left` side it opens a new equation."""
 
     node: Node
     reason: str
-    claim: Node
+    claim: tuple[Node, Node]
     left: Node | None
 
 
@@ -29,14 +29,14 @@ class Draft:
     notes: dict[str, None] = field(default_factory=dict)
     introduced: list[Named] = field(default_factory=list)  # names of ours that no line defines
 
-    def start(self, left: Node, node: Node, reason: str, claim: Node | None = None) -> None:
-        """Open the equation `left = node`. What is checked is `claim = node`, if `left` is only a name for it."""
-        self.lines.append(Line(node, reason, claim or left, left))
+    def start(self, left: Node, node: Node, reason: str, claim: tuple[Node, Node] | None = None) -> None:
+        """Open the equation `left = node`. One that is no identity, such as a definition, says what it rests on."""
+        self.lines.append(Line(node, reason, claim or (left, node), left))
 
     def then(self, node: Node, reason: str) -> None:
         """Carry the equation on, unless that would repeat the last line."""
         if node is not self.lines[-1].node:
-            self.lines.append(Line(node, reason, self.lines[-1].node, None))
+            self.lines.append(Line(node, reason, (self.lines[-1].node, node), None))
 
     def show(self, node: Node) -> Formula:
         return Formula(node, self.context)

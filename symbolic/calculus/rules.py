@@ -40,8 +40,9 @@ from symbolic.tree import (
     Total,
     Trace,
     Transpose,
+    Zeros,
 )
-from symbolic.walk import map_children
+from symbolic.walk import fresh_index, map_children, nodes, substitute
 
 # The differential of a part: zero for a constant.
 D = Callable[[Node], Node]
@@ -174,6 +175,17 @@ def _log_product(inner: Node, d: D) -> Node | None:
     return None
 
 
+def _product(node: Product, d: D) -> Node:
+    """Dividing the whole by each factor is shorter, but not for a factor that may be 0 over a whole region."""
+    flat = (Extreme, Indicator, Zeros)
+    if not any(isinstance(n, flat) or (isinstance(n, Apply) and FUNCTIONS[n.function].kink) for n in nodes(node.body)):
+        return mul(node, Sum(node.index, div(d(node.body), node.body), node.conditions))
+    other = fresh_index(node.index.size, node)
+    body, *conditions = (substitute(part, {node.index: other}) for part in (node.body, *node.conditions))
+    rest = Product(other, body, (*conditions, Indicator("!=", other, node.index)))
+    return Sum(node.index, mul(rest, d(node.body)), node.conditions)
+
+
 def _chain(name: str) -> Rule:
     function = FUNCTIONS[name]
 
@@ -264,7 +276,7 @@ RULES: list[Rule] = [
     Rule("product rule", Mul, _each_factor),
     Rule("product rule", Hadamard, _each_factor),
     Rule("product rule", MatrixPower, _matrix_power),
-    Rule("product rule", Product, lambda node, d: mul(node, _log_product(node, d) or ZERO)),
+    Rule("product rule", Product, _product),
     Rule("reciprocal", Div, _reciprocal, lambda u: div(ONE, u)),
     Rule("quotient rule", Div, _quotient),
     Rule("squared norm", Power, _squared_frobenius, lambda u: power(_length(u), 2), _SQUARE),
