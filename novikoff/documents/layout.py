@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from math import ceil
 
@@ -107,7 +108,7 @@ class Column:
 def columns(table: Table, page: float = PAGE) -> list[Column]:
     """A table's columns. If they are too wide together, the widest ones are narrowed and wrap."""
     rows = [table.header, *table.rows]
-    cells = [[row[k] if k < len(row) else "" for row in rows] for k in range(max(map(len, rows)))]
+    cells = [[_signed(row[k]) if k < len(row) else "" for row in rows] for k in range(max(map(len, rows)))]
     natural = [max(map(inline_width, column)) for column in cells]
     most = page
     while most > 5 and sum(min(ems, most) + 1.2 for ems in natural) > page:
@@ -116,6 +117,13 @@ def columns(table: Table, page: float = PAGE) -> list[Column]:
         Column(column, is_numeric(map(plain, column[1:])), min(ems, most), ems > most)
         for column, ems in zip(cells, natural, strict=True)
     ]
+
+
+def _signed(cell: Text) -> Text:
+    """A number or a vector of numbers has minus signs, not hyphens."""
+    return (
+        re.sub(r"(?<!\d)-", "−", cell) if isinstance(cell, str) and re.fullmatch(r"[-+\d.,/e()\[\] ]+", cell) else cell
+    )
 
 
 def rows_of(table: list[Column]) -> tuple[list[Text], list[list[Text]]]:

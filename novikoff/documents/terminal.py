@@ -125,14 +125,9 @@ class _Printer:
         steps = self.steps(block)
         reasons = [self.reason(line) for line in block.lines]
         ends = [cells(step[-1]) + _GAP for step in steps]
-        beside = [
-            end
-            for end, reason in zip(ends, reasons, strict=True)
-            if reason and end + min(cells(reason), _NARROWEST) <= self.width
-        ]
-        room = min(max(map(cells, reasons), default=0), _NARROWEST)
-        column = max((end for end in beside if end + room <= self.width), default=0)
-        column = column or max(self.width // 4, min(self.width - max(map(cells, reasons), default=0), self.width // 2))
+        longest = max(map(cells, reasons), default=0)
+        column = max((end for end in ends if end + min(longest, _NARROWEST) <= self.width), default=0)
+        column = column or max(self.width // 4, min(self.width - longest, self.width // 2))
         out: list[str] = []
         for step, end, reason in zip(steps, ends, reasons, strict=True):
             said = wrap(reason, self.width - column - 2) if column + cells(reason) > self.width else [reason]

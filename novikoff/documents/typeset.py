@@ -36,6 +36,7 @@ _COLOURS: dict[Status, str] = {
     "unfinished": "#8a5a00",
     "wrong": "#b3261e",
 }
+_APOSTROPHE = r"(?<=[a-z]{2})'(?=[st]\b)"
 _PAPER = 'paper: "a4", margin: 2.5cm, footer: context if counter(page).final().first() > 1 {\n'
 _PAPER += "  align(center, counter(page).display()) }"
 _STRIP = "width: 17.2cm, height: auto, margin: 0.6cm, fill: white"
@@ -50,10 +51,11 @@ _STYLE = """
 #show raw: set text(size: 8.8pt)
 #set table(stroke: none, inset: (x: 0.6em, y: 0.42em))
 // What cannot be broken to the width of the page is scaled down to it.
-#let fitted(body) = layout(page => {
+#let fitted(body, side: center) = layout(page => {
   let width = measure(body).width
   let shrunk() = scale(page.width / width * 100%, reflow: true, box(width: width, body))
-  align(center, if width > page.width { shrunk() } else { body })
+  let indent = if side == left { calc.min(1.5em.to-absolute(), page.width - width) } else { 0pt }
+  block(width: 100%, if width > page.width { shrunk() } else { pad(left: indent, align(side, body)) })
 })
 // A displayed formula with its true height, on the baseline of its row.
 #let shown(body) = box(text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body))))
@@ -82,7 +84,11 @@ def to_typst(document: Document, paged: bool = True) -> str:
     head = f"#set document(title: {string(plain(document.title))}, date: none)\n"
     head += f"#set page({_PAPER if paged else _STRIP}){_STYLE}"
     title = f"#heading(level: 1)[{_text(document.title)}]" if pieces(document.title) else ""
-    return "\n\n".join([head, title, *map(_block, document.blocks)])
+    parts = [head, title]
+    for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=False):
+        leads = isinstance(block, Paragraph) and isinstance(following, Equations)  # so they share a page
+        parts.append(f"#block(sticky: true)[{_block(block)}]" if leads else _block(block))
+    return "\n\n".join(parts)
 
 
 def _text(text: Text) -> str:
@@ -99,9 +105,6 @@ def _text(text: Text) -> str:
             case str():
                 out += f"#{string(re.sub(_APOSTROPHE, '’', piece))};"
     return out
-
-
-_APOSTROPHE = r"(?<=[a-z]{2})'(?=[st]\b)|^'(?=s\b)"
 
 
 def _coloured(status: Status, text: Text) -> str:
@@ -163,7 +166,8 @@ def _equations(block: Equations) -> str:
     (strut + label, strut + left, strut + right, said).map(
       cell => grid.cell(breakable: false, inset: (top: if number == 0 {{ 0pt }} else {{ gap }}), cell))
   }})
-  block(above: 1.3em, below: 1.4em, fitted(grid(columns: 4, align: (left, right, left, left), ..cells.flatten())))
+  let lines = grid(columns: 4, align: (left, right, left, left), ..cells.flatten())
+  block(above: 1.2em, below: 1.4em, breakable: rows.len() > 4, fitted(lines, side: left))
 }}"""
 
 

@@ -103,7 +103,7 @@ def _node(node: Node) -> str:
         case Space(ems):
             return f"#h({ems}em)"
         case Words(text):
-            return f'class("normal", op({string(text)}))'
+            return f'#h(0pt) class("normal", op({string(text)})) #h(0pt)'  # or Typst adds blanks of its own
         case Operator(name, limits):
             return f"op({string(name)}, limits: #{str(limits).lower()})"
         case Styled(command, body) if command in _FORMS:
