@@ -1,0 +1,191 @@
+"""Deciding that a form is 0 when its terms do not simply cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbolic.index import blocks
+from symbolic.index.algebra import Algebra
+from symbolic.index.forms import (
+    BASE,
+    CONSTANT,
+    EXP,
+    INVERSE,
+    MIDDLE,
+    PLACE,
+    STEP,
+    WAVE,
+    Factor,
+    Form,
+    Monomial,
+    Rational,
+    add_into,
+    factor_of,
+    factors_in,
+    free_in,
+    is_count,
+    mask_of,
+    minus,
+    plus,
+    ratio,
+    renumbered,
+    single,
+    value_of,
+)
+from symbolic.index.relations import Relations
+from symbolic.index.signs import is_nonzero
+from symbolic.index.stages import Stages, assuming
+from symbolic.index.summands import Summands
+
+_MOST_MULTIPLIERS = 2  # inverses by whose matrices one proof multiplies through
+
+
+class Decision:
+    """Each method turns the claim that a form is 0 into claims that imply it."""
+
+    def __init__(self, algebra: Algebra, stages: Stages, relations: Relations) -> None:
+        self._algebra, self._stages, self._relations = algebra, stages, relations
+        self._summand = Summands(algebra)
+
+    def vanishes(self, form: Form, multipliers: int = _MOST_MULTIPLIERS) -> bool:
+        while True:
+            self._algebra.spend(1)
+            form = self._relations(self._stages.expanded(self._stages.signed(form)))
+            if not form:
+                return True
+            cleared = self._cleared(form)
+            if cleared is form:
+                break
+            form = cleared
+        step = next((factor for factor in factors_in(form) if factor.atom.kind == STEP), None)
+        if step is not None:
+            return all(self.vanishes(case, multipliers) for case in self._cases(form, step))
+        if mask_of(form) & WAVE and self._waves_cancel(form):
+            return True
+        if (summand := self._summand(form)) is not None and self.vanishes(summand, multipliers):
+            return True
+        if (parts := self._parts(form)) is not None:
+            return all(self.vanishes(part, multipliers) for part in parts)
+        return multipliers > 0 and any(self.vanishes(product, multipliers - 1) for product in self._multiplied(form))
+
+    def _cleared(self, form: Form) -> Form:
+        """The form times its denominators, which exist and so are not 0. The same object if it has none."""
+        algebra = self._algebra
+        below = [(f, e) for f, e in algebra.content(form)[0] if e < 0 and f.atom.kind != EXP]
+        if len(below) > 2:
+            # Many denominators would multiply out to very many terms, so first cancel those that divide.
+            shorter = form
+            for factor, exponent in below:
+                shorter = self._cancelled(shorter, factor, exponent) if factor.atom.kind == BASE else shorter
+            if shorter is not form:
+                return shorter
+        return algebra.without(form, tuple(below))
+
+    def _cancelled(self, form: Form, bracket: Factor, exponent: Rational) -> Form:
+        algebra = self._algebra
+        terms = {monomial: value for monomial, value in form.items() if (bracket, exponent) in monomial}
+        common, numerator = algebra.content(terms)
+        quotient, remainder = self._divided(numerator, algebra.inside(bracket))
+        if remainder or not terms:
+            return form
+        return plus(minus(form, terms), algebra.times(algebra.times({common: 1}, single(bracket)), quotient))
+
+    def _divided(self, form: Form, divisor: Form) -> tuple[Form, Form]:
+        """Quotient and remainder, as of polynomials."""
+        algebra = self._algebra
+        if any(exponent < 0 for monomial in (*form, *divisor) for _, exponent in monomial):
+            return {}, form
+        lead = max(divisor, key=_lexical)
+        quotient: Form = {}
+        remainder: Form = {}
+        left = dict(form)
+        while left:
+            algebra.spend(1 + len(left) // 8)
+            top = max(left, key=_lexical)
+            exponents = dict(top)
+            if all(exponents.get(factor, 0) >= exponent for factor, exponent in lead):
+                part = algebra.without({top: ratio(left[top], divisor[lead])}, lead)
+                add_into(quotient, part)
+                add_into(left, algebra.times(part, divisor), -1)
+            else:
+                add_into(remainder, {top: left.pop(top)})
+        return quotient, remainder
+
+    def _cases(self, form: Form, step: Factor) -> Iterator[Form]:
+        """The form where u > 0, where u < 0 and where u = 0, for the indicator [u > 0]."""
+        algebra, u = self._algebra, self._algebra.inside(step)
+        lead = max(u, key=_lexical)
+        # The indicators [slope u + shift > 0], which the sign of u may settle.
+        lines = []
+        for other in factors_in(form):
+            if other.atom.kind == STEP and lead in (v := algebra.inside(other)):
+                slope = ratio(v[lead], u[lead])
+                if (shift := value_of(plus(v, u, -slope))) is not None:
+                    lines.append((other, slope, shift))
+        for side in (1, -1, 0):
+            case = form
+            for other, slope, shift in lines:
+                if slope * side * shift >= 0:
+                    case = assuming(algebra, case, other, int(slope * side + shift > 0))
+            yield case if side else self._where_zero(case, u)
+
+    def _where_zero(self, form: Form, u: Form) -> Form:
+        algebra = self._algebra
+        u, form = (
+            algebra.without(f, tuple([p for p in algebra.content(f)[0] if is_nonzero(single(*p))])) for f in (u, form)
+        )
+        return self._divided(form, u)[1]
+
+    def _waves_cancel(self, form: Form) -> bool:
+        """Write each sine and cosine as exponentials of imaginary angles, which multiply by adding."""
+        algebra = self._algebra
+        pi = factor_of(algebra.whole(algebra.atom(CONSTANT, None)))
+        half_turn: Monomial = ((pi, 1),) if pi is not None else ()
+        total: dict[tuple[Monomial, frozenset[tuple[Monomial, Rational]]], Rational] = {}
+        for monomial, coefficient in form.items():
+            waves = [(f, int(e)) for f, e in monomial if f.atom.kind == WAVE and is_count(e)]
+            angles: list[Form] = [{}]
+            for wave, count in waves:
+                angle = algebra.expanded(algebra.inside(wave))
+                if wave.atom.data == "sin":
+                    angle = plus(angle, {half_turn: ratio(-1, 2)})
+                for _ in range(count):
+                    algebra.spend(4 * len(angles))
+                    angles = [plus(old, angle, way) for old in angles for way in (1, -1)]
+            rest = tuple([power for power in monomial if power not in waves])
+            for angle in angles:
+                turns, part = divmod(angle.get(half_turn, 0), 1)
+                key = rest, frozenset({**angle, half_turn: part}.items())
+                total[key] = total.get(key, 0) + ratio(-coefficient if turns % 2 else coefficient, len(angles))
+        return not any(total.values())
+
+    def _parts(self, form: Form) -> list[Form] | None:
+        """The form on each part of a stack, if a free index runs over one."""
+        algebra, free = self._algebra, free_in(form)
+        for monomial in form if mask_of(form) & PLACE else ():
+            for atom, indices, _ in algebra.opened(monomial)[0]:
+                if atom.kind == PLACE and indices[0] in free:
+                    selectors = blocks.selectors(algebra, atom.data.parts, indices[0], max(free) + 1)
+                    return [algebra.total(algebra.times(selector, form), indices[:1]) for selector in selectors]
+        return None
+
+    def _multiplied(self, form: Form) -> Iterator[Form]:
+        """The form times a matrix whose inverse it holds at a free index, the longest matrix first."""
+        algebra, free = self._algebra, free_in(form)
+        ends = {
+            (atom, side, index): None
+            for monomial in (form if mask_of(form) & INVERSE else ())
+            for atom, indices, _ in algebra.opened(monomial)[0]
+            if atom.kind == INVERSE and len(indices) == 2
+            for side, index in enumerate(indices)
+            if index in free
+        }
+        for atom, side, index in sorted(ends, key=lambda end: (-len(end[0].args[0]), -end[0].number))[:4]:
+            middle = renumbered(index, MIDDLE)
+            matrix = algebra.rename(atom.args[0], {atom.slots[side]: index, atom.slots[1 - side]: middle})
+            yield algebra.total(algebra.times(matrix, algebra.rename(form, {index: middle})), (middle,))
+
+
+def _lexical(monomial: Monomial) -> Monomial:
+    """An order of monomials that multiplying keeps."""
+    return monomial[::-1]

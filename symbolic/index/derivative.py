@@ -1,0 +1,222 @@
+"""The index form's own derivative. It shares no rule with the calculus on trees that it checks.
+
+It never divides by what might be 0: roots bring in RECIPROCAL and determinants ADJUGATE, which exist everywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from symbolic.index.algebra import Algebra, Tensor
+from symbolic.index.forms import (
+    ABS,
+    ADJUGATE,
+    ARCTAN,
+    BASE,
+    DET,
+    EXP,
+    FOLDED,
+    INVERSE,
+    LOG,
+    ONE,
+    POWER,
+    PRODUCT,
+    RECIPROCAL,
+    STEP,
+    SUM,
+    TENSOR,
+    WAITING,
+    WAVE,
+    Atom,
+    Factor,
+    Form,
+    NoProof,
+    Rational,
+    add_into,
+    atoms_within,
+    exact,
+    mask_of,
+    minus,
+    plus,
+    ratio,
+    scaled,
+    single,
+)
+from symbolic.index.rewriting import Rewriter, bit_of, substitution
+from symbolic.index.signs import is_nonzero
+
+_WITNESS_DEPTH = 4
+
+
+class Differentiator:
+    """Differentials and partial derivatives, and through them the test that a form is almost never 0."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        self._algebra = algebra
+        self._changes: dict[tuple[Atom, Atom, Atom], Form] = {}
+        self._readers: dict[tuple[Atom, tuple[int, ...]], Rewriter] = {}
+        self._seldom_zero: dict[Atom, bool] = {}
+
+    def differential(self, form: Form, variable: Atom, change: Atom) -> Form:
+        """The first-order change in a form when the tensor `variable` changes by the tensor `change`."""
+        algebra, bit = self._algebra, bit_of(variable)
+        total: Form = {}
+        for monomial, coefficient in form.items():
+            for k, (factor, exponent) in enumerate(monomial):
+                if factor.atom.mask & bit and factor.atom.kind != STEP:
+                    rest: Form = {monomial[:k] + monomial[k + 1 :]: 1}
+                    if exponent != 1:
+                        rest = algebra.times(rest, self._lowered(factor, exponent))
+                    add_into(total, algebra.times(rest, self._of_factor(factor, variable, change)), coefficient)
+        return total
+
+    def partial(self, form: Form, variable: Atom, at: tuple[int, ...]) -> Form:
+        """The derivative by one entry of a tensor; for a symmetric one, an entry of the symmetric part."""
+        algebra, held = self._algebra, mask_of(form)
+        serial = 0
+        while held & bit_of(change := algebra.tensor(Tensor(variable.data.symbol, "change", serial))):
+            serial += 1
+        if (change, at) not in self._readers:
+            unit = self._unit(dict(zip(change.slots, at, strict=True)))
+            if change.symmetries:
+                unit = scaled(plus(unit, self._unit(dict(zip(change.slots, at[::-1], strict=True)))), ratio(1, 2))
+            self._readers[change, at] = substitution(algebra, change, unit)
+        return self._readers[change, at](self.differential(form, variable, change))
+
+    def _unit(self, at: Mapping[int, int]) -> Form:
+        unit = ONE
+        for slot, index in at.items():
+            unit = self._algebra.times(unit, self._algebra.delta(slot, index))
+        return unit
+
+    def _lowered(self, factor: Factor, exponent: Rational) -> Form:
+        """The derivative of u^exponent by u."""
+        algebra = self._algebra
+        if 0 < exponent < 1:
+            return algebra.times({((factor, exponent),): exponent}, algebra.reciprocal(single(factor)))
+        return {((factor, exact(exponent - 1)),): exponent}
+
+    def _of_factor(self, factor: Factor, variable: Atom, change: Atom) -> Form:
+        algebra, atom = self._algebra, factor.atom
+        if atom is variable:
+            return algebra.entry(change, factor.indices)
+        key = atom, variable, change
+        if key not in self._changes:
+            inner = [self.differential(arg, variable, change) for arg in atom.args]
+            self._changes[key] = self._chain(atom, *inner) if any(inner) else {}
+        return algebra.rename(self._changes[key], dict(zip(atom.slots, factor.indices, strict=True)))
+
+    def _chain(self, atom: Atom, du: Form, dv: Form | None = None) -> Form:
+        """The change in an atom, given those in its arguments."""
+        algebra, kind, u = self._algebra, atom.kind, atom.args[0]
+        if kind == SUM:
+            return algebra.total(du, atom.data)
+        itself = algebra.whole(atom)
+        if kind == INVERSE:
+            return scaled(algebra.matmul(algebra.matmul(itself, du, atom.data), itself, atom.data), -1)
+        if kind == DET:
+            return algebra.trace(algebra.matmul(algebra.adjugate(u, atom.data), du, atom.data), atom.data)
+        if kind == ADJUGATE and self.seldom_zero(det := algebra.det(u, atom.data)):
+            turned = algebra.matmul(itself, du, atom.data)
+            both = minus(
+                algebra.times(algebra.trace(turned, atom.data), itself), algebra.matmul(turned, itself, atom.data)
+            )
+            return algebra.times(algebra.reciprocal(det), both)
+        if kind == PRODUCT and self.seldom_zero(u):
+            return algebra.times(itself, algebra.total(algebra.times(du, algebra.reciprocal(u)), (atom.data,)))
+        if kind == POWER and self.seldom_zero(u):
+            v = atom.args[1]
+            rate = algebra.times(algebra.times(v, du), algebra.reciprocal(u))
+            if dv:
+                # An exponent that moves through all real numbers needs a positive base.
+                if not self._moves(v, _WITNESS_DEPTH):
+                    raise NoProof
+                rate = plus(rate, algebra.times(algebra.log(u), dv))
+            return algebra.times(itself, rate)
+        return algebra.times(self._slope(atom, itself, u), du)
+
+    def _slope(self, atom: Atom, itself: Form, u: Form) -> Form:
+        algebra, kind = self._algebra, atom.kind
+        if kind == BASE:
+            return ONE
+        if kind == EXP:
+            return itself
+        if kind == LOG:
+            return algebra.power(u, -1)
+        if kind == RECIPROCAL:
+            return scaled(algebra.power(itself, 2), -1)
+        if kind == ABS:
+            return minus(algebra.step(u), algebra.step(scaled(u, -1)))
+        if kind == ARCTAN:
+            return algebra.power(plus(ONE, algebra.power(u, 2)), -1)
+        if kind == WAVE:
+            return algebra.function("cos", u) if atom.data == "sin" else scaled(algebra.function("sin", u), -1)
+        if kind == FOLDED and atom.data == "relu":
+            return algebra.step(u)
+        if kind == FOLDED:
+            return algebra.grouped(minus(itself if atom.data == "sigmoid" else ONE, algebra.power(itself, 2)))
+        raise NoProof
+
+    def seldom_zero(self, form: Form, depth: int = _WITNESS_DEPTH) -> bool:
+        """Whether the form is 0 only on a null set, at every size, index and value of the thin symbols.
+
+        That is so if it is never 0, or if it holds for a partial derivative: a function is almost nowhere both 0
+        and moving.
+        """
+        if not form or is_nonzero(form):
+            return bool(form)
+        if len(form) == 1:
+            (monomial,) = form
+            return all(is_nonzero(single(f, e)) or self._atom_seldom_zero(f.atom) for f, e in monomial)
+        return self._moves(form, depth)
+
+    def _atom_seldom_zero(self, atom: Atom) -> bool:
+        if atom.kind == TENSOR:
+            return atom.data.role != "constrained" and not atom.mask & WAITING
+        if atom.kind & (BASE | ABS | RECIPROCAL | ARCTAN | POWER | PRODUCT) or atom.data == "tanh":
+            return self.seldom_zero(atom.args[0])
+        if atom.kind == DET:
+            return self._seldom_singular(atom)
+        if atom not in self._seldom_zero:
+            self._seldom_zero[atom] = False  # while it is being decided, since an atom may come back in its derivative
+            self._seldom_zero[atom] = atom.kind == SUM and self._moves(self._algebra.whole(atom), _WITNESS_DEPTH)
+        return self._seldom_zero[atom]
+
+    def _seldom_singular(self, det: Atom) -> bool:
+        """Whether the matrix is a freely varying one plus terms that do not hold it."""
+        matrix = det.args[0]
+        for monomial in matrix:
+            tensor = self._algebra.as_tensor({monomial: 1}, det.data)
+            if tensor is not None and self._atom_seldom_zero(atom := self._algebra.tensor(tensor)):
+                if not mask_of({other: 1 for other in matrix if other != monomial}) & bit_of(atom):
+                    return True
+        return False
+
+    def _moves(self, form: Form, depth: int) -> bool:
+        if not depth:
+            return False
+        algebra = self._algebra
+        for variable, at in self._witnesses(form):
+            # Fixed positions and the slots of this form must not meet the names inside the atoms being rewritten.
+            names = tuple([algebra.named(("witness", k), algebra.dim(s)) for k, s in enumerate(variable.slots)])
+            try:
+                slope = algebra.rename(self.partial(form, variable, names), dict(zip(names, at, strict=True)))
+            except NoProof:
+                algebra.spend(0)
+                continue
+            if self.seldom_zero(slope, depth - 1):
+                return True
+        return False
+
+    def _witnesses(self, form: Form) -> list[tuple[Atom, tuple[int, ...]]]:
+        """Entries worth differentiating by: those of freely varying tensors in the terms, the shortest terms first."""
+        algebra = self._algebra
+        found: dict[tuple[Atom, tuple[int, ...]], None] = {}
+        for tokens, bound in sorted((algebra.opened(term) for term in form), key=lambda term: len(term[0])):
+            for atom, indices, _ in tokens:
+                if atom.kind == TENSOR and self._atom_seldom_zero(atom):
+                    found[atom, tuple([-1 if index in bound else index for index in indices])] = None
+        if not found:
+            deep = [atom for atom in atoms_within(TENSOR, form) if self._atom_seldom_zero(atom)]
+            return [(atom, (-1,) * len(atom.slots)) for atom in deep[:2]]
+        return list(found)[:3]

@@ -1,0 +1,100 @@
+"""What follows from the fact that both sides exist: their denominators are not 0, and their inverses are there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from symbolic.index.algebra import Algebra
+from symbolic.index.forms import (
+    ADJUGATE,
+    INVERSE,
+    LOG,
+    POWER,
+    PSEUDO,
+    RECIPROCAL,
+    Atom,
+    Form,
+    Rational,
+    atoms_within,
+    constant,
+    mask_of,
+    minus,
+    powers_within,
+    single,
+    value_of,
+)
+from symbolic.index.rewriting import Rewriter
+from symbolic.index.signs import is_nonzero
+
+_UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER
+_ALL_KINDS = -1
+
+
+class Existence:
+    """The evidence in some forms. With `seldom_zero`, what fails only on a null set counts too."""
+
+    def __init__(self, algebra: Algebra, forms: Sequence[Form], seldom_zero: Callable[[Form], bool] | None) -> None:
+        self._algebra, self._forms, self._seldom_zero = algebra, forms, seldom_zero
+
+    def settle(self, form: Form) -> Form:
+        """Turn reciprocals, adjugates and pseudo-inverses into true inverses where those exist, and align powers."""
+        if not mask_of(form) & _UNSETTLED:
+            return form
+        return Rewriter(self._algebra, _UNSETTLED, self._rule)(form)
+
+    @cached_property
+    def _nonzero(self) -> set[Atom]:
+        """The atoms that are not 0 at any values of their slots."""
+        powers = list(powers_within(_ALL_KINDS, *self._forms))
+        found = [factor for factor, exponent in powers if exponent < 0]
+        for atom in dict.fromkeys(factor.atom for factor, _ in powers):
+            if atom.kind & (INVERSE | LOG):
+                form = atom.args[0] if atom.kind == LOG else self._algebra.det(atom.args[0], atom.data)
+                found += [factor for monomial in form for factor, _ in monomial if len(form) == 1]
+        return {f.atom for f in found if min(f.indices, default=0) >= 0 and len(set(f.indices)) == len(f.indices)}
+
+    def _is_nonzero(self, form: Form) -> bool:
+        form = self._algebra.factored(form)
+        return len(form) == 1 and all(
+            is_nonzero(single(factor, exponent))
+            or factor.atom in self._nonzero
+            or (self._seldom_zero is not None and self._seldom_zero(single(factor)))
+            for monomial in form
+            for factor, exponent in monomial
+        )
+
+    def _rule(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
+        algebra = self._algebra
+        image = None
+        if atom.kind == RECIPROCAL and self._is_nonzero(atom.args[0]):
+            image = algebra.power(args[0], -1)
+        elif atom.kind == ADJUGATE and self._is_nonzero(algebra.det(atom.args[0], atom.data)):
+            image = algebra.times(algebra.det(args[0], atom.data), algebra.inverse(args[0], atom.data))
+        elif atom.kind == PSEUDO:
+            image = self._full_rank(atom)
+        elif atom.kind == POWER:
+            image = self._from_lowest(atom)
+        return None if image is None else algebra.power(image, exponent)
+
+    def _full_rank(self, atom: Atom) -> Form | None:
+        algebra, matrix = self._algebra, atom.args[0]
+        rows, columns = atom.data
+        if rows == columns and self._is_nonzero(algebra.det(matrix, rows)):
+            return algebra.inverse(matrix, rows)
+        flipped = algebra.transposed(matrix, atom.data)
+        if self._is_nonzero(algebra.det(gram := algebra.matmul(flipped, matrix, rows), columns)):
+            return algebra.matmul(algebra.inverse(gram, columns), flipped, columns)
+        if self._is_nonzero(algebra.det(gram := algebra.matmul(matrix, flipped, columns), rows)):
+            return algebra.matmul(flipped, algebra.inverse(gram, rows), rows)
+        return None
+
+    def _from_lowest(self, atom: Atom) -> Form | None:
+        """u^(v + k) = u^v u^k, for a whole k > 0 and a power u^v that is known to exist."""
+        algebra, (base, exponent) = self._algebra, atom.args
+        peers = [other for other in atoms_within(POWER, *self._forms) if other.args[0] == base]
+        gaps = [value_of(minus(exponent, other.args[1])) for other in peers]
+        gap = max(gap for gap in [0, *gaps] if gap is not None and gap.denominator == 1)
+        if not gap:
+            return None
+        return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
