@@ -1,0 +1,25 @@
+"""`novikoff serve`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command("serve")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 is any free port.")
+@click.option("--no-browser", is_flag=True, help="Print the address and do not open it.")
+def command(port: int, no_browser: bool) -> None:
+    """Open a page on this machine to derive, check and run the perceptron."""
+    import signal
+    import threading
+    import webbrowser
+
+    from novikoff.page.server import LOOPBACK, open_server
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are ended then too
+    with open_server(port) as server:
+        address = f"http://{LOOPBACK}:{server.port}/"
+        click.echo(f"The page is at {address} (Ctrl-C stops it)")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
