@@ -76,10 +76,10 @@ def read_data(
 
 
 def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal: str | None) -> Dataset:
-    labels = [row.cells[layout.label] for row in layout.body]
+    labels = [row.cell(layout.label) for row in layout.body]
     y, meaning = signs(labels, positive, negative, lambda i: table.place(layout.body[i], layout.label))
     rows = [row for row, sign in zip(layout.body, y, strict=True) if sign]
-    cells = [row.cells[k] for row in rows for k in layout.features]
+    cells = [row.cell(k) for row in rows for k in layout.features]
 
     def first(text: str) -> tuple[Row, int]:
         i, j = divmod(cells.index(text), len(layout.features))
@@ -93,20 +93,22 @@ def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal:
             values[text] = number(text, mark)
         except InputError as error:
             row, k = first(text)
-            words = text.casefold() not in MISSING and not any(is_number(other.cells[k]) for other in rows)
+            words = text.casefold() not in MISSING and not any(is_number(other.cell(k)) for other in rows)
             hint = f"If that column is no coordinate, pass --ignore {k + 1} or --label {k + 1}." * words
             raise InputError(f"{table.place(row, k)}: {error.cause}", hint=error.hint or hint) from None
 
     header, left_out = layout.header, len(y) - len(rows)
+    columns = tuple(header.cell(k) for k in layout.features) if header else ()
+    names = ", ".join(repr(name[:30]) for name in columns[:4]) + ", ..." * (len(columns) > 4)
     facts = [
         table.form + ", with decimal commas" * (mark == ","),
         f"header in row {header.number}" if header else "no header",
         *layout.notes,
+        *[f"coordinates {names}"] * bool(header),
         f"labels in {layout.column(layout.label)}, where {meaning}",
         *[f"{left_out:,} of other classes left out"] * bool(left_out),
     ]
     X = np.array([values[text] for text in cells], dtype=object).reshape(len(rows), -1)
-    columns = tuple(header.cell(k) for k in layout.features) if header else ()
     reading = f"Read {_size(X)} from {table.name}: {'; '.join(facts)}."
     return Dataset(X, np.array([sign for sign in y if sign]), columns, reading)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -65,7 +66,7 @@ def signs(
 
 
 def _class(cell: str) -> Class:
-    text = signed(cell.strip())
+    text = signed(unicodedata.normalize("NFKC", cell).strip())
     if is_number(text):
         return number(text, "," if "," in text and "." not in text else ".")
     return " ".join(text.casefold().split())

@@ -42,8 +42,9 @@ def lay_out(table: Table, label: str | int | None, ignore: Sequence[str | int]) 
 
     width = len(header.cells) if header else _usual_width(body)
     columns = [k for k in range(width) if (header and header.cell(k)) or any(row.cell(k) for row in body)]
+    texts = {k for k in columns if header and _is_text(body, k)}
     for row in body:
-        if len(row.cells) != width:
+        if len(row.cells) > width or not texts.issuperset(range(len(row.cells), width)):
             k, like = min(len(row.cells), width), "the header" if header else "other rows"
             fault = (
                 f"the cell is missing, as the row ends before {like}" if k < width else f"the row runs on past {like}"
@@ -58,8 +59,10 @@ def lay_out(table: Table, label: str | int | None, ignore: Sequence[str | int]) 
     features = [k for k in columns if k != chosen and k not in left_out]
     while header and features[1:] and _is_index(header, body, features[0]):
         notes.append(f"{_column(header, features.pop(0))} skipped as an index")
+    notes += [f"{_column(header, k)} skipped as text" for k in features if k in texts]
+    features = [k for k in features if k not in texts]
     if not features:
-        raise InputError(f"{table.name} needs a column of numbers beside its labels, but has only one column")
+        raise InputError(f"{table.name} needs a column of numbers beside its labels")
     if not header and features[1:] and len(body) > 4 and _counts_up(body, features[0]):
         notes.append(f"column {features[0] + 1} counts up but is read as a coordinate (--ignore leaves it out)")
     return Layout(header, body, features, chosen, notes)
@@ -71,7 +74,7 @@ def _split(table: Table) -> tuple[list[Row], Row | None, list[Row]]:
     numeric = [row for row in rows[: 4 * _LEADING] if not _is_comment(row) and any(map(is_number, row.cells))]
     if not numeric:
         raise InputError(f"{table.name} has no row of numbers")
-    width = _usual_width(numeric[::-1])
+    width = _usual_width(numeric)
     typical = next(row for row in reversed(numeric) if len(row.cells) == width)
     start = next((i for i, row in enumerate(rows[:_LEADING]) if _may_be_point(row, typical, rows[i + 1 :])), 0)
     leading, body = rows[:start], rows[start:]
@@ -116,6 +119,7 @@ def _as_header(row: Row, typical: Row, body: Sequence[Row], separator: str) -> R
     if header.filled < 2 and not (_names_label(header) and len(cells) == len(typical.cells)):
         return None
     fits = len(cells) == len(typical.cells) and not any(map(is_number, cells))
+    fits |= separator != " " and len(cells) > len(typical.cells) and any(len(r.cells) == len(cells) for r in body)
     return header if fits or (_names_label(header) and separator != " ") else None
 
 
@@ -140,6 +144,12 @@ def _is_index(header: Row, body: Sequence[Row], k: int) -> bool:
     cells = {row.cell(k) for row in body}
     names = all(cell.isdigit() or not is_number(cell) for cell in cells)
     return bool(_INDEX.fullmatch(header.cell(k))) and names and (len(cells) == len(body) or not header.cell(k))
+
+
+def _is_text(body: Sequence[Row], k: int) -> bool:
+    """Whether a column holds words, such as names or remarks, and nothing that begins like a number."""
+    opens_with_letter = all(row.cell(k)[:1].isalpha() for row in body if row.cell(k))
+    return opens_with_letter and any(row.cell(k).casefold() not in MISSING for row in body)
 
 
 def _label(table: Table, header: Row | None, columns: Sequence[int], label: str | int | None) -> int:

@@ -22,7 +22,7 @@ _ROWS = 20  # points up to which each has a row in the table
 
 _CASES = {
     "square": "$Y$ is square and invertible, so $c = Y^{-1} b$.",
-    "overdetermined": r"$Y$ has more rows than columns and $Y^\top Y$ is invertible, so $c = (Y^\top Y)^{-1} Y^\top b$.",
+    "overdetermined": r"$Y$ is tall and $Y^\top Y$ is invertible, so $c = (Y^\top Y)^{-1} Y^\top b$.",
     "singular": r"$Y^\top Y$ is singular, so $c = Y^{+} b$: the limit of $(Y^\top Y + \epsilon I)^{-1} Y^\top b$ "
     r"as $\epsilon$ falls to 0, and the shortest of the minimisers.",
 }

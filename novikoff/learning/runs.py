@@ -126,7 +126,7 @@ class _Shown(OnPoints, numeric.perceptron.Training):
     def figure(self) -> matplotlib.figure.Figure:
         from novikoff.plots.separators import run_figure
 
-        return run_figure(self, self.trace, self.first)
+        return run_figure(self, self.trace, None if self.converged else self.decided(), self.first)
 
     def to_json(self) -> dict[str, Any]:
         trace = jsonable(self.trace[: self._kept if self._asked else max(_SAMPLE, _JSON // (len(self.theta) + 2))])
