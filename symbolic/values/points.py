@@ -104,6 +104,11 @@ class Points:
     def replacing(self, symbol: Symbol, free: Array) -> Points:
         return Points(self.sizes, {**self.free, symbol: free}, self.count)
 
+    def cut(self, sizes: Sizes) -> Points:
+        """These points at smaller sizes, with the first rows and columns kept."""
+        free = {s: part[:, : length(s.shape[0], sizes), : length(s.shape[1], sizes)] for s, part in self.free.items()}
+        return Points(sizes, free, self.count)
+
     def jittered(self, random: Random, by: float | Array) -> Points:
         """These points, with each number that is free to vary moved by about `by` times its size, or `by` if small."""
         moved = {

@@ -131,17 +131,25 @@ class Program:
         self, sizes: Mapping[str, int], values: Mapping[str, Array], arithmetic: Arithmetic = FLOATS
     ) -> list[Array]:
         """The value of each root. Only exact arithmetic raises Unsure."""
-        scope = Scope(arithmetic, sizes, values)
         found: list[Array] = []
-        rounds = isinstance(arithmetic, Floats)
+        self.advance(Scope(arithmetic, sizes, values), found)
+        return [found[k] for k in self._results]
+
+    def step_for(self, node: Node) -> int | None:
+        """Add the steps for one more tree, unless it has a free index that the roots lack."""
+        place = self._place(node)
+        return self._aligned(place, self.indices) if set(place[1]) <= set(self.indices) else None
+
+    def advance(self, scope: Scope, found: list[Array]) -> None:
+        """Add to `found` the values of the steps that it lacks."""
+        rounds = isinstance(scope.arithmetic, Floats)
         try:
             with np.errstate(all="ignore"):
-                for operation, node, inputs in self._steps:
+                for operation, node, inputs in self._steps[len(found) :]:
                     value = operation(scope, node, *[found[k] for k in inputs])
-                    found.append(value if rounds else arithmetic.checked(value))
+                    found.append(value if rounds else scope.arithmetic.checked(value))
         except OverflowError:
             raise Unsure from None
-        return [found[k] for k in self._results]
 
     def spread(self, value: Array, sizes: Mapping[str, int], count: int) -> Array:
         """A result with its points first, and then in full: an axis for each free index, rows and columns."""

@@ -1,0 +1,169 @@
+"""Two trees side by side: floats propose a point at which they differ, and exact arithmetic confirms it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from symbolic import build, tree
+from symbolic.shapes import SCALAR, length
+from symbolic.tree import Node, Symbol
+from symbolic.values.arithmetic import WARY, Arithmetic, Array, Unsure
+from symbolic.values.exact import EXACT, Exact, exactly, is_exact, is_missing, sign
+from symbolic.values.kinks import edges, kinks
+from symbolic.values.points import Points, Sizes, is_discrete
+from symbolic.values.program import Program
+
+# "everywhere": the values differ, be it only at a tie. "almost": they differ all round the point.
+# "existence": all round the point the right side exists and the left does not.
+Mode = Literal["everywhere", "almost", "existence"]
+Rows = tuple[tuple[int | Fraction | Decimal, ...], ...]  # a Decimal is an irrational number, rounded
+
+MAX_EXACT_ENTRIES = 400_000
+
+_NEAR = Fraction(1, 2**240)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A point and the two sides' values there, confirmed exactly or within rigorous bounds."""
+
+    symbols: Mapping[Symbol, Rows]
+    sizes: Sizes
+    positions: Mapping[str, int]  # of the free indices, from 1
+    left: Rows | None  # None where it does not exist
+    right: Rows
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The point as `evaluate` takes it: arrays of whole numbers or Fractions, with vectors flat."""
+        shown = {dim for symbol in self.symbols for dim in symbol.shape}
+        sizes = {letter: size for letter, size in self.sizes.items() if letter not in shown}
+        arrays = {symbol.name: as_array(rows, symbol) for symbol, rows in self.symbols.items()}
+        return sizes | dict(self.positions) | arrays
+
+
+def as_array(rows: Rows, like: Node) -> Any:
+    """A number if the node is a scalar, and otherwise an array with an axis for each side that is not 1."""
+    if like.shape == SCALAR:
+        return rows[0][0]
+    small = all(isinstance(entry, int) and abs(entry) < 2**15 for row in rows for entry in row)
+    array = np.array(rows, dtype=int if small else object)
+    return array.ravel() if 1 in like.shape else array
+
+
+def guarded(node: Node, *guards: Node) -> Node:
+    """A tree with the node's value that exists only where the guards do too."""
+    return tree.Add((node, *(tree.Mul((build.ZERO, tree.Total(guard))) for guard in guards))) if guards else node
+
+
+def _rows(matrix: Array, digits: int = 6) -> Rows:
+    def shown(entry: Any) -> int | Fraction | Decimal:
+        return EXACT.number(entry) if is_exact(entry) else Decimal(entry.digits(digits))
+
+    return tuple(tuple(map(shown, row)) for row in matrix.tolist())
+
+
+def _told_apart(left: Array, right: Array, place: int) -> tuple[Rows, Rows]:
+    """Both values, with irrational entries to as many digits as it takes to see that they differ."""
+    gap, size = abs(_rows((left - right).reshape(1, -1))[0][place]), abs(_rows(right.reshape(1, -1))[0][place])
+    digits = max(6, len(str(int(Fraction(size) / Fraction(gap)))) + 2) if isinstance(gap, Decimal) else 6
+    return _rows(left, digits), _rows(right, digits)
+
+
+class Pair:
+    """Two trees of one shape. A counterexample also gives values to the symbols of `also`."""
+
+    def __init__(self, left: Node, right: Node, mode: Mode = "everywhere", also: Sequence[Symbol] = ()) -> None:
+        declared = [
+            s for s in left.free | right.free | {*also} if isinstance(s, Symbol) and "invertible" in s.properties
+        ]
+        right = guarded(right, *map(tree.Inverse, sorted(declared, key=lambda symbol: symbol.name)))
+        self.program, self.mode = Program(left, right, *also), mode
+        self.random = np.random.default_rng(1)
+
+    @cached_property
+    def kinks(self) -> list[Node]:
+        return kinks(self.program)
+
+    @cached_property
+    def edges(self) -> list[Node]:
+        return edges(self.program)
+
+    @cached_property
+    def minds_ties(self) -> bool:
+        """Whether a point may separate the sides by accident, which in this mode does not count."""
+        jumps = self.kinks or any(isinstance(node, tree.PseudoInverse) for node in self.program.nodes)
+        return self.mode == "existence" or (self.mode == "almost" and bool(jumps))
+
+    def sides(self, points: Points, arithmetic: Arithmetic = WARY) -> tuple[Array, Array]:
+        """Both values, with an axis for the points, one for the values of the free indices, and one for the entries."""
+        program = self.program
+        left, right = program.run(points.sizes, points.values(arithmetic), arithmetic)[:2]
+        shape = points.count, -1, left.shape[-2] * left.shape[-1]
+        left, right = (program.spread(side, points.sizes, points.count).reshape(shape) for side in (left, right))
+        return left, right
+
+    def gaps(self, points: Points, arithmetic: Arithmetic = WARY) -> Array:
+        """For each point, how far apart floats put the sides: 0 if by no more than rounding, nan if they cannot say."""
+        left, right = self.sides(points, arithmetic)
+        with np.errstate(all="ignore"):
+            if self.mode == "existence":
+                gaps = np.where(np.isfinite(right).all(axis=2), ~np.isfinite(left).all(axis=2), np.nan)
+            else:
+                gaps = abs(left - right).max(axis=2) / ((abs(left) + abs(right)).max(axis=2) + 1e-3)
+            return np.asarray(np.fmax.reduce(gaps * (gaps > 1e-9), axis=1))
+
+    def steady(self, points: Points) -> Array:
+        """Which points are no accident: close by, the sides are much the same as there."""
+        if not self.minds_ties:
+            return np.ones(points.count, dtype=bool)
+        if self.mode == "existence":
+            return self.gaps(points.jittered(self.random, 1e-3)) > 0
+        here = np.stack(self.sides(points))
+        near = [np.stack(self.sides(points.jittered(self.random, 1e-10))) for _ in range(3)]
+        return np.asarray(np.isclose(near, here, rtol=1e-4, atol=1e-4, equal_nan=True).all(axis=(0, 1, 3, 4)))
+
+    def confirm(self, point: Points, arithmetic: Exact = EXACT) -> Counterexample | None:
+        """The counterexample at one point, if it is one. Raises Unsure if that cannot be told."""
+        if self.program.entries(point.sizes) > MAX_EXACT_ENTRIES:
+            raise Unsure
+        found = self._separation(point, arithmetic)
+        if found and self.minds_ties and not self._separation(self._beside(point), arithmetic):
+            return None
+        return found
+
+    def _beside(self, point: Points) -> Points:
+        """A random point so close that it is on the same side of every kink that the point itself is not on."""
+        moved = {
+            symbol: exactly(free) + _NEAR * self.random.integers(-(2**24), 2**24, free.shape).astype(object)
+            for symbol, free in point.free.items()
+            if not is_discrete(symbol)
+        }
+        return Points(point.sizes, {**point.free, **moved}, 1)
+
+    def _separation(self, point: Points, arithmetic: Exact) -> Counterexample | None:
+        program, sizes = self.program, point.sizes
+        values = point.values(arithmetic)
+        lefts, rights = (program.spread(side, sizes, 1)[0] for side in program.run(sizes, values, arithmetic)[:2])
+        for position in np.ndindex(*(length(index.size, sizes) for index in program.indices)):
+            left, right = lefts[position], rights[position]
+            if any(map(is_missing, right.flat)) or any(map(is_missing, left.flat)) != (self.mode == "existence"):
+                continue
+            shown: tuple[Rows | None, Rows]
+            if self.mode == "existence":
+                shown = None, _rows(right)
+            elif places := [k for k, gap in enumerate((left - right).flat) if sign(gap)]:
+                shown = _told_apart(left, right, places[0])
+            else:
+                continue
+            symbols = {symbol: _rows(values[symbol.name][0]) for symbol in program.symbols}
+            positions = {index.name: k + 1 for index, k in zip(program.indices, position, strict=True)}
+            return Counterexample(symbols, sizes, positions, *shown)
+        return None

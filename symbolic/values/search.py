@@ -1,0 +1,176 @@
+"""The search for a point at which two trees differ. It is seeded, and its limits are counted work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import chain, islice
+
+import numpy as np
+
+from symbolic import tree
+from symbolic.domain import inside
+from symbolic.tree import Relation
+from symbolic.values.arithmetic import Array, Floats, Unsure
+from symbolic.values.exact import EXACT, Exact
+from symbolic.values.kinks import Line, lines
+from symbolic.values.pair import Counterexample, Pair
+from symbolic.values.points import Points, Sizes, joined, least_size, mild, unequal_sizes, wild
+from symbolic.values.shrink import BATCH_ENTRIES, ascending, at_whole_numbers, shrink
+from symbolic.walk import nodes
+
+MAX_KINKS = 48
+
+_EXACT_ENTRIES = 5_000  # for a point that floats have nothing against
+_FIRST_SIZES = 5
+_FINE = Exact(1200)
+_HAIR = Fraction(1, 10**60)
+
+
+class _Snapping(Floats):
+    """Floats in which nearly equal numbers tie, for a tie that no rational point hits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.functions = {name: function for name, function in self.functions.items() if name != "sign"}
+
+    def indicator(self, relation: Relation, left: Array, right: Array) -> Array:
+        return super().indicator(relation, np.where(np.isclose(left, right, 1e-11, 1e-11), right, left), right)
+
+
+class Search:
+    """One search. `pin` changes each choice of sizes, so as to search only where n = 2, say."""
+
+    def __init__(self, pair: Pair, pin: Callable[[Sizes], Sizes] = lambda sizes: sizes) -> None:
+        self.pair, self.program, self.random, self.pin = pair, pair.program, pair.random, pin
+        self.compared = self.exact = self.aimed = self.largest = 0
+        self.doubt = ""  # why finding nothing would not mean that the sides agree
+
+    def run(self) -> Counterexample | None:
+        """The smallest counterexample that can be found."""
+        pair = self.pair
+        for sizes in islice(ascending(self.program), _FIRST_SIZES):
+            if found := at_whole_numbers(pair, self.pin(sizes)):
+                return found
+        starts: list[Points] = []
+        for point, arithmetic, counts in chain(self._spread(starts), self._aimed(starts), self._unrounded(starts)):
+            try:
+                if found := pair.confirm(point, arithmetic):
+                    return shrink(pair, point, found, arithmetic, self.pin)
+                self.exact += 1
+            except Unsure:
+                if counts:
+                    self.doubt = "the sides differ in floats, at a point where that could not be confirmed exactly"
+        return None
+
+    def description(self) -> str:
+        """What was searched, as a phrase."""
+        if not self.program.symbols and not self.program.letters:
+            return "their values, computed to over 300 digits"
+        parts = [f"sizes up to {self.largest}"] * bool(self.program.letters) + ["both signs", "large and tiny scales"]
+        if self.aimed:
+            parts.append("both sides of " + ("its kink" if self.aimed == 1 else f"{self.aimed} kinks"))
+        exact = f", {self.exact} of them in exact or high-precision arithmetic" if self.exact else ""
+        return f"{self.compared} random points ({', '.join(parts)}){exact}"
+
+    def obstacle(self) -> str:
+        """Why nothing was compared."""
+        if self._sizes():
+            return "no point was found at which both sides exist"
+        return f"one point would take over {BATCH_ENTRIES:,} numbers to compute"
+
+    def _sizes(self) -> list[Sizes]:
+        program = self.program
+        letters, least = program.letters, least_size(program)
+        plans = list(islice(unequal_sizes(program), 4))
+        plans += [{letter: size + 2 for letter, size in sizes.items()} for sizes in plans[:2]]
+        evens = [least, least + 1, 4, 7, 11]
+        for node in program.nodes:  # a bound such as [i <= 10] is a kink among the sizes
+            if isinstance(node, tree.Indicator | tree.Extreme):
+                parts = list(nodes(node))
+                if any(isinstance(part, tree.Size) for part in parts) or not any(
+                    isinstance(p, tree.Symbol) for p in parts
+                ):
+                    bounds = [int(abs(part.value)) for part in parts if isinstance(part, tree.Number)]
+                    evens += [bound + more for bound in bounds for more in (0, 1, 2) if bound > 2]
+        plans += [dict.fromkeys(letters, size) for size in evens]
+        distinct = {tuple(sizes.values()): sizes for sizes in map(self.pin, plans)}
+        return [sizes for sizes in distinct.values() if program.entries(sizes) <= BATCH_ENTRIES]
+
+    def _suspects(self, points: Points, sure: int = 0) -> Iterator[tuple[Points, Exact, bool]]:
+        """The few points most worth confirming. A gap at one of the first `sure` points must be explained."""
+        gaps = self.pair.gaps(points)
+        if compared := int((gaps >= 0).sum()):
+            self.compared += compared
+            self.largest = max([self.largest, *points.sizes.values()])
+        suspects = (gaps > 0).nonzero()[0]
+        if len(suspects):
+            for k in dict.fromkeys([suspects[0], np.nanargmax(gaps), suspects[len(suspects) // 2], suspects[-1]]):
+                yield points.take([k]), EXACT, bool(k < sure and gaps[k] > 1e-6)
+
+    def _spread(self, starts: list[Points]) -> Iterator[tuple[Points, Exact, bool]]:
+        """Points at many sizes and scales. `starts` gains a few mild points inside the domain for each size."""
+        program = self.program
+        roots = (1,) if self.pair.mode == "existence" else (0, 1)
+        for sizes in self._sizes():
+            count = min(48, BATCH_ENTRIES // program.entries(sizes))
+            start = inside(program, sizes, 4, self.random, roots) if count == 48 else None
+            starts += [start] if start else []
+            start = start or mild(program.symbols, sizes, 1, self.random)
+            far = [wild(program.symbols, sizes, count // 2, self.random, decades) for decades in (2, 12)]
+            yield from self._suspects(joined(start, *far), start.count)
+
+    def _aimed(self, starts: list[Points]) -> Iterator[tuple[Points, Exact, bool]]:
+        """Points at each kink and edge, and on both sides of it."""
+        pair = self.pair
+        gaps = list(dict.fromkeys(pair.kinks + pair.edges if pair.mode != "existence" else pair.edges + pair.kinks))
+        if len(pair.kinks) > MAX_KINKS:
+            self.doubt = f"there are over {MAX_KINKS} kinks to search round"
+        small = sorted(starts, key=lambda points: self.program.entries(points.sizes))
+        small = [points for points in small if self.program.entries(points.sizes) <= _EXACT_ENTRIES]
+        if pair.kinks and not small:
+            self.doubt = "the sizes are too large to search round the kinks"
+        for gap in gaps[:MAX_KINKS]:
+            reached = False
+            for start in small[:1] + small[2:3] if len(small) > 1 else small * 2:
+                for line in islice(lines(gap, start.take([self.random.integers(start.count)]), self.random), 4):
+                    if (root := line.root()) is not None:
+                        reached = True
+                        yield from self._suspects(line.sides(root))
+                        if gap in pair.kinks and pair.mode != "existence":
+                            yield from self._at_tie(line, root)
+            self.aimed += reached and gap in pair.kinks
+
+    def _at_tie(self, line: Line, root: float) -> Iterator[tuple[Points, Exact, bool]]:
+        ties_count = self.pair.mode == "everywhere"
+        tie = line.tie(root)
+        if tie is None:
+            if ties_count and self.pair.gaps(line.at(np.array([root])), _Snapping())[0] > 1e-6:
+                self.doubt = "the sides seem to differ at a tie, which no rational point hits exactly"
+            return
+        for number in [tie] * ties_count + [tie + _HAIR, tie - _HAIR]:
+            self.compared += 1
+            yield line.at(np.array([number], dtype=object)), _FINE, False
+
+    def _unrounded(self, starts: list[Points]) -> Iterator[tuple[Points, Exact, bool]]:
+        """Points for exact arithmetic alone, which sees a difference that is far under rounding."""
+        if self.pair.mode == "existence":
+            return
+        program = self.program
+        affordable = [start for start in starts if program.entries(start.sizes) <= _EXACT_ENTRIES]
+        if not affordable:
+            for sizes in self._sizes()[:1]:
+                yield _coarse(mild(program.symbols, sizes, 1, self.random)), _FINE, False
+            return
+        affordable.sort(key=lambda points: program.entries(points.sizes))
+        for start in dict.fromkeys([0, len(affordable) // 2, len(affordable) - 1]):
+            yield _coarse(affordable[start].take([0])), _FINE, False
+        far = wild(program.symbols, affordable[min(1, len(affordable) - 1)].sizes, 8, self.random, 4)
+        for k in (self.pair.gaps(far) >= 0).nonzero()[0]:
+            self.compared += 1
+            yield _coarse(far.take([k])), _FINE, False
+
+
+def _coarse(point: Points) -> Points:
+    """The point with 24 bits to a number, which is as good as random and far cheaper to compute with exactly."""
+    return Points(point.sizes, {s: free.astype(np.float32).astype(float) for s, free in point.free.items()}, 1)
