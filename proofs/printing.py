@@ -63,7 +63,7 @@ class _Printer:
         return r"\in", self.show(domain)
 
     def member(self, index: Term, domain: Term) -> str:
-        return " ".join([self.show(index), *self.domain(domain)])
+        return r"0 \le " * (domain.op == "below") + " ".join([self.show(index), *self.domain(domain)])
 
     def form(self, term: Term) -> tuple[str, int]:
         show = self.show

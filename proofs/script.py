@@ -1,11 +1,10 @@
-"""A proof as data: its steps, why each holds, and the prose between them. Nothing here is trusted, or checks anything."""
+"""A proof as data: its steps, why each holds, and the prose between them. Nothing here is trusted."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from string import ascii_lowercase
 from typing import Any
 
 from proofs.kernel import rules
@@ -155,20 +154,21 @@ class Script:
 
 
 class Author:
-    """Writes a Script from top to bottom. Hypotheses are lettered and steps are numbered as they come."""
+    """Writes a Script from top to bottom. Hypotheses and steps are numbered as they come."""
 
     def __init__(self, name: str, title: str, summary: str) -> None:
         self.script = Script(name, title, summary, (), (), (), (), {})
 
     def _add(self, **more: Any) -> None:
-        self.script = replace(self.script, **{key: (*getattr(self.script, key), new) for key, new in more.items()})
+        longer: dict[str, Any] = {key: (*getattr(self.script, key), new) for key, new in more.items()}
+        self.script = replace(self.script, **longer)
 
     def _next_label(self) -> str:
         return str(1 + sum(isinstance(part, Display) for part in self.script.text))
 
     def suppose(self, claim: Term, meaning: str) -> Cite:
         """A hypothesis of the theorem."""
-        label = ascii_lowercase[len(self.script.hypotheses)]
+        label = f"H{len(self.script.hypotheses) + 1}"
         self._add(hypotheses=Step(label, claim, use(rules.assume, claim), meaning))
         return Cite(label)
 
@@ -191,7 +191,7 @@ class Author:
         return self.show(claim, use(rules.assume, claim), why)
 
     def chain(self, first: Term, *links: tuple[str, Term, Reason, str]) -> Cite:
-        """A calculation. Each link is a relation, the next term, its reason and a few words; it cites as first to last."""
+        """A calculation, cited as from first to last. A link is a relation, a term, its reason and a few words."""
         label, last = self._next_label(), first
         relations = [relation for relation, *_ in links]
         overall = next((relation for relation in ("<", ">", "<=", ">=") if relation in relations), "=")

@@ -166,6 +166,7 @@ def specialise(theorem: Theorem, values: Mapping[Term, Term], spaces: Mapping[st
 
 def induction(claim: Term, membership: Term, base: Theorem, step: Theorem) -> Theorem:
     """From P(0), and P(k + 1) under the hypotheses P(k) and k < K: P(K). `membership` is `k in below(K)`."""
+    require(type(claim) is Term, "induction proves a claim")
     index, domain = _parts(membership, ["in"], "induction runs over the numbers below a bound")
     (bound,) = _parts(domain, ["below"], "induction runs over the numbers below a bound")
     require(base.conclusion == substitute(claim, {index: number(0)}), "the base case is not the claim at 0")

@@ -1,5 +1,7 @@
 """The batch perceptron's convergence."""
 
+# ruff: noqa: SIM300  (the order of a claim's sides is how it prints)
+
 from __future__ import annotations
 
 from fractions import Fraction
@@ -24,7 +26,7 @@ def _dot_sum(p: Author, vector: Term, relation: str, bound: Term, each: Reason, 
     summed = use(rules.bound_sum, use(rules.generalise, each_missed, each))
     return p.chain(
         vector @ s,
-        ("=", total(each_missed, vector @ zi), use(rules.distribute, vector, s), ""),
+        ("=", total(each_missed, vector @ zi), use(rules.distribute, vector, s), "linearity"),
         (relation, bound, summed, why),
     )
 
@@ -43,7 +45,7 @@ def _short_sum(p: Author, labels: Cite, ball: Cite, subset: Reason) -> Cite:
     counted = use(rules.count, subset) * nonnegative(m) * nonnegative(square(R))
     return p.chain(
         square(s),
-        ("=", total(each_missed, s @ zi), use(rules.distribute, s, s), ""),
+        ("=", total(each_missed, s @ zi), use(rules.distribute, s, s), "linearity"),
         ("<=", square(m) * square(R), use(rules.bound_sum, use(rules.generalise, each_missed, each)), ""),
         ("<=", n * m * square(R), counted, "counting the points"),
     )
@@ -54,11 +56,13 @@ def batch_perceptron() -> Script:
     labels, ball, unit, margin, positive = suppose_margin(p, x[i], u, u @ x[i])
     rate = p.suppose(eta > 0, "any constant step size")
     start = p.suppose(equal(theta[0], zero(FEATURES)), "the start")
-    subset = p.suppose(for_all(each_update, for_all(each_missed, each_point)), "each step takes points").at(each_update)
-    some = p.suppose(for_all(each_update, m >= 1), "at least one").at(each_update)
+    subset = p.suppose(for_all(each_update, for_all(each_missed, each_point)), "each step takes a set of points").at(
+        each_update
+    )
+    some = p.suppose(for_all(each_update, m >= 1), "the set is not empty").at(each_update)
     wrong = for_all(each_missed, y[i] * (theta[k] @ x[i]) <= 0)
-    mistakes = p.suppose(for_all(each_update, wrong), "that are mistakes").at(each_update)
-    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + eta * s)), "and adds them").at(each_update)
+    mistakes = p.suppose(for_all(each_update, wrong), "all are mistakes").at(each_update)
+    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + eta * s)), "the update").at(each_update)
 
     p.say("We follow the proof of Novikoff's theorem, with a sum of points in place of one point.")
     names = p.write(unknown("m"), m), p.write(unknown("s", FEATURES), s)
@@ -69,7 +73,7 @@ def batch_perceptron() -> Script:
     away = _dot_sum(p, theta[k], "<=", number(0), Aside(theta[k] @ zi <= 0, mistakes.at(each_missed)), "mistakes")
     short_sum = _short_sum(p, labels, ball, subset)
 
-    p.say("Let {} again. Each step gains at least what one point gives.", each_update, lead="Progress.")
+    p.say("Each step gains at least what one point would give.", lead="Progress.")
     aligned = u @ theta[k] >= k * eta * gamma
     so_far = p.assume(aligned, "induction hypothesis")
     step = p.chain(
@@ -87,7 +91,7 @@ def batch_perceptron() -> Script:
     expanded = update * (gamma * (theta[k + 1] + theta[k] + eta * s))
     step = p.chain(
         gamma * square(theta[k + 1]),
-        ("=", gamma * (square(theta[k]) + 2 * eta * (theta[k] @ s) + square(eta) * square(s)), expanded, ""),
+        ("=", gamma * (square(theta[k]) + 2 * eta * (theta[k] @ s) + square(eta) * square(s)), expanded, "the update"),
         ("<=", RATIO * (u @ theta[k] + eta * m * gamma), so_far + positive * rate * (away * 2 + rate * short_sum), ""),
         (
             "<=",
@@ -100,14 +104,14 @@ def batch_perceptron() -> Script:
     base = Aside(substitute(short, {k: number(0)}), start * (RATIO * u - gamma * theta[0]))
     growth = p.show(substitute(short, {k: K}), use(rules.induction, short, each_update, base, step), "induction")
 
-    p.say("As before, a vector is no shorter than its shadow.", lead="The squeeze.")
+    p.say("A vector is no shorter than its projection on {}.", u, lead="The squeeze.")
     shadow = u @ theta[K]
     squeeze = p.chain(
         gamma * square(shadow),
         ("<=", gamma * square(theta[K]), positive * projection(theta[K], unit), "Cauchy–Schwarz"),
         ("<=", RATIO * shadow, growth, ""),
     )
-    p.say("If there was a step at all, the shadow is positive and we may divide by it.")
+    p.say("If there was a step at all, the projection is positive and we may divide by it.")
     stepped = p.assume(K > 0, "first case")
     cast = p.show(shadow > 0, progress + stepped * rate * positive)
     scaled = p.chain(
@@ -119,6 +123,6 @@ def batch_perceptron() -> Script:
     claim = K * square(gamma) <= n * square(R)
     none = Aside(claim, nonnegative(n) * nonnegative(square(R)) + use(rules.assume, K <= 0) * positive * positive)
     divided = p.show(claim, use(rules.cases, K > 0, Aside(claim, scaled / rate), none), "in both cases")
-    bound = p.show(n * square(R / gamma) >= K, over_gamma_squared(divided, positive), "dividing")
+    bound = p.show(K <= n * square(R / gamma), over_gamma_squared(divided, positive), "dividing")
     p.conclude(bound, "the number of steps, whatever their size")
     return p.script

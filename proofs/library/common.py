@@ -15,9 +15,9 @@ def suppose_margin(p: Author, point: Term, normal: Term, score: Term) -> tuple[C
     return (
         p.suppose(for_all(each_point, equal(square(y[i]), 1)), "labels are +1 or −1"),
         p.suppose(for_all(each_point, norm(point) <= R), "the points lie in a ball"),
-        p.suppose(equal(norm(normal), 1), "some unit vector"),
-        p.suppose(for_all(each_point, y[i] * score >= gamma), "separates them"),
-        p.suppose(gamma > 0, "with a margin"),
+        p.suppose(equal(norm(normal), 1), "a unit vector"),
+        p.suppose(for_all(each_point, y[i] * score >= gamma), "it separates the points"),
+        p.suppose(gamma > 0, "the margin is positive"),
     )
 
 

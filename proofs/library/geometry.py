@@ -16,8 +16,9 @@ def cauchy_schwarz() -> Script:
     claim = square(u @ v) <= square(u) * square(v)
 
     p.say("Take from {} its component along {}. What remains cannot have a negative squared length.", u, v)
-    p.say("We scale by {} to keep clear of fractions.", square(v))
-    rest = square(square(v) * u - (u @ v) * v)
+    remainder = square(v) * u - (u @ v) * v
+    p.say("Scaled to keep clear of fractions, it is {}.", p.write(unknown("w", FEATURES), remainder))
+    rest = square(remainder)
     key = p.chain(
         number(0),
         ("<=", rest, nonnegative(rest), "a square"),
@@ -37,20 +38,23 @@ def cauchy_schwarz() -> Script:
 
 def xor() -> Script:
     p = Author("xor", "XOR is not linearly separable", "a line that is right at three corners is wrong at the fourth")
-    normal, b = point(unknown(r"\theta_1"), unknown(r"\theta_2")), unknown("b")
+    first, second, b = unknown(r"\theta_1"), unknown(r"\theta_2"), unknown("b")
 
     def score(*corner: int) -> Term:
-        return normal @ point(*corner) + b
+        return point(first, second) @ point(*corner) + b
 
     origin = p.suppose(score(0, 0) < 0, "XOR is false here")
-    right = p.suppose(score(1, 0) > 0, "true here")
-    top = p.suppose(score(0, 1) > 0, "and true here")
+    right = p.suppose(score(1, 0) > 0, "XOR is true here")
+    top = p.suppose(score(0, 1) > 0, "XOR is true here")
 
-    p.say("The two diagonals of the square cross at their midpoints, so the scores at their ends add up alike.")
+    p.say("First work out the three scores.")
+    origin, right, top = p.show(b < 0, origin), p.show(first + b > 0, right), p.show(second + b > 0, top)
+    p.say("The diagonals of the square cross at their midpoints, so the scores at their ends add up alike.")
     p.say("The score at the last corner is therefore fixed by the other three.")
     fourth = p.chain(
         score(1, 1),
-        ("=", score(1, 0) + score(0, 1) - score(0, 0), EXPANDING, "expanding"),
+        ("=", first + second + b, EXPANDING, "expanding"),
+        ("=", -b + (first + b) + (second + b), EXPANDING, "regrouping"),
         (">", number(0), right + top + origin, ""),
     )
     p.conclude(fourth, "yet XOR is false here, so no line gets all four corners right")

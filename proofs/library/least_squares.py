@@ -17,7 +17,7 @@ Yt = transpose(Y)
 
 def normal_equations() -> Script:
     p = Author("normal-equations", "The normal equations", "any solution of them minimises the squared error")
-    normal = p.suppose(equal(Yt * (Y * c), Yt * b), "the normal equations; the matrix may have any rank")
+    normal = p.suppose(equal(Yt * (Y * c), Yt * b), "the normal equations, of any rank")
     residual, moved = Y * c - b, Y * (z - c)
 
     p.say("The equations say that the residual is perpendicular to all that {} can reach.", Y)
@@ -44,7 +44,9 @@ def ridge_limit() -> Script:
     positive = p.suppose(epsilon > 0, "any penalty")
     penalised = p.suppose(equal(Yt * (Y * ridge) + epsilon * ridge, Yt * b), "the ridge solution")
     normal = p.suppose(equal(Yt * (Y * limit), Yt * b), "a solution of the normal equations")
-    in_rows = p.suppose(equal(limit, Yt * w), "in the row space; that there is one is assumed here")
+    in_rows = p.suppose(
+        equal(limit, Yt * w), "in the row space: it is the pseudo-inverse solution, whose existence is assumed"
+    )
     e = ridge - limit
 
     p.say("Write {} for the error. Subtracting the two systems removes {}.", p.write(unknown("e", FEATURES), e), b)
@@ -60,7 +62,7 @@ def ridge_limit() -> Script:
         ("=", bound - completed, EXPANDING, "completing the square"),
         ("<=", bound, nonnegative(completed), "a square"),
     )
-    p.say("Divide by the penalty. Since {} does not depend on it, the error falls to zero as it does.", w)
+    p.say("Divide by the penalty. Since {} does not depend on it, the error falls to zero with the penalty.", w)
     rate = p.show(square(e) <= epsilon * square(w) / 4, scaled / positive, "dividing")
     p.conclude(rate, "which falls to zero with the penalty")
     return p.script

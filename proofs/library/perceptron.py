@@ -18,6 +18,12 @@ ALIGNED = u @ theta[k] >= k * gamma
 SHORT = square(theta[k]) <= k * square(R)
 BOUND = square(R / gamma)
 
+# What turns a claim about the perceptron through the origin into one about the perceptron with an offset.
+AUGMENTATION = (
+    {x[i]: pair(x[i], 1), theta[k]: pair(theta[k], b[k]), u: pair(u, u0)},
+    {FEATURES.name: Space(FEATURES.name, 1)},
+)
+
 
 def _suppose_points(p: Author) -> Cite:
     return p.suppose(for_all(each_update, within(chosen[k], upto(n))), "each update takes any point")
@@ -32,16 +38,16 @@ def novikoff() -> Script:
     labels, ball, unit, margin, positive = suppose_margin(p, x[i], u, u @ x[i])
     start = p.suppose(equal(theta[0], zero(FEATURES)), "the start")
     member = _suppose_points(p).at(each_update)
-    mistake = p.suppose(for_all(each_update, yk * (theta[k] @ xk) <= 0), "that is a mistake").at(each_update)
-    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + yk * xk)), "and adds it").at(each_update)
+    mistake = p.suppose(for_all(each_update, yk * (theta[k] @ xk) <= 0), "that point is a mistake").at(each_update)
+    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + yk * xk)), "the update").at(each_update)
 
-    p.say("Each update moves {} a fixed distance along {}, yet lengthens it only a little.", theta[k], u)
-    p.say("A vector is no shorter than its shadow, so this cannot go on for ever.")
+    p.say("Each update moves {} at least a fixed distance along {}, yet lengthens it only a little.", theta[k], u)
+    p.say("A vector is no shorter than its projection on {}, so this cannot go on for ever.", u)
     _name_the_point(p)
 
-    p.say("At the start there is no progress, and none is claimed.", lead="Progress along the separator.")
+    p.say("We use induction, beginning from the zero vector.", lead="Progress along the separator.")
     base = p.show(u @ theta[0] >= 0, start * u)
-    p.say("Let {}. The point lies on the right side of {} by the margin, so adding it gains that much.", each_update, u)
+    p.say("Let {}. The point clears the separator by the margin, so adding it gains at least that much.", each_update)
     so_far = p.assume(ALIGNED, "induction hypothesis")
     step = p.chain(
         u @ theta[k + 1],
@@ -51,7 +57,7 @@ def novikoff() -> Script:
     by = use(rules.induction, ALIGNED, each_update, Aside(u @ theta[0] >= 0 * gamma, base), step)
     aligned = p.show(u @ theta[K] >= K * gamma, by, "induction")
 
-    p.say("The start has no length either.", lead="Slow growth.")
+    p.say("Again we use induction.", lead="Slow growth.")
     base = p.show(square(theta[0]) <= 0, -start * theta[0])
     p.say("Let {}. Since the point was a mistake, the cross term cannot add to the length.", each_update)
     so_far = p.assume(SHORT, "induction hypothesis")
@@ -72,7 +78,7 @@ def novikoff() -> Script:
         ("<=", square(theta[K]), projection(theta[K], unit), "Cauchy–Schwarz"),
         ("<=", K * square(R), short, ""),
     )
-    p.say("If {} we divide by it; if not, there was no update and the next line is plain.", K > 0)
+    p.say("If {} we divide by {}; if not, there was no update and the next line is plain.", K > 0, K)
     claim = K * square(gamma) <= square(R)
     some = Aside(claim, squeeze / use(rules.assume, K > 0))
     none = Aside(claim, nonnegative(square(R)) + use(rules.assume, K <= 0) * positive * positive)
@@ -89,11 +95,11 @@ def novikoff_offset() -> Script:
     normal, point, augmented = pair(u, u0), pair(xk, 1), Space(FEATURES.name, 1)
     _, _, _, margin, _ = suppose_margin(p, pair(x[i], 1), normal, u @ x[i] + u0)
     start = p.suppose(equal(theta[0], zero(FEATURES)), "the start")
-    no_offset = p.suppose(equal(b[0], 0), "with no offset")
+    no_offset = p.suppose(equal(b[0], 0), "the offset's start")
     _suppose_points(p)
-    mistake = p.suppose(for_all(each_update, yk * (theta[k] @ xk + b[k]) <= 0), "that is a mistake")
-    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + yk * xk)), "and adds it")
-    shift = p.suppose(for_all(each_update, equal(b[k + 1], b[k] + yk)), "and its label")
+    mistake = p.suppose(for_all(each_update, yk * (theta[k] @ xk + b[k]) <= 0), "that point is a mistake")
+    update = p.suppose(for_all(each_update, equal(theta[k + 1], theta[k] + yk * xk)), "the update")
+    shift = p.suppose(for_all(each_update, equal(b[k + 1], b[k] + yk)), "the offset's update")
 
     def both(index: Term | int) -> Term:
         return pair(theta[index], b[index])
@@ -104,17 +110,16 @@ def novikoff_offset() -> Script:
     p.say("The offset is one more weight, on a feature that is always 1.")
     p.say("We show that {} is a perceptron through the origin on the points {}.", both(k), pair(x[i], 1))
     _name_the_point(p)
-    p.say("The longer points are separated through the origin, with the same margin.")
+    p.say("The longer points are separated through the origin, with the same margin.", lead="The data.")
     separated = always(each_point, y[i] * (normal @ pair(x[i], 1)) >= gamma, margin.at(each_point))
-    p.say("The longer vector starts at zero, errs on the same points, and makes both updates at once.")
+    p.say("The longer vector starts at zero, errs on the same points, and makes both updates at once.", lead="The run.")
     started = p.show(equal(both(0), zero(augmented)), -start * theta[0] - no_offset * b[0])
     erred = always(each_update, yk * (both(k) @ point) <= 0, mistake.at(each_update))
     by = update.at(each_update) * (theta[k] + yk * xk - theta[k + 1]) + shift.at(each_update) * (b[k] + yk - b[k + 1])
     updated = always(each_update, equal(both(k + 1), both(k) + yk * point), by)
 
     p.say("With the hypotheses that carry over unchanged, this is all that the theorem through the origin asks.")
-    values = {x[i]: pair(x[i], 1), theta[k]: both(k), u: normal}
-    theorem = use(rules.specialise, Lemma(novikoff()), values, {FEATURES.name: augmented})
+    theorem = use(rules.specialise, Lemma(novikoff()), *AUGMENTATION)
     for met in (separated, started, erred, updated):
         theorem = use(rules.discharge, theorem, met)
     p.conclude(p.show(K <= BOUND, theorem, "Novikoff's theorem"), "the number of updates, in any order of the points")
@@ -127,7 +132,7 @@ def update_progress() -> Script:
     offset, shifted = unknown("b"), unknown("b'")
     label = p.suppose(equal(square(one_y), 1), "the label is +1 or −1")
     update = p.suppose(equal(new, old + one_y * one_x), "the update")
-    shift = p.suppose(equal(shifted, offset + one_y), "and that of the offset, if there is one")
+    shift = p.suppose(equal(shifted, offset + one_y), "the offset's update, if there is an offset")
 
     p.say("The update brings in the label a second time, and its square is 1.")
     before = one_y * (old @ one_x)
