@@ -1,0 +1,259 @@
+"""From trees to SymPy. A scalar becomes an Expr and anything else a MatrixExpr; indices count from 0 there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from sympy.matrices.expressions import DiagMatrix, DiagonalOf, MatrixSlice
+from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from numeric.errors import InputError
+from symbolic import build, tree, walk
+from symbolic.formula import Formula
+from symbolic.functions import FUNCTIONS, exp, log
+from symbolic.shapes import Dim, Shape, is_matrix, summands
+from symbolic.tree import Node
+
+PRIMITIVES = {
+    "exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan,
+    "arctan": sympy.atan, "sinh": sympy.sinh, "cosh": sympy.cosh, "tanh": sympy.tanh, "sign": sympy.sign,
+    "abs": sympy.Abs,
+}  # fmt: skip
+RELATIONS: dict[tree.Relation, Any] = {
+    "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "=": sympy.Eq, "!=": sympy.Ne,
+}  # fmt: skip
+
+
+def to_sympy(formula: Formula) -> Any:
+    """The formula in SymPy. An inner product becomes the Trace of a 1 x 1 product, so that it is a scalar.
+
+    >>> A, x = build.symbol("A", "n", "n"), build.symbol("x", "n")
+    >>> to_sympy(Formula(build.mul(build.TWO, A, x))), to_sympy(Formula(log(build.dot(x, x))))
+    (2*A*x, log(Trace(x.T*x)))
+    """
+    node = formula.worked_out().node
+    return _Exporter(node).convert(node)
+
+
+def _size(dim: Dim) -> Any:
+    parts = summands(dim)
+    return sympy.Add(*(sympy.Symbol(p, integer=True, positive=True) if isinstance(p, str) else p for p in parts))
+
+
+def _sides(shape: Shape) -> tuple[Any, Any]:
+    return _size(shape[0]), _size(shape[1])
+
+
+def _variable(name: str, symbol: tree.Symbol, *, positive: bool = False) -> Any:
+    if not symbol.is_scalar:
+        return sympy.MatrixSymbol(name, *_sides(symbol.shape))
+    return sympy.Symbol(name, positive=True) if positive else sympy.Symbol(name, real=True)
+
+
+def _index(index: tree.Index) -> Any:
+    return sympy.Symbol(index.name, integer=True, nonnegative=True)
+
+
+def _position(position: Node | None) -> Any:
+    if isinstance(position, tree.Index):
+        return _index(position)
+    return sympy.Integer(int(position.value) - 1 if isinstance(position, tree.Number) else 0)
+
+
+def _step(relation: tree.Relation, left: Any, right: Any) -> Any:
+    """An indicator. It is no Piecewise, since SymPy lifts those out of inner sums, past the index that they use."""
+    if relation in ("=", "!="):
+        equal = sympy.KroneckerDelta(left, right)
+        return equal if relation == "=" else 1 - equal
+    excess = left - right if ">" in relation else right - left
+    return sympy.Heaviside(excess, int("=" in relation), evaluate=excess.is_number)
+
+
+def _without_conditions(node: tree.Over) -> tree.Over:
+    if isinstance(node, tree.Sum):
+        return tree.Sum(node.index, build.mul(*node.conditions, node.body), ())
+    return tree.Product(node.index, build.power(node.body, build.mul(*node.conditions)), ())
+
+
+class _Exporter:
+    def __init__(self, root: Node) -> None:
+        self.memo: dict[Node, Any] = {}
+        inside = [child for node in walk.nodes(root) if isinstance(node, tree.Over) for child in node.children]
+        self.nested = set(walk.nodes(*inside))
+
+    def convert(self, node: Node) -> Any:
+        if node not in self.memo:
+            self.memo[node] = self.expression(node)
+        return self.memo[node]
+
+    def spread(self, node: Node, shape: Shape) -> Any:
+        """The node as an operand of an entry-by-entry operation of this shape."""
+        return self.convert(node) if node.shape == shape else self.convert(node) * sympy.OneMatrix(*_sides(shape))
+
+    def each(self, node: Node, function: Callable[[Any], Any]) -> Any:
+        if node.is_scalar:
+            return function(self.convert(node))
+        entry = sympy.Dummy("t", real=True)
+        return ElementwiseApplyFunction(sympy.Lambda(entry, function(entry)), self.convert(node))
+
+    def paired(self, left: Node, right: Node, function: Callable[[Any, Any], Any]) -> Any:
+        """A function of matching entries, of which one side is a scalar."""
+        if right.is_scalar:
+            return self.each(left, lambda entry: function(entry, self.convert(right)))
+        return self.each(right, lambda entry: function(self.convert(left), entry))
+
+    def expression(self, node: Node) -> Any:
+        convert = self.convert
+        two_arrays = len(node.children) == 2 and not any(child.is_scalar for child in node.children)
+        match node:
+            case tree.Number(value):
+                return sympy.Rational(value.numerator, value.denominator)
+            case tree.Pi():
+                return sympy.pi
+            case tree.Size(name):
+                return _size(name)
+            case tree.Symbol(name):
+                return _variable(name, node, positive=node.has("positive"))
+            case tree.Differential(_, variable):
+                return _variable("d" + variable.name, variable)
+            case tree.Index():
+                return _index(node) + 1
+            case tree.Identity(size):
+                return sympy.Identity(_size(size))
+            case tree.Zeros():
+                return sympy.ZeroMatrix(*_sides(node.shape))
+            case tree.Ones():
+                return sympy.OneMatrix(*_sides(node.shape))
+            case tree.Block():
+                return self.block(node)
+            case tree.Add(terms):
+                return (sympy.Add if node.is_scalar else sympy.MatAdd)(*(self.spread(t, node.shape) for t in terms))
+            case tree.Mul(factors):
+                scale = sympy.Mul(*(convert(factor) for factor in factors if factor.is_scalar))
+                chain = [convert(factor) for factor in factors if not factor.is_scalar]
+                if node.is_scalar:
+                    return scale * sympy.Trace(sympy.MatMul(*chain)) if chain else scale
+                return sympy.MatMul(*[scale] * (scale != 1), *chain)
+            case tree.Hadamard(factors):
+                return sympy.HadamardProduct(*map(convert, factors))
+            case tree.Div(top, bottom) if bottom.is_scalar:
+                return (
+                    convert(top) / convert(bottom) if top.is_scalar else sympy.MatMul(1 / convert(bottom), convert(top))
+                )
+            case tree.Div(top, bottom):
+                return convert(build.hadamard(top, build.power(bottom, -1)))
+            case tree.Power(base, exponent):
+                return (sympy.Pow if node.is_scalar else sympy.HadamardPower)(convert(base), convert(exponent))
+            case tree.Apply():
+                return self.function(node)
+            case tree.Extreme(kind, left, right) if two_arrays:
+                return convert(build.add(right, tree.Extreme(kind, build.sub(left, right), build.ZERO)))
+            case tree.Extreme(kind, left, right):
+                extreme = sympy.Max if kind == "max" else sympy.Min
+                return self.paired(left, right, lambda a, b: extreme(a, b, evaluate=False))
+            case tree.Indicator(relation, left, right) if two_arrays:
+                return convert(tree.Indicator(relation, build.sub(left, right), build.ZERO))
+            case tree.Indicator(relation, left, right):
+                return self.paired(left, right, lambda a, b: _step(relation, a, b))
+            case tree.Unary():
+                return self.unary(node)
+            case tree.Entry():
+                return self.entry(node)
+            case tree.Over():
+                return self.over(node)
+            case tree.Named(_, body):
+                return convert(body)
+        raise InputError("SymPy has no form for a minimiser", hint="Use the result of minimize.")
+
+    def matrix(self, node: Node) -> Any:
+        return sympy.ImmutableMatrix([[self.convert(node)]]) if node.is_scalar else self.convert(node)
+
+    def block(self, node: tree.Block) -> Any:
+        if len(node.entries) == 1:
+            return self.convert(node.entries[0])
+        if all(entry.is_scalar for entry in node.entries):
+            return sympy.ImmutableMatrix([[*map(self.convert, row)] for row in node.rows])
+        return sympy.BlockMatrix([[*map(self.matrix, row)] for row in node.rows])
+
+    def function(self, node: tree.Apply) -> Any:
+        if node.function in PRIMITIVES:
+            return self.each(node.arg, PRIMITIVES[node.function])
+        if node.function == "relu":
+            return self.convert(tree.Extreme("max", build.ZERO, node.arg))
+        definition, entry = FUNCTIONS[node.function].definition, build.symbol("t")
+        assert definition is not None
+        template = self.convert(definition(entry))
+        return self.each(node.arg, lambda value: template.xreplace({self.convert(entry): value}))
+
+    def unary(self, node: tree.Unary) -> Any:
+        arg = node.arg
+        match node:
+            case tree.Norm(_, order) if order == 2:
+                return sympy.sqrt(self.convert(tree.Trace(build.mul(build.transpose(arg), arg))))
+            case tree.Norm(_, order):
+                sizes = tree.Apply("abs", arg)
+                return self.convert(
+                    build.power(tree.Total(sizes if order == 1 else build.power(sizes, order)), 1 / order)
+                )
+            case tree.Softmax():
+                return self.convert(build.div(exp(arg), tree.Total(exp(arg))))
+            case tree.LogSumExp():
+                return self.convert(log(tree.Total(exp(arg))))
+            case tree.PseudoInverse():
+                raise InputError(
+                    "SymPy has no pseudo-inverse of a matrix symbol",
+                    hint="For a matrix A of full column rank, write (A^T A)^-1 A^T.",
+                )
+            case tree.Inverse() | tree.MatrixPower():
+                exponent = node.exponent if isinstance(node, tree.MatrixPower) else -1
+                if arg.is_scalar:
+                    return self.convert(arg) ** exponent
+                return sympy.Inverse(self.convert(arg)) if exponent == -1 else sympy.MatPow(self.convert(arg), exponent)
+            case _ if arg.is_scalar:
+                return self.convert(arg)
+            case tree.Diagonal() if isinstance(side := self.convert(arg).rows, int):  # DiagonalOf fails on these
+                return sympy.ImmutableMatrix([MatrixElement(self.convert(arg), k, k) for k in range(side)])
+            case tree.Total():
+                return sympy.Trace(sympy.MatMul(sympy.OneMatrix(*_sides(arg.shape[::-1])), self.convert(arg)))
+        return _UNARY[type(node)](self.convert(arg))
+
+    def entry(self, node: tree.Entry) -> Any:
+        whole, row, column = self.convert(node.arg), _position(node.row), _position(node.column)
+        if isinstance(node.arg, tree.Identity) and node.is_scalar:
+            return sympy.KroneckerDelta(row, column)
+        if not is_matrix(node.arg.shape) or node.is_scalar:
+            return MatrixElement(whole, row, column)
+        rows, columns = _sides(node.shape)
+        return MatrixSlice(whole, (row, row + rows), (column, column + columns))
+
+    def over(self, node: tree.Over) -> Any:
+        """SymPy's Sum of matrices is no MatrixExpr, and cannot stand in a product. So it is given by its entries."""
+        if node.conditions and node in self.nested:  # as in `_step`
+            return self.convert(_without_conditions(node))
+        row, column = sympy.Dummy("r", integer=True), sympy.Dummy("c", integer=True)
+        term = self.convert(node.body) if node.is_scalar else MatrixElement(self.convert(node.body), row, column)
+        if node.conditions:
+            counts = sympy.And(*map(self.condition, node.conditions))
+            term = sympy.Piecewise((term, counts), (int(isinstance(node, tree.Product)), True))
+        kind = sympy.Sum if isinstance(node, tree.Sum) else sympy.Product
+        whole = kind(term, (_index(node.index), 0, _size(node.index.size) - 1))
+        return (
+            whole if node.is_scalar else sympy.FunctionMatrix(*_sides(node.shape), sympy.Lambda((row, column), whole))
+        )
+
+    def condition(self, node: Node) -> Any:
+        if isinstance(node, tree.Indicator):
+            return RELATIONS[node.relation](self.convert(node.left), self.convert(node.right))
+        return sympy.Ne(self.convert(node), 0)
+
+
+_UNARY: dict[type[Node], Any] = {
+    tree.Transpose: sympy.Transpose,
+    tree.Trace: sympy.Trace,
+    tree.Det: sympy.Determinant,
+    tree.DiagMatrix: DiagMatrix,
+    tree.Diagonal: DiagonalOf,
+}
