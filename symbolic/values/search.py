@@ -130,9 +130,11 @@ class Search:
         small = [points for points in small if self.program.entries(points.sizes) <= _EXACT_ENTRIES]
         if pair.kinks and not small:
             self.doubt = "the sizes are too large to search round the kinks"
+        # A kink that is reached from a point of ones has a plain position.
+        ones = [Points(p.sizes, {s: np.ones_like(free) for s, free in p.free.items()}, p.count) for p in small[:1]]
         for gap in gaps[:MAX_KINKS]:
             reached = False
-            for start in small[:1] + small[2:3] if len(small) > 1 else small * 2:
+            for start in ones + small[:1] + small[2:3]:
                 for line in islice(lines(gap, start.take([self.random.integers(start.count)]), self.random), 4):
                     if (root := line.root()) is not None:
                         reached = True

@@ -101,7 +101,7 @@ def _plainer_numbers(number: Fraction) -> Iterator[Fraction]:
     first = len(str(abs(number.numerator))) - len(str(number.denominator))
     if first >= 1:
         yield from (sign * Fraction(10) ** power for power in range(1, min(first, 30) + 1))
-    for digits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24):
+    for digits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48):
         unit = Fraction(10) ** (first - digits)
         yield from (unit * (number // unit), unit * (number // unit + 1))
 
