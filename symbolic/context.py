@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from symbolic.tree import Index, Node, Symbol
+
+if TYPE_CHECKING:
+    from symbolic.reader.macros import Macro
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class Context:
     inferred: frozenset[str] = frozenset()  # names whose shape was not declared
     notes: tuple[str, ...] = ()  # lenient readings that the author should be told of
     differential: Symbol | None = None  # `dx: differential`, under which `dx` and `d(...)` are differentials by x
+    indices: Mapping[str, Index] = field(default_factory=dict)  # the free indices
+    sizes: frozenset[str] = frozenset()  # size letters, of which some may be in no symbol's shape
+    juxtaposes: bool = False  # whether the author writes inner products as two columns side by side
+    macros: Mapping[str, Macro] = field(default_factory=dict, repr=False)
 
     def defining(self, *definitions: Definition) -> Context:
         """This context with more definitions."""

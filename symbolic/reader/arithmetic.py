@@ -1,0 +1,354 @@
+"""The shapes of sums, products, fractions and powers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from symbolic import build, tree
+from symbolic.reader import habits
+from symbolic.reader.constants import constant, is_literal
+from symbolic.reader.lookup import is_euler
+from symbolic.reader.scope import Scope
+from symbolic.reader.sizes import Form
+from symbolic.reader.source import MAX_POWER, Place
+from symbolic.reader.syntax import Bracket, Call, Factors, Filled, Literal, Name, Raised, Syntax, Table, Terms, bare
+from symbolic.reader.terms import A_SCALAR, ANYTHING, Misfit, Term, Want
+from symbolic.shapes import SCALAR
+from symbolic.tree import Node
+
+_REGROUPED = 8  # the most factors among which another grouping is looked for
+
+
+def bracket(scope: Scope, syntax: Bracket, want: Want) -> Term:
+    term = scope.term(syntax.inner, want)
+    return term if syntax.opening == "{" else term.at(syntax.place)
+
+
+def transposed(term: Term, place: Place) -> Term:
+    return Term((term.shape[1], term.shape[0]), place, build.transpose, term).marked(term.entrywise)
+
+
+def common_shape(scope: Scope, operands: list[Term], verb: str) -> Form:
+    """The shape of an entry-by-entry operation: that of its operands, scalars aside."""
+    first = next((operand for operand in operands if not operand.is_scalar), None)
+    for operand in operands:
+        if first and not operand.is_scalar and not scope.sizes.match(first.shape, operand.shape):
+            if scope.sizes.could(first.shape[0], operand.shape[1]) and scope.sizes.could(
+                first.shape[1], operand.shape[0]
+            ):
+                hint = "Is a transpose missing?"
+            elif (first.kind == "matrix") != (operand.kind == "matrix"):
+                hint = "To use a vector b in every row, write ones b^T; in every column, b ones^T."
+            else:
+                hint = "Declared sizes are independent: use one letter for sizes that are equal."
+            raise Misfit(operand.place, f"cannot {verb} {{}} and {{}}", first, operand, hint=hint)
+    return first.shape if first else SCALAR
+
+
+def entrywise(scope: Scope, place: Place, verb: str, make: Callable[..., Node], *parts: Any) -> Term:
+    operands = [part for part in parts if isinstance(part, Term)]
+    return Term(common_shape(scope, operands, verb), place, make, *parts).marked()
+
+
+def _openness(scope: Scope, syntax: Syntax) -> int:
+    """How much a term's shape depends on its place. Those that depend least are read first."""
+    syntax = bare(syntax)
+    factors = [bare(factor) for _, factor in syntax.factors] if isinstance(syntax, Factors) else [syntax]
+    last = factors[-1]
+    if isinstance(last, Filled | Table):
+        return 3
+    if not isinstance(last, Name) or scope.is_declared(last.full) or (last.lower and scope.is_declared(last.stem)):
+        return 0
+    if scope.is_known(last.full) or last.full in scope.task.sizes:
+        return 0
+    if any(
+        not isinstance(f, Name | Literal) or (isinstance(f, Name) and habits.is_capital(f.stem)) for f in factors[:-1]
+    ):
+        return 1
+    capital = habits.is_capital(last.stem) and last.full not in ("Y", "C")
+    return 1 if capital or (habits.is_vector(last) and not last.lower and not last.upper) else 2
+
+
+def in_place(
+    scope: Scope, parts: list[Syntax], want: Want, intercept: bool = False
+) -> tuple[list[Term], list[list[str]]]:
+    """Read operands that should be of one kind, so that each suggests its kind to the later ones.
+
+    Also returns the choices that each depends on.
+    """
+    found: dict[int, tuple[Term, list[str]]] = {}
+    want = want.softly
+    for k in sorted(range(len(parts)), key=lambda k: _openness(scope, parts[k])):
+        part, start = parts[k], len(scope.mentions)
+        offset = intercept and isinstance(part, Name) and part.full == "b" and k > 0 and _is_prediction(parts[k - 1])
+        term = scope.term(part, A_SCALAR if offset else want)
+        found[k] = term, [] if offset else scope.suspects(start)
+        if not term.is_scalar or (len(scope.mentions) > start and not offset and want.kind != "column"):
+            want = Want(term.kind) if not term.is_scalar or want.kind in ("", "scalar") else want
+    return [found[k][0] for k in range(len(parts))], [found[k][1] for k in range(len(parts))]
+
+
+def _is_prediction(syntax: Syntax) -> bool:
+    """Whether this is the `X w` of `X w + b`, after which b is one number for all samples."""
+    factors = [factor for _, factor in syntax.factors] if isinstance(syntax, Factors) else []
+    return [getattr(factor, "stem", "") for factor in factors] in (["X", "w"], ["X", "theta"], ["X", "beta"])
+
+
+def _signed_sum(signs: tuple[bool, ...], *terms: Node) -> Node:
+    return build.add(*(build.neg(term) if negative else term for negative, term in zip(signs, terms, strict=True)))
+
+
+def terms(scope: Scope, syntax: Terms, want: Want) -> Term:
+    signs, written = zip(*syntax.terms, strict=True)
+    if len(written) == 1:
+        term = scope.term(written[0], want)
+        return Term(term.shape, syntax.place, build.neg, term).marked(term.entrywise)
+    added = not any(negative and getattr(part, "stem", "") == "b" for negative, part in syntax.terms)
+    parts, suspects = in_place(scope, list(written), want, intercept=added)
+    if any(part.kind == "row" and not part.turned for part in parts):
+        parts = [part.turned if part.turned and part.kind == "column" else part for part in parts]
+    shape = common_shape(scope, parts, "add")
+    arrays = [part for part in parts if not part.is_scalar]
+    entries = any(array.entrywise for array in arrays)
+    for k, part in enumerate(parts):
+        if arrays and part.is_scalar:
+            if 1 not in shape and not entries:
+                parts[k] = _as_matrix(scope, written[k], part, arrays[0])
+            elif suspects[k]:
+                others = [key for j, keys in enumerate(suspects[:20]) if not parts[j].is_scalar for key in keys]
+                scope.complaints.append((habits.BROADCAST, suspects[k] + others))
+    return Term(shape, syntax.place, _signed_sum, signs, *parts).marked(entries)
+
+
+def _as_matrix(scope: Scope, syntax: Syntax, number: Term, matrix: Term) -> Term:
+    """A number that is added to a matrix: 0, or a multiple of a 1 that stands for I."""
+    place, shape = number.place, matrix.shape
+    if is_literal(syntax, 0):
+        return constant("zeros", shape, place)
+    square = scope.sizes.could(*shape)
+    if square and isinstance(syntax, Factors) and syntax.factors[-1][0] != "/" and is_literal(syntax.factors[-1][1], 1):
+        scope.sizes.unify(*shape)
+        scope.note(f"The 1 in `{place.text}` is read as the identity matrix I.")
+        return Term(shape, place, build.mul, number, constant("eye", shape, place))
+    hint = (
+        f"Is an I missing, as in `{place.text} I`? " * square + f"To add it to every entry, write `{place.text} ones`."
+    )
+    raise Misfit(place, "cannot add {} to {}", number, matrix, hint=hint)
+
+
+def _suggestion(written: list[tuple[str, Syntax]], k: int, array: Term | None, want: Want) -> Want:
+    """What its neighbours suggest to factor k. `array` is the product of those before it, if that is no scalar."""
+    sign = written[k][0]
+    after, following = written[k + 1] if k + 1 < len(written) else ("end", None)
+    if sign == "/":
+        return A_SCALAR
+    if array is None:
+        dotted = after == "cdot" and isinstance(following, Name) and habits.is_vector(following) and not following.lower
+        if after in (".*", "./") or dotted:
+            return Want(want.kind if want.kind == "matrix" else "column")
+        return want.softly if after in ("end", "/") else ANYTHING
+    if sign in (".*", "./"):
+        return Want(array.kind)
+    before, here = written[k - 1][1], written[k][1]
+    arrowed = isinstance(before, Name) and before.accent == "vec" and isinstance(here, Name) and bool(here.lower)
+    return Want("column") if array.shape[1] != 1 or sign == "cdot" or arrowed else ANYTHING
+
+
+def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
+    start = len(scope.mentions)
+    read: list[tuple[str, Term]] = []
+    array: Term | None = None
+    for k, (sign, factor) in enumerate(syntax.factors):
+        term = scope.term(factor, _suggestion(syntax.factors, k, array, want))
+        read.append((sign, term))
+        if not term.is_scalar:
+            inner = array is not None and term.kind == "column" and sign not in (".*", "./") and array.kind != "matrix"
+            array = None if inner else array if array and array.kind == "row" and term.kind == "matrix" else term
+    mark, notes = len(scope.sizes.trail), list[str]()
+    try:
+        product = _fold(scope, read, notes)
+    except Misfit:
+        scope.sizes.undo(mark)
+        group = _other_grouping(scope, read)
+        if group is None:
+            raise
+        notes = [
+            f"`{read[group.start][1].place.to(read[group.stop - 1][1].place).text}` is multiplied out first, since no other order fits."
+        ]
+        product = _fold(scope, _grouped(scope, read, group, notes), notes)
+    if notes:
+        scope.notes += notes
+        scope.juxtaposes |= any("inner product" in note for note in notes)
+        if not any(isinstance(factor, Name) and factor.accent == "vec" for _, factor in syntax.factors):
+            scope.complain(habits.LENIENT, start)
+    product.place = syntax.place
+    return product
+
+
+def _grouped(scope: Scope, read: list[tuple[str, Term]], group: slice, notes: list[str]) -> list[tuple[str, Term]]:
+    return [*read[: group.start], (read[group.start][0], _fold(scope, read[group], notes)), *read[group.stop :]]
+
+
+def _other_grouping(scope: Scope, read: list[tuple[str, Term]]) -> slice | None:
+    """The one way to put a pair of brackets that makes the shapes fit. Brackets round more of the same do not count."""
+    found: list[slice] = []
+    mark = len(scope.sizes.trail)
+    for length in range(2, len(read) if len(read) <= _REGROUPED else 0):
+        for start in range(1, len(read) - length + 1):
+            group = slice(start, start + length)
+            if read[start][0] == "/" or any(start <= other.start and other.stop <= group.stop for other in found):
+                continue
+            try:
+                _fold(scope, _grouped(scope, read, group, []), [])
+                found.append(group)
+            except Misfit:
+                pass
+            scope.sizes.undo(mark)
+    return found[0] if len(found) == 1 else None
+
+
+def _product(run: list[Term], shape: Form) -> Term:
+    if len(run) == 1:
+        return run[0]
+    arrays = [term for term in run if not term.is_scalar]
+    return Term(shape, run[0].place.to(run[-1].place), build.mul, *run).marked(len(arrays) == 1 and arrays[0].entrywise)
+
+
+def _fold(scope: Scope, read: list[tuple[str, Term]], notes: list[str]) -> Term:
+    """Multiply and divide from left to right."""
+    run, shape = [read[0][1]], read[0][1].shape
+    for sign, term in read[1:]:
+        if sign in ("/", "./", ".*"):
+            left = _product(run, shape)
+            place = left.place.to(term.place)
+            if sign == ".*":
+                run = [entrywise(scope, place, "pair the entries of", build.hadamard, left, term)]
+            else:
+                run = [divide(scope, left, term, place, None if sign == "./" else notes)]
+            shape = run[0].shape
+        elif term.is_scalar or shape == SCALAR:
+            run.append(term)
+            shape = shape if term.is_scalar else term.shape
+        else:
+            run, shape = _multiply(scope, run, shape, sign, term, notes)
+    return _product(run, shape)
+
+
+def _multiply(
+    scope: Scope, run: list[Term], shape: Form, sign: str, right: Term, notes: list[str]
+) -> tuple[list[Term], Form]:
+    sizes = scope.sizes
+    if sizes.unify(shape[1], right.shape[0]):
+        return [*run, right], (shape[0], right.shape[1])
+    scalars, arrays = [t for t in run if t.is_scalar], [t for t in run if not t.is_scalar]
+    left = _product(arrays, shape)
+    if left.turned and sizes.unify(left.turned.shape[1], right.shape[0]):
+        return [*scalars, left.turned, right], (left.turned.shape[0], right.shape[1])
+    whole = left.place.to(right.place)
+    alike = (
+        left.kind == right.kind != "matrix"
+        and sizes.could(shape[0], right.shape[0])
+        and sizes.could(shape[1], right.shape[1])
+    )
+    beside = sign == "" and left.kind == "column" and (not scope.strict or scope.context.juxtaposes)
+    if alike and (sign in ("cdot", "@") or beside):
+        if beside:
+            notes.append(f"`{whole.text}` is read as an inner product.")
+        return [*scalars, inner_product(scope, left, right, whole)], SCALAR
+    if alike:
+        hint = "Is a transpose missing? An inner product is x^T y, an outer one x y^T, and entry by entry it is x .* y."
+    elif sizes.could(shape[0], right.shape[0]) and shape[0] != 1:
+        hint = f"Is a transpose missing on `{left.place.text}`?"
+    elif sizes.could(shape[1], right.shape[1]) and shape[1] != 1:
+        hint = f"Is a transpose missing on `{right.place.text}`?"
+    elif sizes.could(shape[0], right.shape[1]) and shape[0] != 1:
+        hint = "Are the factors in the wrong order?"
+    else:
+        hint = "The left factor must have as many columns as the right one has rows."
+    raise Misfit(whole, "cannot multiply {} by {}", left, right, hint=hint)
+
+
+def inner_product(scope: Scope, left: Term, right: Term, place: Place) -> Term:
+    row = transposed(left, left.place) if left.kind == "column" else left
+    column = transposed(right, right.place) if right.kind == "row" else right
+    if row.shape[0] != 1 or column.shape[1] != 1 or not scope.sizes.unify(row.shape[1], column.shape[0]):
+        raise Misfit(place, "cannot take the inner product of {} and {}", left, right)
+    return Term(SCALAR, place, build.mul, row, column)
+
+
+def divide(scope: Scope, top: Term, bottom: Term, place: Place, notes: list[str] | None) -> Term:
+    """A fraction. `notes` is None if it is written as one of entries, with `./`."""
+    if notes is not None and not bottom.is_scalar:
+        if bottom.kind == "matrix" and not (top.is_scalar and bottom.entrywise):
+            raise Misfit(
+                place,
+                "cannot divide by {}",
+                bottom,
+                hint="Multiply by its inverse, or write ./ to divide entry by entry.",
+            )
+        if not top.is_scalar and scope.strict:
+            raise Misfit(place, "cannot divide {} by {}", top, bottom, hint="To divide entry by entry, write ./.")
+        notes.append(f"`{place.text}` is read as a division entry by entry.")
+    term = entrywise(scope, place, "pair the entries of", build.div, top, bottom)
+    return term.marked(top.entrywise or not bottom.is_scalar or notes is None)
+
+
+def _whole_number(syntax: Syntax) -> Fraction | None:
+    syntax = bare(syntax)
+    if isinstance(syntax, Terms) and len(syntax.terms) == 1:
+        value = _whole_number(syntax.terms[0][1])
+        return value and -value
+    return syntax.value if isinstance(syntax, Literal) and syntax.value.denominator == 1 else None
+
+
+def _matrix_power(matrix: Node, exponent: int) -> Node:
+    base = tree.Inverse(matrix) if exponent < 0 else matrix
+    return (
+        tree.MatrixPower(base, abs(exponent))
+        if abs(exponent) > 1
+        else base
+        if exponent
+        else build.identity(base.shape[0])
+    )
+
+
+def square(scope: Scope, term: Term, what: str, place: Place) -> None:
+    if not scope.sizes.unify(*term.shape):
+        hint = "For the pseudo-inverse, write pinv(A)." if what == "an inverse" and term.kind == "matrix" else ""
+        raise Misfit(place, f"only a square matrix has {what}, and not {{}}", term, hint=hint)
+
+
+def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
+    place, written, start = syntax.place, bare(syntax.base), len(scope.mentions)
+    if isinstance(syntax.base, Name) and is_euler(scope, syntax.base):
+        exponent = scope.term(syntax.exponent, want if want.kind == "column" else A_SCALAR)
+        return entrywise(scope, place, "pair", tree.Apply, "exp", exponent)
+    capital = isinstance(written, Name) and habits.is_capital(written.stem)
+    base = scope.term(syntax.base, want.softly if syntax.sign == ".^" or capital else A_SCALAR)
+    if base.kind == "matrix" and syntax.sign == "^":
+        whole = _whole_number(syntax.exponent)
+        if whole is None:
+            hint = "For a transpose, write ^T; for a power of each entry, .^."
+            raise Misfit(place, "a power of {} must be a whole number, written in digits", base, hint=hint)
+        if abs(whole) > MAX_POWER:
+            raise place.error(f"this power is too large: the limit of an exponent is {MAX_POWER:,}")
+        square(scope, base, "an inverse" if whole == -1 else "powers", place)
+        return Term(base.shape, place, _matrix_power, base, int(whole))
+    exponent = scope.term(syntax.exponent, Want("scalar", syntax.sign != ".^"))
+    if base.kind == "matrix" and syntax.sign == "**":
+        raise Misfit(
+            place,
+            "** has two meanings for {}",
+            base,
+            hint="Write ^ for the matrix power, or .^ for a power of each entry.",
+        )
+    if syntax.sign == "^" and not base.is_scalar:
+        if not (isinstance(written, Call) and base.entrywise) and (scope.strict or not scope.summing):
+            hint = "Write ||x||^2 or x^T x for a squared length, and x .^ 2 for the square of each entry."
+            raise Misfit(place, "{} has no powers", base, hint=hint)
+        scope.note(f"`{place.text}` is read as a power of each entry.")
+    if syntax.sign != ".^" and not (base.is_scalar and exponent.is_scalar) and not scope.summing:
+        scope.complain(habits.LENIENT, start)
+    return entrywise(scope, place, "pair the entries of", tree.Power, base, exponent)

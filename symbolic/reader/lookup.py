@@ -1,0 +1,398 @@
+"""What a name with its scripts stands for: a value of its own, an entry, a sample, an iterate or a constant."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from symbolic import build, tree
+from symbolic.reader import habits
+from symbolic.reader.constants import filled
+from symbolic.reader.given import Axis
+from symbolic.reader.habits import either, is_capital
+from symbolic.reader.scope import Scope
+from symbolic.reader.sizes import Extent
+from symbolic.reader.source import Place
+from symbolic.reader.syntax import Filled, Name, Raised, Subscripted, Use, spell
+from symbolic.reader.terms import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.uses import named
+from symbolic.shapes import SCALAR
+
+_SHIFTED = re.compile(r"([a-zA-Z]+)[-+].*")
+
+
+def lookup(scope: Scope, name: Name, want: Want) -> Term:
+    stem = stem_of(scope, name)
+    if not name.lower and not name.upper:
+        return _unscripted(scope, stem, name, want)
+    full = spell(stem, name.lower, name.upper, name.commas)
+    if scope.is_declared(full) and not scope.is_indexed(full):
+        return whole(scope, full, name, want)
+    for script in (*name.lower, name.upper):
+        shifted = _SHIFTED.fullmatch(script)
+        if (
+            shifted
+            and stem != "I"
+            and (shifted[1] in ("i", "j") or shifted[1] in scope.bound)
+            and not _is_power(scope, stem, name)
+        ):
+            raise name.place.error("a shifted index is not supported", "Write the shift with a matrix of its own.")
+    return _raised(scope, stem, name, want) if name.upper else _lowered(scope, stem, name, want)
+
+
+def stem_of(scope: Scope, name: Name) -> str:
+    """The stem, which has `_bar` where a bar makes a name of its own."""
+    stem = name.stem
+    if name.accent != "bar":
+        return stem
+    barred = stem + "_bar"
+    if scope.is_known(barred) or scope.is_known(spell(barred, name.lower, name.upper)):
+        return barred
+    written = scope.formula.names if scope.formula else ()
+    plain = [other for other in written if other.stem == stem and other.accent != "bar"]
+    if name.lower or name.upper or not plain or r"\bar" in scope.context.spellings.get(stem, ""):
+        return stem
+    if not any(other.stem == stem and other.accent == "bar" for other in written):
+        return stem
+    if any(not other.lower and not other.upper for other in plain):
+        return barred
+    if not any(_is_letter(script) for other in plain for script in (*other.lower, other.upper)):
+        return stem
+    variable = scope.task.variable
+    if scope.is_declared(stem) or (variable and variable.full == stem):
+        return scope.choose(f"bar of {stem}", either(stem, barred))
+    return barred
+
+
+def _is_letter(script: str) -> bool:
+    return (len(script) == 1 and script.isalpha()) or script == "ell"
+
+
+def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
+    """A name that stands for a value of its own."""
+    if full in scope.locals:
+        return scope.locals[full].at(name.place)
+    if not scope.is_defined(full):
+        if like and scope.is_declared(like) and not scope.is_defined(like):
+            scope.symbol(like, Name(name.place, like))
+        return scope.symbol(full, name, want, like, kind)
+    meaning = scope.meaning(full, name.place)
+    if meaning.indices:
+        example = spell(full, tuple(index.letter for index in meaning.indices))
+        raise name.place.error(f"{full} is defined with an index", f"Write {example}.")
+    scope.spell(full, name)
+    return named(scope, full, meaning, name.place, [], [])
+
+
+def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    place = name.place
+    if stem in scope.bound or (not scope.is_known(stem) and (scope.is_index(stem) or _is_subscript(scope, stem))):
+        return scope.index(stem, place).term.at(place)
+    if scope.is_known(stem):
+        return whole(scope, stem, name, want)
+    if stem in scope.task.sizes:
+        return fixed(tree.Size(stem), place)
+    if stem == "I":
+        return filled(scope, Filled(place, "eye", ()), want)
+    if stem == "pi" and want != A_COLUMN and not habits.is_bold(name):
+        return fixed(tree.Pi(), place)
+    if is_euler(scope, name) and want.kind != "column":
+        return fixed(tree.Apply("exp", build.ONE), place)
+    if stem in scope.families:  # a new point, beside the samples
+        matrix, axis, _ = scope.families[stem]
+        scope.inferred.add(stem)
+        scope.add_symbol(stem, (scope.symbol(matrix, Name(place, matrix)).shape[axis == "rows"], 1), place)
+    term = scope.symbol(stem, name, want)
+    if stem in habits.COUNTS and term.is_scalar:
+        scope.counts[stem] = scope.symbols[stem]
+    return term
+
+
+def _is_subscript(scope: Scope, letter: str) -> bool:
+    return letter in ("i", "j") and any(letter in (*name.lower, name.upper) for name in scope.task.written)
+
+
+def is_euler(scope: Scope, name: Name) -> bool:
+    variable = scope.task.variable
+    plain = name.stem == "e" and not (name.lower or name.upper or name.accent or habits.is_bold(name))
+    return plain and not scope.is_known("e") and not (variable and variable.full == "e")
+
+
+def _counts(scope: Scope, stem: str, script: str) -> bool:
+    """Whether a script of this stem is surely a position."""
+    if stem in scope.families or scope.is_indexed(stem) or stem in scope.given.members:
+        return _is_letter(script) or (script.isdigit() and script != "0")
+    return script in ("i", "j") or scope.is_index(script)
+
+
+def _is_power(scope: Scope, stem: str, name: Name) -> bool:
+    """Whether `x^(2)` or `x^(n-1)` is a power, and not a sample or an iterate."""
+    base, upper = spell(stem, name.lower), name.upper
+    if not upper or stem in scope.families or scope.is_indexed(stem) or upper in ("new", "old"):
+        return False
+    iterates = upper[0] in "kt" or upper in ("0", "1")
+    if name.braced and (iterates or upper.isdigit()):
+        return False
+    if scope.is_declared(base) or (base in scope.symbols and not name.lower):
+        kind = whole(scope, base, replace(name, lower=(), upper="") if not name.lower else name).kind
+        return kind == "scalar" or (kind == "matrix" and upper.isdigit() and not name.braced)
+    if name.braced or iterates or upper[0] in "ij" or upper in scope.bound:
+        return False
+    return not any(other.stem == name.stem and other.upper == "1" for other in scope.task.written)
+
+
+def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    upper, lower = name.upper, name.lower
+    if name.power and _is_power(scope, stem, name):
+        return scope.term(Raised(name.place, replace(name, upper=""), name.power, "^"), want)
+    labelled = spell(stem, lower)
+    if lower and (scope.is_declared(labelled) or labelled in scope.families) and _counts(scope, labelled, upper):
+        stem, lower = labelled, ()
+    if _counts(scope, stem, upper) or (upper.isdigit() and upper != "0" and stem == "y" and scope.is_declared(stem)):
+        scope.raised.add(stem)
+        return _member(scope, stem, name, (upper, *lower), A_COLUMN if lower else want)
+    iterate = spell(stem, (), upper)
+    if lower and (scope.is_declared(iterate) or all(_counts(scope, "", script) for script in lower)):
+        kind = "column" if len(lower) == 1 else "matrix"
+        return select(scope, whole(scope, iterate, name, kind=kind, like=_like(stem, upper)), lower, name.place)
+    return whole(scope, spell(stem, lower, upper, name.commas), name, want, like=_like(labelled, upper))
+
+
+def _like(stem: str, script: str) -> str:
+    """The name whose shape an iterate shares. Layers (`W^(1)`, `b_2`) each have their own."""
+    return stem if script[0] in "kt0" or script in ("new", "old") else ""
+
+
+def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    lower, place = name.lower, name.place
+    full = spell(stem, lower, "", name.commas)
+    taken = scope.is_known(stem) or stem in scope.families or stem in scope.given.members
+    if full in scope.task.sizes and not scope.is_known(full):
+        return fixed(tree.Size(full), place)
+    if stem == "I" and not taken:
+        if len(lower) == 1 or all(script in scope.task.sizes and not scope.is_index(script) for script in lower):
+            return filled(scope, Filled(place, "eye", lower), want)
+        return select(scope, filled(scope, Filled(place, "eye", ()), want), lower, place)
+    pair = len(lower) == 2 and all(_is_letter(script) or script.isdigit() for script in lower)
+    unit = stem == "e" and _counts(scope, "", lower[0]) and len(lower) == 1 and want != ("scalar", True)
+    if not taken and (unit or (stem == "delta" and pair and any(map(_is_letter, lower)))):
+        return select(scope, filled(scope, Filled(place, "eye", ()), want), (":", *lower) if unit else lower, place)
+    if len(lower) > 1 and scope.is_declared(labelled := spell(stem, lower[:1])):
+        return select(scope, whole(scope, labelled, name), lower[1:], place)
+    if len(lower) == 1 and re.fullmatch("[1-9]{2}", lower[0]) and _matrix_of(scope, stem):
+        return _member(scope, stem, name, tuple(lower[0]), want)
+    if any(_counts(scope, stem, script) or script == ":" for script in lower) or (pair and _matrix_of(scope, stem)):
+        return _member(scope, stem, name, lower, want)
+    if len(lower) == 1 and _is_entry(scope, stem, name, want):
+        term = _member(scope, stem, name, lower, ANYTHING, entry=True)
+        if lower[0].isdigit() and stem not in scope.task.bare and not scope.is_declared(stem):
+            scope.highest[stem] = max(scope.highest.get(stem, 2), int(lower[0]))
+        return term
+    return whole(scope, full, name, want, like=_like(stem, lower[0]) if lower[0] != "0" else "")
+
+
+def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
+    """Whether `x_2` or `c_k` is an entry of a vector, and not a name of its own."""
+    script, full = name.lower[0], spell(stem, name.lower)
+    if scope.gathering and _is_letter(script) and not scope.is_known(full):
+        return True
+    if (
+        script == "0"
+        or not (script.isdigit() or _is_letter(script))
+        or (is_capital(stem) and not scope.is_declared(stem))
+    ):
+        return False
+    if not scope.is_declared(stem):
+        variable = scope.task.variable
+        if stem not in scope.task.wholes or (variable and variable.full == full) or not script.isdigit():
+            return False
+        options = (
+            either("whole", "entry") if want.kind == "column" or habits.is_bold(name) else either("entry", "whole")
+        )
+        return scope.choose("entries of " + stem, options) == "entry"
+    if whole(scope, stem, Name(name.place, stem)).kind not in ("column", "row"):
+        return False
+    if script.isdigit():
+        return True
+    stepped = any(
+        other.stem == stem and other.lower[:1] > (script,) and other.lower[0][0] == script
+        for other in scope.task.written
+    )
+    if stepped or any(
+        known.startswith(f"{stem}_{{{script}") for known in (*scope.context.symbols, *scope.given.defined)
+    ):
+        return False
+    if script in scope.task.sizes and script not in "kt":
+        raise name.place.error(f"{script} is a size, and an entry is named by an index or a number")
+    scope.doubts[f"reading of {full}"] = name
+    return scope.choose(f"reading of {full}", either("entry", "whole")) == "entry"
+
+
+def _matrix_of(scope: Scope, stem: str) -> str:
+    """The known matrix whose entries a stem with two subscripts names: A for `A_{ij}` and for `a_{ij}`."""
+    if stem in scope.families:
+        return scope.families[stem][0]
+    full = stem if scope.is_known(stem) else stem[0].upper() + stem[1:]
+    if not scope.is_known(full) or scope.is_indexed(full):
+        return ""
+    return full if whole(scope, full, Name(Place("", 0, 0), full)).kind == "matrix" else ""
+
+
+def _member(scope: Scope, stem: str, name: Name, scripts: tuple[str, ...], want: Want, entry: bool = False) -> Term:
+    """An entry, a sample, or a use of an indexed definition."""
+    place = name.place
+    if scope.is_indexed(stem):
+        meaning = scope.meaning(stem, place)
+        own, rest = scripts[: len(meaning.indices)], scripts[len(meaning.indices) :]
+        term = named(scope, stem, meaning, place, [], _positions(scope, stem, own, place))
+        return select(scope, term, rest, place) if rest else term
+    if stem not in scope.families and not entry and (len(scripts) == 1 or name.upper):
+        _infer_family(scope, stem, name, scripts[0], want)
+    if stem in scope.families:
+        matrix, axis, _ = scope.families[stem]
+        scope.spell(stem, name)
+        scope.mentions.append("members of " + stem)
+        return _sample(scope, scope.symbol(matrix, Name(place, matrix)), axis, scripts, name)
+    if len(scripts) == 2:
+        matrix = _matrix_of(scope, stem) or (stem if scope.is_declared(stem) else stem[0].upper() + stem[1:])
+        return select(scope, whole(scope, matrix, name, kind="matrix"), scripts, place)
+    base = whole(scope, stem, name, kind="column")
+    axes = [axis for matrix, axis, _ in scope.families.values() if matrix == stem]
+    if base.kind == "matrix" and len(axes) == 1:
+        scope.note(f"`{place.text}` is read as one of the {axes[0]} of {stem}, written as a column.")
+        return _sample(scope, base, axes[0], scripts, name)
+    return select(
+        scope,
+        base.at(place._replace(end=place.start + 1)) if len(stem) == 1 and place.text[0] == stem else base,
+        scripts,
+        place,
+    )
+
+
+def _sample(scope: Scope, matrix: Term, axis: Axis, scripts: tuple[str, ...], name: Name) -> Term:
+    if len(scripts) > 1:
+        return select(scope, matrix, scripts[::-1] if axis == "columns" and name.upper else scripts, name.place)
+    if axis == "columns":
+        return select(scope, matrix, (":", *scripts), name.place)
+    row = select(scope, matrix, (*scripts, ":"), name.place)
+    return Term((row.shape[1], 1), name.place, build.transpose, row)
+
+
+def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) -> None:
+    """Decide whether `x_i` is an entry of a vector x or a row of a matrix X, if the declarations leave that open."""
+    place, matrix = name.place, stem[0].upper() + stem[1:]
+    member = scope.given.members.get(stem)
+    if scope.is_declared(stem) and not (member and member.shape not in (None, SCALAR)):
+        return
+    if member and member.shape == SCALAR:
+        if stem not in scope.symbols:
+            scope.inferred.add(stem)
+            scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
+        return
+    if is_capital(stem) and stem != "Y" and not member:
+        raise place.error(
+            f"{stem} is not declared, and may be a vector or a matrix here",
+            f"Declare {stem}: n, or {stem}: n x d rows {stem.lower()}_i.",
+        )
+    data = bool(_matrix_of(scope, stem))
+    start = len(scope.mentions)
+    if not member or not member.shape:
+        used = stem in scope.task.wholes
+        sample = want == A_COLUMN or (
+            not used and (want.kind == "column" or habits.is_bold(name) or (data and stem == "x"))
+        )
+        if is_capital(stem) or (scope.strict and data and stem != "x"):
+            return
+        if (
+            scope.choose("members of " + stem, either("rows", "entries") if sample else either("entries", "rows"))
+            == "entries"
+        ):
+            if member and stem not in scope.symbols:
+                scope.inferred.add(stem)
+                scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
+            return
+        if used:
+            scope.complain(habits.LENIENT, start)
+    if not data:
+        if scope.is_known(matrix) or matrix == stem or matrix == "I":
+            matrix += "_rows"
+        scope.inferred.add(matrix)
+        shape = habits.new_shape(matrix, "matrix", scope.sizes, data=True)
+        scope.add_symbol(matrix, shape, place, member.properties if member else frozenset())
+    scope.families[stem] = matrix, "rows", letter if _is_letter(letter) else "i"
+    term = scope.symbol(matrix, Name(place, matrix))
+    if member and member.shape and not scope.sizes.unify(term.shape[1], member.shape[0]):
+        raise Misfit(
+            place, f"the rows of {matrix} have length {{}}, and not {{}}", Sized(term.shape[1]), Sized(member.shape[0])
+        )
+    scope.note(f"{spell(stem, (letter,))} is read as row {letter} of {matrix}, written as a column.")
+
+
+def _position(scope: Scope, script: str, size: Extent, place: Place) -> Term:
+    if script.isdigit():
+        if script == "0":
+            raise place.error("entries are counted from 1")
+        return fixed(tree.Number(Fraction(script)), place)
+    if not (_is_letter(script) or scope.is_index(script)):
+        raise place.error("an entry is named by an index or a number")
+    if script in scope.task.sizes and not scope.is_index(script) and script not in "ijkl":
+        raise place.error(f"{script} is a size, and an entry is named by an index or a number")
+    index = scope.index(script, place)
+    if not scope.sizes.unify(index.size, size):
+        cause = f"{script} runs to {{}}, but in `{place.text.replace('{}', '')}` it must run to {{}}"
+        raise Misfit(
+            place, cause, Sized(index.size), Sized(size), hint="Are two indices swapped, or is a limit of a sum wrong?"
+        )
+    return index.term
+
+
+def _positions(scope: Scope, stem: str, scripts: tuple[str, ...], place: Place) -> list[Term]:
+    indices = scope.meanings[stem].indices
+    if len(scripts) != len(indices):
+        raise place.error(f"{stem} is defined with {len(indices)} indices")
+    return [_position(scope, script, index.size, place) for script, index in zip(scripts, indices, strict=True)]
+
+
+def select(scope: Scope, base: Term, scripts: tuple[str, ...], place: Place) -> Term:
+    """Part of a vector or matrix. A colon stands for all of a side."""
+    kind = base.kind
+    if kind == "matrix" and len(scripts) == 1 and re.fullmatch("[1-9]{2}", scripts[0]):
+        scripts = tuple(scripts[0])
+    if len(scripts) != {"scalar": 0, "matrix": 2}.get(kind, 1) or set(scripts) == {":"}:
+        hint = "Write A_{ij} for an entry, or declare a name for the rows: X: n x d rows x_i." * (kind == "matrix")
+        raise Misfit(place, "these subscripts do not fit {}", base, hint=hint)
+    sides = scripts if kind == "matrix" else (*scripts, ":") if kind == "column" else (":", *scripts)
+    row, column = (
+        None if s == ":" else _position(scope, s, size, place) for s, size in zip(sides, base.shape, strict=True)
+    )
+    return Term((1 if row else base.shape[0], 1 if column else base.shape[1]), place, tree.Entry, base, row, column)
+
+
+def subscripted(scope: Scope, syntax: Subscripted, want: Want) -> Term:
+    base = scope.term(syntax.base, Want("column" if len(syntax.lower) == 1 else "matrix", True))
+    return select(scope, base, syntax.lower, syntax.place)
+
+
+def use(scope: Scope, syntax: Use, want: Want) -> Term:
+    """A defined function at its arguments."""
+    name, place = syntax.name, syntax.place
+    full = name.full if scope.is_defined(name.full) else name.stem
+    if not scope.is_defined(full):
+        raise name.place.error(f"{name.full} is not defined")
+    meaning = scope.meaning(full, name.place)
+    positions = _positions(scope, full, name.lower, place) if meaning.indices else []
+    wants = [Want(parameter.kind, not parameter.is_scalar) for parameter in meaning.parameters]
+    arguments = [
+        scope.term(argument, wants[k] if k < len(wants) else ANYTHING) for k, argument in enumerate(syntax.arguments)
+    ]
+    if syntax.primes:
+        parameter, body = meaning.parameters[0], meaning.body
+        if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
+            raise place.error("a prime is read on a scalar function of one argument", "Write grad_x(f), or (f(x))^T.")
+        rows = parameter.shape[0]
+        slope = Term(
+            (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
+        )
+        meaning = replace(meaning, body=slope)
+    return named(scope, full + "'" * syntax.primes, meaning, place, arguments, positions)

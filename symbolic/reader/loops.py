@@ -1,0 +1,262 @@
+"""Sums and products over indices, with their limits and conditions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from symbolic import build, tree
+from symbolic.reader import habits
+from symbolic.reader.constants import is_literal
+from symbolic.reader.lookup import select
+from symbolic.reader.scope import Counter, Scope
+from symbolic.reader.sizes import found
+from symbolic.reader.source import MAX_SIZE, Place
+from symbolic.reader.syntax import Bracket, Comparison, Factors, Literal, Loop, Name, Syntax, Terms, bare
+from symbolic.reader.terms import A_COLUMN, Misfit, Sized, Term, Want
+from symbolic.shapes import SCALAR, Dim, total
+from symbolic.tree import Index, Node
+
+
+@dataclass
+class _Limits:
+    letters: list[Name] = field(default_factory=list)
+    conditions: list[Syntax] = field(default_factory=list)
+    upper: Syntax | None = None
+
+
+def _letter(syntax: Syntax) -> Name | None:
+    plain = isinstance(syntax, Name) and not syntax.lower and not syntax.upper
+    return syntax if isinstance(syntax, Name) and plain and (len(syntax.stem) == 1 or syntax.stem == "ell") else None
+
+
+def _shift(syntax: Syntax) -> tuple[Name | None, int]:
+    """The letter and the number of `i`, `i + 1` or `n - 1`."""
+    if isinstance(syntax, Terms) and len(syntax.terms) == 2 and not syntax.terms[0][0]:
+        (_, first), (negative, second) = syntax.terms
+        if isinstance(second, Literal) and second.value.denominator == 1:
+            return _letter(first), -int(second.value) if negative else int(second.value)
+    return _letter(syntax), 0
+
+
+def _bound(index: Name, limit: Syntax, relation: str, step: int) -> Comparison:
+    """`j <= i`, or `j < i` for the limit i - 1."""
+    letter, shift = _shift(limit)
+    return (
+        Comparison(limit.place, [index, letter], [relation[0]])
+        if letter and shift == step
+        else Comparison(limit.place, [index, limit], [relation])
+    )
+
+
+def _limits(scope: Scope, syntax: Loop) -> _Limits:
+    limits = _Limits(upper=syntax.above)
+    for item in syntax.below:
+        written = [factor for _, factor in item.factors] if isinstance(item, Factors) else [item]
+        if all(map(_letter, written)):
+            limits.letters += [letter for part in written if (letter := _letter(part))]
+        elif isinstance(item, Comparison):
+            _limit(scope, syntax, item, limits)
+        else:
+            raise item.place.error(
+                "this is not an index or a condition", "Write sum_i, sum_{i=1}^n or sum_{i: z_i > 0}."
+            )
+    limits.conditions += syntax.conditions
+    if len({letter.stem for letter in limits.letters}) < len(limits.letters):
+        raise limits.letters[-1].place.error("this index is named twice")
+    return limits
+
+
+def _limit(scope: Scope, syntax: Loop, item: Comparison, limits: _Limits) -> None:
+    """Take in `i = 1`, `1 <= i <= n`, `i in M`, `j != i` or another condition."""
+    sides, relations = item.sides, item.relations
+    middle = _letter(sides[1])
+    if middle and relations == ["<=", "<="] and is_literal(sides[0], 1) and limits.upper is None:
+        limits.letters.append(middle)
+        limits.upper = sides[2]
+        return
+    first = _letter(sides[0])
+    if (
+        not first
+        or first.stem in [letter.stem for letter in limits.letters]
+        or (relations != ["="] and scope.is_known(first.stem))
+    ):
+        limits.conditions.append(item)
+        return
+    limits.letters.append(first)
+    if relations == ["="]:
+        if is_literal(sides[1], 0):
+            raise item.place.error("indices are counted from 1", "Write the term for 0 by itself.")
+        limits.conditions += [] if is_literal(sides[1], 1) else [_bound(first, sides[1], ">=", 1)]
+    elif relations == ["in"] and isinstance(sides[1], Bracket) and sides[1].opening == "[":
+        limits.upper = sides[1].inner
+    else:
+        limits.conditions.append(item)
+        if (
+            middle
+            and len(sides) == 2
+            and first.stem < middle.stem <= "l"
+            and not _stands_outside(scope, middle.stem, syntax.place)
+        ):
+            limits.letters.append(middle)
+            scope.note(f"The sum over `{item.place.text}` is read as one over both {first.stem} and {middle.stem}.")
+
+
+def _stands_outside(scope: Scope, letter: str, place: Place) -> bool:
+    """Whether a letter means something outside a sum."""
+    names = [*scope.formula.names, *scope.formula.variables] if scope.formula else []
+    names = [name for name in names if not place.start <= name.place.start < place.end]
+    names += [scope.task.variable] if scope.task.variable else []
+    return (
+        scope.is_index(letter)
+        or scope.is_known(letter)
+        or letter in scope.task.sizes
+        or any(letter in name.lower for name in names)
+    )
+
+
+def _size(scope: Scope, syntax: Syntax) -> Dim | None:
+    """The size that an upper limit such as `n`, `3` or `d + 1` is."""
+    if isinstance(syntax, Literal):
+        return int(syntax.value) if syntax.value.denominator == 1 and 1 <= syntax.value <= MAX_SIZE else None
+    if isinstance(syntax, Name):
+        return syntax.full if syntax.full in scope.task.sizes and not scope.is_index(syntax.full) else None
+    if isinstance(syntax, Terms) and not any(negative for negative, _ in syntax.terms):
+        parts = [_size(scope, part) for _, part in syntax.terms]
+        return total(part for part in parts if part) if all(parts) else None
+    return None
+
+
+def _over(kind: str, index: Index, body: Node, *conditions: Node) -> Node:
+    return (tree.Sum if kind == "sum" else tree.Product)(index, body, conditions)
+
+
+def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
+    limits, place = _limits(scope, syntax), syntax.place
+    upper = limits.upper and bare(limits.upper)
+    size = upper and _size(scope, upper)
+    counters = [
+        scope.counter(letter.stem, letter.place, size if isinstance(size, str) else None) for letter in limits.letters
+    ]
+    if upper and not size:
+        _upper_condition(scope, upper, limits, counters)
+    outer, scope.bound = scope.bound, scope.bound | {counter.letter: counter for counter in counters}
+    gathered: dict[str, Counter] = {}
+    scope.gathering += [] if counters else [gathered]
+    body = scope.term(syntax.body, want if syntax.kind == "sum" else Want("scalar"))
+    conditions = [_condition(scope, condition) for condition in limits.conditions]
+    scope.bound = outer
+    if not counters:
+        scope.gathering.pop()
+        if not gathered and not syntax.below and syntax.kind == "sum" and not body.is_scalar:
+            return Term(SCALAR, place, tree.Total, body)
+        counters = [_the_index(scope, gathered, place)]
+    for counter in counters if size and upper else ():
+        if size and upper and not scope.sizes.unify(counter.size, size):
+            if not (isinstance(size, int) and _reaches(counter, size)):
+                raise Misfit(
+                    upper.place,
+                    f"{counter.letter} runs to {{}} here, but to {{}} in the sum's body",
+                    Sized(size),
+                    Sized(counter.size),
+                )
+            conditions.append(Term(SCALAR, upper.place, tree.Indicator, "<=", counter.term, build.number(size)))
+    if syntax.kind == "prod" and not body.is_scalar:
+        raise Misfit(place, "a product over an index takes scalars, and not {}", body)
+    for counter in reversed(counters):
+        _suggest_range(scope, counter)
+        body = Term(body.shape, place, _over, syntax.kind, counter.term, body, *conditions).marked(body.entrywise)
+        conditions = []
+    return body
+
+
+def _reaches(counter: Counter, limit: int) -> bool:
+    """Whether the index surely runs at least to this number."""
+    size = found(counter.size)
+    return limit == 1 or (isinstance(size, int) and limit < size)
+
+
+def _upper_condition(scope: Scope, upper: Syntax, limits: _Limits, counters: list[Counter]) -> None:
+    """Take in an upper limit that is another index, or a size less a number."""
+    letter, shift = _shift(upper)
+    size = letter and shift < 0 and _size(scope, letter)
+    if not letter or not counters or not (size or scope.is_index(letter.stem) or letter.stem in ("i", "j")):
+        raise upper.place.error(
+            "the upper limit of a sum is a size or another index", "As in sum_{i=1}^n, or sum_{j=1}^{i-1}."
+        )
+    for counter, index in zip(counters, limits.letters, strict=True):
+        if size:
+            scope.sizes.unify(counter.size, size)
+        limits.conditions.append(_bound(index, upper, "<=", -1))
+
+
+def _suggest_range(scope: Scope, counter: Counter) -> None:
+    """If nothing fixes how far an index runs, it runs over the family that is declared with its letter."""
+    for matrix, axis, letter in scope.families.values():
+        known = scope.symbols.get(matrix) or scope.context.symbols.get(matrix) or scope.given.declared.get(matrix)
+        if letter == counter.letter and known and known.shape:
+            scope.likely.append((counter.size, known.shape[axis == "columns"]))
+
+
+def _the_index(scope: Scope, gathered: dict[str, Counter], place: Place) -> Counter:
+    if len(gathered) != 1:
+        has = f"its body has {' and '.join(gathered)}" if gathered else "its body has none"
+        raise place.error(f"this sum names no index, and {has}", "Write the index under the sign, as in sum_i.")
+    (counter,) = gathered.values()
+    scope.note(f"`{place.text}` is read as running over all values of {counter.letter}.")
+    return counter
+
+
+def _condition(scope: Scope, syntax: Syntax) -> Term:
+    if not isinstance(bare(syntax), Comparison):
+        raise syntax.place.error("the condition of a sum is a comparison", "As in sum_{i: z_i > 0}.")
+    term = scope.term(syntax, Want("scalar"))
+    if not term.is_scalar:
+        raise Misfit(syntax.place, "the condition of a sum must compare scalars, and not {}", term)
+    return term
+
+
+def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:
+    """`sum(x)` adds entries, and `sum(x_i y_i)` runs over an index that means nothing outside it."""
+    start, known = len(scope.mentions), scope.bound
+    outside = [letter for letter in (*scope.free, *scope.given.indices, *scope.context.indices) if letter not in known]
+    gathering, scope.gathering = scope.gathering, []
+    scope.bound = known | {letter: scope.index(letter, place) for letter in outside}
+    indexed = (
+        any(place.start <= n.place.start < place.end and (n.lower or n.upper) for n in scope.formula.names)
+        if scope.formula
+        else False
+    )
+    gathered: dict[str, Counter] = {}
+    scope.gathering = gathering or (
+        [] if scope.task.variable and scope.task.variable.lower[:1] in (("i",), ("j",)) else [gathered]
+    )
+    scope.summing += 1
+    term = scope.term(body, Want() if indexed else A_COLUMN)
+    scope.summing -= 1
+    scope.gathering, scope.bound = gathering, known
+    if gathered:
+        return Term(term.shape, place, _over, "sum", _the_index(scope, gathered, place).term, term)
+    if term.is_scalar:
+        scope.complain(habits.POINTLESS, start)
+    return Term(SCALAR, place, tree.Total, term)
+
+
+def membership(scope: Scope, syntax: Comparison) -> Term:
+    """`i in M`, or `y_i in M`, for a fixed subset M."""
+    member, subset = syntax.sides
+    letters = [*member.lower, *[member.upper] * bool(member.upper)] or [member.stem] if isinstance(member, Name) else []
+    if (
+        len(letters) != 1
+        or not isinstance(subset, Name)
+        or scope.is_known(letters[0])
+        and letters[0] not in scope.bound
+    ):
+        raise syntax.place.error("a membership is read only as `i in M`, for an index i and a named subset M")
+    if not scope.is_known(subset.full):
+        scope.subsets.add(subset.full)
+        scope.inferred.add(subset.full)
+        scope.add_symbol(subset.full, (scope.sizes.new(), 1), subset.place, frozenset(["subset"]))
+    if not scope.is_subset(subset.full):
+        raise subset.place.error(f"{subset.full} is not a subset", "Use another letter, or declare M: n subset.")
+    term = select(scope, scope.symbol(subset.full, subset), (letters[0],), syntax.place)
+    return term if syntax.relations == ["in"] else Term(SCALAR, syntax.place, tree.Indicator, "=", term, build.ZERO)

@@ -1,0 +1,160 @@
+"""The syntax tree: what was written, before any name has a meaning or a shape."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symbolic.reader.source import Place
+
+
+@dataclass(slots=True, eq=False)
+class Syntax:
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Literal(Syntax):
+    value: Fraction
+
+
+@dataclass(slots=True, eq=False)
+class Filled(Syntax):
+    """`ones`, `zeros` or `eye`, with the sizes that are written."""
+
+    kind: str
+    sizes: tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Name(Syntax):
+    """A letter or word with its scripts. `y_hat` and `w_star` are stems; a bar may or may not make a new name."""
+
+    stem: str
+    lower: tuple[str, ...] = ()  # ("i", "j"), ("k+1",), (":", "j")
+    upper: str = ""  # the i of x^{(i)}
+    font: str = ""
+    accent: str = ""
+    commas: bool = False  # whether the subscripts are separated
+    power: Syntax | None = None  # the other reading of `upper`
+    braced: bool = True  # x^{(2)}, and not x^(2)
+
+    @property
+    def full(self) -> str:
+        return spell(self.stem, self.lower, self.upper, self.commas)
+
+
+def spell(stem: str, lower: tuple[str, ...] = (), upper: str = "", commas: bool = False) -> str:
+    """The plain name with these scripts.
+
+    >>> spell("W", ("1",)), spell("c", ("k+1",)), spell("theta", (), "k+1")
+    ('W_1', 'c_{k+1}', 'theta^(k+1)')
+    """
+    if lower:
+        label = ("," if commas else "").join(lower)
+        stem += f"_{label}" if len(lower) == 1 and label.isalnum() else f"_{{{label}}}"
+    return f"{stem}^({upper})" if upper else stem
+
+
+@dataclass(slots=True, eq=False)
+class Bracket(Syntax):
+    inner: Syntax
+    opening: str
+
+
+@dataclass(slots=True, eq=False)
+class Terms(Syntax):
+    terms: list[tuple[bool, Syntax]]  # with True where the term is subtracted
+
+
+@dataclass(slots=True, eq=False)
+class Factors(Syntax):
+    factors: list[tuple[str, Syntax]]  # each with the sign before it: "", "*", "@", "cdot", "times", "/", ".*", "./"
+
+
+@dataclass(slots=True, eq=False)
+class Raised(Syntax):
+    base: Syntax
+    exponent: Syntax
+    sign: str  # "^", ".^" or "**"
+
+
+@dataclass(slots=True, eq=False)
+class Subscripted(Syntax):
+    """An entry of a compound: `(A x)_i`."""
+
+    base: Syntax
+    lower: tuple[str, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Call(Syntax):
+    """A built-in operation, such as "exp", "tr", "transpose", "bars" or "inner"."""
+
+    function: str
+    arguments: list[Syntax]
+    option: str = ""  # a norm's order, or the prime of a function
+
+
+@dataclass(slots=True, eq=False)
+class Use(Syntax):
+    """A defined function at its arguments."""
+
+    name: Name
+    arguments: list[Syntax]
+    primes: int
+
+
+@dataclass(slots=True, eq=False)
+class Comparison(Syntax):
+    sides: list[Syntax]
+    relations: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Table(Syntax):
+    """Entries in brackets. A flat list has one row here, and is a row or a column as its place needs."""
+
+    rows: list[list[Syntax]]
+    flat: bool
+
+
+@dataclass(slots=True, eq=False)
+class Loop(Syntax):
+    """A sum or product over indices, with what stands below and above its sign."""
+
+    kind: str
+    below: list[Syntax]
+    conditions: list[Syntax]
+    above: Syntax | None
+    body: Syntax
+
+
+@dataclass(slots=True, eq=False)
+class Slope(Syntax):
+    """A derivative. Its kind is "grad", "jac", "argmin", or "differential"."""
+
+    kind: str
+    body: Syntax
+    variable: Syntax | None = None
+    order: int = 1
+    at: tuple[Name, Syntax] | None = None
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A whole formula, and what a look at all of it tells about its names."""
+
+    root: Syntax
+    names: tuple[Name, ...]
+    variables: tuple[Name, ...]  # the names that it differentiates by; these are not among `names`
+    sizes: frozenset[str]  # the letters in the upper limits of sums and the sizes of constants
+    nesting: int
+    length: int
+
+
+def bare(syntax: Syntax) -> Syntax:
+    """What stands inside any brackets."""
+    while isinstance(syntax, Bracket):
+        syntax = syntax.inner
+    return syntax

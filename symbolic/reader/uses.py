@@ -1,0 +1,90 @@
+"""A definition in use: its arguments and indices put into its body."""
+
+from __future__ import annotations
+
+from symbolic import build, tree, walk
+from symbolic.reader.scope import Meaning, Scope
+from symbolic.reader.source import Place
+from symbolic.reader.terms import Misfit, Sized, Term
+from symbolic.shapes import ShapeError
+from symbolic.tree import Derivative, Named, Node
+
+_ENTRYWISE = (tree.Add, tree.Div, tree.Power, tree.Apply, tree.Extreme, tree.Indicator)
+
+
+def named(
+    scope: Scope, full: str, meaning: Meaning, place: Place, arguments: list[Term], positions: list[Term]
+) -> Term:
+    """`r`, `J(v)` or `z_j`."""
+    for index in meaning.free:
+        if not scope.sizes.unify(here := scope.index(index.letter, place).size, index.size):
+            raise Misfit(
+                place, f"{index.letter} runs to {{}} here, but to {{}} in {full}", Sized(here), Sized(index.size)
+            )
+    if arguments and len(arguments) != len(meaning.parameters):
+        raise place.error(f"{full} takes {len(meaning.parameters)} argument{'s' * (len(meaning.parameters) != 1)}")
+    shape, body = meaning.body.shape, meaning.body
+    for parameter, argument in zip(meaning.parameters, arguments, strict=False):
+        if parameter.is_scalar and not argument.is_scalar and body.is_scalar:
+            if shape != body.shape and not scope.sizes.match(shape, argument.shape):
+                raise Misfit(argument.place, f"the arguments of {full} differ in shape")
+            shape = argument.shape
+        elif not scope.sizes.match(parameter.shape, argument.shape):
+            raise Misfit(argument.place, f"{full} takes {{}}, and not {{}}", parameter, argument)
+    old = [*meaning.parameters[: len(arguments)], *(index.term for index in meaning.indices)]
+    term = Term(shape, place, _instance, full, len(arguments), body, *old, *arguments, *positions)
+    return term.marked(body.entrywise or shape != body.shape)
+
+
+def _instance(name: str, count: int, body: Node, *parts: Node) -> Node:
+    old, new = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    return Named(name, instantiate(body, dict(zip(old, new, strict=True))), new[:count], new[count:])
+
+
+def instantiate(body: Node, values: dict[Node, Node]) -> Node:
+    """The body with its parameters replaced. A function of a scalar applies to each entry of a vector or matrix."""
+    changes = {old: new for old, new in values.items() if old is not new}
+    if any(old.shape != new.shape for old, new in changes.items()):
+        return _each_entry(body, changes)
+    for node in reversed(list(walk.nodes(body))) if changes else ():
+        if isinstance(node, Derivative) and not node.variable.free.isdisjoint(values.keys() & changes.keys()):
+            if node.variable in changes:
+                others = {old: new for old, new in changes.items() if old is not node.variable}
+                if any(
+                    node.variable in new.free for old, new in others.items() if old in values and old in node.arg.free
+                ):
+                    raise ShapeError("this argument holds the variable of a derivative in the definition")
+                at = walk.substitute(node.at or node.variable, changes)
+                changes[node] = Derivative(
+                    instantiate(node.arg, {o: n for o, n in others.items() if o in values}),
+                    node.variable,
+                    node.order,
+                    at,
+                )
+            elif any(not isinstance(old, tree.Index) for old in node.variable.free & changes.keys()):
+                raise ShapeError("a definition that holds such a derivative cannot be used at other arguments")
+    return walk.substitute(body, changes) if changes else body
+
+
+def _each_entry(body: Node, changes: dict[Node, Node]) -> Node:
+    arrays = {old for old, new in changes.items() if old.shape != new.shape}
+    scalars = {old: new for old, new in changes.items() if old not in arrays}
+    memo = dict(changes)
+
+    def visit(node: Node) -> Node:
+        if node not in memo:
+            if arrays.isdisjoint(node.free):
+                memo[node] = instantiate(node, scalars)
+            elif isinstance(node, Named):
+                memo[node] = visit(node.body)
+            elif isinstance(node, tree.Mul) and all(factor.is_scalar for factor in node.factors):
+                memo[node] = build.hadamard(*map(visit, node.factors))
+            elif isinstance(node, _ENTRYWISE) and node.is_scalar:
+                memo[node] = walk.map_children(node, visit)
+            else:
+                raise ShapeError("this function of a scalar cannot be applied entry by entry")
+        return memo[node]
+
+    result = visit(body)
+    shape = changes[next(iter(arrays))].shape
+    return result if result.shape == shape else build.mul(result, build.ones(shape))
