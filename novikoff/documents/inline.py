@@ -6,12 +6,14 @@ import re
 from typing import TYPE_CHECKING
 
 from novikoff.documents.model import Code, Inline, Math, Paragraph, Strong, Text
+from symbolic.sentence import Sentence
 
 if TYPE_CHECKING:
     from symbolic.formula import Formula
 
 # Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_SIZES = re.compile(r"(\b(?:[a-zA-Z]|[0-9]+) x (?:[a-zA-Z]|[0-9]+)(?= matrix)|(?<=of length )[b-zA-Z]\b)")
 
 
 def math(formula: Formula) -> Math:
@@ -21,8 +23,17 @@ def math(formula: Formula) -> Math:
 
 def text(sentence: str) -> tuple[Inline, ...]:
     """A `Sentence` with its formulas typeset. Any other string is literal text."""
-    parts: tuple[str | Formula, ...] = getattr(sentence, "parts", (sentence,))
-    return tuple(str(part) if isinstance(part, str) else math(part) for part in parts if part != "")
+    if not isinstance(sentence, Sentence):
+        return (sentence,) if sentence else ()
+    return tuple(p for part in sentence.parts for p in (_with_sizes(part) if isinstance(part, str) else [math(part)]))
+
+
+def _with_sizes(words: str) -> list[Inline]:
+    """The sizes in `an n x d matrix` and `a vector of length n` are mathematics too."""
+    parts = _SIZES.split(words)
+    return [
+        Math(part.replace(" x ", r" \times "), part, part) if k % 2 else part for k, part in enumerate(parts) if part
+    ]
 
 
 def pieces(text: Text) -> list[Inline]:

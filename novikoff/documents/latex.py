@@ -39,6 +39,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{3em}
 """
+_CLOSE = r"\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}"
 _TABLE_ROWS = 24  # a tabular cannot break across pages
 _COMMANDS = {symbol.character: command for command, symbol in reversed(SYMBOLS.items())}
 _ESCAPES = {
@@ -105,7 +106,7 @@ def _block(block: Block, place: Place, page: float, whole: bool) -> str:
         case Paragraph(text):
             return flush + _text([*opening(block), *pieces(text)])
         case Bullets(items):
-            return _environment("itemize", [rf"\item {_text(item)}" for item in items]) if items else ""
+            return _environment("itemize", [rf"\item {_text(item)}" for item in items], _CLOSE) if items else ""
         case Equations():
             display = _equations(block, page)
             return (

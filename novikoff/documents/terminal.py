@@ -130,14 +130,15 @@ class _Printer:
         column = column or max(self.width // 4, min(self.width - longest, self.width // 2))
         out: list[str] = []
         for step, end, reason in zip(steps, ends, reasons, strict=True):
-            said = wrap(reason, self.width - column - 2) if column + cells(reason) > self.width else [reason]
+            start = column if end <= column else max(self.width // 5, min(column, self.width - cells(reason)))
+            said = wrap(reason, self.width - start - 2) if start + cells(reason) > self.width else [reason]
             said[1:] = [_INDENT + line for line in said[1:]]
             if not reason:
                 out += step
             elif end <= column:
                 out += step[:-1] + _hang(pad(step[-1], column), said)
             else:
-                out += step + _hang(" " * column, said)
+                out += step + _hang(" " * start, said)
         return out
 
     def steps(self, block: Equations) -> list[list[str]]:
