@@ -1,0 +1,99 @@
+"""Whether one side equals another, and if not, where they differ and why."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from textwrap import dedent
+
+from numeric.errors import InputError
+from symbolic import build
+from symbolic.checking.diagnosis import diagnose
+from symbolic.checking.remarks import is_slight, when_true
+from symbolic.checking.verdict import Verdict, unrefuted
+from symbolic.compare import Side, compare
+from symbolic.context import Context
+from symbolic.domain import in_words, needs
+from symbolic.formula import Formula
+from symbolic.index import Prover
+from symbolic.reader import IllShaped
+from symbolic.sentence import Sentence, say
+from symbolic.tree import Indicator
+from symbolic.values.pair import Counterexample, Pair
+from symbolic.values.search import Search
+from symbolic.walk import free_indices, nodes, symbols
+
+ANSWER = "the answer", "the reference"
+STEP = "the right side", "the left side"
+
+
+def accepts_transpose(layout: str) -> bool:
+    if layout not in ("standard", "any"):
+        raise InputError(f"there is no layout {layout!r}", hint="The layouts are 'standard' and 'any'.")
+    return layout == "any"
+
+
+def ill_shaped(error: IllShaped) -> Verdict:
+    """The verdict on a text whose shapes do not fit."""
+    message = f"The shapes do not fit: {error.cause}. {error.hint}".strip()
+    place = dedent(str(InputError("", error.source, error.span))).strip("\n")
+    return Verdict("wrong", message, "shape", _place=place)
+
+
+def judge_equality(
+    answer: Side, reference: Side, context: Context, prover: Prover, names: tuple[str, str], any_layout: bool = False
+) -> Verdict:
+    """The verdict wherever both sides exist. `names` is what to call them."""
+    if any_layout and not answer.node.is_scalar and answer.node.shape[::-1] == reference.node.shape:
+        flipped = Side(build.transpose(answer.node))
+        if answer.node.shape != reference.node.shape or not compare(answer, reference, prover):
+            verdict = judge_equality(flipped, reference, context, prover, names)
+            if verdict or answer.node.shape != reference.node.shape:
+                return replace(verdict, remarks=(f"The layout is the other one, so {names[0]} was transposed.",))
+    comparison = compare(answer, reference, prover)
+    if comparison.status != "wrong":
+        return unrefuted(comparison, "The two are equal for all sizes and values.")
+    found = comparison.counterexample
+    if diagnosis := diagnose(answer, reference, context, prover):
+        correction = diagnosis.correction and Formula(diagnosis.correction, context)
+        verdict = Verdict("wrong", diagnosis.message, diagnosis.mistake, correction=correction)
+    else:
+        assert found is not None
+        verdict = _unexplained(answer, reference, found, context, names)
+    return verdict.with_witness(found, reference.node, *names)
+
+
+def _unexplained(
+    answer: Side, reference: Side, found: Counterexample, context: Context, names: tuple[str, str]
+) -> Verdict:
+    verdict = Verdict("wrong", "The two differ, and no single small change makes them equal.", "other")
+    if loose := [index.name for index in free_indices(answer.worked) if index not in reference.node.free]:
+        return replace(verdict, message=f"The index {loose[0]} is free in {names[0]} alone. Is a sum missing?")
+    strangers = [s.name for s in symbols(answer.node) if s.name in context.inferred and s not in reference.node.free]
+    if strangers and names is ANSWER:
+        return replace(verdict, message=f"The name {strangers[0]} is not in the question. Is it a slip of the pen?")
+    if is_slight(found):
+        return replace(verdict, message="The two are close, but not equal. A decimal is read as exactly what it says.")
+    explicit = not (answer.derivatives or reference.derivatives)
+    if explicit and any(isinstance(node, Indicator) for node in nodes(answer.node, reference.node)):
+        search = Search(Pair(answer.node, reference.node, "almost"))
+        if search.run() is None and search.compared:
+            return replace(verdict, message="The two differ only at a tie. Is it < or <= that is meant?")
+    remark = when_true(answer, reference, found, context)
+    return replace(verdict, remarks=(remark,)) if remark else verdict
+
+
+def added_conditions(answer: Side, reference: Side, context: Context) -> Sentence:
+    """What the answer needs and the reference does not, as a clause."""
+    own = needs(reference.node)
+    extra = [in_words(need, Formula(answer.node, context)) for need in needs(answer.node) if need not in own]
+    parts = [part for k, sentence in enumerate(extra[:3]) for part in (" and " * (k > 0), sentence)]
+    return Sentence(*parts) if parts else Sentence("each entry that it names exists")
+
+
+def too_narrow(
+    answer: Side, reference: Side, found: Counterexample, context: Context, what: str = "reference"
+) -> Verdict:
+    """The verdict on an answer that does not exist everywhere that it should."""
+    needed = added_conditions(answer, reference, context)
+    message = say(f"The answer exists only where {{}}, but the {what} exists elsewhere too.", needed)
+    return Verdict("wrong", message, "other").with_witness(found, reference.node, ANSWER[0], f"the {what}")

@@ -1,0 +1,104 @@
+"""An equation as the answer to `argmin`, such as the normal equations: it must hold just where the gradient is zero."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from numeric.status import holds
+from symbolic import build, tree
+from symbolic.checking.diagnosis import HINTS, diagnose
+from symbolic.checking.minimiser import Objective
+from symbolic.checking.probe import Probe, close
+from symbolic.checking.verdict import Verdict, unrefuted
+from symbolic.compare import Comparison, Side, compare, narrower, refute
+from symbolic.index import Prover
+from symbolic.shapes import describe, is_matrix
+from symbolic.tree import Derivative, Inverse, Node
+from symbolic.values.pair import guarded
+from symbolic.walk import nodes, substitute
+
+
+def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover) -> Verdict:
+    """The verdict on `left = right`."""
+    x = objective.variable
+    if left.shape != right.shape:
+        message = f"One side is a {describe(left.shape)}, and the other a {describe(right.shape)}."
+        return Verdict("wrong", message, "shape")
+    if not holds(objective.gradient.status(prover)):
+        return Verdict("undecided", "The gradient could not be confirmed, by proof or by finite differences.")
+    excess = build.sub(left, right)
+    excess = excess if excess.shape == x.shape else build.transpose(excess)
+    for multiple in _multiples(objective, excess):
+        if same := compare(excess, build.mul(multiple, objective.gradient.node), prover):
+            return unrefuted(same, "This says that the gradient is zero, for all sizes and values.")
+    if objective.solution:
+        sides = [substitute(side, {x: objective.solution}) for side in (left, right)]
+        met = compare(sides[0], sides[1], prover)
+        if met.counterexample:
+            verdict = Verdict("wrong", "The minimiser does not satisfy this equation.", "other")
+            verdict = verdict.with_witness(met.counterexample, left, "its left side there", "its right side there")
+            return _slip(objective, verdict, excess, prover)
+        if met and (verdict_on_count := _only_solution(objective, build.sub(left, right), met, prover)) is not None:
+            return verdict_on_count
+    if found := refute(_is_zero(excess), _is_zero(objective.gradient.valued)).counterexample:
+        which = "holds where the gradient is not zero" if found.left == ((1,),) else "fails where the gradient is zero"
+        verdict = Verdict("wrong", f"This equation {which}.", "other", found.values, _witness=found)
+        return _slip(objective, verdict, excess, prover)
+    return Verdict("undecided", "This is no multiple of gradient = 0, and its solutions could not be compared.")
+
+
+def _multiples(objective: Objective, excess: Node) -> Iterator[Node]:
+    """The nonzero factors that floats suggest between the gradient and the excess of one side over the other."""
+    gradient = objective.gradient.worked
+    probe = Probe.round(excess, gradient) if excess.shape == gradient.shape else None
+    if probe is None:
+        return
+    parts = [*dict.fromkeys(nodes(gradient, excess))]
+    scales: list[Node] = [part for part in parts if isinstance(part, tree.Size)]
+    scales += [part.denominator for part in parts if isinstance(part, tree.Div) and part.denominator.is_scalar]
+    scales = [scale for scale in scales if not any(isinstance(name, tree.Index) for name in scale.free)][:6]
+    for scale in [build.ONE, *scales, *(build.div(build.ONE, scale) for scale in scales)]:
+        value = probe.value(build.mul(scale, gradient))
+        with np.errstate(all="ignore"):
+            ratio = value @ probe.target / (value @ value)
+        if np.isfinite(ratio) and close(ratio * value, probe.target):
+            if number := Fraction(ratio).limit_denominator(10**6):
+                yield build.mul(build.number(number), scale)
+
+
+def _only_solution(objective: Objective, excess: Node, met: Comparison, prover: Prover) -> Verdict | None:
+    """A linear equation that the minimiser satisfies has no other solution if its matrix has full column rank."""
+    x = objective.variable
+    assert objective.solution
+    if is_matrix(excess.shape) or is_matrix(x.shape):
+        return None
+    jacobian = Side(Derivative(excess, x, 1, None))
+    matrix = build.transpose(jacobian.worked) if excess.is_scalar and x.shape[1] == 1 else jacobian.worked
+    if x in matrix.free or not holds(jacobian.status(prover)):
+        return None
+    if found := narrower(guarded(build.zeros(x.shape), Inverse(build.dot(matrix, matrix))), objective.solution):
+        message = "The minimiser satisfies this equation, but so do other points."
+        return Verdict("wrong", message, "other", found.values, _witness=found)
+    how = "is proved" if met.status == "proved" else "was found in tests"
+    return Verdict("tested", f"The minimiser {how} to satisfy this equation, and a search found no other solution.")
+
+
+def _slip(objective: Objective, verdict: Verdict, excess: Node, prover: Prover) -> Verdict:
+    """Name the kind of mistake, if a repair turns the equation into gradient = 0."""
+    for factor in (
+        (Fraction(1, 2), Fraction(1), Fraction(-1, 2), Fraction(-1)) if excess.shape == objective.variable.shape else ()
+    ):
+        target = Side(build.mul(build.number(factor), objective.gradient.worked))
+        if diagnosis := diagnose(Side(excess), target, objective.context, prover):
+            more = HINTS[diagnosis.mistake] if diagnosis.mistake != "other" else ""
+            return replace(verdict, mistake=diagnosis.mistake, message=f"{verdict.message} {more}".strip())
+    return verdict
+
+
+def _is_zero(node: Node) -> Node:
+    """1 where every entry is 0. Each entry is a kink, at which the search aims."""
+    return tree.Indicator("=", tree.Total(tree.Indicator("!=", node, build.ZERO)), build.ZERO)

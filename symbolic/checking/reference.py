@@ -1,0 +1,183 @@
+"""A reference, prepared once, and the verdict on each answer to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from numeric.errors import InputError
+from numeric.status import holds
+from symbolic import build, printing, reader, tree
+from symbolic.checking.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, too_narrow
+from symbolic.checking.equation import judge_equation
+from symbolic.checking.minimiser import Objective
+from symbolic.checking.verdict import Verdict
+from symbolic.compare import Side, compare, narrower
+from symbolic.domain import conditions
+from symbolic.formula import Formula
+from symbolic.index import Prover
+from symbolic.inputs import as_formula
+from symbolic.reader import IllShaped, read_answer, split_chain
+from symbolic.sentence import say
+from symbolic.tree import Argmin, Node
+from symbolic.walk import nodes
+
+# What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
+_OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
+_NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( [\w ,;]* \))?")
+
+
+def _unfinished(node: Node) -> Node | None:
+    """The first part that is still to be worked out."""
+    for part in nodes(node):
+        if isinstance(part, tree.Derivative | Argmin) or (isinstance(part, tree.Named) and part.name.endswith("'")):
+            return part
+    return None
+
+
+def _spelling(side: reader.Side) -> str:
+    return " ".join(token.text for token in side.tokens)
+
+
+class Reference:
+    """What answers are judged against. What it works out is kept, and no verdict depends on an earlier one."""
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula, self.context = formula, formula.context
+        self._objective = Objective(formula) if isinstance(formula.node, Argmin) else None
+        self._side = self._objective.gradient if self._objective else Side(formula.node)
+
+    @staticmethod
+    def read(formula: object, given: str = "") -> Reference:
+        return Reference(as_formula(formula, given))
+
+    @cached_property
+    def _conditions(self) -> tuple[str, ...]:
+        return tuple(conditions(self.formula))
+
+    def _solution(self, prover: Prover) -> Formula | None:
+        """The reference worked out, if that says more than the reference and has been checked."""
+        if self._objective:
+            node = self._objective.solution
+        else:
+            node = self._side.worked if self._side.derivatives and holds(self._side.status(prover)) else None
+        return node and Formula(node, self.context)
+
+    def judge(self, answer: object, layout: str = "standard", hint: bool = False) -> Verdict:
+        """The verdict on an answer: text, a Formula, a SymPy expression or a number."""
+        any_layout, prover = accepts_transpose(layout), Prover()
+        try:
+            sides = self._read(answer if isinstance(answer, str) else str(as_formula(answer, self.context)))
+        except IllShaped as error:
+            verdict, sides = ill_shaped(error), []
+        else:
+            verdict = self._judge_all(sides, prover, any_layout)
+        context = sides[-1].context if sides else self.context
+        shown = [*([] if hint else [self.formula.node]), *(side.node for side in sides)]
+        verdict = replace(
+            verdict,
+            answer=verdict.answer or (sides[-1] if sides else None),
+            readings=(*printing.readings(context, *shown), *(note for note in context.notes if not hint)),
+            given=printing.given_text(context, *shown),
+        )
+        if hint:
+            return verdict.withholding()
+        solution = self._solution(prover) if verdict.status == "wrong" else None
+        assumed = tuple(dict.fromkeys(self._conditions + verdict.conditions))
+        return replace(verdict, reference=self.formula, solution=solution, conditions=assumed)
+
+    def _read(self, text: str) -> list[Formula]:
+        """The sides of an answer, less a label such as the `\\nabla f` of `\\nabla f = 2 A x`."""
+        shape = self.formula.shape
+        if "=" not in text and "≔" not in text:
+            return [read_answer(text, self.context, shape=shape)]
+        split = split_chain(text, self.context)
+        sides = list(split.sides)
+        if len(sides) < 2 and not any(side.relation for side in sides):
+            return [read_answer(text, self.context, shape=shape)]
+        for k, side in enumerate(sides):
+            if side.relation not in ("=", ":=") and (k or side.relation):
+                span = side.relation_span if side.relation else side.span
+                raise InputError("an answer is one formula, or one chain of equals signs", text, span)
+        if len(sides) > 1 and self._is_label(sides[0], sides[1]):
+            sides.pop(0)
+        elif len(sides) > 1 and not self._objective and self._is_label(sides[-1], sides[-2], operator_only=True):
+            sides.pop()
+        context, found = replace(self.context, notes=(*self.context.notes, *split.notes)), list[Formula]()
+        lone_zero = [_spelling(side) == "0" for side in sides]
+        for k in sorted(range(len(sides)), key=lone_zero.__getitem__):
+            wanted = shape if not self._objective or len(sides) == 1 else found[0].shape if found else None
+            found.append(read_answer(sides[k], context, shape=wanted))
+            context = found[-1].context
+        return found
+
+    def _is_label(self, side: reader.Side, other: reader.Side, operator_only: bool = False) -> bool:
+        """Whether a side only names what is asked for, and claims nothing of its own."""
+        spelling = _spelling(side)
+        operator = bool(_OPERATOR.search(spelling))
+        if not operator and (operator_only or not _NAME.fullmatch(spelling)):
+            return False
+        try:
+            node = read_answer(side, self.context).node
+        except InputError as error:
+            return not isinstance(error, IllShaped)
+        if operator:
+            return isinstance(node, Argmin) or not _unfinished(node)
+        known = set(self.context.symbols.values())
+        names = [part for part in nodes(node) if isinstance(part, tree.Symbol)]
+        if self._objective and node is self._objective.variable:
+            return node not in read_answer(other, self.context).node.free
+        return isinstance(node, tree.Symbol) or (
+            bool(names) and names[0] not in known and not isinstance(node, tree.Named)
+        )
+
+    def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
+        """Every side of a short chain must be right, and one at least must be finished."""
+        finished = [side for side in sides if not _unfinished(side.node)]
+        if self._objective and any(self._objective.variable in side.node.free for side in finished) and len(sides) > 1:
+            return self._judge_equation(self._objective, sides, prover)
+        if not finished:
+            return self._not_done(sides[-1], prover)
+        last = replace(self._judge_one(finished[-1], prover, any_layout), answer=finished[-1])
+        for side in sides if last else ():
+            if side is not finished[-1] and not isinstance(side.node, Argmin):
+                verdict = self._judge_one(side, prover, any_layout)
+                if not verdict:
+                    message = say("The end is right, but not the side {}. {}", side, verdict.message)
+                    return replace(verdict, message=message, answer=side)
+        return last
+
+    def _judge_one(self, answer: Formula, prover: Prover, any_layout: bool) -> Verdict:
+        if self._objective:
+            flip = any_layout and answer.shape != self.formula.shape
+            return self._objective.judge(build.transpose(answer.node) if flip else answer.node, prover)
+        side = Side(answer.node)
+        verdict = judge_equality(side, self._side, answer.context, prover, ANSWER, any_layout)
+        if verdict.status != "wrong":
+            side = Side(build.transpose(side.node)) if side.node.shape != self.formula.shape else side
+            if found := narrower(side, self._side):
+                return too_narrow(side, self._side, found, answer.context)
+        return verdict
+
+    def _judge_equation(self, objective: Objective, sides: list[Formula], prover: Prover) -> Verdict:
+        """`a = b = 0` is the equation `b = 0`, if a and b are equal."""
+        *before, left, right = sides
+        if all(_unfinished(side.node) or not side.node.free for side in (left, right)):
+            return self._not_done(left, prover)
+        verdict = judge_equation(objective, left.node, right.node, prover)
+        for side in before if verdict else ():
+            step = judge_equality(Side(left.node), Side(side.node), right.context, prover, STEP)
+            if not step:
+                return replace(
+                    step, message=say("The last equation is right, but not the step to {}. {}", left, step.message)
+                )
+        return replace(verdict, answer=right, equated=left)
+
+    def _not_done(self, answer: Formula, prover: Prover) -> Verdict:
+        part = _unfinished(answer.node)
+        assert part
+        message = say("The answer still holds {}, which is to be worked out.", Formula(part, answer.context))
+        if not self._objective and not isinstance(part, Argmin) and not compare(answer.node, self._side, prover):
+            return Verdict("unfinished", message, remarks=("As it stands, it does not seem to equal the reference.",))
+        return Verdict("unfinished", message)
