@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 from proofs.kernel import rules
 from proofs.kernel.algebra import Mismatch
 from proofs.kernel.rules import Theorem
-from proofs.kernel.terms import Refusal, Symbol, Term, require
-from proofs.printing import latex, left_over
-from proofs.script import Aside, Certificate, Cite, Lemma, Reason, Rule, Script, Step
+from proofs.kernel.terms import Refusal, Symbol, Term, make, require
+from proofs.printing import latex, left_over, subterms
+from proofs.script import Aside, Certificate, Cite, Lemma, Prose, Reason, Rule, Script, Step
+
+_NAME = re.compile(r"(\\[a-zA-Z]+|[a-zA-Z])('|\^\+|_\w|_\\[a-zA-Z]+)?")  # a letter, with at most one mark
 
 
 class StepRefused(Exception):
@@ -52,7 +55,7 @@ def check(script: Script) -> Checked:
     for label, _ in script.conclusions:
         if unstated := sorted(map(latex, theorems[label].hypotheses - set(checked.hypotheses))):
             raise StepRefused(script.name, label, f"it still assumes {unstated[0]}, which the statement leaves out")
-    _require_distinct_names(checked)
+    _require_honest_names(checked)
     return checked
 
 
@@ -94,16 +97,23 @@ def _run(argument: Any, known: Mapping[str, Theorem]) -> Any:
     return argument
 
 
-def _require_distinct_names(checked: Checked) -> None:
-    """Two unknowns that print alike would let a true theorem read as a false one."""
-    shorthand = {symbol for name in checked.script.shorthand.values() for symbol in name.free if symbol == name.leaf}
-    meanings = {(symbol.name, symbol.indices): symbol for symbol in shorthand}
+def _require_honest_names(checked: Checked) -> None:
+    """A name that looks like a number, or like another name, would let a true claim read as a false one."""
+    script = checked.script
+    said = {piece for part in script.text if isinstance(part, Prose) for piece in part.pieces}
+    meanings: dict[object, object] = {}
+
+    def name(label: str, place: Term, meaning: object) -> None:
+        if not isinstance(place.leaf, Symbol) or not _NAME.fullmatch(place.leaf.name):
+            raise StepRefused(script.name, label, f"{latex(place)} is not a name")
+        for look in ((place.leaf.name, place.leaf.indices), re.sub("[{}]", "", latex(place))):
+            if meanings.setdefault(look, meaning) != meaning:
+                raise StepRefused(script.name, label, f"two different things are both called {latex(place)}")
+
+    for term, short in script.shorthand.items():
+        name("shorthand", short, term)
+        if make("=", short, term) not in said:
+            raise StepRefused(script.name, "shorthand", f"the proof never says what {latex(short)} stands for")
     for label, theorem in checked.theorems.items():
-        for symbol in _symbols(theorem.conclusion):
-            if meanings.setdefault((symbol.name, symbol.indices), symbol) != symbol or symbol in shorthand:
-                raise StepRefused(checked.script.name, label, f"two different things are both called {symbol.name}")
-
-
-def _symbols(term: Term) -> set[Symbol]:
-    """Its unknowns, bound ones too."""
-    return {*term.free, *(symbol for part in term.parts for symbol in _symbols(part))}
+        for place in (part for part in subterms(theorem.conclusion) if part.op == "symbol"):
+            name(label, place, place.leaf)

@@ -130,22 +130,22 @@ def left_over(mismatch: Mismatch) -> str:
     return " + ".join(summands).replace("+ -", "- ")
 
 
-def unknowns(term: Term) -> Iterator[Term]:
-    """Each place where a free unknown stands, from left to right."""
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all its parts, from left to right."""
+    yield term
+    for part in term.parts:
+        yield from subterms(part)
 
-    def walk(part: Term) -> Iterator[Term]:
-        if part.leaf in term.free:
-            yield part
-        for inner in part.parts:
-            yield from walk(inner)
 
-    return walk(term)
+def unknowns(claims: Iterable[Term]) -> list[Term]:
+    """Each place where a free unknown stands."""
+    return [part for claim in claims for part in subterms(claim) if part.leaf in claim.free]
 
 
 def declarations(claims: Iterable[Term]) -> list[tuple[list[str], Sort]]:
     """The unknowns of a statement, gathered by sort: vectors and maps first. A family shows with a variable index."""
     shown: dict[object, Term] = {}
-    for place in (place for claim in claims for place in unknowns(claim)):
+    for place in unknowns(claims):
         if place.leaf not in shown or any(index.op != "symbol" for index in shown[place.leaf].parts):
             shown[place.leaf] = place
     first = list(dict.fromkeys(place.sort for place in shown.values()))

@@ -38,7 +38,11 @@ def blocks(run: Squeeze, first: int) -> list[Block]:
     seen = (
         "every update" if len(run.stages) == run.updates else f"the first {len(run.stages) - 1:,} updates and the last"
     )
-    check = f"An inequality fails after update {failed[0]}." if failed else f"Both hold, exactly, after {seen}."
+    check = (
+        f"An inequality fails after update {failed[0]}."
+        if failed
+        else f"Both inequalities hold, exactly, after {seen}."
+    )
     ending = "converged" if run.converged else "used up its budget of work"
     outcome = f"The perceptron {ending} after {counted(run.updates, 'update')}, and the bound is {number(run.bound)}."
     figure = Figure(lambda: draw(run), "The two bounds cross at Novikoff's bound, so the run must end by then.")

@@ -84,7 +84,7 @@ def _sentence(checked: Checked, prose: Prose) -> Iterator[Inline]:
 def example(checked: Checked) -> Paragraph:
     """Numbers that meet the hypotheses, and what the conclusions then say."""
     found = instance(checked)
-    places = [place for claim in [*checked.hypotheses, *checked.conclusions] for place in unknowns(claim)]
+    places = unknowns([*checked.hypotheses, *checked.conclusions])
     names = {key(place.leaf): latex(place) for place in reversed(places) if isinstance(place.leaf, Symbol)}
     values = [Math(f"{names[name]} = {_value(found.values[name])}") for name in found.shown]
     read = [

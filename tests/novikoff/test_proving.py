@@ -125,7 +125,7 @@ def test_a_long_run_shows_its_beginning_and_its_end():
 def test_data_at_any_scale(scale, tmp_path):
     proof = nk.prove("novikoff", [[scale * entry for entry in x] for x in X], Y)
     proof.plot(tmp_path / "plot.svg")
-    assert "Both hold, exactly, after every update" in str(proof)
+    assert "Both inequalities hold, exactly, after every update" in str(proof)
 
 
 def test_inseparable_points_do_not_meet_the_hypotheses(tmp_path):

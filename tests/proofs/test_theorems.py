@@ -8,9 +8,10 @@ import pytest
 from proofs.checking import StepRefused, check
 from proofs.evaluation import evaluate
 from proofs.instances import INSTANCES, instance
+from proofs.kernel.terms import number
 from proofs.language import square, unknown
 from proofs.library import THEOREMS
-from proofs.library.notation import FEATURES, R, gamma, u
+from proofs.library.notation import FEATURES, R, gamma, u, y
 from proofs.printing import latex
 from proofs.script import EXPANDING, Author, nonnegative
 from tests.proofs.oracle import follows
@@ -126,9 +127,34 @@ def test_a_proof_cannot_use_one_name_for_two_things():
 
 def test_shorthand_cannot_take_the_name_of_an_unknown():
     p = Author("cheat", "", "")
-    p.write(R, square(R))
+    p.say("Write {}.", p.write(R, square(R)))
     p.conclude(p.show(square(R) >= 0, nonnegative(square(R))))
     with pytest.raises(StepRefused, match="two different things are both called R"):
+        check(p.script)
+
+
+@pytest.mark.parametrize("name", ["-1", "0 - 1", r"\gamma - 1"])
+def test_an_unknown_cannot_look_like_a_formula(name):
+    p, disguised = Author("cheat", "", ""), unknown(name, "natural")
+    p.conclude(p.show(disguised >= 0, nonnegative(disguised)))
+    with pytest.raises(StepRefused, match="is not a name"):
+        check(p.script)
+
+
+def test_an_unknown_cannot_look_like_a_member_of_a_family():
+    p, disguised = Author("cheat", "", ""), unknown("y_0", "natural")
+    p.suppose(y[0] < 0, "")
+    p.conclude(p.show(disguised >= 0, nonnegative(disguised)))
+    with pytest.raises(StepRefused, match="both called y_0"):
+        check(p.script)
+
+
+@pytest.mark.parametrize(("short", "message"), [(number(-1), "-1 is not a name"), (gamma, "never says what")])
+def test_shorthand_is_a_name_that_the_proof_explains(short, message):
+    p = Author("cheat", "", "")
+    p.write(short, square(R))
+    p.conclude(p.show(square(R) >= 0, nonnegative(square(R))))
+    with pytest.raises(StepRefused, match=message):
         check(p.script)
 
 
