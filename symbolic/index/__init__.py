@@ -76,10 +76,13 @@ class Prover:
         almost = any(isinstance(node, Derivative | Differential) for node in nodes(left, right))
         existence = Existence(self._algebra, sides, self._differentiator.seldom_zero if almost else None)
         gap = existence.settle(minus(*sides))
+        if self._vanishes(gap, almost):
+            return True
+        split = existence.split_roots(gap)
+        if split != gap and self._vanishes(split, almost):
+            return True
         concrete = Concrete(self._algebra)
-        if gap and concrete.applies(gap):
-            return self._vanishes(gap, almost) or all(self._vanishes(entry, almost) for entry in concrete.entries(gap))
-        return self._vanishes(gap, almost)
+        return concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap))
 
     def _vanishes(self, gap: Form, almost: bool) -> bool:
         """Try the cheap rewritings first: a deep network's terms cancel only while its brackets are whole."""
@@ -97,7 +100,7 @@ class Prover:
         if not gap:
             return True
         gap = stages.symmetric_orders(stages.split_logs(stages.expanded(gap)))
-        decision = Decision(self._algebra, stages, self._relations)
+        decision = Decision(self._differentiator, stages, self._relations)
         if decision.vanishes(gap):
             return True
         split = stages.split_logs(without_ties(stages.by_cases(gap)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symbolic.index.algebra import Algebra
-from symbolic.index.forms import BY_COLUMN, BY_ROW, COLUMN, MIDDLE, ONE, PLACE, ROW, Form, add_into
+from symbolic.index.forms import BY_COLUMN, BY_ROW, COLUMN, ONE, PLACE, ROW, Form, add_into
 from symbolic.shapes import Dim, total
 from symbolic.tree import Block, Node
 
@@ -53,10 +53,3 @@ def stacked(algebra: Algebra, block: Block, convert: Callable[[Node], Form]) -> 
                 part = algebra.total(part, (moved[side],) * (entry.shape[side] != 1))
             add_into(form, part)
     return form
-
-
-def selectors(algebra: Algebra, parts: tuple[Dim, ...], outer: int, key: object) -> list[Form]:
-    """The place of each part, with an index of its own. Between them they cover every value of `outer`."""
-    return [
-        place(algebra, Place(parts, k), outer, algebra.named((key, MIDDLE, size), size)) for k, size in enumerate(parts)
-    ]

@@ -29,7 +29,7 @@ _OVER_INDICES = SUM | PRODUCT | INVERSE | DET | ADJUGATE
 class Concrete:
     def __init__(self, algebra: Algebra) -> None:
         self._algebra = algebra
-        self._written_out = Rewriter(algebra, _OVER_INDICES, self._rule)
+        self.written_out = Rewriter(algebra, _OVER_INDICES, self._rule)
 
     def applies(self, form: Form) -> bool:
         """Whether any index has a size that is a number."""
@@ -39,7 +39,7 @@ class Concrete:
 
     def entries(self, form: Form) -> Iterator[Form]:
         """The form, written out, at each value of those free indices that have a number for a size."""
-        form = self._written_out(form)
+        form = self.written_out(form)
         free = [index for index in sorted(free_in(form)) if self._values(index)]
         for values in product(*map(self._values, free)):
             self._algebra.spend(1)

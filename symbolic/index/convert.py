@@ -182,10 +182,10 @@ class Converter:
 
     def _indicator(self, node: tree.Indicator) -> Form:
         algebra, relation, left, right = self.algebra, node.relation, node.left, node.right
-        if relation in ("=", "!=") and isinstance(left, tree.Index) and isinstance(right, tree.Index):
-            if left.size == right.size:
-                same = algebra.delta(self.position(left), self.position(right))
-                return same if relation == "=" else minus(ONE, same)
+        alike = isinstance(left, tree.Index) and isinstance(right, tree.Index) and left.size == right.size
+        if alike and relation in ("=", "!="):
+            same = algebra.delta(self.position(left), self.position(right))
+            return same if relation == "=" else minus(ONE, same)
         gap = minus(self(left), self(right))
         holds: Form = {}
         if relation in (">", "<=", "=", "!="):

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symbolic.index import blocks
-from symbolic.index.algebra import Algebra
+from symbolic.index.blocks import Place, place
+from symbolic.index.derivative import Differentiator
 from symbolic.index.forms import (
     BASE,
     CONSTANT,
+    CONSTRAINED,
     EXP,
     INVERSE,
     MIDDLE,
     PLACE,
     STEP,
+    SUM,
+    TENSOR,
     WAVE,
     Factor,
     Form,
     Monomial,
     Rational,
     add_into,
+    atoms_within,
     factor_of,
     factors_in,
     free_in,
@@ -29,10 +33,12 @@ from symbolic.index.forms import (
     plus,
     ratio,
     renumbered,
+    scaled,
     single,
     value_of,
 )
 from symbolic.index.relations import Relations
+from symbolic.index.rewriting import bit_of
 from symbolic.index.signs import is_nonzero
 from symbolic.index.stages import Stages, assuming
 from symbolic.index.summands import Summands
@@ -43,8 +49,9 @@ _MOST_MULTIPLIERS = 2  # inverses by whose matrices one proof multiplies through
 class Decision:
     """Each method turns the claim that a form is 0 into claims that imply it."""
 
-    def __init__(self, algebra: Algebra, stages: Stages, relations: Relations) -> None:
-        self._algebra, self._stages, self._relations = algebra, stages, relations
+    def __init__(self, differentiator: Differentiator, stages: Stages, relations: Relations) -> None:
+        algebra = differentiator.algebra
+        self._algebra, self._differentiator, self._stages, self._relations = algebra, differentiator, stages, relations
         self._summand = Summands(algebra)
 
     def vanishes(self, form: Form, multipliers: int = _MOST_MULTIPLIERS) -> bool:
@@ -66,7 +73,9 @@ class Decision:
             return True
         if (parts := self._parts(form)) is not None:
             return all(self.vanishes(part, multipliers) for part in parts)
-        return multipliers > 0 and any(self.vanishes(product, multipliers - 1) for product in self._multiplied(form))
+        if not multipliers or not mask_of(form) & INVERSE:
+            return False
+        return any(self.vanishes(product, multipliers - 1) for product in self._multiplied(self._stripped(form)))
 
     def _cleared(self, form: Form) -> Form:
         """The form times its denominators, which exist and so are not 0. The same object if it has none."""
@@ -165,16 +174,34 @@ class Decision:
         for monomial in form if mask_of(form) & PLACE else ():
             for atom, indices, _ in algebra.opened(monomial)[0]:
                 if atom.kind == PLACE and indices[0] in free:
-                    selectors = blocks.selectors(algebra, atom.data.parts, indices[0], max(free) + 1)
-                    return [algebra.total(algebra.times(selector, form), indices[:1]) for selector in selectors]
+                    parts, outer = atom.data.parts, indices[0]
+                    inner = [algebra.fresh(size, form) for size in parts]
+                    places = [place(algebra, Place(parts, k), outer, index) for k, index in enumerate(inner)]
+                    return [algebra.total(algebra.times(where, form), (outer,)) for where in places]
         return None
+
+    def _stripped(self, form: Form) -> Form:
+        """From w^T g, the vector g. An inverse between two vectors then has a free index to multiply at."""
+        algebra = self._algebra
+        first, held = min(form), 0
+        for function in atoms_within(~(SUM | TENSOR), form):
+            held |= function.mask
+        for atom in dict.fromkeys(atom for atom, _, _ in algebra.opened(first)[0]):
+            if atom.kind == TENSOR and len(atom.slots) == 1 and not atom.mask & CONSTRAINED and not bit_of(atom) & held:
+                at = (algebra.fresh(algebra.dim(atom.slots[0]), form),)
+                inner = self._differentiator.partial(form, atom, at)
+                again = algebra.total(algebra.times(algebra.entry(atom, at), inner), at)
+                degree = ratio(again.get(first, 0), form[first])
+                if is_count(degree) and again == scaled(form, degree):
+                    return self._stripped(inner)
+        return form
 
     def _multiplied(self, form: Form) -> Iterator[Form]:
         """The form times a matrix whose inverse it holds at a free index, the longest matrix first."""
         algebra, free = self._algebra, free_in(form)
         ends = {
             (atom, side, index): None
-            for monomial in (form if mask_of(form) & INVERSE else ())
+            for monomial in form
             for atom, indices, _ in algebra.opened(monomial)[0]
             if atom.kind == INVERSE and len(indices) == 2
             for side, index in enumerate(indices)

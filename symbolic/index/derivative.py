@@ -52,14 +52,14 @@ class Differentiator:
     """Differentials and partial derivatives, and through them the test that a form is almost never 0."""
 
     def __init__(self, algebra: Algebra) -> None:
-        self._algebra = algebra
+        self.algebra = algebra
         self._changes: dict[tuple[Atom, Atom, Atom], Form] = {}
         self._readers: dict[tuple[Atom, tuple[int, ...]], Rewriter] = {}
         self._seldom_zero: dict[Atom, bool] = {}
 
     def differential(self, form: Form, variable: Atom, change: Atom) -> Form:
         """The first-order change in a form when the tensor `variable` changes by the tensor `change`."""
-        algebra, bit = self._algebra, bit_of(variable)
+        algebra, bit = self.algebra, bit_of(variable)
         total: Form = {}
         for monomial, coefficient in form.items():
             for k, (factor, exponent) in enumerate(monomial):
@@ -72,7 +72,7 @@ class Differentiator:
 
     def partial(self, form: Form, variable: Atom, at: tuple[int, ...]) -> Form:
         """The derivative by one entry of a tensor; for a symmetric one, an entry of the symmetric part."""
-        algebra, held = self._algebra, mask_of(form)
+        algebra, held = self.algebra, mask_of(form)
         serial = 0
         while held & bit_of(change := algebra.tensor(Tensor(variable.data.symbol, "change", serial))):
             serial += 1
@@ -86,18 +86,18 @@ class Differentiator:
     def _unit(self, at: Mapping[int, int]) -> Form:
         unit = ONE
         for slot, index in at.items():
-            unit = self._algebra.times(unit, self._algebra.delta(slot, index))
+            unit = self.algebra.times(unit, self.algebra.delta(slot, index))
         return unit
 
     def _lowered(self, factor: Factor, exponent: Rational) -> Form:
         """The derivative of u^exponent by u."""
-        algebra = self._algebra
+        algebra = self.algebra
         if 0 < exponent < 1:
             return algebra.times({((factor, exponent),): exponent}, algebra.reciprocal(single(factor)))
         return {((factor, exact(exponent - 1)),): exponent}
 
     def _of_factor(self, factor: Factor, variable: Atom, change: Atom) -> Form:
-        algebra, atom = self._algebra, factor.atom
+        algebra, atom = self.algebra, factor.atom
         if atom is variable:
             return algebra.entry(change, factor.indices)
         key = atom, variable, change
@@ -108,7 +108,7 @@ class Differentiator:
 
     def _chain(self, atom: Atom, du: Form, dv: Form | None = None) -> Form:
         """The change in an atom, given those in its arguments."""
-        algebra, kind, u = self._algebra, atom.kind, atom.args[0]
+        algebra, kind, u = self.algebra, atom.kind, atom.args[0]
         if kind == SUM:
             return algebra.total(du, atom.data)
         itself = algebra.whole(atom)
@@ -136,7 +136,7 @@ class Differentiator:
         return algebra.times(self._slope(atom, itself, u), du)
 
     def _slope(self, atom: Atom, itself: Form, u: Form) -> Form:
-        algebra, kind = self._algebra, atom.kind
+        algebra, kind = self.algebra, atom.kind
         if kind == BASE:
             return ONE
         if kind == EXP:
@@ -179,23 +179,23 @@ class Differentiator:
             return self._seldom_singular(atom)
         if atom not in self._seldom_zero:
             self._seldom_zero[atom] = False  # while it is being decided, since an atom may come back in its derivative
-            self._seldom_zero[atom] = atom.kind == SUM and self._moves(self._algebra.whole(atom), _WITNESS_DEPTH)
+            self._seldom_zero[atom] = atom.kind == SUM and self._moves(self.algebra.whole(atom), _WITNESS_DEPTH)
         return self._seldom_zero[atom]
 
     def _seldom_singular(self, det: Atom) -> bool:
         """Whether the matrix is a freely varying one plus terms that do not hold it."""
         matrix = det.args[0]
         for monomial in matrix:
-            tensor = self._algebra.as_tensor({monomial: 1}, det.data)
-            if tensor is not None and self._atom_seldom_zero(atom := self._algebra.tensor(tensor)):
-                if not mask_of({other: 1 for other in matrix if other != monomial}) & bit_of(atom):
-                    return True
+            tensor = self.algebra.as_tensor({monomial: 1}, det.data)
+            others = mask_of({other: 1 for other in matrix if other != monomial})
+            if tensor and self._atom_seldom_zero(atom := self.algebra.tensor(tensor)) and not others & bit_of(atom):
+                return True
         return False
 
     def _moves(self, form: Form, depth: int) -> bool:
         if not depth:
             return False
-        algebra = self._algebra
+        algebra = self.algebra
         for variable, at in self._witnesses(form):
             # Fixed positions and the slots of this form must not meet the names inside the atoms being rewritten.
             names = tuple([algebra.named(("witness", k), algebra.dim(s)) for k, s in enumerate(variable.slots)])
@@ -210,7 +210,7 @@ class Differentiator:
 
     def _witnesses(self, form: Form) -> list[tuple[Atom, tuple[int, ...]]]:
         """Entries worth differentiating by: those of freely varying tensors in the terms, the shortest terms first."""
-        algebra = self._algebra
+        algebra = self.algebra
         found: dict[tuple[Atom, tuple[int, ...]], None] = {}
         for tokens, bound in sorted((algebra.opened(term) for term in form), key=lambda term: len(term[0])):
             for atom, indices, _ in tokens:

@@ -7,17 +7,23 @@ from functools import cached_property
 
 from symbolic.index.algebra import Algebra
 from symbolic.index.forms import (
+    ABS,
     ADJUGATE,
+    BASE,
+    EXP,
     INVERSE,
     LOG,
     POWER,
     PSEUDO,
     RECIPROCAL,
     Atom,
+    Factor,
     Form,
     Rational,
     atoms_within,
     constant,
+    exact,
+    factor_of,
     mask_of,
     minus,
     powers_within,
@@ -25,7 +31,7 @@ from symbolic.index.forms import (
     value_of,
 )
 from symbolic.index.rewriting import Rewriter
-from symbolic.index.signs import is_nonzero
+from symbolic.index.signs import is_nonzero, power_sign
 
 _UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER
 _ALL_KINDS = -1
@@ -43,6 +49,37 @@ class Existence:
             return form
         return Rewriter(self._algebra, _UNSETTLED, self._rule)(form)
 
+    def split_roots(self, form: Form) -> Form:
+        """sqrt(u v) = sqrt(u) sqrt(v) and |u| = u, where a root or logarithm of u shows that it is not negative."""
+        if not mask_of(form) & (BASE | ABS) or not self._nonnegative:
+            return form
+        return Rewriter(self._algebra, BASE | ABS, self._split_root)(form)
+
+    @cached_property
+    def _nonnegative(self) -> set[Atom]:
+        found = [factor for factor, exponent in powers_within(~EXP, *self._forms) if exponent.denominator != 1]
+        found += [f for atom in atoms_within(LOG, *self._forms) if (f := factor_of(atom.args[0])) is not None]
+        return _throughout(found)
+
+    def _split_root(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
+        algebra = self._algebra
+        if atom.kind != ABS and (atom.kind != BASE or exponent.denominator == 1):
+            return None
+        parts = algebra.factored(args[0])
+        if len(parts) != 1 or parts == algebra.whole(atom):
+            return None
+        ((monomial, coefficient),) = parts.items()
+        if coefficient < 0 or any(f.atom not in self._nonnegative and not power_sign(f, e) for f, e in monomial):
+            return None
+        image = algebra.power(constant(coefficient), exponent)
+        for factor, own in monomial:
+            known = factor.atom in self._nonnegative
+            part = (
+                algebra.term([(factor, exact(own * exponent))]) if known else algebra.size_power(factor, own, exponent)
+            )
+            image = algebra.times(image, part)
+        return image
+
     @cached_property
     def _nonzero(self) -> set[Atom]:
         """The atoms that are not 0 at any values of their slots."""
@@ -52,7 +89,7 @@ class Existence:
             if atom.kind & (INVERSE | LOG):
                 form = atom.args[0] if atom.kind == LOG else self._algebra.det(atom.args[0], atom.data)
                 found += [factor for monomial in form for factor, _ in monomial if len(form) == 1]
-        return {f.atom for f in found if min(f.indices, default=0) >= 0 and len(set(f.indices)) == len(f.indices)}
+        return _throughout(found)
 
     def _is_nonzero(self, form: Form) -> bool:
         form = self._algebra.factored(form)
@@ -98,3 +135,8 @@ class Existence:
         if not gap:
             return None
         return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
+
+
+def _throughout(factors: Sequence[Factor]) -> set[Atom]:
+    """The atoms that these factors cover at all values of their slots, as x_i does and x_1 or A_ii does not."""
+    return {f.atom for f in factors if min(f.indices, default=0) >= 0 and len(set(f.indices)) == len(f.indices)}

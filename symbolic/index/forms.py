@@ -16,7 +16,7 @@ Token = tuple["Atom", Indices, Rational]  # a factor and its exponent, in a term
 ONE: Form = {(): 1}
 
 
-class NoProof(Exception):  # noqa: N818
+class NoProof(Exception):
     """The formula needs a rule that the index form lacks."""
 
 
@@ -102,6 +102,10 @@ def ratio(numerator: Rational, denominator: Rational) -> Rational:
     if denominator in (1, -1):
         return numerator * denominator
     return exact(Fraction(numerator, denominator))
+
+
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
 
 
 def constant(value: Rational) -> Form:

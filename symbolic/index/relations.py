@@ -132,7 +132,8 @@ class Relations:
         free = free_in(zero)
         choices = []
         for monomial, coefficient in zero.items():
-            scale = tuple([(f, e) for f, e in monomial if not f.indices and is_nonzero(single(f, e))])
+            numbers = [(f, e) for f, e in monomial if not f.indices and key.mask & ~f.atom.mask]
+            scale = tuple([power for power in numbers if is_nonzero(single(*power))])
             tokens, bound = self._one_by_one(tuple([power for power in monomial if power not in scale]))
             atoms = [atom for atom, _, _ in tokens]
             covers = free <= {index for _, indices, _ in tokens for index in indices}
@@ -156,7 +157,7 @@ class Relations:
         if atom.kind != TENSOR or not atom.slots or atom.data.symbol.has("diagonal"):
             return []
         itself, symbol = algebra.whole(atom), atom.data.symbol
-        if symbol.has("orthogonal") and len(atom.slots) == 2:
+        if symbol.has("orthogonal") and symbol.shape[0] == symbol.shape[1]:
             return self._inverts(itself, algebra.transposed(itself, symbol.shape), atom)
         if symbol.has("probability") and len(atom.slots) == 1:
             return [minus(algebra.total(itself, atom.slots), ONE)]

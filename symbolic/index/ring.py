@@ -33,6 +33,7 @@ from symbolic.index.forms import (
     Token,
     add_into,
     constant,
+    free_in,
     is_count,
     mask_of,
     renumbered,
@@ -84,6 +85,11 @@ class Ring(ABC):
     def named(self, key: Hashable, dim: Dim) -> int:
         """The index that belongs to `key`. It is never a slot, nor summed inside an atom."""
         return self.index(FIRST_NAMED + self._named.setdefault(key, len(self._named)), dim)
+
+    def fresh(self, dim: Dim, form: Form) -> int:
+        """A named index that the form does not hold."""
+        taken = free_in(form)
+        return next(index for k in range(len(taken) + 1) if (index := self.named((k, dim), dim)) not in taken)
 
     def dim(self, index: int) -> Dim:
         return self.dims[index % DIMS]

@@ -36,6 +36,7 @@ from symbolic.index.forms import (
     factor_of,
     free_in,
     is_count,
+    magnitude,
     minus,
     plus,
     ratio,
@@ -57,7 +58,7 @@ def leading(form: Form) -> Rational:
 
 
 def leading_size(form: Form) -> Rational:
-    return abs(leading(form))
+    return magnitude(leading(form))
 
 
 def leading_sign(form: Form) -> Rational:
@@ -191,7 +192,7 @@ class Scalars(Ring):
         if len(form) > 1:
             raise NoProof
         ((monomial, coefficient),) = form.items()
-        if bits(coefficient) * abs(exponent) > MAX_BITS:
+        if bits(coefficient) * magnitude(exponent) > MAX_BITS:
             raise OutOfWork
         if exponent.denominator != 1:
             return self._root(monomial, coefficient, exponent)
@@ -202,7 +203,7 @@ class Scalars(Ring):
     def _root(self, monomial: Monomial, coefficient: Rational, exponent: Rational) -> Form:
         """A fractional power. It passes to a factor only if that factor cannot be negative."""
         result = ONE
-        for prime, count in primes(abs(coefficient)):
+        for prime, count in primes(magnitude(coefficient)):
             whole, part = divmod(count * exponent, 1)
             result = self.times(result, self.power(constant(prime), whole))
             if part:
@@ -212,7 +213,7 @@ class Scalars(Ring):
         rest = []
         for (factor, own), known in zip(monomial, signs, strict=True):
             if known == POSITIVE or split:
-                result = self.times(result, self._size_power(factor, own, exponent))
+                result = self.times(result, self.size_power(factor, own, exponent))
             else:
                 rest.append((factor, own))
         if coefficient > 0 and len(rest) == 1:
@@ -225,7 +226,7 @@ class Scalars(Ring):
             return self.times(self.times(result, single(bracket, exponent)), self.power(constant(divisor), exponent))
         return result
 
-    def _size_power(self, factor: Factor, own: Rational, exponent: Rational) -> Form:
+    def size_power(self, factor: Factor, own: Rational, exponent: Rational) -> Form:
         """|factor^own| ^ exponent."""
         power = exact(own * exponent)
         if own.denominator == 1 and power % 2 and atom_sign(factor.atom) == UNKNOWN:
@@ -237,9 +238,9 @@ class Scalars(Ring):
         for monomial, coefficient in self.factored(form).items():
             if total:
                 raise NoProof
-            total = constant(abs(coefficient))
+            total = constant(magnitude(coefficient))
             for factor, own in monomial:
-                total = self.times(total, self._size_power(factor, own, 1))
+                total = self.times(total, self.size_power(factor, own, 1))
         return total
 
     def reciprocal(self, form: Form) -> Form:
@@ -265,7 +266,7 @@ class Scalars(Ring):
             raise NoProof
         ((monomial, coefficient),) = form.items()
         total: Form = {}
-        for prime, count in primes(abs(coefficient)):
+        for prime, count in primes(magnitude(coefficient)):
             add_into(total, single(self.wrap(LOG, None, constant(prime))[0]), count)
         rest = []
         for factor, exponent in monomial:
@@ -298,7 +299,7 @@ class Scalars(Ring):
             return single(self.wrap(POWER, None, base, exponent)[0])
         ((monomial, coefficient),) = base.items()
         positive = tuple([power for power in monomial if power_sign(*power) == POSITIVE])
-        result = self.exp(self.times(exponent, self.log({positive: abs(coefficient)})))
+        result = self.exp(self.times(exponent, self.log({positive: magnitude(coefficient)})))
         rest = [power for power in monomial if power not in positive]
         counts = all(is_count(c) and all(_counts(f, e) for f, e in term) for term, c in exponent.items())
         if not counts:
@@ -343,6 +344,8 @@ class Scalars(Ring):
                 return {}
             if slope == 1 and lowest == 0:
                 return minus(ONE, self.delta(-1, index))
+            if slope == -1 and highest == 1:
+                return self.delta(-1, index)
         return None
 
     def position(self, index: int) -> Form:
@@ -360,7 +363,7 @@ class Scalars(Ring):
         kind = WAVE if name in ("sin", "cos") else ARCTAN if name == "arctan" else FOLDED
         scale = None if name == "sigmoid" else leading_size if name == "relu" else leading_sign
         factor, divisor = self.wrap(kind, name, form, scale=scale)
-        return {((factor, 1),): 1 if name == "cos" else divisor}
+        return scaled(single(factor), 1 if name == "cos" else divisor)
 
 
 def _counts(factor: Factor, exponent: Rational) -> bool:

@@ -15,6 +15,7 @@ from symbolic.index.forms import (
     Form,
     Monomial,
     Rational,
+    magnitude,
 )
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)
@@ -74,4 +75,4 @@ def _constant_dominates(form: Form) -> bool:
     """As in 1 - sigmoid(u) and 1 - tanh(u)^2."""
     rest = [(monomial, value) for monomial, value in form.items() if monomial]
     small = all(f.atom.kind == FOLDED and f.atom.data in _BELOW_ONE and e > 0 for term, _ in rest for f, e in term)
-    return small and form.get((), 0) >= sum(abs(value) for _, value in rest) > 0
+    return small and form.get((), 0) >= sum(magnitude(value) for _, value in rest) > 0

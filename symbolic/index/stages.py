@@ -34,13 +34,13 @@ from symbolic.index.forms import (
     constant,
     factor_of,
     factors_in,
+    magnitude,
     mask_of,
     minus,
     plus,
     ratio,
     scaled,
     single,
-    value_of,
 )
 from symbolic.index.rewriting import Rewriter, Rule, substitution
 from symbolic.index.signs import POSITIVE, sign
@@ -129,7 +129,7 @@ class Stages:
         if len(form) != 1:
             return single(algebra.wrap(LOG_ABS, None, form)[0])
         ((monomial, coefficient),) = form.items()
-        total = dict(algebra.log(constant(abs(coefficient))))
+        total = dict(algebra.log(constant(magnitude(coefficient))))
         for factor, exponent in monomial:
             atom = factor.atom
             names = dict(zip(atom.slots, factor.indices, strict=True))
@@ -159,21 +159,26 @@ class Stages:
 
     def _by_cases(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
         """f(y) = [y = 1] f(1) + [y = -1] f(-1) for a sign y, and likewise for what is 0 or 1."""
-        if not atom.kind & (_TOTAL | BASE | LOG):
+        if not atom.kind & (_TOTAL | BASE | LOG) or _switch(args[0]) is None:
             return None
-        algebra = self._algebra
-        switch = next((f for f in factors_in(args[0]) if f.atom.unit or f.atom.binary), None)
+        return self._cases(atom, args[0], exponent)
+
+    def _cases(self, atom: Atom, arg: Form, exponent: Rational) -> Form | None:
+        algebra, switch = self._algebra, _switch(arg)
         if switch is None:
-            return None
+            # A case that never arises must exist too.
+            exists = atom.kind & _TOTAL or sign(arg) == POSITIVE
+            return algebra.power(algebra.rebuild(atom, [arg]), exponent) if exists else None
         on = scaled(plus(ONE, single(switch)), ratio(1, 2)) if switch.atom.unit else single(switch)
-        cases = [algebra.expanded(assuming(algebra, args[0], switch, v)) for v in (1, -1 if switch.atom.unit else 0)]
-        # The case that does not arise must exist too.
-        if not atom.kind & _TOTAL and any(sign(case) != POSITIVE for case in cases):
-            return None
         total: Form = {}
-        for weight, case in zip((on, minus(ONE, on)), cases, strict=True):
-            value = self._by_cases(atom, [case], exponent)
-            if value is None:
-                value = algebra.power(algebra.rebuild(atom, [case]), exponent)
-            add_into(total, algebra.times(weight, value))
+        for weight, value in ((on, 1), (minus(ONE, on), -1 if switch.atom.unit else 0)):
+            case = self._cases(atom, algebra.expanded(assuming(algebra, arg, switch, value)), exponent)
+            if case is None:
+                return None
+            add_into(total, algebra.times(weight, case))
         return total
+
+
+def _switch(form: Form) -> Factor | None:
+    """A factor that has just two values."""
+    return next((factor for factor in factors_in(form) if factor.special), None)

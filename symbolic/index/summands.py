@@ -19,7 +19,6 @@ from symbolic.index.forms import (
     Form,
     Token,
     add_into,
-    free_in,
     is_count,
 )
 
@@ -53,8 +52,7 @@ class Summands:
             for index in bound:
                 if obstacle in (roles := self._roles(tokens, index)):
                     wanted |= roles
-        free = free_in(form)
-        common = next(i for k in range(len(free) + 1) if (i := algebra.named(("summand", k, dim), dim)) not in free)
+        common = algebra.fresh(dim, form)
         share = algebra.power(algebra.size(dim), -1)
         summand: Form = {}
         for (monomial, coefficient), (tokens, bound, _) in zip(form.items(), terms, strict=True):

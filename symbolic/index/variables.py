@@ -30,7 +30,7 @@ from symbolic.index.forms import (
 from symbolic.index.rewriting import Rewriter, bit_of
 from symbolic.shapes import SCALAR, Shape, is_column
 from symbolic.tree import Node
-from symbolic.walk import nodes
+from symbolic.walk import free_indices, nodes
 
 if TYPE_CHECKING:
     from symbolic.index.convert import Converter
@@ -71,8 +71,8 @@ def _entry_of(to: Converter, variable: Node, row: int, column: int) -> tuple[Nod
     if isinstance(variable, tree.Entry):
         row = row if variable.row is None else to.position(variable.row)
         return _entry_of(to, variable.arg, row, column if variable.column is None else to.position(variable.column))
-    indexed = any(isinstance(part, tree.Index) for part in variable.free)
-    if indexed or not isinstance(variable, tree.Symbol | tree.Named) or getattr(variable, "subscripts", ()):
+    is_whole = isinstance(variable, tree.Symbol) or (isinstance(variable, tree.Named) and not variable.subscripts)
+    if not is_whole or free_indices(variable):
         raise NoProof
     return variable, tuple([index for index, dim in zip((row, column), variable.shape, strict=True) if dim != 1])
 
