@@ -57,6 +57,7 @@ class Arithmetic:
     def __init__(self, properties: bool = False, held: frozenset[Node] = frozenset()) -> None:
         self.properties, self.held = properties, held
         self.used: dict[tuple[Symbol, Property], None] = {}
+        self.cancellations = 0  # of a matrix against its inverse
         self._first: dict[object, Node] = {}
         self._transposes: dict[Node, Node] = {}
         self._differentials: dict[Node, bool] = {}
@@ -192,6 +193,7 @@ class Arithmetic:
             if (undone := self._undoes(factor)) is not None:
                 for start, run in ((k, [factor, *undone]), (k - len(undone), [*undone, factor])):
                     if start >= 0 and chain[start : start + len(run)] == run:
+                        self.cancellations += 1
                         return start, start + len(run), build.identity(factor.shape[0])
             if isinstance(factor, DiagMatrix) and isinstance(after, DiagMatrix):
                 return k, k + 2, self.diag(self.hadamard(factor.arg, after.arg))
@@ -242,7 +244,7 @@ class Arithmetic:
         below.sort(key=self._place)
         last = [factor for factor in above if isinstance(factor, Differential)]
         rest = [*(factor for factor in above if factor not in last), *chain]
-        if not below:
+        if not below and (term.coefficient.denominator == 1 or not rest or self._place(rest[0])):
             return build.mul(number(term.coefficient), *rest, *last)
         top = number(term.coefficient.numerator)
         bottom = build.mul(number(term.coefficient.denominator), *below)

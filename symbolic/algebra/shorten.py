@@ -88,12 +88,15 @@ class Shortener:
         if isinstance(best, Sum):
             best = self._plain_sum(best)
         best = self._factor(best)
+        cancelled = tidy.cancellations
         pieces = self.multiply_out(node)
         if len(pieces) > len(terms_of(node)):
             collected = tidy.fill(tidy.add(*pieces), node.shape)
-            if len(terms_of(collected)) < len(pieces) or self.cost(collected) < self.cost(best):
+            undone = tidy.cancellations > cancelled  # a product such as Q^T Q should be seen to go
+            allowed = self.cost(best) * (1.2 if undone else 1)
+            if undone or len(terms_of(collected)) < len(pieces) or self.cost(collected) < 0.75 * allowed:
                 collected = self._factor(tidy.add(*map(self, terms_of(collected))))
-                if self.cost(collected) < self.cost(best):
+                if self.cost(collected) < allowed:
                     best, self.multiplied_out = tidy.fill(collected, node.shape), True
         return self._positive_first(best)
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Self
 
 from symbolic import build
 from symbolic.algebra.arithmetic import Arithmetic
-from symbolic.algebra.terms import Term, split, whole_power
+from symbolic.algebra.terms import Term, bare, split, whole_power
 from symbolic.build import ONE, ZERO, is_zero
 from symbolic.shapes import SCALAR, is_column, is_matrix, is_row
 from symbolic.tree import (
@@ -37,7 +38,7 @@ from symbolic.walk import map_children, substitute
 
 
 class Tidy(Arithmetic):
-    """Call it on a tree. The arguments of functions and the bodies of definitions are left as their author wrote them."""
+    """Call it on a tree. The arguments of functions and the bodies of definitions stay as they were written."""
 
     collapses = True  # whether a Kronecker delta removes its sum at once
 
@@ -51,6 +52,13 @@ class Tidy(Arithmetic):
             done = self._done[node] = self.rebuild(node, [self(part) for part in self.operands(node)])
             self._done.setdefault(done, done)
         return done
+
+    def learn(self, question: Node) -> Self:
+        """Take from the question how its author orders and transposes things."""
+        self(bare(question))
+        for memory in (self.used, self._done, self._transposes):
+            memory.clear()
+        return self
 
     @staticmethod
     def operands(node: Node) -> tuple[Node, ...]:

@@ -27,8 +27,7 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     """
     variable, selection = split_variable(goal.variable)
     symmetric = variable.has("symmetric")
-    tidy = Tidy(symmetric, frozenset(subject.free))
-    tidy(bare(subject))
+    tidy = Tidy(symmetric, subject.free).learn(subject)
     target = Differential(variable, variable)
     subject = _in_matrices(draft, name, subject, variable, tidy)
     change = _take_differential(draft, name, Differentiator(subject, variable, tidy), subject, room)
@@ -43,7 +42,7 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     found = tidy.add(*terms)
     if isolator.moves and not build.is_zero(found):
         draft.then(_times(terms, target, change, tidy), reasons.for_moves(isolator.moves, target, draft))
-    reason: str = _how_to_read(subject, target, draft)
+    reason = reasons.for_reading_off(name, target, draft)
     if symmetric and (part := symmetric_part(found, tidy)) is not found:
         found, reason = part, say("{} is symmetric, so read off the symmetric part", draft.show(target))
     elif symmetric and tidy.used:
@@ -104,9 +103,13 @@ def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy
 
 def _take_differential(draft: Draft, name: Node, differentiator: Differentiator, subject: Node, room: int) -> Node:
     first, *others = thinned(differentiator.stages(bare(subject)), room)
-    draft.start(Differential(name, differentiator.variable), first.node, reasons.for_stage(first, draft))
+    draft.start(
+        Differential(name, differentiator.variable),
+        first.node,
+        reasons.for_stage(first, subject, differentiator.variable, draft),
+    )
     for stage in others:
-        draft.then(stage.node, reasons.for_stage(stage, draft))
+        draft.then(stage.node, reasons.for_stage(stage, subject, differentiator.variable, draft))
     draft.notes |= differentiator.kinks
     return draft.lines[-1].node
 
@@ -131,24 +134,16 @@ def _times(terms: list[Node], target: Node, change: Node, tidy: Tidy) -> Node:
     return build.add(*(paired(term) for term in terms if not build.is_zero(term)))
 
 
-def _how_to_read(subject: Node, target: Differential, draft: Draft) -> str:
-    if target.is_scalar:
-        return say("read off the factor of {}", draft.show(target))
-    if not subject.is_scalar:
-        return say("read off the matrix that multiplies {}", draft.show(target))
-    return say("read off what multiplies {}, and transpose it", draft.show(target))
-
-
 def simplify(draft: Draft, node: Node, question: Node, held: frozenset[Node]) -> Node:
     """Carry the equation on to its shortest form: first by the declared properties, then by algebra."""
-    tidy = Tidy(True, held)
-    tidy(bare(question))
-    tidy.used.clear()
+    tidy = Tidy(True, held).learn(question)
     plain = tidy(node)
-    draft.then(plain, reasons.for_properties(tidy.used, draft) or "collect like terms")
-    known = set(tidy.used)
+    known = list(tidy.used)
     shortener = Shortener(tidy, question)
     shortest = shortener(plain)
+    if set(build.terms_of(shortest)) == set(build.terms_of(plain)):
+        plain = shortest = node if plain is node else shortest  # a new order is not worth a line of its own
+    draft.then(plain, reasons.for_properties(known, draft) or "collect like terms")
     reason = "multiply out and collect terms" if shortener.multiplied_out else _how_shortened(plain, shortest)
     more = [use for use in tidy.used if use not in known and use[1] != "symmetric"]
     draft.then(shortest, joined([reason, reasons.for_properties(more, draft)]) if more else reason)
@@ -161,12 +156,4 @@ def _how_shortened(before: Node, after: Node) -> str:
 
     if conditions(after) > conditions(before):
         return "sum only the terms whose indicator is 1"
-    if sorted(map(id, map(_unsigned, build.terms_of(before)))) == sorted(
-        map(id, map(_unsigned, build.terms_of(after)))
-    ):
-        return "reorder the terms"
     return "take out common factors"
-
-
-def _unsigned(term: Node) -> Node:
-    return build.coefficient(term)[1]

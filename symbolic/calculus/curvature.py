@@ -73,7 +73,7 @@ def curvature(draft: Draft, matrices: list[Node], goal: Derivative) -> Curvature
             subject = say("The Hessian {}", shown[0]) if whole else say("The Hessian is made of {}, and", listed(shown))
             each = "" if whole else " each" if len(shown) > 1 else " that"
             why = say(
-                "{}{} is {} by its form, so the formula is convex, and wherever the gradient is zero it has a global minimum.",
+                "{}{} is {} by its form, so the formula is convex, and any zero of the gradient is a global minimum.",
                 subject,
                 each,
                 "never negative" if matrices[0].is_scalar else "positive semidefinite",

@@ -102,6 +102,8 @@ def begin(formula: Formula, variable: Node, order: int) -> tuple[Draft, Derivati
     node = formula.node
     if not isinstance(node, Named):
         node = draft.define(node, *("FGH" if is_matrix(node.shape) else "fghF"))
+    elif node.name in draft.context.definitions and node.arguments == draft.context.definitions[node.name].parameters:
+        node = Named(node.name, node.body, (), node.subscripts)
     try:
         return draft, Derivative(node, variable, order, None)
     except ShapeError as error:
@@ -116,7 +118,7 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
     moving = next((line.left.variable for line in draft.lines if isinstance(line.left, Differential)), None)
     if moving and context.symbols.get(moving.name) is moving and f"d{moving.name}" not in context.symbols:
         context = replace(context, differential=moving)
-    if goal.arg is not formula.node:
+    if goal.arg.name not in formula.context.definitions:
         definitions = {name: d for name, d in context.definitions.items() if name != goal.arg.name}
         public = replace(context, definitions=definitions)
     else:

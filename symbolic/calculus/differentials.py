@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from numeric.errors import InputError
 from symbolic import build
 from symbolic.algebra.terms import bare
 from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.rules import Rule, apply_rule
-from symbolic.tree import Add, Differential, Named, Node, Over, Symbol
+from symbolic.tree import Add, Differential, Named, Node, Over, Symbol, Transpose
 from symbolic.walk import map_children, nodes
 
 MAX_LENGTH = 50_000  # nodes of one line, as it would be written out
@@ -28,6 +28,11 @@ class Stage:
     opened: list[Named] = field(default_factory=list)
     split: bool = False  # whether a sum was taken term by term
 
+    @property
+    def is_slight(self) -> bool:
+        """Whether it only moved or dropped a number, which is not worth a line."""
+        return not (self.rules or self.split or self.opened or any(constant.free for constant in self.constants))
+
 
 class Differentiator:
     """Differentials by one variable. It does not look inside the values in `stops`."""
@@ -37,9 +42,12 @@ class Differentiator:
         self.kinks: dict[str, None] = {}
         self._names = {n.body: n for n in nodes(*bare(question).children) if isinstance(n, Named) and n.body.children}
         self._steps: dict[Node, tuple[Rule, Node]] = {}
+        self._affine: dict[Node, bool] = {}
         self._lengths: dict[Node, int] = {}
 
     def d(self, node: Node) -> Node:
+        if isinstance(node, Transpose):
+            return self.tidy.transpose(self.d(node.arg))
         return Differential(node, self.variable) if self.variable in node.free else build.zeros(node.shape)
 
     def stages(self, node: Node) -> list[Stage]:
@@ -48,11 +56,13 @@ class Differentiator:
         current = self.d(node)
         while pending := self._pending(current):
             stage = Stage(current)
-            if any(self._step(part.arg)[0].linear for part in pending):
+            steps = {part: self._step(part.arg) for part in pending}
+            # Linearity goes first where it uncovers work for the other rules, and last otherwise.
+            if not any(rule.linear and not self._is_affine(part.arg) for part, (rule, _) in steps.items()):
+                stage.rules = [rule for rule, _ in steps.values() if not rule.linear][:1]
+            if not stage.rules:
                 changes = {part: self._linear(part.arg, stage, {}) for part in pending}
             else:
-                stage.rules = [self._step(pending[0].arg)[0]]
-                steps = {part: self._step(part.arg) for part in pending}
                 changes = {part: change for part, (rule, change) in steps.items() if rule is stage.rules[0]}
             current = stage.node = self.tidy.replace(current, changes.get)  # type: ignore[arg-type]
             self.check_length(current)
@@ -83,6 +93,13 @@ class Differentiator:
                 seen.add(part)
                 stack += reversed(part.children)
         return list(found)
+
+    def _is_affine(self, node: Node) -> bool:
+        if node not in self._affine:
+            self._affine[node] = node in self.stops or (
+                self._step(node)[0].linear and all(self._is_affine(p.arg) for p in self._pending(self._step(node)[1]))
+            )
+        return self._affine[node]
 
     def _opened(self, node: Node) -> Node:
         while isinstance(node, Named) and node not in self.stops:
@@ -127,11 +144,10 @@ _RENAMING = Rule("definition", Named, lambda node, d: d(node.body), linear=True)
 
 def thinned(stages: list[Stage], most: int) -> list[Stage]:
     """At most so many stages: first linearity joins the rule before it, and then rules join each other."""
-    stages = list(stages)
-    if len(stages) > 1 and not (stages[0].rules or stages[0].split or any(c.free for c in stages[0].constants)):
-        del stages[0]  # it only moved a number
+    stages = stages[len(stages) > 1 and stages[0].is_slight :]
     for k in reversed(range(1, len(stages))):
-        if len(stages) > most and not stages[k].rules and (k < len(stages) - 1 or len(stages) > most + 2):
+        crowded = len(stages) > (most if k < len(stages) - 1 else most + 2)
+        if stages[k].is_slight or (crowded and not stages[k].rules):
             stages[k - 1 : k + 1] = [_joined(stages[k - 1 : k + 1])]
     size = -(-len(stages) // most)
     extra = len(stages) - most if size == 2 else len(stages)
@@ -141,4 +157,4 @@ def thinned(stages: list[Stage], most: int) -> list[Stage]:
 
 def _joined(stages: list[Stage]) -> Stage:
     rules = list(dict.fromkeys(rule for stage in stages for rule in stage.rules))
-    return Stage(stages[-1].node, rules, stages[-1].constants, stages[-1].opened, stages[-1].split)
+    return replace(stages[-1], rules=rules)

@@ -28,7 +28,9 @@ from symbolic.tree import (
 )
 from symbolic.walk import fresh_index, nodes, substitute
 
-Move = Literal["transpose", "cycle", "entrywise", "diagonal", "total", "entries", "regroup", "scalar"]
+Move = Literal[
+    "transpose", "cycle", "entrywise", "diagonal", "trace of diagonal", "total", "entries", "regroup", "scalar"
+]
 
 
 class Isolator:
@@ -37,6 +39,7 @@ class Isolator:
     def __init__(self, tidy: Tidy, target: Node) -> None:
         self.tidy, self.target = tidy, target
         self.moves: dict[Move, None] = {}
+        self._in_trace = False
         self._holds: dict[Node, bool] = {target: True}
 
     def holds(self, node: Node) -> bool:
@@ -68,16 +71,17 @@ class Isolator:
                 self._note("transpose")
                 return self.gradient(arg, tidy.transpose(weight))
             case Trace(arg):
+                self._in_trace = True
                 return self.gradient(arg, tidy.mul(weight, build.identity(arg.shape[0])))
             case Total(arg):
                 self._note("total")
                 return self.gradient(arg, tidy.fill(weight, arg.shape))
             case DiagMatrix(arg):
-                self._note("diagonal")
+                self._note("diagonal" if any(1 in f.shape for f in split(weight).chain) else "trace of diagonal")
                 diagonal = tidy.diagonal(weight)
                 return self.gradient(arg, diagonal if is_column(arg.shape) else tidy.transpose(diagonal))
             case Diagonal(arg):
-                self._note("diagonal")
+                self._note("trace of diagonal")
                 return self.gradient(arg, tidy.diag(weight))
             case Entry(arg, row, column):
                 self._note("entries")
@@ -86,8 +90,9 @@ class Isolator:
                 return self.gradient(arg, tidy.mul(left, weight, tidy.transpose(right)))
             case Sum():
                 node = _apart_from(node, weight)
-                inner = tidy.add(*self.gradient(node.body, weight))
-                return [tidy.sum(node.index, inner, node.conditions)]
+                outer = split(weight)
+                inner = tidy.add(*self.gradient(node.body, tidy.mul(*outer.chain)))
+                return [tidy.scaled(outer, tidy.sum(node.index, inner, node.conditions))]
             case Block():
                 self._note("entries")
                 return self._through_block(node, weight)
@@ -100,6 +105,7 @@ class Isolator:
     def _broadcast(self, node: Node, weight: Node) -> list[Node]:
         if not self.holds(node):
             return []
+        self._note("total", node.shape != weight.shape)
         return self.gradient(node, weight if node.shape == weight.shape else self.tidy.total(weight))
 
     def _through_product(self, factors: tuple[Node, ...], weight: Node) -> list[Node]:
@@ -111,7 +117,7 @@ class Isolator:
             return self.gradient(factors[k], tidy.pair(weight, rest))
         scalars = [factor for factor in factors if factor.shape == SCALAR]
         before, after = ([f for f in side if f.shape != SCALAR] for side in (factors[:k], factors[k + 1 :]))
-        self._note("scalar" if weight.is_scalar else "cycle", bool(after) and is_matrix(self.target.shape))
+        self._note("cycle" if self._in_trace else "scalar", bool(after) and is_matrix(self.target.shape))
         left, right = tidy.transpose(tidy.mul(*before)), tidy.transpose(tidy.mul(*after))
         return self.gradient(factors[k], tidy.mul(*(_outer(left, weight, right)), *scalars))
 
@@ -142,12 +148,12 @@ class Isolator:
                 if (found := self._jacobian_of_product(term)) is not None:
                     return found
             case Hadamard(factors):
-                self._note("entrywise")
+                self._note("diagonal")
                 inner = next(filter(self.holds, factors))
                 weights = tidy.hadamard(*(factor for factor in factors if factor is not inner))
                 return tidy.mul(tidy.diag(weights), self.jacobian(inner))
             case Div(numerator, denominator):
-                self._note("entrywise")
+                self._note("diagonal")
                 return tidy.mul(tidy.diag(tidy.div(ONE, denominator)), self.jacobian(tidy.fill(numerator, node.shape)))
             case Block(entries, 1):
                 return Block(tuple(map(self.jacobian, entries)), 1)

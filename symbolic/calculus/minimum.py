@@ -65,8 +65,7 @@ def minimize(formula: Formula, wrt: str | None = None) -> Minimum:
     gradient = write(draft, goal, "differentials")
     draft.start(gradient, build.zeros(variable.shape), "set the gradient to zero", (goal, gradient))
 
-    tidy = Tidy(True, frozenset([variable]))
-    tidy(bare(target.node))
+    tidy = Tidy(True, frozenset([variable])).learn(target.node)
     shorten = Shortener(tidy, target.node)
     equation = None if draft.introduced else linear_equation(gradient, variable, shorten)
     solution = _solve(draft, equation, gradient, variable, shorten) if equation else None

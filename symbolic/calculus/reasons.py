@@ -14,9 +14,10 @@ from symbolic.calculus.rules import Rule
 from symbolic.context import Context
 from symbolic.formula import Formula
 from symbolic.sentence import say
-from symbolic.shapes import is_matrix
+from symbolic.shapes import is_column, is_matrix
 from symbolic.tree import (
     DiagMatrix,
+    Diagonal,
     Differential,
     Entry,
     Index,
@@ -25,8 +26,10 @@ from symbolic.tree import (
     Property,
     Symbol,
     Total,
+    Trace,
     Transpose,
 )
+from symbolic.walk import nodes
 
 _MOST_NAMES = 4
 
@@ -37,7 +40,7 @@ _PROPERTIES: dict[Property, tuple[str, str]] = {
 }
 
 
-def for_stage(stage: Stage, draft: Draft) -> str:
+def for_stage(stage: Stage, question: Node, variable: Node, draft: Draft) -> str:
     """The rule with its identity, or what linearity did."""
     if len(stage.rules) == 1:
         return _for_rule(stage.rules[0], draft.unused(*("UMV" if is_matrix(stage.rules[0].letter) else "uvst")))
@@ -46,9 +49,12 @@ def for_stage(stage: Stage, draft: Draft) -> str:
     parts: list[str] = ["term by term"] if stage.split else []
     if opened := _few(stage.opened, draft):
         parts.append(say("by the definition of {}", listed(opened)))
-    names = list(dict.fromkeys(name for constant in stage.constants for name in _names_in(constant)))
-    if constants := _few(names, draft):
+    order = {node: k for k, node in enumerate(nodes(question))}
+    names = [name for constant in stage.constants for name in _names_in(constant)]
+    if constants := _few(sorted(names, key=lambda name: order.get(name, 0)), draft):
         parts.append(say("{} is constant" if len(constants) == 1 else "{} are constant", listed(constants)))
+    elif names:
+        parts.append(say("only {} varies", draft.show(variable)))
     return joined(parts or ["the differential is linear"])
 
 
@@ -83,6 +89,18 @@ def _equation(left: Node, right: Node, context: Context) -> str:
     return say("{} = {}", Formula(left, context), Formula(right, context))
 
 
+def for_reading_off(name: Node, target: Differential, draft: Draft) -> str:
+    """The pattern that the differential now has."""
+    change = Differential(name, target.variable)
+    if target.is_scalar:
+        return say("read off the factor of {}", draft.show(target))
+    if not name.is_scalar or not (is_matrix(target.shape) or is_column(target.shape)):
+        return say("read off the matrix that multiplies {}", draft.show(target))
+    found = build.symbol(draft.unused(*("GHK" if is_matrix(target.shape) else "ghv")), *target.shape)
+    pattern = Tidy().pair(found, target)
+    return say("read off {} from {} = {}", draft.show(found), draft.show(change), draft.show(pattern))
+
+
 def for_moves(moves: Iterable[Move], target: Node, draft: Draft) -> str:
     """Why `dx` may be moved to the right."""
     identities = [_for_move(move, is_matrix(target.shape)) for move in moves]
@@ -96,17 +114,23 @@ def _for_move(move: Move, in_trace: bool) -> str:
     context = Context({symbol.name: symbol for symbol in (a, b, c, matrix)})
     match move:
         case "transpose":
-            return "transposing leaves a trace unchanged" if in_trace else "a scalar equals its transpose"
+            return (
+                _equation(Trace(Transpose(matrix)), Trace(matrix), context)
+                if in_trace
+                else "a scalar equals its transpose"
+            )
         case "cycle":
-            return "factors may be cycled inside a trace"
+            return "the trace is cyclic"
         case "entrywise":
             return _equation(build.dot(a, build.hadamard(b, c)), build.dot(build.hadamard(a, b), c), context)
         case "diagonal":
             return _equation(build.mul(DiagMatrix(a), b), build.hadamard(a, b), context)
+        case "trace of diagonal":
+            return _equation(Trace(build.mul(matrix, DiagMatrix(a))), build.dot(Diagonal(matrix), a), context)
         case "total":
             return _equation(Total(a), build.dot(build.ones(a.shape), a), context)
         case "scalar":
-            return "a scalar is its own trace, in which factors may be cycled"
+            return "a scalar equals its trace, which is cyclic"
         case "entries":
             return "a unit vector picks out an entry"
         case "regroup":

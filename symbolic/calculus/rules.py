@@ -219,6 +219,10 @@ def _extreme(node: Extreme, d: D) -> Node:
     return _sum_of(terms, node.shape)
 
 
+def _hinge(node: Extreme, d: D) -> Node | None:
+    return _extreme(node, d) if node.kind == "max" and ZERO in node.children else None
+
+
 def _matrix_power(node: MatrixPower, d: D) -> Node:
     def raised(exponent: int) -> Node:
         return MatrixPower(node.arg, exponent) if exponent > 1 else node.arg if exponent else ONE
@@ -254,6 +258,7 @@ def _softmax(node: Softmax, d: D) -> Node:
     return mul(jacobian, d(node.arg)) if p is node else mul(d(node.arg), jacobian)
 
 
+_TIES = "At a tie in max or min, the subgradient taken is that of the side that varies, or of the first if both do."
 _VECTOR: Shape = ("n", 1)
 _SQUARE: Shape = ("n", "n")
 
@@ -285,16 +290,12 @@ RULES: list[Rule] = [
     Rule("variable exponent", Power, _exponential),
     Rule("log-determinant", Apply, _of_log(_log_det), lambda u: log(Det(u)), _SQUARE),
     Rule("chain rule", Apply, _of_log(_log_one_plus_exp), lambda u: log(add(ONE, exp(u)))),
-    Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), LogSumExp, _VECTOR),
+    Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), lambda u: log(Total(exp(u))), _VECTOR),
     Rule("log-softmax", Apply, _of_log(_log_softmax), lambda u: log(Softmax(u)), _VECTOR),
     Rule("the logarithm of a product is a sum of logarithms", Apply, _of_log(_log_product)),
     *map(_chain, FUNCTIONS),
-    Rule(
-        "only the side that is chosen counts",
-        Extreme,
-        _extreme,
-        kink="At a tie in max or min, the side that varies (or else the first) is the one taken.",
-    ),
+    Rule("hinge", Extreme, _hinge, lambda u: Extreme("max", ZERO, u), kink=_TIES),
+    Rule("only the side that is chosen counts", Extreme, _extreme, kink=_TIES),
     Rule(
         "an indicator is constant between its jumps",
         Indicator,

@@ -1,0 +1,102 @@
+"""Reading formulas and deriving their gradients."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from novikoff.documents.inline import math, text
+from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Paragraph, Text
+from novikoff.results import Result
+from symbolic.calculus import derivation
+from symbolic.formula import Formula
+from symbolic.inputs import as_formula
+from symbolic.sentence import say
+from symbolic.tree import Derivative, Named
+
+
+def parse(formula: Any, given: str = "") -> Formula:
+    """Read a formula: plain text, LaTeX, Unicode or a SymPy expression.
+
+    >>> parse(r"\\|Y c - b\\|^2", given="Y: n x d").given
+    'Y: n x d; c: d; b: n'
+    """
+    return as_formula(formula, given)
+
+
+def derive(
+    formula: Any, wrt: Any = None, given: str = "", order: int | None = None, method: str = "differentials"
+) -> Derivation:
+    """The gradient or Jacobian of a formula, or with `order=2` its Hessian, in checked steps.
+
+    `method="components"` goes through the entries, as course notes do.
+
+    >>> found = derive("x^T A x", wrt="x", given="A symmetric")
+    >>> print(found.result, found.status)
+    2 A x proved
+    """
+    name = variable_name(wrt)
+    return Derivation.of(derivation.derive(as_formula(formula, given, name), name, order, method))
+
+
+def variable_name(wrt: Any) -> str | None:
+    """A variable as text, whether it came as text, a Formula or a SymPy symbol."""
+    return None if wrt is None else str(wrt)
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation(Result, derivation.Derivation):
+    """A derivative with its steps and the evidence for them."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.result} ({self.status})>"
+
+    def document(self) -> Document:
+        node, variable = self.formula.node, self.wrt.node
+        kind = ("Derivative", "Second derivative") if variable.is_scalar else ("Gradient", "Hessian")
+        word = "Jacobian" if not (node.is_scalar or variable.is_scalar) else kind[self.order - 1]
+        goal = Formula(Derivative(self.name.node, variable, self.order, None), self.name.context)
+        answer = [Heading("Result"), Equations([Line(math(self.result), math(goal))])] if self.result else []
+        title = [f"{word} of ", math(self.name), " with respect to ", math(self.wrt)]
+        return Document(title, [*self._working(), *answer, *self._evidence()])
+
+    def _working(self) -> list[Block]:
+        """The formula, how its names were read, and the steps up to the first that failed its check."""
+        assert isinstance(self.name.node, Named)
+        body = Formula(self.name.node.body, self.name.context)
+        lines: list[Line] = []
+        for step in self.steps:
+            mark = None if step.status == "proved" else step.status
+            lines.append(Line(math(step.formula), step.left and math(step.left), "=", text(step.reason), mark))
+            if step.status == "wrong":
+                break
+        blocks: list[Block] = [Equations([Line(math(body), math(self.name))])]
+        own = say("{} stands for ", self.name.node.name)
+        readings = [r for r in self.readings if not r.startswith((own, f"{self.name} stands for "))]
+        blocks.append(Bullets([text(reading) for reading in readings]))
+        shown = self or any(step.status == "wrong" for step in self.steps)
+        return [*blocks, Heading("Steps"), Equations(lines)] if shown else blocks
+
+    def _evidence(self) -> list[Block]:
+        remarks: list[Text] = [text(note) for note in self.notes]
+        if self.conditions and self:
+            remarks.insert(0, ["This assumes that ", *_all_of(self.conditions), "."])
+        return [*map(Paragraph, remarks), Paragraph(self._verdict(), self.status)]
+
+    def _verdict(self) -> str:
+        if self.status == "wrong":
+            return "The working failed its own check, so no result is given. Please report this fault in novikoff."
+        if self.error is None:
+            return "Finite differences could not test the result, so none is given. Does the formula exist anywhere?"
+        if not self:
+            return "A step could be neither proved nor tested, so no result is given."
+        differences = f"Finite differences of the formula agree, to a relative error of {max(self.error, 1e-16):.0e}."
+        unproved = sum(step.status != "proved" for step in self.steps)
+        if not unproved:
+            return f"Every step holds for all sizes and values. {differences}"
+        steps = "One step has" if unproved == 1 else f"{unproved} steps have"
+        return f"{steps} no proof, but no difference was found at many sizes and scales. {differences}"
+
+
+def _all_of(sentences: tuple[str, ...]) -> list[Any]:
+    return [piece for k, sentence in enumerate(sentences) for piece in [", and that " * (k > 0), *text(sentence)]]
