@@ -6,9 +6,31 @@ Each name is loaded on first use, so that importing the package costs nothing.
 from __future__ import annotations
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from novikoff import packages
+
+if TYPE_CHECKING:
+    from novikoff.checking import Chain as Chain
+    from novikoff.checking import Verdict as Verdict
+    from novikoff.checking import check as check
+    from novikoff.checking import check_steps as check_steps
+    from novikoff.data import read_data as read_data
+    from novikoff.derivations import Derivation as Derivation
+    from novikoff.derivations import derive as derive
+    from novikoff.derivations import parse as parse
+    from novikoff.gradients import gradcheck as gradcheck
+    from novikoff.learning import batch_perceptron as batch_perceptron
+    from novikoff.learning import gradient_descent as gradient_descent
+    from novikoff.learning import least_squares as least_squares
+    from novikoff.learning import perceptron as perceptron
+    from novikoff.learning import separability as separability
+    from novikoff.learning.fits import least_squares_fit as least_squares_fit
+    from novikoff.minimizers import minimize as minimize
+    from novikoff.proving import prove as prove
+    from novikoff.proving import theorems as theorems
+    from numeric.errors import InputError as InputError
+    from symbolic.formula import Formula as Formula
 
 _HOMES = {
     "numeric.errors": ["InputError"],

@@ -25,7 +25,13 @@ def text(sentence: str) -> tuple[Inline, ...]:
     """A `Sentence` with its formulas typeset. Any other string is literal text."""
     if not isinstance(sentence, Sentence):
         return (sentence,) if sentence else ()
-    return tuple(p for part in sentence.parts for p in (_with_sizes(part) if isinstance(part, str) else [math(part)]))
+    out: list[Inline] = []
+    for part in sentence.parts:
+        out += _with_sizes(part) if isinstance(part, str) else [math(part)]
+        match out[-3:]:
+            case [Math() as a, " = ", Math() as b]:
+                out[-3:] = [Math(f"{a.latex} = {b.latex}", f"{a.text} = {b.text}", f"{a.ascii} = {b.ascii}")]
+    return tuple(out)
 
 
 def _with_sizes(words: str) -> list[Inline]:

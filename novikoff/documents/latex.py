@@ -94,7 +94,7 @@ def to_latex_fragment(document: Document, place: Place, page: float = ARTICLE) -
 
 def _joined(parts: list[str]) -> str:
     # A blank line before a display would leave an empty line on the page.
-    return re.sub(r"\n\n(?=(\\begingroup\S*\n)?\\begin\{align)", "\n", "\n\n".join(filter(None, parts))) + "\n"
+    return re.sub(r"\n\n(?=\\begingroup|\\begin\{align|\\\[)", "\n", "\n\n".join(filter(None, parts))) + "\n"
 
 
 def _block(block: Block, place: Place, page: float, whole: bool) -> str:
@@ -167,6 +167,8 @@ def _text(text: Text) -> str:
 
 def _equations(block: Equations, page: float) -> str:
     layout = lay_out(block, page)
+    if layout.formula:
+        return rf"\[ {_math(layout.formula)} \]"
     rows = []
     for step in layout.steps:
         cells = [f"{_math(left)} &{_math(right).removeprefix('{}')}".lstrip() for left, right in step.rows]

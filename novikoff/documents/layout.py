@@ -41,6 +41,14 @@ class Layout:
     room: float  # the ems that a reason may take
     labelled: bool
 
+    @property
+    def formula(self) -> str:
+        """The LaTeX of a lone line with nothing beside it, which needs no alignment. Otherwise it is empty."""
+        if len(self.steps) != 1 or len(self.steps[0].rows) != 1 or self.labelled or annotation(self.steps[0].line):
+            return ""
+        line = self.steps[0].line
+        return f"{line.left.latex if line.left else ''} {line.relation} {line.right.latex}".strip()
+
 
 def lay_out(block: Equations, page: float = PAGE) -> Layout:
     """The most compact of a few arrangements: left sides in a column or above, and reasons beside or below."""

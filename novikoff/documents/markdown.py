@@ -170,11 +170,18 @@ def _wrapped(text: Text, room: float) -> list[list[Inline]]:
     return [line for line in lines if line]
 
 
+def _guarded(row: str) -> str:
+    """A row that neither Markdown takes for a list or a quotation, nor TeX for an optional argument."""
+    return re.sub(r"^(?=[\[>]|[-+] )", "{}", row)
+
+
 def _equations(block: Equations) -> str:
     layout = lay_out(block, _PAGE)
+    if layout.formula:
+        return f"$$\n{_guarded(_math(layout.formula))}\n$$"
 
     def rows(step: Step) -> list[str]:
-        cells = [f"{_math(left)} &{_math(right)}".lstrip() for left, right in step.rows]
+        cells = [f"{_math(left)} &{_math(right).removeprefix('{}')}".lstrip() for left, right in step.rows]
         reasons = [_words(line) for line in _wrapped(annotation(step.line), layout.room)]
         if layout.beside and reasons:
             cells[-1] += f" && {reasons[0]}"
@@ -184,5 +191,5 @@ def _equations(block: Equations) -> str:
         labels = [_words(f"({step.line.label})") if step.line.label else "", *[""] * (len(cells) - 1)]
         return [f"&{label} & " * layout.labelled + row for label, row in zip(labels, cells, strict=True)]
 
-    body = " \\\\\n".join(row for step in layout.steps for row in rows(step))
+    body = " \\\\\n".join(_guarded(row) for step in layout.steps for row in rows(step))
     return f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$" if body else ""

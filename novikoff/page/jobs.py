@@ -15,9 +15,8 @@ from novikoff.documents.inline import math, text
 from novikoff.documents.latex import to_latex_fragment
 from novikoff.documents.layout import PAGE
 from novikoff.documents.markdown import to_markdown
-from novikoff.documents.model import Document, Inline, Paragraph, Strong
+from novikoff.documents.model import Bullets, Document, Inline, Paragraph, Strong
 from novikoff.documents.typeset import typeset
-from novikoff.results import Result
 from numeric.errors import InputError
 
 Fields = Mapping[str, str]
@@ -57,12 +56,11 @@ def _read(fields: Fields) -> Reply:
     return {"html": _html(Document("", blocks), fields)}
 
 
-def _shown(result: Result, status: str, fields: Fields) -> Reply:
-    document = result.document()
+def _shown(document: Document, on_page: Document, status: str, fields: Fields) -> Reply:
     if fields["format"] == "pdf":
         return {"pdf": b64encode(typeset(document, "pdf")).decode()}
     copies = {"latex": to_latex_fragment(document, str), "markdown": to_markdown(document)}
-    return {"html": _html(document, fields), "status": status, **copies}
+    return {"html": _html(on_page, fields), "status": status, **copies}
 
 
 def _derive(fields: Fields) -> Reply:
@@ -73,19 +71,27 @@ def _derive(fields: Fields) -> Reply:
     else:
         order = 2 if fields["find"] == "hessian" else None
         found = nk.derive(formula, wrt, given, order, fields["method"] or "differentials")
-    reply = _shown(found, found.status, fields)
+    document = found.document()
+    # The page already has the reading of the names, above the steps.
+    names = next((block for block in document.blocks if isinstance(block, Bullets)), None)
+    on_page = Document(document.title, [block for block in document.blocks if block is not names])
+    reply = _shown(document, on_page, found.status, fields)
     if found.result:
         with suppress(InputError):  # the page then offers no NumPy
-            reply["numpy"] = found.result.to_numpy(fields["find"] if fields["find"] in _NAMES else "gradient")
+            reply["numpy"] = found.result.to_numpy(
+                fields["find"] if fields["find"] in ("hessian", "minimiser") else "gradient"
+            )
     return reply
 
 
 def _check(fields: Fields) -> Reply:
+    found: nk.Chain | nk.Verdict
     if fields["mode"] == "steps":
-        chain = nk.check_steps(fields["steps"], given=fields["given"])
-        return _shown(chain, chain.status, fields)
-    verdict = nk.check(fields["answer"], fields["reference"], given=fields["given"])
-    return _shown(verdict, verdict.status, fields)
+        found = nk.check_steps(fields["steps"], given=fields["given"])
+    else:
+        found = nk.check(fields["answer"], fields["reference"], given=fields["given"])
+    document = found.document()
+    return _shown(document, document, found.status, fields)
 
 
 def _perceptron(fields: Fields) -> Reply:
@@ -95,7 +101,6 @@ def _perceptron(fields: Fields) -> Reply:
     return scenes | {"html": _html(summary, fields)}
 
 
-_NAMES = ("hessian", "minimiser")
 JOBS: dict[str, Callable[[Fields], Reply]] = {
     "read": _read,
     "derive": _derive,

@@ -96,6 +96,11 @@ def test_long_lines_and_long_tables_stay_on_the_page(tmp_path):
     assert "Overfull" not in pdflatex(tmp_path / "my notes.tex")
 
 
+def test_a_row_that_opens_with_a_bracket_is_no_optional_argument():
+    lines = [Line(Math("0"), Math("[1, 2] x")), Line(Math("1"), Math("[3, 4] x"))]
+    assert "\n[" not in to_markdown(Document("", [Equations(lines)]))
+
+
 def test_html_stands_alone_and_has_text_alternatives():
     html = to_html(saying("words", figure=True))
     page = Parsed(html)
