@@ -111,8 +111,8 @@ def is_exact(array: Array) -> bool:
 def scaled(array: Array, name: str, exact: bool) -> Scaled:
     """Check that every entry is a finite number, and convert it."""
     kind = array.dtype.kind
-    if kind == "f" and array.size and not math.isfinite(largest(array)):
-        index = np.argwhere(~np.isfinite(array.astype(float)))[0]
+    if kind == "f" and not np.isfinite(array).all():
+        index = np.argwhere(~np.isfinite(array))[0]
         raise InputError(f"{_place(name, index)} is {array[tuple(index)]}, not a finite number")
     if kind in "fiub" and not exact:
         return Scaled(np.asarray(array, dtype=float), 1, False)
@@ -127,7 +127,7 @@ def scaled(array: Array, name: str, exact: bool) -> Scaled:
     for denominator in {v.denominator for v in numbers}:
         scale = math.lcm(scale, denominator)
         if scale.bit_length() > 8 * MAX_DIGITS:
-            raise InputError(f"the denominators in {name} are too many to compute with", hint="Give floats instead.")
+            raise InputError(f"the common denominator of {name} has too many digits", hint="Use floats instead.")
     values = np.array([v.numerator * (scale // v.denominator) for v in numbers], dtype=object).reshape(array.shape)
     return Scaled(values.astype(float) if largest(values) < WHOLE else values, scale, True)
 
@@ -160,11 +160,11 @@ def _place(name: str, index: Any) -> str:
 
 
 def largest(array: Array) -> Any:
-    """The largest absolute value, as a Python number. NaN if there is one."""
+    """The largest absolute value, as a Python number."""
     if not array.size:
         return 0
-    low, high = np.array([array.min(), array.max()], dtype=float if array.dtype.kind == "f" else object).tolist()
-    return max(abs(low), abs(high)) if array.dtype.kind == "f" else max(abs(int(low)), abs(int(high)))
+    number = float if array.dtype.kind == "f" else int
+    return max(abs(number(array.min())), abs(number(array.max())))
 
 
 def integers(array: Array) -> tuple[Array, int]:

@@ -20,6 +20,7 @@ from numeric.sweeps import State
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_ANY_ORDER = {"reassoc", "contract"}
 _NARROWEST = 1e-4  # a cone's opening, far above what rounding does to its test
 _CROWDED = 0.35  # the share of the rows near a cone, above which it is not worth having
 _LIFE = 6  # a cone is drawn afresh once it has visited this many epochs' worth of rows
@@ -35,7 +36,7 @@ def _compile(**options: Any) -> Callable[[F], F]:
     return decorate
 
 
-@_compile(fastmath={"reassoc", "contract"})
+@_compile(fastmath=_ANY_ORDER, inline="always")
 def _estimate(rows: Array, i: int, weights: Array) -> float:
     total = 0.0
     for j in range(len(weights)):
@@ -43,7 +44,7 @@ def _estimate(rows: Array, i: int, weights: Array) -> float:
     return total
 
 
-@_compile(fastmath={"reassoc", "contract"})
+@_compile(fastmath=_ANY_ORDER)
 def _within(axis: Array, cosine: float, weights: Array) -> bool:
     along = square = 0.0
     for j in range(len(weights)):
@@ -52,7 +53,7 @@ def _within(axis: Array, cosine: float, weights: Array) -> bool:
     return square > 1e-200 and along > cosine * math.sqrt(square)
 
 
-@_compile()
+@_compile(fastmath=False)  # said outright, or it would be inherited from the caller
 def _is_mistake(rows: Array, i: int, weights: Array, exact: bool) -> bool:
     if exact:
         # The product is known to be small, so its value modulo 2^64 gives it, however large its terms are.
@@ -66,7 +67,7 @@ def _is_mistake(rows: Array, i: int, weights: Array, exact: bool) -> bool:
     return total <= 0
 
 
-@_compile()
+@_compile(fastmath=_ANY_ORDER)
 def _sweep(
     rows: Array, weights: Array, mistakes: Array, epochs: int, doubt: float, exact: bool, axis: Array, cosine: float
 ) -> tuple[int, bool, int]:
@@ -87,7 +88,7 @@ def _sweep(
     return epochs, False, -1
 
 
-@_compile()
+@_compile(fastmath=_ANY_ORDER)
 def _near(rows: Array, lengths: Array, axis: Array, opening: float, stride: int) -> Array:
     """The rows that some unit vector within `opening` of the axis might not classify, with room for rounding."""
     found = np.empty(len(rows) // stride + 1, dtype=np.int64)

@@ -94,7 +94,12 @@ def _may_be_point(row: Row, typical: Row, later: Sequence[Row]) -> bool:
         slots = [row.cell(k) for k, cell in enumerate(typical.cells) if is_number(cell)]
         known = any(row.cells[-1] == other.cells[-1] for other in later if any(map(is_number, other.cells)))
         return known or (any(slots) and all(cell.casefold() in MISSING for cell in slots))
-    if len(row.cells) == len(typical.cells) or not filled[0][0].isalpha() or filled[0].casefold() in MISSING:
+    above_words = bool(later) and not any(map(is_number, later[0].cells))  # such as a header
+    if (
+        (len(row.cells) == len(typical.cells) and not above_words)
+        or not filled[0][0].isalpha()
+        or filled[0].casefold() in MISSING
+    ):
         return True
     return any(filled[0] in other.cells for other in later)  # it opens with a label, not with a title's first word
 
@@ -113,8 +118,8 @@ def _as_header(row: Row, typical: Row, body: Sequence[Row], separator: str) -> R
     cells = row.cells
     if _is_comment(row) and (cells[0] != "#" or len(cells) > len(typical.cells)):  # as numpy.savetxt writes one
         cells = cells[1:] if cells[0] == "#" else (cells[0].lstrip("# "), *cells[1:])
-    if len(cells) == len(typical.cells) - 1 and row.filled > 1 and _counts_up(body, 0):  # as R and pandas print one
-        cells = ("", *cells)
+    if separator in (" ", "\t") and len(cells) == len(typical.cells) - 1 and row.filled > 1 and _counts_up(body, 0):
+        cells = ("", *cells)  # R and pandas print no heading over the index
     header = Row(row.number, cells)
     if header.filled < 2 and not (_names_label(header) and len(cells) == len(typical.cells)):
         return None

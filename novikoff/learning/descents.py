@@ -104,7 +104,7 @@ def gradient_descent(
     if not callable(gradient) or hasattr(gradient, "free_symbols"):
         if exact or loss is not None:
             raise InputError("a formula is its own loss and is descended in floats, so loss= and exact= do not apply")
-        derived, gradient, loss = _derived(gradient, start, wrt, given, values or {})
+        derived, gradient, loss = _derived(gradient, wrt, given, values or {})
     elif wrt or given or values:
         raise InputError("wrt, given and values apply to a formula, not to a function")
     descent = numeric.descent.gradient_descent(
@@ -114,18 +114,18 @@ def gradient_descent(
 
 
 def _derived(
-    text: Any, start: Any, wrt: str | None, given: str, values: Mapping[str, Any]
+    text: Any, wrt: str | None, given: str, values: Mapping[str, Any]
 ) -> tuple[Formula, Callable[[Any], Any], Callable[[Any], Any]]:
     """The gradient's formula, and the gradient and the loss as functions of the variable."""
-    from novikoff.derivations import derive, parse
-    from symbolic.reader import read_variable
+    from novikoff.derivations import derive
     from symbolic.tree import Symbol
 
     derivation = derive(text, wrt=wrt, given=given)
-    formula = parse(text, given=derivation.given)
-    variable = read_variable(str(derivation.wrt), formula)
+    formula, variable = derivation.formula, derivation.wrt.node
     if formula.shape != (1, 1) or not isinstance(variable, Symbol):
-        raise InputError("descent needs a scalar loss, and a variable that is a plain name")
+        raise InputError("descent needs a loss that is one number, and a variable that is a plain name")
+    if derivation.result is None:
+        raise InputError(f"the gradient of {formula} could not be checked", hint="Pass the gradient as a function.")
 
     def at(formula: Formula) -> Callable[[Any], Any]:
         return lambda point: formula.evaluate({**values, variable.name: point})

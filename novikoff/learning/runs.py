@@ -85,7 +85,9 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         if len(self.mistakes) <= _COUNTS:
             return f"Mistakes on each point: {', '.join(map(str, self.mistakes))}."
         worst = int(self.mistakes.argmax())
-        most = f", {self.named([worst])} the most often: {counted(self.mistakes[worst], 'time')}" * bool(self.updates)
+        most = f", {self.named([worst])} the most often: {counted(int(self.mistakes[worst]), 'time')}" * bool(
+            self.updates
+        )
         return f"{(self.mistakes > 0).sum():,} of the {len(self.mistakes):,} points were missed{most}."
 
     def outlook(self) -> list[Block]:
