@@ -45,7 +45,7 @@ class Plain:
     relations: ClassVar[dict[str, str]] = {}
     dresses_samples = False  # whether the author's x^{(i)} is kept
     shows_ranges = False  # whether a sum states its range even where its body implies it
-    bars = "||"
+    bars, such_that = "||", ": "
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -109,13 +109,15 @@ class Plain:
     def block(self, rows: Sequence[Sequence[str]], *, column_of_scalars: bool) -> Piece:
         if column_of_scalars:
             return Piece(f"[{', '.join(row[0] for row in rows)}]{self.above(self.transposed)}", Level.RAISED)
+        if len(rows) > 1 and len(rows[0]) == 1:
+            return Piece(f"[{'; '.join(row[0] for row in rows)}]")
         return Piece("[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]")
 
     def differential(self, text: str) -> str:
         return "d" + text
 
     def derivative(self, node: Derivative, arg: Piece, variable: str) -> Piece:
-        word = "hess" if node.order == 2 else "grad" if node.arg.is_scalar else "jac"
+        word = "hess" if node.order == 2 else "grad" if node.arg.is_scalar or node.variable.is_scalar else "jac"
         return Piece(f"{word}{self.below(variable)}({arg.text})")
 
     def evaluated(self, text: str, where: str) -> Piece:
@@ -151,12 +153,13 @@ class Unicode(Plain):
 
     def derivative(self, node: Derivative, arg: Piece, variable: str) -> Piece:
         if not node.arg.is_scalar:
-            return Piece(f"{'jac' if node.order == 1 else 'hess'}{names.script('_', variable)}({arg.text})")
+            return super().derivative(node, arg, variable)
         return Piece(f"∇{self.below(variable)}{'²' * (node.order == 2)}({arg.text})", Level.LOOSE, open=True)
 
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|begin|left)(?![a-z])")
 _SCRIPT = re.compile(r"[_^]")
+_SET_APART = re.compile(r"\\mathrm\{|\\mathbf\{1\}(?:\\left)?\[")  # a differential, a word or an indicator
 _BUILT_IN = frozenset({"det", "max", "min"})
 _SHORT = 40  # characters of LaTeX that still read well as an exponent of e
 
@@ -179,6 +182,7 @@ class Latex(Plain):
     operators: ClassVar = {"sum": r"\sum", "prod": r"\prod"}
     relations: ClassVar = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
     dresses_samples = shows_ranges = True
+    such_that = r" \,:\, "
 
     def name(self, name: str) -> Piece:
         text = self.context.spellings.get(name) or names.latex(name)
@@ -193,7 +197,7 @@ class Latex(Plain):
     def beside(self, left: str, right: str) -> str:
         if right[0].isdigit():
             return self.times
-        return r" \, " if right.startswith((r"\mathrm{", r"\mathbf{1}")) and not left.isdigit() else " "
+        return r" \, " if (_SET_APART.match(left) or _SET_APART.match(right)) and not left.isdigit() else " "
 
     def below(self, text: str) -> str:
         return "_" + text if len(text) == 1 else f"_{{{text}}}"

@@ -11,6 +11,7 @@ from symbolic.build import is_inner
 from symbolic.context import Context
 from symbolic.functions import FUNCTIONS
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
+from symbolic.printing.implied import is_elastic, is_solid, shows_range
 from symbolic.shapes import Dim, is_column, is_matrix, summands
 from symbolic.tree import Node
 
@@ -40,43 +41,6 @@ def latex(node: Node, context: Context) -> str:
     return Printer(Latex(context)).text(node)
 
 
-def _is_elastic(node: Node) -> bool:
-    """Whether the node is a multiple of `I` or `ones`, which can take its size from its place."""
-    match node:
-        case tree.Transpose(arg):
-            return _is_elastic(arg)
-        case tree.Mul(factors):
-            arrays = [factor for factor in factors if not factor.is_scalar]
-            return len(arrays) == 1 and _is_elastic(arrays[0])
-        case tree.Div(numerator, denominator):
-            return denominator.is_scalar and _is_elastic(numerator)
-    return isinstance(node, tree.Identity) or (isinstance(node, tree.Ones) and is_column(node.shape))
-
-
-def _is_solid(node: Node) -> bool:
-    return not node.is_scalar and not _is_elastic(node)
-
-
-def _shows_range(node: tree.Over) -> bool:
-    """Whether something in the sum's text is indexed by its index, and so tells how far that runs."""
-    seen: set[Node] = set()
-    stack = [node.body, *node.conditions]
-    while stack:
-        part = stack.pop()
-        if part in seen or node.index not in part.free:
-            continue
-        seen.add(part)
-        if isinstance(part, tree.Named):
-            if node.index in part.subscripts:
-                return True
-            stack += part.arguments
-        elif isinstance(part, tree.Entry) and node.index in part.children and not isinstance(part.arg, tree.Identity):
-            return True
-        else:
-            stack += part.children
-    return False
-
-
 def _decimal(value: Fraction) -> str | None:
     """A positive number's decimal digits, where they read better than the fraction: 0.01 and 2.75, but 1/2."""
     places = next((k for k in range(1, 21) if 10**k % value.denominator == 0), 0)
@@ -100,7 +64,7 @@ class Printer:
         return self.piece(node).text
 
     def piece(self, node: Node, placed: bool = False) -> Piece:
-        key = node, placed and _is_elastic(node)
+        key = node, placed and is_elastic(node)
         if key not in self.memo:
             self.memo[key] = _METHODS[type(node)](self, *key)
         return self.memo[key]
@@ -158,7 +122,7 @@ class Printer:
         return self.dialect.block([[*map(self.text, row)] for row in node.rows], column_of_scalars=column)
 
     def _add(self, node: tree.Add, placed: bool) -> Piece:
-        placed = any(map(_is_solid, node.terms))
+        placed = any(map(is_solid, node.terms))
         minus = self.dialect.minus
         first, *others = [self.held(self.piece(term, placed), Level.SIGNED).text for term in node.terms]
         signed = [f" {minus} {text[1:]}" if text[0] == minus else f" + {text}" for text in others]
@@ -189,8 +153,8 @@ class Printer:
                 piece, level = self.piece(factor), Level.PRODUCT if bare else Level.LOOSE
             else:
                 rows, columns = factor.shape
-                left = seen > 0 and rows != 1 and _is_solid(arrays[seen - 1])
-                right = seen + 1 < len(arrays) and columns != 1 and _is_solid(arrays[seen + 1])
+                left = seen > 0 and rows != 1 and is_solid(arrays[seen - 1])
+                right = seen + 1 < len(arrays) and columns != 1 and is_solid(arrays[seen + 1])
                 piece = self.piece(factor, placed or left or right)
                 level = Level.RAISED if isinstance(factor, tree.Power) and len(arrays) > 1 else Level.LOOSE
                 seen += 1
@@ -212,7 +176,7 @@ class Printer:
         return Piece("".join(parts), Level.PRODUCT, pieces[-1].open)
 
     def entrywise(self, sign: str, operands: Sequence[Node], levels: Sequence[Level]) -> Piece:
-        placed = any(map(_is_solid, operands))
+        placed = any(map(is_solid, operands))
         pieces = [
             self.held(self.piece(operand, placed), level, followed=True)
             for operand, level in zip(operands, levels, strict=True)
@@ -323,15 +287,17 @@ class Printer:
     def limits(self, node: tree.Over) -> str:
         dialect, index = self.dialect, self.text(node.index)
         conditions = [self.condition(condition) for condition in node.conditions]
-        if not _shows_range(node) or (dialect.shows_ranges and not conditions):
-            start = f"{index}=1: {', '.join(conditions)}" if conditions else f"{index}=1"
+        if not shows_range(node) or (dialect.shows_ranges and not conditions):
+            start = f"{index}=1{dialect.such_that}{', '.join(conditions)}" if conditions else f"{index}=1"
             return f"_{{{start}}}{Plain.above(dialect, self.size(node.index.size))}"
         if not conditions:
             return dialect.below(index)
         only = node.conditions[0]
-        if len(conditions) == 1 and isinstance(only, tree.Entry) and only.children[1] is node.index:
+        names_index = only.children[isinstance(only, tree.Entry)] is node.index  # i in M, or j < i
+        simple = isinstance(only, tree.Entry) or all(isinstance(side, tree.Index) for side in only.children)
+        if len(conditions) == 1 and names_index and simple and getattr(only, "relation", "") != "=":
             return dialect.below(conditions[0])
-        return dialect.below(f"{index}: {', '.join(conditions)}")
+        return dialect.below(index + dialect.such_that + ", ".join(conditions))
 
     def _over(self, node: tree.Over, placed: bool) -> Piece:
         operator = self.dialect.operators["sum" if isinstance(node, tree.Sum) else "prod"]

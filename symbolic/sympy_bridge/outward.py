@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
-from sympy.matrices.expressions import DiagMatrix, DiagonalOf, MatrixSlice
+from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
@@ -14,7 +14,7 @@ from numeric.errors import InputError
 from symbolic import build, tree, walk
 from symbolic.formula import Formula
 from symbolic.functions import FUNCTIONS, exp, log
-from symbolic.shapes import Dim, Shape, is_matrix, summands
+from symbolic.shapes import Dim, Shape, is_matrix, is_row, summands
 from symbolic.tree import Node
 
 PRIMITIVES = {
@@ -28,7 +28,7 @@ RELATIONS: dict[tree.Relation, Any] = {
 
 
 def to_sympy(formula: Formula) -> Any:
-    """The formula in SymPy. An inner product becomes the Trace of a 1 x 1 product, so that it is a scalar.
+    """The formula in SymPy. An inner product is made a scalar as the Trace, or the one entry, of a 1 x 1 product.
 
     >>> A, x = build.symbol("A", "n", "n"), build.symbol("x", "n")
     >>> to_sympy(Formula(build.mul(build.TWO, A, x))), to_sympy(Formula(log(build.dot(x, x))))
@@ -70,6 +70,12 @@ def _step(relation: tree.Relation, left: Any, right: Any) -> Any:
         return equal if relation == "=" else 1 - equal
     excess = left - right if ">" in relation else right - left
     return sympy.Heaviside(excess, int("=" in relation), evaluate=excess.is_number)
+
+
+def _is_algebraic(node: Node) -> bool:
+    """Whether SymPy turns the node into an explicit matrix once its symbols are, as it must to work out a Trace."""
+    kinds = tree.Symbol, tree.Named, tree.Add, tree.Mul, tree.Transpose, tree.Inverse, tree.MatrixPower
+    return all(part.is_scalar or isinstance(part, kinds) for part in walk.nodes(node))
 
 
 def _without_conditions(node: tree.Over) -> tree.Over:
@@ -134,8 +140,11 @@ class _Exporter:
             case tree.Mul(factors):
                 scale = sympy.Mul(*(convert(factor) for factor in factors if factor.is_scalar))
                 chain = [convert(factor) for factor in factors if not factor.is_scalar]
-                if node.is_scalar:
-                    return scale * sympy.Trace(sympy.MatMul(*chain)) if chain else scale
+                if build.is_inner(node):
+                    product = sympy.MatMul(*chain)
+                    return sympy.Trace(product) if _is_algebraic(node) else MatrixElement(product, 0, 0)
+                if not chain:
+                    return scale
                 return sympy.MatMul(*[scale] * (scale != 1), *chain)
             case tree.Hadamard(factors):
                 return sympy.HadamardProduct(*map(convert, factors))
@@ -192,7 +201,10 @@ class _Exporter:
         arg = node.arg
         match node:
             case tree.Norm(_, order) if order == 2:
-                return sympy.sqrt(self.convert(tree.Trace(build.mul(build.transpose(arg), arg))))
+                if is_matrix(arg.shape) and not _is_algebraic(arg):
+                    return sympy.sqrt(self.convert(tree.Total(build.hadamard(arg, arg))))
+                tall = build.transpose(arg) if is_row(arg.shape) else arg
+                return sympy.sqrt(self.convert(tree.Trace(build.dot(tall, tall))))
             case tree.Norm(_, order):
                 sizes = tree.Apply("abs", arg)
                 return self.convert(
@@ -214,10 +226,12 @@ class _Exporter:
                 return sympy.Inverse(self.convert(arg)) if exponent == -1 else sympy.MatPow(self.convert(arg), exponent)
             case _ if arg.is_scalar:
                 return self.convert(arg)
-            case tree.Diagonal() if isinstance(side := self.convert(arg).rows, int):  # DiagonalOf fails on these
-                return sympy.ImmutableMatrix([MatrixElement(self.convert(arg), k, k) for k in range(side)])
+            case tree.Diagonal():  # SymPy's DiagonalOf fails once numbers are put into it
+                diagonal = build.hadamard(arg, tree.Identity(arg.shape[0]))
+                return self.convert(build.mul(diagonal, tree.Ones(node.shape)))
             case tree.Total():
-                return sympy.Trace(sympy.MatMul(sympy.OneMatrix(*_sides(arg.shape[::-1])), self.convert(arg)))
+                rows, columns = arg.shape
+                return self.convert(build.mul(build.ones((1, rows)), arg, build.ones((columns, 1))))
         return _UNARY[type(node)](self.convert(arg))
 
     def entry(self, node: tree.Entry) -> Any:
@@ -255,5 +269,4 @@ _UNARY: dict[type[Node], Any] = {
     tree.Trace: sympy.Trace,
     tree.Det: sympy.Determinant,
     tree.DiagMatrix: DiagMatrix,
-    tree.Diagonal: DiagonalOf,
 }

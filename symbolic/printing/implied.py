@@ -1,0 +1,49 @@
+"""Which sizes a reader can infer, so that the text need not state them."""
+
+from __future__ import annotations
+
+from symbolic import tree
+from symbolic.shapes import Dim, is_column
+from symbolic.tree import Node
+
+
+def is_elastic(node: Node) -> bool:
+    """Whether the node is a multiple of `I` or `ones`, which can take its size from its place."""
+    match node:
+        case tree.Transpose(arg):
+            return is_elastic(arg)
+        case tree.Mul(factors):
+            arrays = [factor for factor in factors if not factor.is_scalar]
+            return len(arrays) == 1 and is_elastic(arrays[0])
+        case tree.Div(numerator, denominator):
+            return denominator.is_scalar and is_elastic(numerator)
+    return isinstance(node, tree.Identity) or (isinstance(node, tree.Ones) and is_column(node.shape))
+
+
+def is_solid(node: Node) -> bool:
+    """Whether the node's own text gives it a shape that its neighbours can take their size from."""
+    return not node.is_scalar and not is_elastic(node)
+
+
+def _has_side(node: Node, size: Dim) -> bool:
+    return any(size in name.shape for name in node.free)
+
+
+def shows_range(node: tree.Over) -> bool:
+    """Whether something in the sum's text is indexed by its index, and so tells how far that runs."""
+    seen: set[Node] = set()
+    stack = [node.body, *node.conditions]
+    while stack:
+        part = stack.pop()
+        if part in seen or node.index not in part.free:
+            continue
+        seen.add(part)
+        if isinstance(part, tree.Named):
+            if node.index in part.subscripts:
+                return True
+            stack += part.arguments
+        elif isinstance(part, tree.Entry) and node.index in part.children and _has_side(part.arg, node.index.size):
+            return True
+        else:
+            stack += part.children
+    return False
