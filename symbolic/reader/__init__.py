@@ -180,7 +180,7 @@ def _task(formula: Parsed, given: Given, context: Context, strict: bool = False,
     alone = frozenset(name.stem for name in written if not name.lower and not name.upper and name.accent != "bar")
     others = [variable, *(n for each in formulas for n in each.variables)]
     others += [name for defined in given.defined.values() for name in defined.parameters]
-    wholes = alone.union(name.full for name in others if name)
+    moving = frozenset(name.full for name in others if name)
     sizes = given.sizes | context_sizes(context) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
-    return Task(given, context, sizes, strict, variable, alone, wholes, written)
+    return Task(given, context, sizes, strict, variable, alone, moving, written)

@@ -18,6 +18,7 @@ from symbolic.reader.terms import A_SCALAR, ANYTHING, Misfit, Term, Want
 from symbolic.shapes import SCALAR
 from symbolic.tree import Node
 
+_BESIDE = "is read as an inner product."
 _REGROUPED = 8  # the most factors among which another grouping is looked for
 
 
@@ -156,16 +157,30 @@ def _suggestion(written: list[tuple[str, Syntax]], k: int, array: Term | None, w
     return Want("column") if array.shape[1] != 1 or sign == "cdot" or arrowed else ANYTHING
 
 
-def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
-    start = len(scope.mentions)
+def _read_factors(scope: Scope, written: list[tuple[str, Syntax]], want: Want) -> list[tuple[str, Term]]:
     read: list[tuple[str, Term]] = []
     array: Term | None = None
-    for k, (sign, factor) in enumerate(syntax.factors):
-        term = scope.term(factor, _suggestion(syntax.factors, k, array, want))
+    for k, (sign, factor) in enumerate(written):
+        start = len(scope.mentions)
+        term = scope.term(factor, _suggestion(written, k, array, want))
         read.append((sign, term))
         if not term.is_scalar:
             inner = array is not None and term.kind == "column" and sign not in (".*", "./") and array.kind != "matrix"
             array = None if inner else array if array and array.kind == "row" and term.kind == "matrix" else term
+        elif isinstance(factor, Name):
+            paired = ".*" in (sign, *(after for after, _ in written[k + 1 : k + 2]))
+            if paired or (array and array.shape[1] != 1 and sign != "/"):
+                scope.complain(habits.BROADCAST, start)
+            following = written[k + 1][1] if k + 1 < len(written) and not written[k + 1][0] else None
+            if scope.is_defined(factor.full) and isinstance(following, Bracket) and isinstance(following.inner, Name):
+                text = factor.place.to(following.place).text
+                scope.note(f"`{text}` is read as a product, since {factor.full} is defined without arguments.")
+    return read
+
+
+def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
+    start = len(scope.mentions)
+    read = _read_factors(scope, syntax.factors, want)
     mark, notes = len(scope.sizes.trail), list[str]()
     try:
         product = _fold(scope, read, notes)
@@ -174,13 +189,12 @@ def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
         group = _other_grouping(scope, read)
         if group is None:
             raise
-        notes = [
-            f"`{read[group.start][1].place.to(read[group.stop - 1][1].place).text}` is multiplied out first, since no other order fits."
-        ]
+        first = read[group.start][1].place.to(read[group.stop - 1][1].place)
+        notes = [f"`{first.text}` is multiplied out first, since no other order fits."]
         product = _fold(scope, _grouped(scope, read, group, notes), notes)
     if notes:
         scope.notes += notes
-        scope.juxtaposes |= any("inner product" in note for note in notes)
+        scope.juxtaposes |= any(note.endswith(_BESIDE) for note in notes)
         if not any(isinstance(factor, Name) and factor.accent == "vec" for _, factor in syntax.factors):
             scope.complain(habits.LENIENT, start)
     product.place = syntax.place
@@ -255,7 +269,7 @@ def _multiply(
     beside = sign == "" and left.kind == "column" and (not scope.strict or scope.context.juxtaposes)
     if alike and (sign in ("cdot", "@") or beside):
         if beside:
-            notes.append(f"`{whole.text}` is read as an inner product.")
+            notes.append(f"`{whole.text}` {_BESIDE}")
         return [*scalars, inner_product(scope, left, right, whole)], SCALAR
     if alike:
         hint = "Is a transpose missing? An inner product is x^T y, an outer one x y^T, and entry by entry it is x .* y."
@@ -349,6 +363,6 @@ def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
             hint = "Write ||x||^2 or x^T x for a squared length, and x .^ 2 for the square of each entry."
             raise Misfit(place, "{} has no powers", base, hint=hint)
         scope.note(f"`{place.text}` is read as a power of each entry.")
-    if syntax.sign != ".^" and not (base.is_scalar and exponent.is_scalar) and not scope.summing:
+    if syntax.sign in ("^", "**") and not (base.is_scalar and exponent.is_scalar) and not scope.summing:
         scope.complain(habits.LENIENT, start)
     return entrywise(scope, place, "pair the entries of", tree.Power, base, exponent)

@@ -72,6 +72,9 @@ def _transpose(scope: Scope, syntax: Call, want: Want) -> Term:
         column = Term(term.shape, place, build.mul, term)
         column.turned = None if term.turned else transposed(term, place)
         return column
+    if term.is_scalar and syntax.option == "'" and isinstance(written, Name) and scope.is_defined(written.full):
+        name = written.full
+        raise place.error(f"{name}' has no variable to differentiate by", f"Define {name}(x), or write grad_x({name}).")
     if term.is_scalar and isinstance(written, Name) and scope.suspects(start):
         raise Misfit(place, "{} is transposed", term, hint="Declare its shape.")
     if term.is_scalar:
@@ -114,7 +117,7 @@ def _pseudo_inverse(scope: Scope, syntax: Call, want: Want) -> Term:
 def _bars(scope: Scope, syntax: Call, want: Want) -> Term:
     written, place = syntax.arguments[0], syntax.place
     capital = isinstance(written, Name) and habits.is_capital(written.stem)
-    term = scope.term(written, Want() if capital else want)
+    term = scope.term(written, Want() if capital else want if want.kind in ("column", "matrix") else A_SCALAR)
     if isinstance(written, Name) and scope.is_subset(written.full):
         return Term(SCALAR, place, tree.Total, term)
     if term.kind == "matrix":

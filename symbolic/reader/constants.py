@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from symbolic import build, tree
-from symbolic.reader.declarations import parse_dim
 from symbolic.reader.scope import Scope
+from symbolic.reader.shape_grammar import parse_dim
 from symbolic.reader.sizes import CONSTANT, Extent, Form, stacked
 from symbolic.reader.source import Place
 from symbolic.reader.syntax import Filled, Literal, Syntax, Table, bare

@@ -22,7 +22,7 @@ class Cursor:
 
     def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> None:
         end = tokens[-1].place.end if tokens else whole.end
-        self.tokens = tokens + [Token("end", "", Place(whole.source, end, end + 1), SPACE)] * _LOOKAHEAD
+        self.tokens = tokens + [Token("end", "", Place(whole.source, end, end + 1), SPACE)] * (2 * _LOOKAHEAD)
         # The text of each sign, and "" for any other token, so that a name is never taken for a sign.
         self.signs = [token.text if token.kind == "sign" else "" for token in self.tokens]
         self.at = 0
@@ -130,10 +130,13 @@ class Cursor:
                 self.at += 2
             elif self.accept("^", "*") or self.accept("^", "{", "*", "}"):
                 name.stem += "_star"
+            elif self.signs[self.at : self.at + 3] == ["^", "{", "*"] and self.tokens[self.at + 3].text in ("T", "top"):
+                name.stem += "_star"
+                self._resume_script(self.at + 3)
             elif self.sign == "_" and not name.lower and ahead.text != "+" and not self._holds_comparison():
                 self.at += 1
                 name.lower, name.commas = self.subscripts()
-            elif self.sign == "_" or name.upper or not self._raised_index(name):
+            elif self.sign == "_" or not ((not name.upper and self._raised_index(name)) or self._lower_of(name)):
                 break
             name.place = self.since(token.place)
         return name
@@ -169,19 +172,54 @@ class Cursor:
         end = start + length + 1
         if self.signs[end - 1] != closing or not _ITERATE.fullmatch(text) or len(text) > 8:
             return False
-        if braced and self.signs[end] != "}":
-            if self.tokens[end].text not in ("T", "top") or self.signs[end + 1] != "}":
-                return False
-            # In `x^{(i)T}`, what is left is `^{T}`.
-            self.tokens[end - 2 : end] = self.tokens[self.at : self.at + 2]
-            self.signs[end - 2 : end] = ["^", "{"]
-            end -= 3
+        transposed = braced and self.signs[end] != "}"
+        if transposed and (self.tokens[end].text not in ("T", "top") or self.signs[end + 1] != "}"):
+            return False
         parts: list[Syntax] = [
             Literal(t.place, Fraction(t.text)) if t.kind == "number" else Name(t.place, t.text) for t in inside[::2]
         ]
         name.power = parts[0] if length == 1 else Terms(name.place, [(False, parts[0]), ("-" in text, parts[1])])
-        name.upper, name.braced, self.at = text, braced or closing == "]", end + braced
+        name.upper, name.braced = text, braced or closing == "]"
+        if transposed:
+            self._resume_script(end)
+        else:
+            self.at = end + braced
         return True
+
+    def _resume_script(self, rest: int) -> None:
+        """Go on as if the superscript ahead began at `rest`: of `x^{(i)T}`, what is left is `^{T}`."""
+        self.tokens[rest - 2 : rest] = self.tokens[self.at : self.at + 2]
+        self.signs[rest - 2 : rest] = ["^", "{"]
+        self.at = rest - 2
+
+    def _script_end(self, at: int) -> int:
+        """Where the short script whose ^ or _ is at this position ends."""
+        if self.signs[at + 1] == "{" and "}" in self.signs[at : at + _LOOKAHEAD]:
+            return self.signs.index("}", at) + 1
+        return at + 2
+
+    def lower_first(self) -> bool:
+        """Put a subscript before the superscript that comes next, since TeX prints `x^2_i` as `x_i^2`."""
+        middle = self._script_end(self.at) if self.sign == "^" else self.at
+        if self.sign != "^" or self.signs[middle] != "_" or self.tokens[middle + 1].kind == "end":
+            return False
+        end = self._script_end(middle)
+        last = self.tokens[middle - 1]._replace(place=self.tokens[middle - 1].place.to(self.tokens[end - 1].place))
+        self.tokens[self.at : end] = [*self.tokens[middle:end], *self.tokens[self.at : middle - 1], last]
+        self.signs[self.at : end] = self.signs[middle:end] + self.signs[self.at : middle]
+        return True
+
+    def _lower_of(self, name: Name) -> bool:
+        """Whether a subscript after a superscript belongs to the name: in `W^T_1`, but not in `A^{-1}_{ij}`."""
+        middle = self._script_end(self.at)
+        if name.lower or self.signs[middle] != "_":
+            return False
+        above = [token for token in self.tokens[self.at + 1 : middle] if token.text not in ("{", "}")]
+        if middle == self.at + 2 and above and above[0].kind == "name" and above[0].text != "T":
+            return False
+        below = "".join(token.text for token in self.tokens[middle + 1 : self._script_end(middle)]).strip("{}")
+        of_matrix = name.stem[0].isupper() and len(below) > 1
+        return not (of_matrix and [token.kind for token in above] != ["number"]) and self.lower_first()
 
     def subscripts(self) -> tuple[tuple[str, ...], bool]:
         """What follows a `_`, item by item, and whether commas separate the items."""

@@ -14,12 +14,13 @@ from symbolic.reader.given import Axis, Declared, Defined, Given, merged, vocabu
 from symbolic.reader.layout import ends_operand, lay_out, starts_operand
 from symbolic.reader.macros import Macros, expand
 from symbolic.reader.parser import parse
-from symbolic.reader.source import MAX_SIZE, Place
+from symbolic.reader.shape_grammar import read_dim, read_family, read_shape, unglued
+from symbolic.reader.source import Place
 from symbolic.reader.statements import depths
 from symbolic.reader.syntax import Name, Parsed, spell
 from symbolic.reader.tokens import COLUMN, NEWLINE, Token, tokenize
 from symbolic.reader.words import INDEX_LETTERS, Vocabulary
-from symbolic.shapes import SCALAR, Dim, Shape, describe, is_column, is_matrix, summands, total
+from symbolic.shapes import SCALAR, Dim, Shape, describe, is_column, is_matrix
 from symbolic.tree import Property
 
 PROPERTIES: dict[str, Property] = {word: word for word in get_args(Property)}
@@ -28,7 +29,6 @@ SQUARE: frozenset[Property] = frozenset(["symmetric", "positive definite", "diag
 _FILLERS = tables.words("is are a an real matrix vector with and")
 _KEYWORDS = {*PROPERTIES, "scalar", "rows", "columns", "is", "are", "in"}
 _VERBS = tables.words(": in = := > ≻")
-_VALUES: dict[str, Property] = {"-1,1": "signs", "1,-1": "signs", "±1": "signs", "0,1": "binary"}
 _FORMS = "Write x: n, A: m x n, b: scalar, A symmetric, or r = X w - y."
 
 
@@ -69,10 +69,10 @@ def _statements(tokens: list[Token]) -> list[list[Token]]:
     complete = False
     for k, token in enumerate(tokens):
         last, outside = found[-1], levels[k] == 0
-        if last and outside and token.gap >= NEWLINE and token.gap != COLUMN and starts_operand(token):
-            if ends_operand(last[-1]) or last[-1].text == ",":
-                found.append([])
-                complete = False
+        new_line = token.gap >= NEWLINE and token.gap != COLUMN and starts_operand(token)
+        if last and outside and new_line and (ends_operand(last[-1]) or last[-1].text == ","):
+            found.append([])
+            complete = False
         ahead = tokens[k + 1].text if k + 1 < len(tokens) else ""
         if outside and (token.text == ";" or (token.text in (",", "and") and complete and ahead not in _KEYWORDS)):
             found.append([])
@@ -170,7 +170,7 @@ class _Declarations:
             rest = rest if verb.text in (":", "in") else tokens[at:]
             if not rest:
                 raise verb.place.error("a shape must follow", _FORMS)
-            self.describe(names, _cursor([piece for token in rest for piece in _unglued(token)]))
+            self.describe(names, _cursor([piece for token in rest for piece in unglued(token)]))
 
     def names(self, tokens: list[Token], differential: bool) -> list[Name]:
         if differential and tokens[0].text[0] == "d":
@@ -191,7 +191,7 @@ class _Declarations:
     def describe(self, names: list[Name], cursor: Cursor) -> None:
         if cursor.token.text == "index":
             cursor.take()
-            size = _dim(cursor)
+            size = read_dim(cursor)
             self.indices.update({name.full: size for name in names})
             if cursor.token.kind != "end":
                 raise cursor.unexpected()
@@ -212,7 +212,7 @@ class _Declarations:
                 properties.add(PROPERTIES[cursor.take().text.lower()])
             elif word in ("rows", "columns"):
                 cursor.take()
-                families.append(("rows" if word == "rows" else "columns", _family(cursor)))
+                families.append(("rows" if word == "rows" else "columns", read_family(cursor)))
             elif (
                 word == ","
                 or (word in _FILLERS and (word != "a" or len(ahead.text) > 2))
@@ -220,7 +220,7 @@ class _Declarations:
             ):
                 cursor.take()
             elif shape is None and (word == "scalar" or token.kind != "name" or len(word) == 1 or word in tables.GREEK):
-                shape = _shape(cursor, properties)
+                shape = read_shape(cursor, properties)
             else:
                 known = f"The properties are {', '.join(get_args(Property))}."
                 raise token.place.error(
@@ -270,18 +270,16 @@ class _Declarations:
         heads = [name for head, parameters, *_ in self.pending for name in (head, *parameters)]
         functions = {head.full for head, parameters, *_ in self.pending if parameters}
         functions |= {
-            head.stem + "_"
-            for head, parameters, *_ in self.pending
-            if parameters and _letters(head) in (("i",), ("j",))
+            head.stem + "_" for head, parameters, *_ in self.pending if parameters and head.scripts in (("i",), ("j",))
         }
-        names = [name.stem if set(_letters(name)) & set("ij") else name.full for name in heads]
+        names = [name.stem if set(name.scripts) & set("ij") else name.full for name in heads]
         vocabulary = self.outer | given.vocabulary | vocabulary_of(names, (), functions, False)
         defined: dict[str, Defined] = {}
         for head, parameters, tokens, equals in self.pending:
             if not tokens:
                 raise equals.error("this definition has no right side")
             body = parse(tokens, equals, vocabulary)
-            indices = _letters(head) if _is_indexed(head, body, given) else ()
+            indices = head.scripts if _is_indexed(head, body, given) else ()
             name = head.stem if indices else head.full
             if head.upper and head.lower and not indices and head.upper in "ij":
                 name, indices = spell(head.stem, head.lower), (head.upper,)
@@ -291,15 +289,11 @@ class _Declarations:
         return defined
 
 
-def _letters(name: Name) -> tuple[str, ...]:
-    return (name.upper, *name.lower) if name.upper else name.lower
-
-
 def _is_indexed(head: Name, body: Parsed, given: Given) -> bool:
     """Whether the head's scripts are indices (`z_i`), and not a label (`J_p`) or the count of an iteration (`g_k`)."""
 
     def is_index(letter: str) -> bool:
-        users = [name for name in body.names if letter in _letters(name)]
+        users = [name for name in body.names if letter in name.scripts]
         if letter in ("i", "j") or letter in given.indices:
             return True
         if len(letter) > 1 or not letter.isalpha() or not users:
@@ -311,96 +305,13 @@ def _is_indexed(head: Name, body: Parsed, given: Given) -> bool:
             if name.stem in stems
         )
 
-    letters = _letters(head)
+    letters = head.scripts
     return bool(letters) and len(set(letters)) == len(letters) and all(map(is_index, letters))
 
 
 def _near(word: str) -> str:
     near = get_close_matches(word[:40], sorted(_KEYWORDS), 1, 0.7)
     return f"Did you mean {near[0]}? " if near and near[0] != word else ""
-
-
-def _unglued(token: Token) -> list[Token]:
-    """The letters of `nxd`, each by itself."""
-    glued = token.kind == "letters" and re.fullmatch("[A-Za-z]?x[A-Za-z]?", token.text)
-    return [token.as_("name", letter) for letter in token.text] if glued else [token]
-
-
-def _dim(cursor: Cursor) -> Dim:
-    first = cursor.token
-    bracketed = cursor.accept("(")
-    text = cursor.size()
-    if bracketed:
-        cursor.close(")", first)
-    dim = parse_dim(text)
-    if dim is None:
-        raise cursor.since(first.place).error("a size is a letter, a whole number from 1, or a sum of those")
-    return dim
-
-
-def parse_dim(text: str) -> Dim | None:
-    """The size that `n`, `3` or `d+1` spells."""
-    if not re.fullmatch(r"(\w+\+)*\w+", text):
-        return None
-    dim = total(summands(text))
-    return dim if isinstance(dim, str) or 0 < dim <= MAX_SIZE else None
-
-
-def _shape(cursor: Cursor, properties: set[Property]) -> Shape:
-    first = cursor.token
-    if first.text == "scalar":
-        cursor.take()
-        return SCALAR
-    if first.text == "R" and (
-        first.font or cursor.signs[cursor.at + 1] in ("^", "_") or cursor.tokens[cursor.at + 1].kind == "end"
-    ):
-        cursor.take()
-        if any(
-            cursor.accept("_", *signs) for signs in (("{", "+", "+", "}"), ("+",), ("{", "+", "}"))
-        ) or cursor.accept("^", "+"):
-            properties.add("positive")
-    elif cursor.sign in ("{", "⦃"):
-        cursor.take()
-        values = ""
-        while not (cursor.accept("}") or cursor.accept("⦄")):
-            values += cursor.take().text.strip("+")
-        if values not in _VALUES:
-            raise cursor.since(first.place).error("the sets that can be declared are {-1, 1} and {0, 1}")
-        properties.add(_VALUES[values])
-    else:
-        return _dims(cursor)
-    if not cursor.accept("^"):
-        return SCALAR
-    opening = cursor.token
-    if cursor.accept("{"):
-        shape = _dims(cursor)
-        cursor.close("}", opening)
-        return shape
-    return _dims(cursor)
-
-
-def _dims(cursor: Cursor) -> Shape:
-    opening = cursor.token
-    closing = (
-        cursor.signs.index(")", cursor.at) if cursor.sign == "(" and ")" in cursor.signs[cursor.at :] else cursor.at
-    )
-    pair = any(token.text in (",", "x", "times") for token in cursor.tokens[cursor.at : closing]) and cursor.accept("(")
-    rows: Dim = _dim(cursor)
-    columns: Dim = 1
-    if cursor.token.text in ("x", "times", "*", "by") or (pair and cursor.sign == ","):
-        cursor.take()
-        columns = 1 if pair and cursor.sign == ")" else _dim(cursor)
-    if pair:
-        cursor.close(")", opening)
-    return rows, columns
-
-
-def _family(cursor: Cursor) -> Name:
-    name = cursor.name()
-    letters = _letters(name)
-    if len(letters) != 1 or not (len(letters[0]) == 1 and letters[0].isalpha()):
-        raise name.place.error("a family is named with one index", "As in X: n x d rows x_i.")
-    return name
 
 
 def _checked(entry: Declared) -> Declared:

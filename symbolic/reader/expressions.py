@@ -1,4 +1,4 @@
-"""Tokens to syntax, by precedence: terms, then factors, then scripts, then what stands by itself."""
+"""The grammar of signs and brackets, by precedence: terms, then factors, then scripts, then what stands by itself."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from symbolic.reader.syntax import (
     bare,
 )
 from symbolic.reader.tables import BRACKETS, COMPARISONS
-from symbolic.reader.tokens import GLUED, Token
+from symbolic.reader.tokens import COLUMN, GLUED, QUAD, Token
 from symbolic.reader.words import Vocabulary
 
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
@@ -34,7 +34,7 @@ _MAX_RETRIES = 40
 
 
 class Expressions(Cursor, ABC):
-    """The grammar of operators and brackets. `Parser` adds what starts with a word."""
+    """`Parser` adds the operands that start with a word."""
 
     def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary, by_spacing: bool) -> None:
         super().__init__(tokens, whole, vocabulary)
@@ -75,9 +75,9 @@ class Expressions(Cursor, ABC):
             if self.sign in _PRODUCTS:
                 factors.append((self.take().text, self.signed()))
             elif self.opens():
-                before, glued = factors[-1][1], self.glued()
+                before, gap = factors[-1][1], self.token.gap
                 factors.append(("", self.factor()))
-                _refuse_slips(before, factors[-1][1], glued)
+                _refuse_slips(before, factors[-1][1], gap)
             else:
                 return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
 
@@ -137,7 +137,7 @@ class Expressions(Cursor, ABC):
     def script(self, base: Syntax, first: Place) -> Syntax:
         token = self.take()
         if token.text in ("'", ".T"):
-            return Call(self.since(first), "transpose", [base])
+            return Call(self.since(first), "transpose", [base], token.text)
         if token.text == "_":
             if self.accept("+") or self.accept("{", "+", "}"):
                 return Call(self.since(first), "relu", [base])
@@ -296,10 +296,7 @@ class Expressions(Cursor, ABC):
         if bar == "|":
             return Call(self.since(opening.place), "bars", [inner])
         order = ""
-        if self.sign == "^" and self.signs[self.at + 2] == "_":  # ||x||^2_2
-            self._swap_scripts(2)
-        elif self.signs[self.at : self.at + 2] == ["^", "{"] and self.signs[self.at + 3 : self.at + 5] == ["}", "_"]:
-            self._swap_scripts(4)
+        self.lower_first()
         if self.accept("_"):
             script = self.take()
             order = script.text
@@ -313,15 +310,6 @@ class Expressions(Cursor, ABC):
     def _closed_by_side(self, opening: Token) -> bool:
         return opening.text[0] + ">" in self.signs[self.at : self.at + 400]
 
-    def _swap_scripts(self, length: int) -> None:
-        """Move a superscript of this many tokens behind the subscript that follows it."""
-        middle = self.at + length
-        end = middle + 2
-        if self.signs[middle + 1] == "{" and "}" in self.signs[middle : middle + 8]:
-            end = self.signs.index("}", middle) + 1
-        self.tokens[self.at : end] = self.tokens[middle:end] + self.tokens[self.at : middle]
-        self.signs[self.at : end] = self.signs[middle:end] + self.signs[self.at : middle]
-
 
 def _row(item: Syntax) -> list[Syntax]:
     """The entries of `[a, b]` or `[a]`, as a row of a matrix."""
@@ -331,11 +319,20 @@ def _row(item: Syntax) -> list[Syntax]:
     return [item.inner] if isinstance(item, Bracket) and plain else []
 
 
-def _refuse_slips(left: Syntax, right: Syntax, glued: bool) -> None:
+def _refuse_slips(left: Syntax, right: Syntax, gap: int) -> None:
     """Refuse factors side by side that were not meant as a product."""
     if isinstance(left, Literal) and isinstance(right, Literal):
         raise left.place.to(right.place).error("two numbers stand side by side", "Put * or a comma between them.")
-    if glued and isinstance(left, Name) and isinstance(right, Bracket) and right.opening == "[":
+    if (
+        gap in (QUAD, COLUMN)
+        and isinstance(right, Bracket)
+        and right.opening == "("
+        and isinstance(right.inner, Literal | Comparison)
+    ):
+        raise right.place.error(
+            "this may be a factor, or a label or a remark", r"Put it in \text{...}, or write a * before it."
+        )
+    if gap == GLUED and isinstance(left, Name) and isinstance(right, Bracket) and right.opening == "[":
         inner = right.inner
         position = isinstance(inner, Literal) and inner.value.denominator == 1
         if position or (isinstance(inner, Name) and inner.full in ("i", "j", "k")):

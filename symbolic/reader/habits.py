@@ -34,7 +34,7 @@ def is_bold(name: Name) -> bool:
 def is_vector(name: Name) -> bool:
     """Whether habit makes the name a vector, wherever it stands."""
     mean = name.stem.endswith("_bar")
-    labelled = name.lower[:1] == ("0",) or (bool(name.lower) and name.lower[0].isdigit() and name.stem != "w")
+    labelled = bool(name.lower) and name.lower[0].isdigit()
     return not is_capital(name.stem) and (
         is_bold(name) or (letter_of(name.stem) in _VECTORS and not mean and not labelled)
     )

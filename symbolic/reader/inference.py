@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
 from numeric.errors import InputError
@@ -12,7 +12,7 @@ from symbolic.formula import Formula
 from symbolic.reader import arithmetic, calls, constants, lookup, loops, slopes, syntax
 from symbolic.reader.scope import Rules, Scope, Task
 from symbolic.reader.sizes import CONSTANT, SAMPLES, is_open
-from symbolic.reader.source import MAX_NESTING, Place
+from symbolic.reader.source import MAX_NESTING
 from symbolic.reader.syntax import Name, Parsed
 from symbolic.reader.terms import Builder, Misfit, Term, Want
 from symbolic.shapes import Shape
@@ -165,15 +165,32 @@ def _settle(job: Job, best: _Attempt, forced: dict[str, str], key: str, name: Na
 
 
 def _name_sizes(scope: Scope) -> list[str]:
+    if not scope.sizes.unknowns:
+        return []
     task, context = scope.task, scope.context
     taken = {*task.sizes, *scope.symbols, *context.symbols, *context.definitions, *scope.given.defined, *scope.families}
-    taken.update(scope.given.declared, context.indices)
+    taken.update(scope.given.declared, context.indices, scope.counts)
     taken.update(part for name in task.written for part in (name.stem, name.upper[:1], *(s[:1] for s in name.lower)))
     taken.update(key[1:] for key in scope.mentions if key[0] == "#")
-    return scope.sizes.name_the_rest(taken) if scope.sizes.unknowns else []
+    return scope.sizes.name_the_rest(taken)
 
 
-def _fix_sizes(job: Job, scope: Scope, place: Place) -> list[str]:
+def _count_samples(scope: Scope) -> list[str]:
+    """Read an undeclared n, as in 1/n, as the number of samples if that has no letter yet."""
+    letters = []
+    for letter, term in scope.counts.items():
+        samples = [unknown for unknown in scope.sizes.open() if unknown.rank == SAMPLES]
+        if samples and not scope.strict and letter not in scope.task.moving:
+            samples[0].value = letter
+            term.node = tree.Size(letter)
+            del scope.symbols[letter]
+            scope.inferred.discard(letter)
+            letters.append(letter)
+            scope.note(f"{letter} is read as the number of samples.")
+    return letters
+
+
+def _fix_sizes(scope: Scope) -> list[str]:
     """Settle the sizes that the formula leaves open, and return the new letters."""
     sizes, task = scope.sizes, scope.task
     for pair in scope.likely:
@@ -181,34 +198,15 @@ def _fix_sizes(job: Job, scope: Scope, place: Place) -> list[str]:
     for stem, highest in scope.highest.items():
         if stem in scope.symbols and is_open(size := scope.symbols[stem].shape[0]):
             sizes.unify(size, highest)
-    letters = []
-    for letter, term in scope.counts.items():
-        samples = [unknown for unknown in sizes.open() if unknown.rank == SAMPLES]
-        if (
-            samples
-            and not task.strict
-            and not any(name.full == letter for name in (*job.formula.variables, *filter(None, [task.variable])))
-        ):
-            if not any(
-                term in meaning.parameters or letter in [p.full for p in task.given.defined[name].parameters]
-                for name, meaning in scope.meanings.items()
-                if name in task.given.defined
-            ):
-                samples[0].value = letter
-                term.node = tree.Size(letter)
-                del scope.symbols[letter]
-                scope.inferred.discard(letter)
-                letters.append(letter)
-                scope.note(f"{letter} is read as the number of samples.")
+    letters = _count_samples(scope)
     for unknown in sizes.open():
         if len(task.sizes) == 1 and (unknown.rank == CONSTANT or (task.strict and not scope.inferred)):
             (unknown.value,) = task.sizes
-    task = scope.task = replace(task, sizes=task.sizes.union(letters))
     return letters + _name_sizes(scope)
 
 
 def _finish(job: Job, scope: Scope, term: Term) -> Formula:
-    given, old, letters = scope.given, scope.context, _fix_sizes(job, scope, term.place)
+    given, old, letters = scope.given, scope.context, _fix_sizes(scope)
     build = Builder().build
 
     def symbol(term: Term) -> Symbol:
@@ -221,7 +219,9 @@ def _finish(job: Job, scope: Scope, term: Term) -> Formula:
         assert isinstance(node, Index)
         return node
 
-    ordered = [name for name in (*given.declared, *scope.symbols) if name in scope.symbols]
+    source = job.formula.root.place.source
+    met = sorted(scope.symbols, key=lambda name: ((place := scope.symbols[name].place).source == source, place.start))
+    ordered = [name for name in (*given.declared, *met) if name in scope.symbols]
     symbols = {**old.symbols, **{name: symbol(scope.symbols[name]) for name in ordered}}
     definitions = dict(old.definitions)
     for name, meaning in scope.meanings.items():

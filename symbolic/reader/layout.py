@@ -17,6 +17,7 @@ from symbolic.reader.tokens import (
     GLUED,
     INDENTED_ROW,
     NEWLINE,
+    QUAD,
     ROW,
     WIDE,
     Token,
@@ -106,7 +107,7 @@ class _Layout:
         self.emit(*(_braced(owner, tokens) if self.wants_argument() and len(tokens) > 1 else tokens))
 
     def command(self, token: Token) -> None:
-        text, stack = token.text, self.stack
+        text = token.text
         if text in SIGNS:
             self.emit(token.as_("sign", SIGNS[text]))
             if SIGNS[text] == "frac":
@@ -116,7 +117,7 @@ class _Layout:
         elif text in FONTS or text in ACCENTS:
             self.dress(token)
         elif text in tables.SPACES:
-            self.gap = max(self.gap, WIDE)
+            self.gap = max(self.gap, QUAD if "quad" in text else WIDE)
         elif text == "&" or text in tables.ROW_ENDS:
             self.separator(token)
         elif text in tables.SIZERS:
@@ -292,7 +293,7 @@ class _Layout:
         stack, done = self.stack, self.done
         inner = take_argument(stack, token)
         if not inner:
-            return
+            return None
         word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
         apart = self.gap >= WIDE or not done or inner[0].gap > GLUED
         ahead = stack[-1].text if stack else ""

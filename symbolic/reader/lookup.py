@@ -49,16 +49,13 @@ def stem_of(scope: Scope, name: Name) -> str:
     barred = stem + "_bar"
     if scope.is_known(barred) or scope.is_known(spell(barred, name.lower, name.upper)):
         return barred
-    written = scope.formula.names if scope.formula else ()
-    plain = [other for other in written if other.stem == stem and other.accent != "bar"]
-    if name.lower or name.upper or not plain or r"\bar" in scope.context.spellings.get(stem, ""):
+    if name.lower or name.upper or not scope.formula or r"\bar" in scope.context.spellings.get(stem, ""):
         return stem
-    if not any(other.stem == stem and other.accent == "bar" for other in written):
+    dresses = scope.formula.dresses.get(stem, set())
+    if "bar" not in dresses or dresses.isdisjoint(["plain", "indexed"]):
         return stem
-    if any(not other.lower and not other.upper for other in plain):
+    if "plain" in dresses:
         return barred
-    if not any(_is_letter(script) for other in plain for script in (*other.lower, other.upper)):
-        return stem
     variable = scope.task.variable
     if scope.is_declared(stem) or (variable and variable.full == stem):
         return scope.choose(f"bar of {stem}", either(stem, barred))
@@ -87,7 +84,8 @@ def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str 
 
 def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     place = name.place
-    if stem in scope.bound or (not scope.is_known(stem) and (scope.is_index(stem) or _is_subscript(scope, stem))):
+    counter = scope.is_index(stem) or (stem in ("i", "j") and stem not in scope.task.moving)
+    if stem in scope.bound or (counter and not scope.is_known(stem)):
         return scope.index(stem, place).term.at(place)
     if scope.is_known(stem):
         return whole(scope, stem, name, want)
@@ -103,14 +101,11 @@ def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         matrix, axis, _ = scope.families[stem]
         scope.inferred.add(stem)
         scope.add_symbol(stem, (scope.symbol(matrix, Name(place, matrix)).shape[axis == "rows"], 1), place)
-    term = scope.symbol(stem, name, want)
+    optimum = stem.removesuffix("_star")
+    term = whole(scope, stem, name, want, like=optimum if optimum != stem else "")
     if stem in habits.COUNTS and term.is_scalar:
         scope.counts[stem] = scope.symbols[stem]
     return term
-
-
-def _is_subscript(scope: Scope, letter: str) -> bool:
-    return letter in ("i", "j") and any(letter in (*name.lower, name.upper) for name in scope.task.written)
 
 
 def is_euler(scope: Scope, name: Name) -> bool:
@@ -132,14 +127,14 @@ def _is_power(scope: Scope, stem: str, name: Name) -> bool:
     if not upper or stem in scope.families or scope.is_indexed(stem) or upper in ("new", "old"):
         return False
     iterates = upper[0] in "kt" or upper in ("0", "1")
-    if name.braced and (iterates or upper.isdigit()):
+    if name.braced and (iterates or upper.isdigit() or _counts(scope, "", upper)):
         return False
     if scope.is_declared(base) or (base in scope.symbols and not name.lower):
         kind = whole(scope, base, replace(name, lower=(), upper="") if not name.lower else name).kind
         return kind == "scalar" or (kind == "matrix" and upper.isdigit() and not name.braced)
     if name.braced or iterates or upper[0] in "ij" or upper in scope.bound:
         return False
-    return not any(other.stem == name.stem and other.upper == "1" for other in scope.task.written)
+    return not any(other.upper == "1" for other in scope.task.by_stem.get(name.stem, ()))
 
 
 def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
@@ -182,7 +177,9 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         return select(scope, whole(scope, labelled, name), lower[1:], place)
     if len(lower) == 1 and re.fullmatch("[1-9]{2}", lower[0]) and _matrix_of(scope, stem):
         return _member(scope, stem, name, tuple(lower[0]), want)
-    if any(_counts(scope, stem, script) or script == ":" for script in lower) or (pair and _matrix_of(scope, stem)):
+    doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
+    counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
+    if counted or ":" in lower or (pair and _matrix_of(scope, stem)):
         return _member(scope, stem, name, lower, want)
     if len(lower) == 1 and _is_entry(scope, stem, name, want):
         term = _member(scope, stem, name, lower, ANYTHING, entry=True)
@@ -205,7 +202,7 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
         return False
     if not scope.is_declared(stem):
         variable = scope.task.variable
-        if stem not in scope.task.wholes or (variable and variable.full == full) or not script.isdigit():
+        if not scope.task.has_whole(stem) or (variable and variable.full == full) or not script.isdigit():
             return False
         options = (
             either("whole", "entry") if want.kind == "column" or habits.is_bold(name) else either("entry", "whole")
@@ -215,18 +212,19 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
         return False
     if script.isdigit():
         return True
-    stepped = any(
-        other.stem == stem and other.lower[:1] > (script,) and other.lower[0][0] == script
-        for other in scope.task.written
-    )
-    if stepped or any(
-        known.startswith(f"{stem}_{{{script}") for known in (*scope.context.symbols, *scope.given.defined)
-    ):
+    if is_iterated(scope, stem):
         return False
     if script in scope.task.sizes and script not in "kt":
         raise name.place.error(f"{script} is a size, and an entry is named by an index or a number")
     scope.doubts[f"reading of {full}"] = name
     return scope.choose(f"reading of {full}", either("entry", "whole")) == "entry"
+
+
+def is_iterated(scope: Scope, stem: str) -> bool:
+    """Whether a name such as `c_{k+1}` shows that the subscripts of this stem count iterations."""
+    written = [other.full for other in scope.task.by_stem.get(stem, ())]
+    known = (*written, *scope.context.symbols, *scope.context.definitions, *scope.given.declared, *scope.given.defined)
+    return any(name.startswith(stem + "_{") and ("+" in name or "-" in name) for name in known)
 
 
 def _matrix_of(scope: Scope, stem: str) -> str:
@@ -298,7 +296,7 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
     data = bool(_matrix_of(scope, stem))
     start = len(scope.mentions)
     if not member or not member.shape:
-        used = stem in scope.task.wholes
+        used = scope.task.has_whole(stem)
         sample = want == A_COLUMN or (
             not used and (want.kind == "column" or habits.is_bold(name) or (data and stem == "x"))
         )
@@ -312,7 +310,7 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
                 scope.inferred.add(stem)
                 scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
             return
-        if used:
+        if stem in scope.task.bare and not scope.is_parameter(stem):
             scope.complain(habits.LENIENT, start)
     if not data:
         if scope.is_known(matrix) or matrix == stem or matrix == "I":
@@ -395,4 +393,8 @@ def use(scope: Scope, syntax: Use, want: Want) -> Term:
             (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
         )
         meaning = replace(meaning, body=slope)
+        arguments = arguments or [parameter]
+        if parameter.is_scalar and not arguments[0].is_scalar:
+            hint = "Define the derivative under a name of its own."
+            raise Misfit(place, f"{full}' is read at a scalar, and not at {{}}", arguments[0], hint=hint)
     return named(scope, full + "'" * syntax.primes, meaning, place, arguments, positions)

@@ -103,15 +103,11 @@ def _limit(scope: Scope, syntax: Loop, item: Comparison, limits: _Limits) -> Non
 
 def _stands_outside(scope: Scope, letter: str, place: Place) -> bool:
     """Whether a letter means something outside a sum."""
-    names = [*scope.formula.names, *scope.formula.variables] if scope.formula else []
-    names = [name for name in names if not place.start <= name.place.start < place.end]
-    names += [scope.task.variable] if scope.task.variable else []
-    return (
-        scope.is_index(letter)
-        or scope.is_known(letter)
-        or letter in scope.task.sizes
-        or any(letter in name.lower for name in names)
-    )
+    formula, variable = scope.formula, scope.task.variable
+    if scope.is_index(letter) or scope.is_known(letter) or letter in scope.task.sizes or not formula:
+        return True
+    inside = sum(name.lower.count(letter) for name in formula.scripted_within(place))
+    return formula.subscripts[letter] > inside or (variable is not None and letter in variable.lower)
 
 
 def _size(scope: Scope, syntax: Syntax) -> Dim | None:
@@ -221,15 +217,10 @@ def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:
     outside = [letter for letter in (*scope.free, *scope.given.indices, *scope.context.indices) if letter not in known]
     gathering, scope.gathering = scope.gathering, []
     scope.bound = known | {letter: scope.index(letter, place) for letter in outside}
-    indexed = (
-        any(place.start <= n.place.start < place.end and (n.lower or n.upper) for n in scope.formula.names)
-        if scope.formula
-        else False
-    )
+    indexed = scope.formula is not None and bool(scope.formula.scripted_within(place))
+    by_entry = scope.task.variable is not None and scope.task.variable.lower[:1] in (("i",), ("j",))
     gathered: dict[str, Counter] = {}
-    scope.gathering = gathering or (
-        [] if scope.task.variable and scope.task.variable.lower[:1] in (("i",), ("j",)) else [gathered]
-    )
+    scope.gathering = gathering or ([] if by_entry else [gathered])
     scope.summing += 1
     term = scope.term(body, Want() if indexed else A_COLUMN)
     scope.summing -= 1
@@ -238,19 +229,16 @@ def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:
         return Term(term.shape, place, _over, "sum", _the_index(scope, gathered, place).term, term)
     if term.is_scalar:
         scope.complain(habits.POINTLESS, start)
+        scope.note(f"`{place.text}` is read as the sum of one number. A sum over an index is written sum_i.")
     return Term(SCALAR, place, tree.Total, term)
 
 
 def membership(scope: Scope, syntax: Comparison) -> Term:
     """`i in M`, or `y_i in M`, for a fixed subset M."""
     member, subset = syntax.sides
-    letters = [*member.lower, *[member.upper] * bool(member.upper)] or [member.stem] if isinstance(member, Name) else []
-    if (
-        len(letters) != 1
-        or not isinstance(subset, Name)
-        or scope.is_known(letters[0])
-        and letters[0] not in scope.bound
-    ):
+    letters = member.scripts or (member.stem,) if isinstance(member, Name) else ()
+    is_index = len(letters) == 1 and (letters[0] in scope.bound or not scope.is_known(letters[0]))
+    if not is_index or not isinstance(subset, Name):
         raise syntax.place.error("a membership is read only as `i in M`, for an index i and a named subset M")
     if not scope.is_known(subset.full):
         scope.subsets.add(subset.full)

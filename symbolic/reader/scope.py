@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from symbolic import names as spelling
@@ -33,8 +34,19 @@ class Task:
     strict: bool = False
     variable: Name | None = None
     bare: frozenset[str] = frozenset()  # names that are used with no script, anywhere
-    wholes: frozenset[str] = frozenset()  # those, and the variables and parameters
+    moving: frozenset[str] = frozenset()  # the variables of derivatives, and the parameters of definitions
     written: tuple[Name, ...] = ()
+
+    def has_whole(self, stem: str) -> bool:
+        return stem in self.bare or stem in self.moving
+
+    @cached_property
+    def by_stem(self) -> Mapping[str, Sequence[Name]]:
+        """The names that are written, each spelling once."""
+        found: dict[str, dict[tuple[str, str], Name]] = {}
+        for name in self.written:
+            found.setdefault(name.stem, {}).setdefault((name.full, name.accent), name)
+        return {stem: list(names.values()) for stem, names in found.items()}
 
 
 @dataclass
@@ -147,6 +159,9 @@ class Scope:
         """Whether the name is defined with an index, as `z_i` is."""
         definition = self.given.defined.get(name) or self.context.definitions.get(name)
         return definition is not None and bool(definition.indices)
+
+    def is_parameter(self, name: str) -> bool:
+        return any(name == p.full for defined in self.given.defined.values() for p in defined.parameters)
 
     def is_subset(self, name: str) -> bool:
         known = self.context.symbols.get(name) or self.given.declared.get(name)
@@ -269,7 +284,7 @@ class Scope:
                 self.raised.add(full)
             indices = [self.counter(letter, defined.head.place) for letter in defined.indices]
             self.bound = {index.letter: index for index in indices}
-            hidden = {name.full: self._stand_in(name) for name in defined.parameters if self.is_defined(name.full)}
+            hidden = {name.full: self._stand_in(name) for name in defined.parameters if self._is_hidden(name)}
             self.locals = hidden
             body = self.term(defined.body.root)
             parameters = [hidden.get(name.full) or self.symbol(name.full, name) for name in defined.parameters]
@@ -288,12 +303,19 @@ class Scope:
         ]
         return Meaning(body, parameters, indices, [key for key in mentions if key[0] != "#"], free, nesting)
 
+    def _is_hidden(self, parameter: Name) -> bool:
+        """Whether a parameter's name has another meaning outside its definition."""
+        full = parameter.full
+        if self.is_declared(full) or not any(name.scripts for name in self.task.by_stem.get(full, ())):
+            return self.is_defined(full)
+        return self.choose(f"parameter {full}", habits.either("shared", "hidden", 2)) == "hidden"
+
     def _stand_in(self, name: Name) -> Term:
-        """A parameter whose name is also defined, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
+        """A hidden parameter, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
         full = next(
             n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{habits.letter_of(name.stem)}_{k}")
         )
-        self.note(f"The parameter {name.full} is called {full} here, since {name.full} is defined.")
+        self.note(f"The parameter {name.full} is called {full} here, since {name.full} has another meaning.")
         return self.symbol(full, name)
 
     @contextmanager

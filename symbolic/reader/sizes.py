@@ -94,7 +94,7 @@ class Sizes:
 
     def _unify_sums(self, left: list[Dim | Unknown], right: list[Dim | Unknown]) -> bool:
         surplus = sum(p for p in left if isinstance(p, int)) - sum(p for p in right if isinstance(p, int))
-        left, right = ([p for p in side if not isinstance(p, int)] for side in (left, right))
+        left, right = [p for p in left if not isinstance(p, int)], [p for p in right if not isinstance(p, int)]
         for part in list(left):
             if part in right:
                 left.remove(part)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symbolic import tree
-from symbolic.reader import habits
 from symbolic.reader.arithmetic import transposed
-from symbolic.reader.lookup import stem_of
+from symbolic.reader.lookup import is_iterated, stem_of
 from symbolic.reader.scope import Scope
 from symbolic.reader.sizes import Form
-from symbolic.reader.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Use, bare
+from symbolic.reader.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
 from symbolic.reader.terms import Misfit, Term, Want
 from symbolic.reader.uses import named
 from symbolic.shapes import SCALAR, ShapeError
@@ -28,17 +27,14 @@ def is_variable(node: Node) -> bool:
 
 def declare_indices(scope: Scope, variable: Syntax | None) -> None:
     """A letter under a vector that one differentiates by is an index, wherever it stands."""
-    if isinstance(variable, Name) and not scope.is_declared(variable.full):
-        stem = stem_of(scope, variable)
-        written = any(name.full == variable.full for name in scope.task.written)
-        iterated = any(
-            name.stem == variable.stem and not "".join(name.lower).isalnum() and name.lower
-            for name in scope.task.written
-        )
+    if not isinstance(variable, Name) or not variable.lower or scope.is_declared(variable.full) or scope.gathering:
+        return
+    stem = stem_of(scope, variable)
+    written = any(name.full == variable.full for name in scope.task.by_stem.get(variable.stem, ()))
+    if not written or (scope.is_declared(stem) and not is_iterated(scope, stem)):
         for letter in variable.lower:
-            if len(letter) == 1 and letter.islower() and (not written or (scope.is_declared(stem) and not iterated)):
-                if not (scope.is_index(letter) or scope.gathering):
-                    scope.index(letter, variable.place)
+            if len(letter) == 1 and letter.islower():
+                scope.index(letter, variable.place)
 
 
 def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
@@ -182,25 +178,15 @@ def _refuse_undefined(scope: Scope, syntax: Slope) -> None:
     body = bare(syntax.body)
     if isinstance(body, Factors) and len(body.factors) == 2 and body.factors[1][0] == "":
         (_, body), (_, argument) = body.factors
-        if not (isinstance(argument, Bracket) and isinstance(argument.inner, Name)) and not getattr(
-            argument, "flat", False
-        ):
+        if not (isinstance(argument, Table) or (isinstance(argument, Bracket) and isinstance(argument.inner, Name))):
             return
-    if (
-        not isinstance(body, Name)
-        or scope.is_known(body.full)
-        or scope.is_known(body.stem)
-        or body.stem in scope.families
-    ):
+    if not isinstance(body, Name):
         return
-    variable = syntax.variable
-    if body.full not in scope.task.sizes and not (
-        isinstance(variable, Name) and habits.letter_of(variable.stem).lower() == habits.letter_of(body.stem).lower()
-    ):
-        if not scope.is_index(body.full) and body.stem not in ("I", "pi", "e", "delta"):
-            raise body.place.error(
-                f"{body.full} is not defined", f"Define it among the declarations, as in {body.full}(x) = x^T A x."
-            )
+    name, stem = body.full, body.stem
+    own = isinstance(syntax.variable, Name) and syntax.variable.stem.lower() == stem.lower()
+    known = scope.is_known(name) or scope.is_known(stem) or stem in scope.families or name in scope.task.sizes
+    if not (own or known or scope.is_index(name) or stem in ("I", "pi", "e", "delta")):
+        raise body.place.error(f"{name} is not defined", f"Define it among the declarations, as in {name}(x) = x^T x.")
 
 
 def _transposed_gradient(scope: Scope, syntax: Slope) -> Syntax | None:

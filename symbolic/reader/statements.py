@@ -9,7 +9,7 @@ from symbolic.reader.layout import ends_operand, starts_operand
 from symbolic.reader.macros import Macros
 from symbolic.reader.source import Place
 from symbolic.reader.tables import RELATIONS
-from symbolic.reader.tokens import COLUMN, INDENTED_ROW, NEWLINE, ROW, Token
+from symbolic.reader.tokens import COLUMN, GLUED, INDENTED_ROW, NEWLINE, QUAD, ROW, Token
 
 _OPENINGS = frozenset(["(", "[", "{", "⦃", "⟦", "⟨", "begin"])
 _CLOSINGS = frozenset([")", "]", "}", "⦄", "⟧", "⟩", "end"])
@@ -114,7 +114,7 @@ def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
             if current or (relation and relation.text != token.text):  # a relation may be repeated on the next row
                 close()
             relation = token
-        elif outside[k] and token.text in _BREAKS:
+        elif outside[k] and token.text in _BREAKS and not _in_number(tokens, k):
             if current:
                 close()
                 relation = None
@@ -129,9 +129,15 @@ def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
 
 def _starts_statement(last: Token, token: Token, relation: Token | None, rows: int) -> bool:
     """Whether a token that follows a finished right side begins another equation, and does not carry that side on."""
-    if token.gap < rows and token.gap != COLUMN:
+    if token.gap < rows and token.gap not in (COLUMN, QUAD):
         return False
     if relation is None or not ends_operand(last):
         return False
     aligned = relation.gap == COLUMN and token.gap != INDENTED_ROW
     return starts_operand(token) or (aligned and token.text == "-")
+
+
+def _in_number(tokens: list[Token], k: int) -> bool:
+    """Whether this is the comma of `0,5` or `1,000`, which makes its side unreadable and starts no other."""
+    around = tokens[max(k - 1, 0) : k + 2]
+    return [token.kind for token in around] == ["number", "sign", "number"] and around[2].gap == GLUED

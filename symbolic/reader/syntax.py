@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from symbolic.reader.source import Place
 
@@ -43,6 +47,10 @@ class Name(Syntax):
     def full(self) -> str:
         return spell(self.stem, self.lower, self.upper, self.commas)
 
+    @property
+    def scripts(self) -> tuple[str, ...]:
+        return (self.upper, *self.lower) if self.upper else self.lower
+
 
 def spell(stem: str, lower: tuple[str, ...] = (), upper: str = "", commas: bool = False) -> str:
     """The plain name with these scripts.
@@ -76,7 +84,7 @@ class Factors(Syntax):
 class Raised(Syntax):
     base: Syntax
     exponent: Syntax
-    sign: str  # "^", ".^" or "**"
+    sign: str  # "^", ".^", "**", or "each" for a root or the power of a function, as in sin^2
 
 
 @dataclass(slots=True, eq=False)
@@ -151,6 +159,34 @@ class Parsed:
     sizes: frozenset[str]  # the letters in the upper limits of sums and the sizes of constants
     nesting: int
     length: int
+
+    @cached_property
+    def dresses(self) -> Mapping[str, set[str]]:
+        """How each stem is written: with a "bar", "plain", "indexed" by a letter, or with another "label"."""
+        found: dict[str, set[str]] = {}
+        for name in self.names:
+            scripts = name.scripts
+            plain = "indexed" if any(len(s) == 1 and s.isalpha() for s in scripts) else "label" if scripts else "plain"
+            found.setdefault(name.stem, set()).add("bar" if name.accent == "bar" else plain)
+        return found
+
+    @cached_property
+    def _scripted(self) -> list[Name]:
+        return sorted((name for name in (*self.names, *self.variables) if name.lower or name.upper), key=_start)
+
+    def scripted_within(self, place: Place) -> list[Name]:
+        """The names with scripts in a stretch of the text."""
+        first, last = (bisect_left(self._scripted, at, key=_start) for at in (place.start, place.end))
+        return self._scripted[first:last]
+
+    @cached_property
+    def subscripts(self) -> Counter[str]:
+        """How often each subscript is written."""
+        return Counter(script for name in self._scripted for script in name.lower)
+
+
+def _start(name: Name) -> int:
+    return name.place.start
 
 
 def bare(syntax: Syntax) -> Syntax:

@@ -1,4 +1,4 @@
-"""Terms: plans for nodes. Their sizes may still be unknown, so a node is built only when the whole text has been read."""
+"""Terms: plans for nodes. Their sizes may still be unknown, so nodes are built once the whole text is read."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from symbolic.reader.source import MAX_CHARACTERS, Place
 from symbolic.reader.tables import UNICODE
 
 # What stands before a token, from nothing to the start of a row.
-GLUED, SPACE, WIDE, NEWLINE, COLUMN, ROW, INDENTED_ROW = range(7)
+GLUED, SPACE, WIDE, QUAD, NEWLINE, COLUMN, ROW, INDENTED_ROW = range(8)
 
 
 class Token(NamedTuple):

@@ -57,7 +57,16 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
             done.append(_cut(token, 1, stack))
         else:
             done += _split(token, stack[-1].text if stack else "", vocabulary)
-        if ahead[:1].isdigit() and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end:
+        if ahead[:1].isdigit() and done[-1].kind == "function" and len(stack) > 1 and stack[-2].gap == GLUED:
+            if done[-1].text == "log" and ahead in ("2", "10") and stack[-2].text == "(":
+                done.append(Token("sign", "_", stack[-1].place))
+            elif stack[-2].text == "(" or stack[-2].kind == "letters":
+                done[-1] = done[-1].fault(
+                    "unknown function", "Put brackets round the argument of a function, as in log(1 + x)."
+                )
+        elif (
+            ahead[:1].isdigit() and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end
+        ):
             done += [Token("sign", "_", stack[-1].place)] * (not token.font)  # W1 is W_1, and never W times 1
     return done
 
@@ -126,7 +135,7 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     )
     unknown = loose >= 3 or (loose >= 2 and len(text) > len(parts)) or (inside and loose > 0)
     if token.font in ("mathrm", "mathsf") or called or unknown or text in _UNSUPPORTED:
-        near = get_close_matches(text.lower(), sorted({*FUNCTION_NAMES, *GREEK, *vocabulary.words}), 1, 0.7)
+        near = get_close_matches(text.lower(), sorted({*FUNCTION_NAMES, *GREEK, *vocabulary.words}), 1, 0.8)
         hint = f"Did you mean {near[0]}? " if near else ""
         what = "function" if ahead == "(" else "word"
         return [
