@@ -1,0 +1,139 @@
+"""What a checker must know about one kind of function: its inputs, the right answers, and the usual faults."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Inputs = dict[str, NDArray[Any]]
+
+_SIMPLIFIED = 24  # entries, up to which each one is made plainer
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Inputs, their answer, and that in words. `work` is roughly the arithmetic that finding the answer takes."""
+
+    inputs: Inputs
+    answer: Any
+    expected: str
+    work: int
+
+
+@dataclass(frozen=True, eq=False)
+class Failure:
+    """What went wrong, and in words what came. `value` is the result as numbers, or the exception."""
+
+    kind: Literal["result", "form", "changed", "raised", "endless", "stalled", "crashed", "memory"]
+    got: str
+    value: Any = None
+
+
+class Unreadable(Exception):
+    """A returned value is in none of the forms that are understood."""
+
+
+class Task(ABC):
+    """One kind of function to check."""
+
+    parameters: tuple[str, ...]
+    checker: str  # the public function's name
+    options: str = ""  # its further arguments, as source that starts with a comma
+    success: str  # completes "f ... on 100 inputs"
+    limit: str = ""  # what a pass does not show
+
+    @abstractmethod
+    def problems(self, numbers: Set[int]) -> Iterable[Problem]:
+        """What to try, the smallest first. `numbers` are the whole constants in the function's code."""
+
+    @abstractmethod
+    def pose(self, inputs: Inputs, parent: Problem | None = None) -> Problem | None:
+        """The problem for these inputs, or None if it would be unfair, or harder than its parent."""
+
+    @abstractmethod
+    def judge(self, problem: Problem, value: Any) -> Failure | None:
+        """What is wrong with a returned value. Raises Unreadable."""
+
+    @abstractmethod
+    def smaller(self, inputs: Inputs) -> Iterator[Inputs]:
+        """Inputs that are a step simpler, the boldest step first."""
+
+    @abstractmethod
+    def diagnose(self, problem: Problem, failure: Failure, attempt: Callable[[Problem], Failure | None]) -> str:
+        """The likely fault, or nothing. `attempt` tries the function on another problem."""
+
+    def call(self, function: Callable[..., Any], inputs: Inputs) -> Any:
+        return function(*inputs.values())
+
+    def excuses(self, problem: Problem, error: BaseException) -> bool:
+        """Whether this exception is a fair refusal of the problem."""
+        return False
+
+
+def as_floats(value: Any) -> NDArray[np.float64]:
+    """A returned number or array of numbers, as a copy."""
+    try:
+        array = np.array(value)
+        if array.dtype.kind in "cSU" or any(entry is None for entry in array.flat):
+            raise TypeError
+        return array.astype(float)
+    except (TypeError, ValueError, OverflowError):
+        raise Unreadable from None
+
+
+def is_vector(array: NDArray[Any], length: int) -> bool:
+    """Whether this is flat, a row or a column, of that length."""
+    return array.size == length and array.squeeze().ndim <= 1
+
+
+def written(values: Any) -> str:
+    """Numbers as Python source that reads back to the same floats.
+
+    >>> written(np.array([[1, -0.5], [2.0**-60, -0.0]]))
+    '[[1, -0.5], [8.673617379884035e-19, 0]]'
+    """
+    if np.ndim(values):
+        return f"[{', '.join(map(written, values))}]"
+    return repr(float(values) + 0.0).removesuffix(".0")
+
+
+def smaller_table(inputs: Inputs) -> Iterator[Inputs]:
+    """For a matrix with a number for each row: fewer rows, fewer columns, and then a plainer matrix."""
+    (name, matrix), (other, column) = inputs.items()
+    for rows in _fewer(len(matrix)):
+        yield {name: matrix[rows], other: column[rows]}
+    for columns in _fewer(matrix.shape[1]):
+        yield {name: matrix[:, columns], other: column}
+    yield from plainer(inputs, name)
+
+
+def _fewer(n: int) -> Iterator[NDArray[np.intp]]:
+    """`range(n)` without a half of it, without a quarter, and so on down to without one."""
+    size = n // 2
+    while size:
+        for start in range(0, n, size):
+            yield np.delete(np.arange(n), slice(start, start + size))
+        size //= 2
+
+
+def plainer(inputs: Inputs, name: str) -> Iterator[Inputs]:
+    """The inputs with one entry of one array made shorter to write, or nearer zero."""
+    array = inputs[name]
+    for i, entry in enumerate(array.ravel().tolist() if array.size <= _SIMPLIFIED else []):
+        whole = math.trunc(entry)
+        halves = [round(entry * 2**k) / 2**k for k in (1, 2, 4)]
+        for value in dict.fromkeys([0, 1, -1, math.trunc(entry / 2), whole, whole - np.sign(whole), *halves]):
+            if _plainness(value) < _plainness(entry):
+                changed = array.copy()
+                changed.flat[i] = value
+                yield inputs | {name: changed}
+
+
+def _plainness(value: float) -> tuple[int, float, bool]:
+    return float(value).as_integer_ratio()[1], abs(value), value < 0
