@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from novikoff.documents.inline import math, text
-from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Paragraph, Text
+from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Paragraph
 from novikoff.results import Result
 from symbolic.calculus import derivation
+from symbolic.calculus.draft import joined
 from symbolic.formula import Formula
 from symbolic.inputs import as_formula
 from symbolic.sentence import say
@@ -44,6 +45,12 @@ def variable_name(wrt: Any) -> str | None:
     return None if wrt is None else str(wrt)
 
 
+def line_of(step: derivation.Step) -> Line:
+    """A step as a line of a document, marked unless it was proved."""
+    mark = None if step.status == "proved" else step.status
+    return Line(math(step.formula), step.left and math(step.left), "=", text(step.reason), mark)
+
+
 @dataclass(frozen=True, repr=False)
 class Derivation(Result, derivation.Derivation):
     """A derivative with its steps and the evidence for them."""
@@ -56,7 +63,11 @@ class Derivation(Result, derivation.Derivation):
         kind = ("Derivative", "Second derivative") if variable.is_scalar else ("Gradient", "Hessian")
         word = "Jacobian" if not (node.is_scalar or variable.is_scalar) else kind[self.order - 1]
         goal = Formula(Derivative(self.name.node, variable, self.order, None), self.name.context)
-        answer = [Heading("Result"), Equations([Line(math(self.result), math(goal))])] if self.result else []
+        answer = (
+            [Heading("Result"), Equations([Line(math(self.result), math(goal))]), *self._assumptions()]
+            if self.result
+            else []
+        )
         title = [f"{word} of ", math(self.name), " with respect to ", math(self.wrt)]
         return Document(title, [*self._working(), *answer, *self._evidence()])
 
@@ -66,8 +77,7 @@ class Derivation(Result, derivation.Derivation):
         body = Formula(self.name.node.body, self.name.context)
         lines: list[Line] = []
         for step in self.steps:
-            mark = None if step.status == "proved" else step.status
-            lines.append(Line(math(step.formula), step.left and math(step.left), "=", text(step.reason), mark))
+            lines.append(line_of(step))
             if step.status == "wrong":
                 break
         blocks: list[Block] = [Equations([Line(math(body), math(self.name))])]
@@ -77,11 +87,12 @@ class Derivation(Result, derivation.Derivation):
         shown = self or any(step.status == "wrong" for step in self.steps)
         return [*blocks, Heading("Steps"), Equations(lines)] if shown else blocks
 
+    def _assumptions(self) -> list[Block]:
+        assumed = [say("This assumes that {}.", joined(self.conditions, ", and that "))] if self.conditions else []
+        return [Paragraph(text(sentence)) for sentence in [*assumed, *self.notes]]
+
     def _evidence(self) -> list[Block]:
-        remarks: list[Text] = [text(note) for note in self.notes]
-        if self.conditions and self:
-            remarks.insert(0, ["This assumes that ", *_all_of(self.conditions), "."])
-        return [*map(Paragraph, remarks), Paragraph(self._verdict(), self.status)]
+        return [Paragraph(self._verdict(), self.status)]
 
     def _verdict(self) -> str:
         if self.status == "wrong":
@@ -96,7 +107,3 @@ class Derivation(Result, derivation.Derivation):
             return f"Every step holds for all sizes and values. {differences}"
         steps = "One step has" if unproved == 1 else f"{unproved} steps have"
         return f"{steps} no proof, but no difference was found at many sizes and scales. {differences}"
-
-
-def _all_of(sentences: tuple[str, ...]) -> list[Any]:
-    return [piece for k, sentence in enumerate(sentences) for piece in [", and that " * (k > 0), *text(sentence)]]

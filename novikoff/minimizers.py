@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from novikoff.derivations import Derivation, variable_name
+from novikoff.derivations import Derivation, line_of, variable_name
 from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph
 from symbolic.calculus import minimum
@@ -38,7 +38,7 @@ class Minimum(Derivation, minimum.Minimum):
         if self.update:
             line = Line(math(self.update.formula), variable, r"\leftarrow", text(self.update.reason))
             blocks += [Paragraph([*text(self.unsolved), " One way to a solution is to repeat:"]), Equations([line])]
-        blocks.append(Paragraph(text(self.why)))
+        blocks += self._assumptions()
         if singular := self.singular:
             epsilon, ridge = math(singular.epsilon), math(singular.ridge)
             limit = Math(
@@ -51,4 +51,5 @@ class Minimum(Derivation, minimum.Minimum):
                 Paragraph(["If ", math(singular.matrix), f" is singular, {many} The shortest is the ridge limit:"]),
                 Equations([Line(limit, variable), Line(math(singular.limit), reason="the pseudo-inverse")]),
             ]
-        return blocks
+        blocks.append(Heading("Is it a minimum?"))
+        return [*blocks, *([Equations([line_of(self.hessian)])] if self.hessian else []), Paragraph(text(self.why))]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from symbolic.shapes import SCALAR, Dim, Shape, is_column, summands
 from symbolic.tree import (
@@ -28,6 +29,7 @@ from symbolic.tree import (
 )
 
 
+@lru_cache(maxsize=256)  # hashing a Fraction is slow
 def number(value: int | Fraction) -> Number:
     return Number(Fraction(value))
 
@@ -62,7 +64,7 @@ def is_zero(node: Node) -> bool:
 
 def is_inner(node: Node) -> bool:
     """Whether the node is one inner product, row ... column, with no scalar factor."""
-    return isinstance(node, Mul) and node.shape == SCALAR and not any(f.shape == SCALAR for f in node.factors)
+    return isinstance(node, Mul) and node.shape == SCALAR and SCALAR not in [f.shape for f in node.factors]
 
 
 def terms_of(node: Node) -> tuple[Node, ...]:

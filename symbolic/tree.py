@@ -9,9 +9,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from threading import Lock
+from functools import partial
+from itertools import count
+from threading import RLock
 from typing import Any, Literal
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from symbolic.shapes import SCALAR, Dim, Shape, ShapeError, broadcast, describe, is_column, is_matrix, total
 
@@ -29,19 +31,33 @@ _IMPLIED: dict[Property, tuple[Property, ...]] = {
     "binary": ("subset",),
 }
 
-_NODES: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
-_INTERNING = Lock()
+_NODES: dict[tuple[Any, ...], ref[Node]] = {}
+_INTERNING = RLock()  # reentrant, since a node can be collected while another is being entered
+_BITS = count()
+
+
+def _forget(key: tuple[Any, ...], dead: ref[Node]) -> None:
+    with _INTERNING:
+        if _NODES.get(key) is dead:
+            del _NODES[key]
 
 
 class _Interned(type):
+    def __init__(cls, *args: Any) -> None:
+        super().__init__(*args)
+        cls.bit = 1 << next(_BITS)
+
     def __call__(cls, *parts: Any) -> Any:
         key = (cls, *parts)
-        node = _NODES.get(key)
-        if node is None:
-            node = super().__call__(*parts)
-            with _INTERNING:
-                node = _NODES.setdefault(key, node)
-        return node
+        if (known := _NODES.get(key)) is not None and (node := known()) is not None:
+            return node
+        node = object.__new__(cls)  # type: ignore[arg-type]
+        node._fill(parts)
+        with _INTERNING:
+            entered = ref(node, partial(_forget, key))
+            if (first := _NODES.setdefault(key, entered)()) is None:
+                _NODES[key] = entered
+        return first or node
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +67,27 @@ class Node(metaclass=_Interned):
     shape: Shape = field(init=False, repr=False)
     children: tuple[Node, ...] = field(init=False, repr=False)
     free: frozenset[Node] = field(init=False, repr=False)  # the Symbols, and the Indices that no sum binds
+    kinds: int = field(init=False, repr=False)  # a bit for each type of node in the tree
 
-    def __post_init__(self) -> None:
+    def _fill(self, parts: tuple[Any, ...]) -> None:
         state = self.__dict__
+        state.update(zip(self.__match_args__, parts, strict=True))
         children: list[Node] = []
-        for part in state.values():
+        for part in parts:
             if isinstance(part, Node):
                 children.append(part)
-            elif isinstance(part, tuple) and part and isinstance(part[0], Node):
+            elif type(part) is tuple and part and isinstance(part[0], Node):
                 children += part
-        state["children"] = tuple(children)
+        kinds = type(self).bit
+        for child in children:
+            kinds |= child.kinds
+        state["children"], state["kinds"] = tuple(children), kinds
         state["shape"] = self._shape()
         state["free"] = self._free()
+
+    def contains(self, kind: type[Node]) -> bool:
+        """Whether a node of exactly this type stands anywhere in the tree."""
+        return bool(self.kinds & kind.bit)
 
     def _shape(self) -> Shape:
         return SCALAR

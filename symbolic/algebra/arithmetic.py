@@ -60,7 +60,7 @@ class Arithmetic:
         self.cancellations = 0  # of a matrix against its inverse
         self._first: dict[object, Node] = {}
         self._transposes: dict[Node, Node] = {}
-        self._differentials: dict[Node, bool] = {}
+        self._products: dict[tuple[Node, ...], Node] = {}
 
     def knows(self, node: Node, wanted: Property) -> bool:
         """Whether a declared property of this name may be used."""
@@ -70,14 +70,6 @@ class Arithmetic:
             return False
         self.used[node, wanted] = None
         return True
-
-    def has_differential(self, node: Node) -> bool:
-        found = self._differentials.get(node)
-        if found is None:
-            found = self._differentials[node] = isinstance(node, Differential) or (
-                not isinstance(node, Named) and any(map(self.has_differential, node.children))
-            )
-        return found
 
     def first_met(self, key: object, node: Node) -> Node:
         """The first node that was built for this key."""
@@ -128,12 +120,25 @@ class Arithmetic:
         return node if node.shape == shape else self.mul(node, self.ones(shape))
 
     def mul(self, *nodes: Node) -> Node:
-        term = Term()
-        for node in nodes:
-            term.include(node)
-            if term.chain and term.chain[-1].shape[1] == 1:
-                self._close_inner(term)
-        return self.product(term)
+        if ONE in nodes:
+            nodes = tuple([node for node in nodes if node is not ONE])
+        if len(nodes) < 2:
+            return nodes[0] if nodes else ONE
+        found = self._products.get(nodes)
+        if found is None:
+            term = Term()
+            for node in nodes:
+                term.include(node)
+                if len(term.chain) > 1 and term.chain[-1].shape[1] == 1:
+                    self._close_inner(term)
+            found = self._products[nodes] = self.product(term)
+        return found
+
+    def scaled(self, term: Term, node: Node) -> Node:
+        """The node times the term's number and scalars."""
+        if term.coefficient == 1 and not term.scalars:
+            return node
+        return self.mul(self.join(Term(term.coefficient, term.scalars)), node)
 
     def div(self, numerator: Node, denominator: Node) -> Node:
         if is_zero(denominator):
@@ -145,15 +150,10 @@ class Arithmetic:
         chain = term.chain
         if not term.coefficient or any(isinstance(factor, Zeros) for factor in chain):
             return build.zeros((chain[0].shape[0], chain[-1].shape[1]) if chain else SCALAR)
-        while len(term.chain) > 1 and (found := self._shorter(term.chain)):
-            start, stop, replacement = found
-            part = split(*term.chain[:start], replacement, *term.chain[stop:])
-            return self.mul(self.join(Term(term.coefficient * part.coefficient, term.scalars)), *self._parts(part))
         self._reduce(term.scalars)
+        if len(chain) > 1 and (found := self._shorter(chain)):
+            return self.scaled(term, self.mul(*chain[: found[0]], found[2], *chain[found[1] :]))
         return self.join(term)
-
-    def _parts(self, term: Term) -> list[Node]:
-        return [self.join(Term(1, term.scalars)), *term.chain]
 
     def _close_inner(self, term: Term) -> None:
         start = next((k for k, factor in enumerate(term.chain) if factor.shape[0] == 1), None)
@@ -179,7 +179,7 @@ class Arithmetic:
                 return self.total(merged)
         if len(chain) == 2 and left is right and (norm := self._first.get((Norm, left))):
             return build.power(norm, 2)
-        if self.has_differential(node):
+        if node.contains(Differential):
             return node
         flipped = tuple(map(self.transpose, reversed(chain)))
         return self.first_met(frozenset([node.factors, flipped]), node)
@@ -187,6 +187,8 @@ class Arithmetic:
     def _shorter(self, chain: list[Node]) -> tuple[int, int, Node] | None:
         """A run of the chain, and one factor that can stand for it."""
         for k, factor in enumerate(chain):
+            if isinstance(factor, Symbol):
+                continue
             after = chain[k + 1] if k + 1 < len(chain) else None
             if isinstance(factor, Identity):
                 return k, k + 1, ONE
@@ -234,14 +236,15 @@ class Arithmetic:
     def join(self, term: Term) -> Node:
         """The term written as people write it: `2 x / ||x||`, but `(2/n) X^T r`."""
         chain = term.chain
-        if len(chain) > 1:
+        if len(chain) > 1 and len(set(chain)) < len(chain):
             runs = [(factor, len(list(run))) for factor, run in groupby(chain)]
             chain = [f for x, k in runs for f in ([MatrixPower(x, k)] if k > 1 and isinstance(x, Symbol) else [x] * k)]
         if not term.scalars:
             return build.mul(*chain) if term.coefficient == 1 else build.mul(number(term.coefficient), *chain)
         above, below = above_and_below(term.scalars)
-        above.sort(key=self._place)
-        below.sort(key=self._place)
+        if len(term.scalars) > 1:
+            above.sort(key=self._place)
+            below.sort(key=self._place)
         last = [factor for factor in above if isinstance(factor, Differential)]
         rest = [*(factor for factor in above if factor not in last), *chain]
         if not below and (term.coefficient.denominator == 1 or not rest or self._place(rest[0])):
@@ -260,7 +263,7 @@ class Arithmetic:
         base = factor.base if isinstance(factor, Power) else factor
         if isinstance(base, Size | Pi | Symbol) and base.shape == SCALAR:
             return 0
-        return 3 if self.has_differential(factor) else 2 if isinstance(base, Over) else 1
+        return 3 if factor.contains(Differential) else 2 if isinstance(base, Over) else 1
 
     def hadamard(self, *nodes: Node) -> Node:
         return self.entrywise(*((node, 1) for node in nodes))
@@ -286,7 +289,7 @@ class Arithmetic:
         if not powers:
             return self.ones(shape)
         above, below = above_and_below(powers)
-        top = build.hadamard(*sorted(above, key=self.has_differential))
+        top = build.hadamard(*sorted(above, key=lambda factor: factor.contains(Differential)))
         return self.first_met((Hadamard, frozenset(powers.items())), Div(top, build.hadamard(*below)) if below else top)
 
     def transpose(self, node: Node) -> Node:
@@ -308,7 +311,7 @@ class Arithmetic:
             case Block():
                 return Block(tuple(self.transpose(e) for c in zip(*node.rows, strict=True) for e in c), len(node.rows))
             case Mul() | MatrixPower() | Div() if (term := split(node)).chain != [node]:
-                return self.mul(self.join(Term(term.coefficient, term.scalars)), *map(self.transpose, term.chain[::-1]))
+                return self.scaled(term, self.mul(*map(self.transpose, term.chain[::-1])))
             case Add(terms) if not is_column(node.shape):
                 pushed = self.add(*map(self.transpose, terms))
                 shorter = sum(isinstance(f, Transpose) for t in terms for f in split(t).chain)
@@ -346,7 +349,7 @@ class Arithmetic:
             found = build.power(Norm(array.base, Fraction(2)), 2)
         else:
             found = Total(array)
-        return self.mul(self.join(Term(term.coefficient, term.scalars)), found)
+        return self.scaled(term, found)
 
     def diag(self, vector: Node) -> Node:
         """The diagonal matrix of a vector."""

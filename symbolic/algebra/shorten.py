@@ -74,6 +74,8 @@ class Shortener:
         return inner + (4 if isinstance(node, Over) else 0 if isinstance(node, Entry) else 2)
 
     def __call__(self, node: Node) -> Node:
+        if not (node.contains(Add) or node.contains(Sum)):
+            return node
         if node not in self._shortest:
             self._shortest[node] = node  # what a search that comes back here must make do with
             self._shortest[node] = self._search(node)
@@ -135,6 +137,8 @@ class Shortener:
 
     def multiply_out(self, node: Node) -> Sequence[Node]:
         tidy = self.tidy
+        if not node.contains(Add):
+            return [node]
         if isinstance(node, Add):
             return [tidy.fill(piece, node.shape) for term in node.terms for piece in self.multiply_out(term)]
         if isinstance(node, Power) and node.exponent is build.TWO:

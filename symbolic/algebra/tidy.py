@@ -15,6 +15,7 @@ from symbolic.tree import (
     Block,
     DiagMatrix,
     Diagonal,
+    Differential,
     Div,
     Entry,
     Hadamard,
@@ -29,12 +30,14 @@ from symbolic.tree import (
     Ones,
     Power,
     Sum,
-    Symbol,
     Total,
     Trace,
     Transpose,
 )
 from symbolic.walk import map_children, substitute
+
+_ON_ALL = {Add, Mul, Hadamard, Div, Block}
+_ON_FIRST = {Transpose, Trace, Total, DiagMatrix, Diagonal, Entry, Inverse, MatrixPower, Power}
 
 
 class Tidy(Arithmetic):
@@ -47,7 +50,7 @@ class Tidy(Arithmetic):
         self._done: dict[Node, Node] = {}
 
     def __call__(self, node: Node) -> Node:
-        done = self._done.get(node)
+        done = self._done.get(node) if node.children and type(node) is not Differential else node
         if done is None:
             done = self._done[node] = self.rebuild(node, [self(part) for part in self.operands(node)])
             self._done.setdefault(done, done)
@@ -56,26 +59,28 @@ class Tidy(Arithmetic):
     def learn(self, question: Node) -> Self:
         """Take from the question how its author orders and transposes things."""
         self(bare(question))
-        for memory in (self.used, self._done, self._transposes):
-            memory.clear()
+        if self.used:
+            for memory in (self.used, self._done, self._transposes, self._products):
+                memory.clear()
         return self
+
+    def knowing(self, held: frozenset[Node]) -> Tidy:
+        """One that uses the declared properties, and has learnt what this one has."""
+        informed = Tidy(True, held)
+        informed._first = dict(self._first)
+        return informed
 
     @staticmethod
     def operands(node: Node) -> tuple[Node, ...]:
         """The parts of a node that simplifying looks into."""
-        if isinstance(node, Add | Mul | Hadamard | Div | Block):
+        kind = type(node)
+        if kind in _ON_ALL:
             return node.children
-        if isinstance(node, Sum):
-            return (node.body,)
-        if isinstance(node, Transpose | Trace | Total | DiagMatrix | Diagonal | Entry | Inverse | MatrixPower | Power):
-            return node.children[:1]
-        return ()
+        return node.children[:1] if kind in _ON_FIRST else (node.body,) if isinstance(node, Sum) else ()
 
     def rebuild(self, node: Node, parts: list[Node]) -> Node:
         """The node's operation on simplified operands."""
         match node:
-            case Symbol() | Number():
-                return node
             case Add():
                 return self.fill(self.add(*parts), node.shape)
             case Mul():
@@ -109,8 +114,6 @@ class Tidy(Arithmetic):
                 return map_children(node, dict(zip(node.children, parts, strict=True)).__getitem__)
             case Norm(arg, 2):
                 return self.first_met((Norm, arg), node)
-            case Ones():
-                return self.ones(node.shape)
         return node
 
     def replace(self, node: Node, change: Callable[[Node], Node | None]) -> Node:
@@ -118,16 +121,13 @@ class Tidy(Arithmetic):
         memo: dict[Node, Node] = {}
 
         def visit(part: Node) -> Node:
-            if part not in memo and self.has_differential(part):
+            if part not in memo and part.contains(Differential):
                 new = change(part)
                 memo[part] = self(new) if new else self.rebuild(part, [visit(p) for p in self.operands(part)])
+                self._done.setdefault(memo[part], memo[part])
             return memo.get(part, part)
 
         return visit(node)
-
-    def scaled(self, term: Term, node: Node) -> Node:
-        """The node times the term's number and scalars."""
-        return self.mul(self.join(Term(term.coefficient, term.scalars)), node)
 
     def pair(self, left: Node, right: Node) -> Node:
         """The sum of the products of matching entries: `a^T b`, or `tr(A^T B)`."""
@@ -165,7 +165,7 @@ class Tidy(Arithmetic):
             case [Transpose(matrix)]:
                 return self.scaled(term, self.trace(matrix))
         found: Node = Trace(self.join(Term(chain=chain)))
-        if not self.has_differential(found):
+        if not found.contains(Differential):
             turns += [[self.transpose(factor) for factor in reversed(turn)] for turn in turns]
             found = self.first_met((Trace, frozenset(map(tuple, turns))), found)
         return self.scaled(term, found)

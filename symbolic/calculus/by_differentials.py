@@ -35,7 +35,7 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     if selection and not subject.is_scalar:
         found = _by_part(change, target, selection, tidy)
         draft.start(goal, found, say("only {} changes", draft.show(goal.variable)))
-        return simplify(draft, found, subject, held)
+        return simplify(draft, found, subject, tidy, held)
 
     isolator = Isolator(tidy, target)
     terms = [without_units(term, tidy) if "entries" in isolator.moves else term for term in read_off(change, isolator)]
@@ -48,7 +48,7 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     elif symmetric and tidy.used:
         reason = joined([reason, reasons.for_properties(tidy.used, draft)])
     draft.start(Derivative(name, variable, 1, None) if selection else goal, found, reason)
-    found = simplify(draft, found, subject, held)
+    found = simplify(draft, found, subject, tidy, held)
     if selection:
         found = pick(found, selection.row, selection.column, tidy)
         found = found if found.shape == goal.shape else tidy.transpose(found)
@@ -93,7 +93,7 @@ def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy
         entries = (node for node in nodes(part) if isinstance(node, Entry))
         return any(variable in node.arg.free and part.index in (node.row, node.column) for node in entries)
 
-    if not any(isinstance(node, Sum) for node in nodes(subject)):
+    if not subject.contains(Sum):
         return subject
     gathered = gather(subject, tidy, picks_variable)
     if gathered is not subject:
@@ -134,16 +134,19 @@ def _times(terms: list[Node], target: Node, change: Node, tidy: Tidy) -> Node:
     return build.add(*(paired(term) for term in terms if not build.is_zero(term)))
 
 
-def simplify(draft: Draft, node: Node, question: Node, held: frozenset[Node]) -> Node:
+def simplify(draft: Draft, node: Node, question: Node, tidy: Tidy, held: frozenset[Node]) -> Node:
     """Carry the equation on to its shortest form: first by the declared properties, then by algebra."""
-    tidy = Tidy(True, held).learn(question)
-    plain = tidy(node)
+    declared = any(isinstance(name, Symbol) and name.properties for name in node.free)
+    tidy = tidy.knowing(held) if declared else tidy
+    plain = tidy(node) if declared or node.contains(Sum) else node
     known = list(tidy.used)
     shortener = Shortener(tidy, question)
     shortest = shortener(plain)
     if set(build.terms_of(shortest)) == set(build.terms_of(plain)):
         plain = shortest = node if plain is node else shortest  # a new order is not worth a line of its own
     draft.then(plain, reasons.for_properties(known, draft) or "collect like terms")
+    if shortest is plain:
+        return plain
     reason = "multiply out and collect terms" if shortener.multiplied_out else _how_shortened(plain, shortest)
     more = [use for use in tidy.used if use not in known and use[1] != "symmetric"]
     draft.then(shortest, joined([reason, reasons.for_properties(more, draft)]) if more else reason)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import product
 
 from symbolic import build
 from symbolic.algebra.entries import Expander
+from symbolic.algebra.gather import NoMatrixForm, stack
 from symbolic.algebra.terms import bare, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.build import ONE
@@ -48,14 +50,27 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
     for count, at in enumerate(inputs, 1):
         left = Derivative(left, _entry(variable, at), 1, None)
         current = _by_one_entry(draft, left, current, variable, at, avoid)
-        current = simplify(draft, current, subject, frozenset([variable] if count < goal.order else []))
+        current = simplify(
+            draft, current, subject, Tidy().learn(current), frozenset([variable] if count < goal.order else [])
+        )
 
     places = [index for at in [output, *inputs] for index in at if index and index not in chosen]
     if not places:
         draft.then(result, "back in matrix notation")
         return
+    reason = "recognise the entry"
+    if (
+        len(places) == 1
+        and isinstance(current, Add)
+        and all(isinstance(t, Sum) for t in current.terms)
+        and not isinstance(result, Add)
+    ):
+        with suppress(NoMatrixForm):
+            index, plain = free_indices(places[0])[0], Tidy()
+            draft.then(build.add(*(build.entry(stack(t, index, plain), index) for t in current.terms)), reason)
+            reason = "collect terms"
     spare = iter(places)
-    draft.then(_entry(result, [None if size == 1 else next(spare) for size in result.shape]), "recognise the entry")
+    draft.then(_entry(result, [None if size == 1 else next(spare) for size in result.shape]), reason)
     draft.start(goal, result, say("this holds for every {}", listed([draft.show(index) for index in places])))
 
 

@@ -10,7 +10,7 @@ from symbolic import build
 from symbolic.algebra.terms import split
 from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.draft import Draft, listed
-from symbolic.domain import _Signs, needs
+from symbolic.domain import Signs, needs
 from symbolic.sentence import say
 from symbolic.shapes import is_matrix
 from symbolic.tree import Add, Derivative, Div, Mul, Node, Property, Sum, Symbol
@@ -27,7 +27,7 @@ class Curvature:
     assumed: tuple[str, ...] = ()
 
 
-class _Forms(_Signs):
+class _Forms(Signs):
     def __init__(self) -> None:
         super().__init__()
         self.tidy = Tidy(True)
@@ -70,7 +70,7 @@ def curvature(draft: Draft, matrices: list[Node], goal: Derivative) -> Curvature
     for assumed in _assumptions(matrices):
         if forms.shows([_assuming(matrix, assumed) for matrix in matrices]):
             shown = [draft.show(matrix) for matrix in dict.fromkeys(matrices)]
-            subject = say("The Hessian {}", shown[0]) if whole else say("The Hessian is made of {}, and", listed(shown))
+            subject = "The Hessian" if whole else say("The Hessian is made of {}, and", listed(shown))
             each = "" if whole else " each" if len(shown) > 1 else " that"
             why = say(
                 "{}{} is {} by its form, so the formula is convex, and any zero of the gradient is a global minimum.",

@@ -9,7 +9,7 @@ from numeric.errors import InputError
 from numeric.status import Status, holds, weakest
 from symbolic import printing
 from symbolic.calculus.draft import Draft, Line
-from symbolic.calculus.methods import Method, write
+from symbolic.calculus.methods import Method, work_out, write
 from symbolic.compare import compare
 from symbolic.domain import in_words, needs
 from symbolic.evidence import against_differences
@@ -148,5 +148,9 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
 
 def check_line(line: Line, draft: Draft, prover: Prover) -> Step:
     """The line as a step, with what its check found."""
-    status = compare(*line.claim, prover).status
+    before, after = line.claim
+    status = compare(before, after, prover).status
+    if status == "undecided" and isinstance(before, Derivative | Differential):
+        # The rules themselves are in doubt, and only finite differences can say whether this line is.
+        status = against_differences(before, work_out(after)).status
     return Step(draft.show(line.node), line.reason, status, draft.show(line.left) if line.left else None)

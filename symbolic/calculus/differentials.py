@@ -40,7 +40,8 @@ class Differentiator:
     def __init__(self, question: Node, variable: Symbol, tidy: Tidy, stops: Collection[Node] = ()) -> None:
         self.variable, self.tidy, self.stops = variable, tidy, {variable, *stops}
         self.kinks: dict[str, None] = {}
-        self._names = {n.body: n for n in nodes(*bare(question).children) if isinstance(n, Named) and n.body.children}
+        parts = nodes(*(part for part in bare(question).children if part.contains(Named)))
+        self._names = {part.body: part for part in parts if isinstance(part, Named) and part.body.children}
         self._steps: dict[Node, tuple[Rule, Node]] = {}
         self._affine: dict[Node, bool] = {}
         self._lengths: dict[Node, int] = {}
@@ -89,7 +90,7 @@ class Differentiator:
             if isinstance(part, Differential):
                 if part.arg not in self.stops:
                     found[part] = None
-            elif part not in seen and self.tidy.has_differential(part):
+            elif part not in seen and part.contains(Differential):
                 seen.add(part)
                 stack += reversed(part.children)
         return list(found)

@@ -15,6 +15,7 @@ from symbolic.tree import (
     Block,
     DiagMatrix,
     Diagonal,
+    Differential,
     Div,
     Entry,
     Hadamard,
@@ -45,7 +46,7 @@ class Isolator:
     def holds(self, node: Node) -> bool:
         """Whether the target stands in the node."""
         if node not in self._holds:
-            self._holds[node] = self.tidy.has_differential(node) and any(map(self.holds, node.children))
+            self._holds[node] = node.contains(Differential) and any(map(self.holds, node.children))
         return self._holds[node]
 
     def gradient(self, node: Node, weight: Node = ONE) -> list[Node]:

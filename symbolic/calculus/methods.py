@@ -16,7 +16,7 @@ from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
 from symbolic.context import Context
 from symbolic.tree import Argmin, Derivative, Differential, Entry, Named, Node, Symbol, Transpose
-from symbolic.walk import nodes, rewrite, substitute
+from symbolic.walk import rewrite, substitute
 
 Method = Literal["differentials", "components"]
 
@@ -28,7 +28,7 @@ def write(draft: Draft, goal: Derivative, method: Method) -> Node:
     subject = work_out(name)
     if bare(subject) is not bare(name):
         draft.start(name, bare(subject), "work out the inner derivative")
-    if method == "components":
+    if method == "components" and not (goal.is_scalar and isinstance(goal.variable, Symbol)):
         result = _by_differentials(Draft(draft.context), goal, subject)
         differentiate_by_entries(draft, name, subject, goal, result)
     elif goal.order == 1 and isinstance(goal.variable, Symbol) and is_deep(subject, goal.variable):
@@ -69,7 +69,7 @@ def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node],
 
 def work_out(root: Node) -> Node:
     """The formula with every derivative and differential in it replaced by its value, which nothing has checked."""
-    if not any(isinstance(node, Derivative | Differential | Argmin) for node in nodes(root)):
+    if not any(map(root.contains, (Derivative, Differential, Argmin))):
         return root
 
     def value(node: Node) -> Node:

@@ -40,6 +40,7 @@ class Minimum(Derivation):
     """`result` is the minimiser, or None if there is no closed form, in which case `update` is the descent step."""
 
     gradient: Formula
+    hessian: Step | None
     is_minimum: bool  # whether the stationary points were shown to be global minima, under `conditions`
     why: str
     unsolved: str  # why there is no closed form
@@ -63,21 +64,24 @@ def minimize(formula: Formula, wrt: str | None = None) -> Minimum:
     if square:
         draft.notes[say("{} is never negative, so it has the same minimisers as its square.", formula)] = None
     gradient = write(draft, goal, "differentials")
-    draft.start(gradient, build.zeros(variable.shape), "set the gradient to zero", (goal, gradient))
+    draft.start(gradient, build.ZERO, "set the gradient to zero", (goal, gradient))
 
     tidy = Tidy(True, frozenset([variable])).learn(target.node)
     shorten = Shortener(tidy, target.node)
     equation = None if draft.introduced else linear_equation(gradient, variable, shorten)
     solution = _solve(draft, equation, gradient, variable, shorten) if equation else None
+    solved = len(draft.lines)
     shape = _curvature(draft, goal, equation)
     derivation = checked(draft, target, goal, gradient, solution)
+    steps, hessian = derivation.steps[:solved], next(iter(derivation.steps[solved:]), None)
     assumed = [in_words(need, formula) for need in (needs(solution) if solution else [])]
     if variable.properties:
         assumed.append(say("the solution is {}, as declared", listed(sorted(variable.properties))))
     return Minimum(
         **{f.name: getattr(derivation, f.name) for f in fields(derivation)}
-        | {"conditions": tuple(dict.fromkeys([*derivation.conditions, *assumed, *shape.assumed]))},
+        | {"steps": steps, "conditions": tuple(dict.fromkeys([*derivation.conditions, *assumed, *shape.assumed]))},
         gradient=draft.show(gradient),
+        hessian=hessian,
         is_minimum=shape.convex,
         why=shape.why,
         unsolved="" if solution else _why_unsolved(equation, draft.show(variable)),
@@ -107,9 +111,8 @@ def _solve(draft: Draft, equation: LinearEquation, gradient: Node, variable: Sym
             hint="Add a penalty, such as a squared norm.",
         )
     rebuilt = build.mul(equation.scale, build.sub(applied, equation.constant))
-    reason = say("the normal equations: terms with {} on the left", draft.show(variable))
     if applied is not variable and (applied, equation.constant) != (draft.lines[-1].left, draft.lines[-1].node):
-        draft.start(applied, equation.constant, reason, (gradient, rebuilt))
+        draft.start(applied, equation.constant, "rearrange: the normal equations", (gradient, rebuilt))
     if len(equation.sides) > 1:
         return None
     ((left, right),) = equation.sides

@@ -1,0 +1,171 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import sympy
+from click.testing import CliRunner
+
+import novikoff as nk
+from novikoff.cli import main
+from symbolic import build
+from symbolic.calculus import rules
+from symbolic.index import Prover
+from tests.cases import each_case
+
+SAMPLES = "X: n x d rows x_i; y: n signs; w: d"
+
+
+def network(layers, activation="tanh"):
+    text = "x"
+    for k in range(1, layers + 1):
+        text = f"{activation}(W_{{{k}}} {text} + b_{{{k}}})"
+    return f"||{text} - y||^2"
+
+
+@each_case("derivatives")
+@pytest.mark.parametrize("method", ["differentials", "components"])
+def test_course_derivatives_are_right_and_read_back(case, method):
+    found = nk.derive(case["expr"], case["wrt"], case["given"], case["order"], method)
+    assert found.status == "proved" or (method == "components" and found.status == "tested")
+    assert found.error < 1e-5
+    for text in (str(found.result), found.result.latex):
+        value = nk.parse(text, found.given).evaluate(case["values"])
+        np.testing.assert_allclose(value, case["expected"], rtol=1e-5, atol=1e-5)
+    assert 2 <= len(found.steps) <= 12
+    assert all(step.reason for step in found.steps)
+    lines = [(str(step.left), str(step.formula)) for step in found.steps]
+    assert all(a[1] != b[1] or b[0] != "None" for a, b in zip(lines, lines[1:], strict=False))  # noqa: RUF007
+
+
+@each_case("derivatives")
+def test_results_are_as_short_as_the_textbook(case):
+    result = nk.derive(case["expr"], case["wrt"], case["given"], case["order"]).result
+    assert len(str(result).replace(" ", "")) <= 1.3 * len(case["answer"].replace(" ", "")) + 4
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrt", "given", "result"),
+    [
+        ("x^T A x", "x", "A symmetric", "2 A x"),
+        ("x^T A x", "x", "", "(A + A^T) x"),
+        ("||Y c - b||^2", "c", "", "2 Y^T (Y c - b)"),
+        ("sum_i max(0, -c^T y_i)", "c", "Y: n x d rows y_i", "-sum_{i: c^T y_i <= 0} y_i"),
+        ("sum(p)", "p", "p: n probability", "ones(n)"),
+        ("x^T A x", "x_k", "x: n; A: n x n symmetric", "2 A_{k,:} x"),
+        ("||r||^2", "r", "r = X w - y", "2 r"),
+    ],
+)
+def test_results_are_written_as_the_course_writes_them(formula, wrt, given, result):
+    assert str(nk.derive(formula, wrt, given).result) == result
+
+
+def test_steps_read_back_under_the_reading():
+    found = nk.derive("sum_i log(1 + exp(-y_i w^T x_i)) + ||r||^2", "w", SAMPLES + "; r = X w - y")
+    for step in found.steps:
+        assert nk.parse(str(step.formula), found.given).node is step.formula.node
+
+
+def test_the_quadratic_form_by_entries_follows_the_notes():
+    found = nk.derive("x^T A x", "x", "A symmetric", method="components")
+    reasons = " | ".join(step.reason for step in found.steps)
+    assert found.status == "proved"
+    assert all(idea in reasons for idea in ("write out the entries", "Kronecker", "A is symmetric", "every k"))
+    assert str(found.steps[-1].formula) == "2 A x"
+
+
+def test_the_criterion_has_a_gradient_at_zero():
+    found = nk.derive("sum_i max(0, -c^T y_i)", "c", "Y: n x d rows y_i")
+    assert list(found.result.evaluate({"Y": [[1, 2], [3, 4]], "c": [0, 0]})) == [-4, -6]
+    assert any("tie" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu"])
+def test_a_deep_network_stays_readable(activation):
+    found = nk.derive(network(10, activation), "W_1")
+    assert found.status == "proved"
+    assert str(found.result) == "delta_1 x^T"
+    assert max(len(str(step.formula)) for step in found.steps) < 70
+    assert nk.parse(str(found.result), found.given).shape == found.wrt.shape
+
+
+def test_a_formula_that_is_a_derivative_is_worked_out():
+    assert str(nk.derive(r"\nabla_x^2 (x^T A x)").result) == "A + A^T"
+
+
+def test_the_only_variable_need_not_be_named():
+    assert str(nk.derive("||x||^2").result) == "2 x"
+    assert str(nk.derive("J(w)", given="J(w) = a^T w").result) == "a"
+
+
+def test_sympy_goes_in_and_comes_out():
+    n = sympy.Symbol("n", integer=True, positive=True)
+    A, x = sympy.MatrixSymbol("A", n, n), sympy.MatrixSymbol("x", n, 1)
+    result = nk.derive(x.T * A * x, x).result.to_sympy()
+    assert str(result.doit().expand()) in ("A*x + A.T*x", "A.T*x + A*x")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"formula": "x^T A x"}, "which variable"),
+        ({"formula": "x^T A x", "wrt": "z"}, "z"),
+        ({"formula": "A X", "wrt": "X"}, "three or more indices"),
+        ({"formula": "A x", "wrt": "x", "order": 2}, "three or more indices"),
+        ({"formula": "x^T x", "order": 3}, "order"),
+        ({"formula": "x^T x", "method": "guess"}, "components"),
+        ({"formula": "2 + 3"}, "no variable"),
+    ],
+)
+def test_bad_requests_name_their_cause(arguments, cause):
+    with pytest.raises(nk.InputError, match=cause):
+        nk.derive(**arguments)
+
+
+def test_a_formula_that_exists_nowhere_has_no_result():
+    found = nk.derive("log(-1 - x^T x)", "x")
+    assert (found.status, found.result) == ("undecided", None)
+
+
+@pytest.fixture
+def faulty_rule(monkeypatch):
+    """The squared norm, without its 2."""
+
+    def halved(rule):
+        return replace(rule, rewrite=lambda node, d: (c := rule.rewrite(node, d)) and build.mul(build.HALF, c))
+
+    monkeypatch.setattr(rules, "RULES", [halved(r) if r.name == "squared norm" else r for r in rules.RULES])
+
+
+def test_a_faulty_rule_is_caught_at_its_step(faulty_rule):
+    found = nk.derive("||Y c - b||^2", "c")
+    assert (found.status, found.result, bool(found), found.exit_code) == ("wrong", None, False, 1)
+    assert found.steps[0].status == "wrong"
+    assert "Result" not in str(found)
+
+
+def test_finite_differences_catch_what_a_faulty_prover_lets_through(faulty_rule, monkeypatch):
+    monkeypatch.setattr(Prover, "equal", lambda *_: True)
+    found = nk.derive("||Y c - b||^2", "c")
+    assert (found.status, found.result) == ("wrong", None)
+    assert found.error > 0.1
+
+
+def test_a_step_without_a_proof_says_tested(monkeypatch):
+    monkeypatch.setattr(Prover, "equal", lambda *_: False)
+    found = nk.derive("x^T A x", "x")
+    assert (found.status, str(found.result)) == ("tested", "(A + A^T) x")
+    assert "no proof" in str(found)
+
+
+def test_the_command_shows_reading_steps_result_and_evidence():
+    run = CliRunner().invoke(main, ["derive", "x^T A x", "--wrt", "x", "--given", "A symmetric"])
+    assert run.exit_code == 0
+    words = " ".join(run.output.split())
+    assert all(part in words for part in ("n x n matrix", "product rule", "2 A x", "all sizes", "Finite differences"))
+
+
+def test_the_command_prints_json_and_takes_a_leading_minus():
+    run = CliRunner().invoke(main, ["derive", "-x^T x", "--json"])
+    found = json.loads(run.output)
+    assert (found["result"], found["status"], found["steps"][-1]["formula"]) == ("-2 x", "proved", "-2 x")

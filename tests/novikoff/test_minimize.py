@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import novikoff as nk
+from novikoff.cli import main
+
+random = np.random.default_rng(0)
+X, Y, G = random.normal(size=(7, 3)), random.normal(size=(7, 2)), random.normal(size=(4, 3))
+y, r, w, g = random.normal(size=7), random.uniform(1, 2, 7), random.normal(size=3), random.normal(size=3)
+VALUES = {"X": X, "Y": Y, "G": G, "y": y, "r": r, "w": w, "g": g, "lambda": 0.3}
+GIVEN = "X: n x d rows x_i; Y: n x k; G: m x d; y: n; r: n positive; w: d; g: d; lambda: scalar positive"
+
+
+def fit(*blocks):
+    """NumPy's least squares on stacked (matrix, target) pairs."""
+    return np.linalg.lstsq(np.vstack([a for a, _ in blocks]), np.concatenate([b for _, b in blocks]))[0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrt", "expected"),
+    [
+        ("||X w - y||^2", "w", fit((X, y))),
+        ("||X w - y||", "w", fit((X, y))),
+        ("sum_i (w^T x_i - y_i)^2", "w", fit((X, y))),
+        ("||X w - y||^2 + lambda ||w||^2", "w", fit((X, y), (0.3**0.5 * np.eye(3), np.zeros(3)))),
+        ("(1/n) ||X w - y||^2 + lambda w^T w", "w", fit((X, y), (2.1**0.5 * np.eye(3), np.zeros(3)))),
+        ("||X w - y||^2 + ||G w||^2", "w", fit((X, y), (G, np.zeros(4)))),
+        ("(X w - y)^T diag(r) (X w - y)", "w", fit((X * r[:, None] ** 0.5, y * r**0.5))),
+        ("sum_i r_i (y_i - w^T x_i)^2 / 2", "w", fit((X * r[:, None] ** 0.5, y * r**0.5))),
+        ("||X W - Y||_F^2", "W", fit((X, Y))),
+        ("||X W - Y||_F^2 + lambda ||W||_F^2", "W", fit((X, Y), (0.3**0.5 * np.eye(3), np.zeros((3, 2))))),
+        ("||W X^T - Y^T||_F^2 + lambda ||W||_F^2", "W", fit((X, Y), (0.3**0.5 * np.eye(3), np.zeros((3, 2)))).T),
+        ("sum_i ||x_i - mu||^2", "mu", X.mean(axis=0)),
+        ("||X w + b - y||^2", "b", (y - X @ w).mean()),
+        ("||X (w - eta g) - y||^2", "eta", fit(((X @ g)[:, None], X @ w - y))[0]),
+    ],
+)
+def test_minimisers_agree_with_numpy(formula, wrt, expected):
+    found = nk.minimize(formula, wrt, GIVEN + "; b: scalar")
+    assert (found.status, found.is_minimum) == ("proved", True)
+    np.testing.assert_allclose(nk.parse(str(found.result), found.given).evaluate(VALUES), expected)
+
+
+def test_least_squares_states_its_assumption_and_the_singular_case():
+    found = nk.minimize("||Y c - b||^2", "c")
+    assert ("Y^T Y c", "Y^T b") in [(str(step.left), str(step.formula)) for step in found.steps]
+    assert found.conditions == ("Y^T Y is invertible",)
+    assert str(found.singular.ridge) == "(Y^T Y + epsilon I)^-1 Y^T b"
+    flat = np.array([[1.0, 2], [2, 4], [3, 6]])
+    np.testing.assert_allclose(found.singular.limit.evaluate({"Y": flat, "b": y[:3]}), fit((flat, y[:3])))
+
+
+def test_a_penalty_of_unknown_sign_is_an_assumption():
+    assert "lambda is positive" in nk.minimize("||X w - y||^2 + lambda ||w||^2", "w").conditions
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [("x^T A x + b^T x", ""), ("||X x - y||^2 - ||G x||^2", ""), ("x^T B^T A C x + b^T x", "A positive definite")],
+)
+def test_a_saddle_is_not_called_a_minimum(formula, given):
+    found = nk.minimize(formula, "x", given)
+    assert not found.is_minimum
+    assert "not shown" in found.why
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["sum_i log(1 + exp(-y_i w^T x_i))", "||X w - y||^2 + lambda ||w||_1", "||w||^2 + sum_i max(0, 1 - y_i w^T x_i)"],
+)
+def test_without_a_closed_form_comes_the_descent_update(formula):
+    found = nk.minimize(formula, "w", GIVEN)
+    assert found.result is None
+    assert "no closed form" in str(found).replace("\n", " ")
+    moved = found.update.formula.evaluate(VALUES | {"eta": 1e-3})
+    assert found.formula.evaluate(VALUES | {"w": moved}) < found.formula.evaluate(VALUES)
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"), [("-||x - a||^2", "maximum"), ("a^T x", "linear"), ("A x - b", "only a scalar")]
+)
+def test_what_has_no_minimum_is_refused(formula, cause):
+    run = CliRunner().invoke(main, ["minimize", formula, "--wrt", "x"])
+    assert run.exit_code == 2
+    assert cause in run.stderr
