@@ -56,7 +56,7 @@ class Plain:
         return name in context.symbols or name in context.definitions or name in context.families
 
     def name(self, name: str) -> Piece:
-        return Piece(self.letter(name), Level.RAISED if "^" in name else Level.LOWERED if "_" in name else Level.ATOM)
+        return Piece(name, _level_of(re.sub("_(hat|tilde|bar|star)$", "", name)))
 
     def letter(self, name: str) -> str:
         return name
@@ -227,7 +227,7 @@ class Latex(Plain):
         if name == "abs" and not is_matrix(shape):  # bars round a matrix are its determinant
             return Piece(_fenced(r"\lvert", argument, r"\rvert"))
         fits = len(argument) <= _SHORT and not _TALL.search(argument) and "e^" not in argument
-        if name == "exp" and shape == (1, 1) and fits and not self.is_taken("e"):
+        if name == "exp" and shape == (1, 1) and fits and not any(map(self.is_taken, "eT")):
             return Piece(f"e^{{{argument}}}", Level.RAISED)
         return self.call(name, argument)
 

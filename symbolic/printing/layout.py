@@ -10,6 +10,7 @@ from symbolic import tree
 from symbolic.build import is_inner
 from symbolic.context import Context
 from symbolic.functions import FUNCTIONS
+from symbolic.names import GREEK
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
 from symbolic.printing.implied import is_elastic, is_solid, shows_range
 from symbolic.shapes import Dim, is_column, is_matrix, summands
@@ -24,6 +25,7 @@ _CALLS: dict[type[Node], str] = {
     tree.Softmax: "softmax",
     tree.LogSumExp: "logsumexp",
 }
+_WORDS_WITH_D = ("det", "diag", "dot", "delta")  # the differential of eta is not det(a)
 
 
 def plain(node: Node, context: Context) -> str:
@@ -83,7 +85,8 @@ class Printer:
 
     def lowered(self, base: Piece, positions: Sequence[Node | None]) -> Piece:
         texts = [":" if position is None else self.text(position) for position in positions]
-        tight = all(len(text) == 1 and text.isalpha() for text in texts)
+        word = "".join(texts)  # indices p and i must not spell pi
+        tight = word.isalpha() and len(word) == len(texts) and word not in GREEK and not self.dialect.is_taken(word)
         script = self.dialect.below(("" if tight else ",").join(texts))
         return Piece(self.held(base, Level.ATOM).text + script, Level.LOWERED)
 
@@ -199,7 +202,8 @@ class Printer:
     def _power(self, node: tree.Power, placed: bool) -> Piece:
         base, exponent = self.piece(node.base), self.piece(node.exponent)
         if node.is_scalar:
-            return self.raised(base, exponent.text)
+            is_mark = exponent.text in ("T", self.dialect.minus + "T")  # a number named T is no transpose
+            return self.raised(base, exponent.text.replace("T", "1 T") if is_mark else exponent.text)
         return self.dialect.entry_power(self.held(base, Level.LOWERED).text, exponent)
 
     def _apply(self, node: tree.Apply, placed: bool) -> Piece:
@@ -327,7 +331,8 @@ class Printer:
     def _differential(self, node: tree.Differential, placed: bool) -> Piece:
         arg = self.piece(node.arg)
         is_name = isinstance(node.arg, tree.Symbol) or (isinstance(node.arg, tree.Named) and not node.arg.arguments)
-        if is_name and not self.dialect.is_taken("d" + arg.text):
+        joined = "d" + arg.text
+        if is_name and not self.dialect.is_taken(joined) and not joined.startswith(_WORDS_WITH_D):
             return Piece(self.dialect.differential(arg.text), min(arg.level, Level.LOWERED))
         return Piece(self.dialect.differential(self.dialect.brackets(arg.text)), Level.RAISED)
 
