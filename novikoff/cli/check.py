@@ -8,7 +8,24 @@ from novikoff.cli.common import ResultCommand, given_option
 from novikoff.results import Result
 
 
-@click.command("check", cls=ResultCommand)
+class _Check(ResultCommand):
+    """A file's findings are printed as a linter prints them, one to a line, so that an editor can jump to each."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        file, out = ctx.params["file"], ctx.params["out"]
+        if file is None or ctx.params["as_json"]:
+            return super().invoke(ctx)
+        result = self._result(ctx)
+        if out is not None:
+            from novikoff.files import check_distinct
+
+            check_distinct(out, [file])
+            result.save(out)
+        click.echo(str(result))
+        return ctx.exit(result.exit_code)
+
+
+@click.command("check", cls=_Check)
 @click.argument("answer", required=False)
 @click.argument("reference", required=False)
 @click.option(

@@ -45,19 +45,18 @@ def definition_in(left: reader.Side, right: reader.Side, given: Given) -> Given 
     if not left.tokens or not right.tokens:
         return None
     found = parse_definition([*left.tokens, left.tokens[-1].as_("sign", "="), *right.tokens], given.vocabulary)
-    for name, defined in found.defined.items() if found else ():
-        head = defined.head
-        if name in given.vocabulary.names or (
-            head.stem in given.vocabulary.names and not head.stem.isupper() and head.lower and head.lower[0] in "ijk"
-        ):
-            return None
-        if any(
-            (used.stem, used.accent == "bar") == (head.stem, head.accent == "bar")
-            and (used.full == head.full or not head.lower)
-            for used in defined.body.names
-        ):
-            return None
-    return found
+    if found is None:
+        return None
+    ((name, defined),) = found.defined.items()
+    head, known = defined.head, given.vocabulary.names
+    part = head.stem in known and "".join((*head.lower, head.upper))[:1] in tuple("ijkt")  # an entry or an iterate
+    same = [
+        used
+        for used in defined.body.names
+        if used.stem == head.stem and (used.accent == "bar") == (head.accent == "bar")
+    ]
+    recurs = any(used.full == head.full or "".join((*used.lower, used.upper))[:1] in tuple("kt") for used in same)
+    return None if name in known or part or recurs else found
 
 
 def read_sides(sides: Sequence[reader.Side], given: Given) -> list[Reading]:

@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from symbolic import build, tree
+from symbolic.algebra.tidy import Tidy
 from symbolic.checking.inner import forgetting_a_factor, forgetting_a_link
 from symbolic.checking.probe import Probe, close
 from symbolic.checking.repairs import Site, multiplied_out, reorderings, sites, times, without
@@ -160,6 +161,8 @@ class _Doctor:
             factors = [Fraction(-1), Fraction(2), Fraction(1, 2)] if _is_bent(site) else []
             if np.isfinite(ratio) and close(self.value + ratio * share, self.probe.target):
                 factors = [Fraction(1 + ratio).limit_denominator(1000)]
+            if not self.target.free and self.target.is_scalar:  # any number is some multiple of another
+                factors = [factor for factor in factors if factor in (-1, 2, 0.5)]
             for factor in factors:
                 if factor and (whole := self.mended(site, times(build.number(factor), site.node))):
                     yield self.multiple(site, build.number(factor), whole)
@@ -284,7 +287,7 @@ class _Doctor:
         for size in range(1, min(len(terms), 4 if len(terms) <= 10 else 3)):
             for chosen in combinations(range(len(terms)), size):
                 if close(self.value + sum(values[k] for k in chosen), self.probe.target):
-                    lacking = build.add(*(terms[k] for k in chosen))
+                    lacking = Tidy(True)(build.add(*(terms[k] for k in chosen)))
                     message = say("A term is missing: {}.", self.show(lacking))
                     yield self.repair(build.add(self.answer, lacking), "missing-term", message)
         for site in self.target_sites[1:]:

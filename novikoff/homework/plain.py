@@ -1,0 +1,72 @@
+"""Finding formulas in plain text, where nothing marks them but their signs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+_RELATION = re.compile(r"[=<>≤≥≠←]|\\(?:in|leq?|geq?)\b|∈")
+_GOES_ON = re.compile(r"\s*(?:&?\s*[=≤≥<>]|\+)|\s+-")
+_LABEL = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]|[*•])\s+(?![=+*/^-])")
+_SHORT_WORDS = (
+    "a an as at be by do if in is it of on or so to we and are but for get has its let not now our set the use"
+)
+_WORD = re.compile(r"(?<![^\s(])\(?([A-Za-z][a-z]*(?:['-][a-z]{2,})?)[,.:;)]*(?!\S)")
+_BETWEEN = re.compile(r"[\s,;:.]*")
+
+
+def _is_prose(word: str, following: str) -> bool:
+    from symbolic.reader.tables import FUNCTION_NAMES, GREEK
+
+    if word in GREEK or word.lower() in FUNCTION_NAMES or word in ("sum", "prod", "ones", "zeros", "pi"):
+        return False
+    if len(word) == 1:
+        return word in "aAI" and bool(re.match(r"\s[a-z]{3,}\b", following)) and _is_prose(following.split()[0], "")
+    return len(word) > 3 or word.lower() in _SHORT_WORDS.split()
+
+
+def _stretches(line: str) -> Iterator[tuple[int, int]]:
+    """The parts of a line between its words. Inside brackets a word, such as the `in` of `i in M`, divides nothing."""
+    label = _LABEL.match(line)
+    start = label.end() if label else 0
+    for word in _WORD.finditer(line, start):
+        passed = line[start : word.start()]
+        if sum(map(passed.count, "([{")) > sum(map(passed.count, ")]}")):
+            continue
+        if _is_prose(word[1], line[word.end() :]):
+            yield start, word.start()
+            closing = line.find(")", word.start()) if word[0].startswith("(") else -1
+            start = max(start, word.end(), closing + 1)
+    yield start, len(line)
+
+
+def formulas(text: str) -> Iterator[tuple[int, int, str]]:
+    r"""The start, end and text of each formula with a relation. A line that starts with `=` goes on from the last.
+
+    >>> [found for _, _, found in formulas("We get (x + y)^2 = x^2\n  = y^2   (by magic)\nDone.")]
+    ['(x + y)^2 = x^2\n  = y^2']
+    """
+    groups: list[list[tuple[int, int]]] = []
+    offset, is_open = 0, False
+    for line in text.split("\n"):
+        parts = [
+            (offset + a, offset + len(line[:b].rstrip()))
+            for a, b in _stretches(line)
+            if not _BETWEEN.fullmatch(line, a, max(a, b))
+        ]
+        offset += len(line) + 1
+        hanging = is_open and text[groups[-1][-1][1] - 1] in "=+-"
+        joins = bool(parts) and is_open and (hanging or bool(_GOES_ON.match(line)))
+        for k, part in enumerate(parts):
+            if joins and k == 0:
+                groups[-1].append(part)
+            elif k == 0 or _RELATION.search(text, *part) and not joins:
+                groups.append([part])
+        is_open = bool(parts)
+    for group in groups:
+        start, end = group[0][0], group[-1][1]
+        start += len(text[start:end]) - len(text[start:end].lstrip())
+        kept = [
+            c if c == "\n" or any(a <= k < b for a, b in group) else " " for k, c in enumerate(text[start:end], start)
+        ]
+        yield start, end, "".join(kept).rstrip(",;:")

@@ -1,0 +1,131 @@
+"""A file's findings, as a linter prints them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from novikoff.checking import example
+from novikoff.documents.console import can_encode, respell
+from novikoff.documents.inline import harmless, pieces, plain, spelled, text
+from novikoff.documents.model import Bullets, Code, Document, Inline, Math, Paragraph
+from novikoff.documents.terminal import output_encoding
+from novikoff.files import FilePath, read_text
+from novikoff.homework.marking import Finding, Marker
+from novikoff.homework.notebooks import in_notebook
+from novikoff.homework.passages import Passage, in_latex, in_markdown, in_plain_text
+from novikoff.results import Result
+from numeric.errors import InputError
+from numeric.status import Status, holds, weakest
+from symbolic.checking.equality import accepts_transpose
+from symbolic.checking.verdict import Verdict
+from symbolic.reader import read_given
+
+MAX_CHARACTERS = 2_000_000  # of a text file; a notebook may be larger for its pictures
+MAX_FORMULAS = 20_000
+
+_FORMATS = {
+    ".tex": "tex",
+    ".ltx": "tex",
+    ".md": "md",
+    ".markdown": "md",
+    ".qmd": "md",
+    ".rmd": "md",
+    ".txt": "txt",
+    ".ipynb": "ipynb",
+}
+
+
+def check_file(path: FilePath, given: str = "", *, layout: str = "standard", hint: bool = False) -> Report:
+    """Check every chain in a .tex, .md, .ipynb or .txt file, or for `-` in standard input."""
+    name = os.fspath(path)
+    suffix = Path(name).suffix.lower()
+    if name != "-" and suffix and suffix not in _FORMATS:
+        raise InputError(f"cannot check a {suffix} file", hint="The formats are .tex, .md, .ipynb and .txt.")
+    marker = Marker(read_given(given), accepts_transpose(layout), hint)
+    content = read_text(path)
+    name = "<stdin>" if name == "-" else name
+    findings = marker.mark(_passages(content, _FORMATS.get(suffix) or _guess_format(content), name))
+    outcomes = [finding.status for finding in findings]
+    counts = {outcome: outcomes.count(outcome) for outcome in ("proved", "tested", "wrong", "undecided", "skipped")}
+    return Report(name, weakest(outcome for outcome in outcomes if outcome != "skipped"), counts, tuple(findings))
+
+
+def _guess_format(content: str) -> str:
+    if re.match(r'\s*\{\s*"', content):
+        return "ipynb"
+    if re.search(r"\\(?:documentclass|begin\{document\}|section\b)", content):
+        return "tex"
+    return "md" if re.search(r"^(?:```|~~~)", content, re.MULTILINE) else "txt"
+
+
+def _passages(content: str, kind: str, name: str) -> list[Passage]:
+    if kind == "ipynb":
+        passages = in_notebook(content, name)
+    elif len(content) > MAX_CHARACTERS:
+        raise InputError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters")
+    else:
+        passages = (
+            in_latex(content) if kind == "tex" else in_markdown(content) if kind == "md" else in_plain_text(content)
+        )
+    if len(passages) > MAX_FORMULAS:
+        raise InputError(f"{name} is over the limit of {MAX_FORMULAS:,} formulas")
+    return passages
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Result):
+    """A finding for each relation in a file. The status is the weakest, and undecided if nothing was checked."""
+
+    path: str
+    status: Status
+    counts: dict[str, int]
+    findings: tuple[Finding, ...]
+
+    def __bool__(self) -> bool:
+        return holds(self.status)
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.path}: {self._summary()}>"
+
+    def _summary(self) -> str:
+        shown = [f"{count} {outcome}" for outcome, count in self.counts.items() if count or outcome != "undecided"]
+        checked = any(finding.status != "skipped" for finding in self.findings)
+        return ", ".join(shown) + ": nothing was checked" * (not checked)
+
+    def _remarks(self) -> Iterator[tuple[str, list[Inline]]]:
+        """The place and the words of each finding that is worth a line: all but a plain proof."""
+        for finding in self.findings:
+            place = f"{self.path}:{finding.line}:"
+            cell = f" (cell {finding.cell})" if finding.cell else ""
+            verdict = Verdict("undecided", "") if finding.verdict is None else finding.verdict
+            if finding.status != "proved":
+                kind = f" [{verdict.mistake}]" if verdict.mistake else ""
+                words: list[Inline] = [f"{finding.status}{kind}: ", *text(finding.message)]
+                for remark in verdict.remarks:
+                    words += [" ", *text(remark)]
+                point, values = example(verdict)
+                if len(values) == 2:
+                    words += [*([" At ", *point, ", "] if point else [" Here "]), *values[1], " and ", *values[0], "."]
+                yield place, [*words, cell]
+            for warning in verdict.warnings:
+                yield place, ["warning: ", *text(warning), cell]
+
+    def __str__(self) -> str:
+        encoding = output_encoding()
+        ascii = not can_encode("θ✓ᵀ", encoding)
+        lines = [
+            harmless(place)
+            + " "
+            + "".join(spelled(p, ascii) if isinstance(p, Math) else plain(p) for p in pieces(words))
+            for place, words in self._remarks()
+        ]
+        return respell("\n".join([*lines, self._summary()]), encoding)
+
+    def document(self) -> Document:
+        items = [[Code(place), " ", *words] for place, words in self._remarks()]
+        blocks = [Bullets(items)] if items else []
+        return Document(["Check of ", Code(self.path)], [*blocks, Paragraph(self._summary(), self.status)])
