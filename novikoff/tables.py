@@ -144,7 +144,7 @@ def _workbook(content: bytes, name: str, wanted: str | None) -> Table:
                 raise InputError(f"{name} unpacks to over the limit of {MAX_BYTES // 10**6} MB")
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
             for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[union-attr]  # some writers record them wrongly
+                sheet.reset_dimensions()  # some writers record them wrongly
                 values = enumerate(sheet.iter_rows(values_only=True), 1)
                 rows = (_row(number, [_text(value) for value in row]) for number, row in values)
                 sheets[sheet.title] = tuple(row for row in rows if row.cells)

@@ -12,7 +12,7 @@ from numeric.errors import InputError
 from numeric.linear import product, solve
 from numeric.points import Points
 
-MAX_WORK = 2 * 10**10  # the sum, over the exact solves, of corners^3 times the bits of a coordinate
+MAX_WORK = 5 * 10**9  # the sum, over the exact solves, of corners^3 times the bits of a coordinate
 
 _UNAIDED = 6  # the width or count of rows up to which a guess is not worth loading SciPy for
 _ROUNDS = 200
@@ -28,6 +28,16 @@ class Mixture:
     point: Array
     unit: int
 
+    @property
+    def square(self) -> int:
+        """The squared length of `point`."""
+        return int(self.point @ self.point)
+
+    @property
+    def level(self) -> Fraction:
+        """The mixture's own product with `point`. It is the nearest if no row's product is less."""
+        return Fraction(self.square, self.total * self.unit)
+
 
 def nearest(points: Points) -> Mixture:
     """The mixture of the rows that is nearest the origin."""
@@ -36,8 +46,7 @@ def nearest(points: Points) -> Mixture:
     mixture = search.settle(corners, weights) or search.settle(corners[:1], [Fraction(1)])
     while True:
         assert mixture is not None  # a row behind the nearest point of an affine hull is not in that hull
-        level = Fraction(mixture.point @ mixture.point, mixture.total * mixture.unit)
-        if not level or (behind := row_below(points, mixture.point, level)) is None:
+        if not any(mixture.point) or (behind := row_below(points, mixture.point, mixture.level)) is None:
             return mixture
         weights = [*fractions(mixture.shares, mixture.total), Fraction(0)]
         mixture = search.settle([*mixture.corners, behind], weights)
@@ -117,6 +126,8 @@ def _guess(points: Points) -> tuple[list[int], list[Fraction]]:
                 break
             corners, weights = working[found > 0], found[found > 0]
             distance = np.linalg.norm(weights @ rows[corners]) / weights.sum()
+            if 16 * len(corners) ** 3 > MAX_WORK:  # these are already too many to settle
+                break
             if len(corners) > points.width or not 1e-14 * radius < distance < best:
                 break
             # The mixture itself loses its direction to cancellation when it is near the origin.

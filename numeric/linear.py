@@ -70,7 +70,7 @@ def _inverse_modulo(matrix: Array) -> Array | None:
         row = work[k] % _PRIME * pow(int(work[k, k]), -1, _PRIME) % _PRIME
         work -= np.outer(work[:, k], row)
         work[k] = row
-    return work[:, size:] % _PRIME
+    return np.asarray(work[:, size:] % _PRIME)
 
 
 def _lift(matrix: Array, right: Array, inverse: Array) -> tuple[Array, int]:

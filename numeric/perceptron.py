@@ -44,8 +44,18 @@ class Problem:
         self.points, self.start = points.started(start)
 
     @cached_property
+    def decision(self) -> Separability | InputError:
+        """The separability, or the refusal of data too large to decide, which is as costly to repeat."""
+        try:
+            return decide(self.points)
+        except InputError as refusal:
+            return refusal
+
+    @property
     def separability(self) -> Separability:
-        return decide(self.points)
+        if isinstance(self.decision, InputError):
+            raise self.decision
+        return self.decision
 
     @property
     def patience(self) -> int:
@@ -54,10 +64,7 @@ class Problem:
 
     def is_hopeless(self) -> bool:
         """Whether the points are known not to be separable."""
-        try:
-            return not self.separability.separable
-        except InputError:  # too large to decide; the budget still ends the run
-            return False
+        return isinstance(self.decision, Separability) and not self.decision.separable
 
 
 @dataclass(frozen=True, eq=False)

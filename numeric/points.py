@@ -115,7 +115,7 @@ class Points:
         rows = self.rows[:, : self.dimension]
         if self.scale >= WHOLE:
             rows = integers(rows)[0]
-        return np.asarray(rows / self.scale, dtype=float) * self.labels[:, None]
+        return np.asarray(rows / self.scale * self.labels[:, None], dtype=float)
 
     def point(self, i: int) -> Array:
         """One point, as it was given."""
@@ -197,4 +197,4 @@ def _labels(y: Any) -> Array:
     if not (valid := plus | (array == other)).all():
         i = int(np.argmin(valid))
         raise InputError(f"y[{i}] is {array[i]:g}, but the labels must be +1 and -1, or 1 and 0")
-    return plus.astype(np.int8) * np.int8(2) - np.int8(1)
+    return np.asarray(plus.astype(np.int8) * 2 - 1)

@@ -71,7 +71,7 @@ def decide(points: Points) -> Separability:
     if not certifies(mixture, points):
         raise ArithmeticError("the certificate of separability failed its check; please report these data")
     support, radius_squared = tuple(sorted(mixture.corners)), _radius_squared(points)
-    square = mixture.point @ mixture.point
+    square = mixture.square
     if not square:
         weights = np.full(len(points), Fraction(0), dtype=object)
         weights[mixture.corners] = fractions(mixture.shares, mixture.total)
@@ -93,7 +93,7 @@ def certifies(mixture: Mixture, points: Points) -> bool:
     is_mean = all(shares >= 0) and shares.sum() == mixture.total > 0 and len(set(mixture.corners)) == len(shares)
     if not is_mean or unit != mixture.unit or any(shares @ rows != point):
         return False
-    return not any(point) or row_below(points, point, Fraction(point @ point, mixture.total * unit)) is None
+    return not any(point) or row_below(points, point, mixture.level) is None
 
 
 def _radius_squared(points: Points) -> Fraction:

@@ -94,12 +94,11 @@ def _may_be_point(row: Row, typical: Row, later: Sequence[Row]) -> bool:
         slots = [row.cell(k) for k, cell in enumerate(typical.cells) if is_number(cell)]
         known = any(row.cells[-1] == other.cells[-1] for other in later if any(map(is_number, other.cells)))
         return known or (any(slots) and all(cell.casefold() in MISSING for cell in slots))
-    above_words = bool(later) and not any(map(is_number, later[0].cells))  # such as a header
-    if (
-        (len(row.cells) == len(typical.cells) and not above_words)
-        or not filled[0][0].isalpha()
-        or filled[0].casefold() in MISSING
-    ):
+    width, wordy = len(typical.cells), filled[0][0].isalpha() and filled[0].casefold() not in MISSING
+    above_header = any(len(r.cells) == width and not _is_comment(r) and _is_wordy(r) for r in later[:3])
+    if above_header and (wordy or len(row.cells) != width):
+        return False
+    if len(row.cells) == width or not wordy:
         return True
     return any(filled[0] in other.cells for other in later)  # it opens with a label, not with a title's first word
 
@@ -126,6 +125,11 @@ def _as_header(row: Row, typical: Row, body: Sequence[Row], separator: str) -> R
     fits = len(cells) == len(typical.cells) and not any(map(is_number, cells))
     fits |= separator != " " and len(cells) > len(typical.cells) and any(len(r.cells) == len(cells) for r in body)
     return header if fits or (_names_label(header) and separator != " ") else None
+
+
+def _is_wordy(row: Row) -> bool:
+    """Whether a row is words alone, and not a point whose numbers are all missing."""
+    return not any(is_number(cell) or (cell and cell.casefold() in MISSING) for cell in row.cells) and row.filled > 1
 
 
 def _names_label(row: Row) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 import numeric.separability
 from novikoff.documents.model import Block, Document, Equations, Math, Paragraph, Table, prose
 from novikoff.learning import wording
@@ -43,8 +45,7 @@ class Separability(OnPoints, numeric.separability.Separability):
         """If the points are not separable with offset: a point in the convex hulls of both classes."""
         if self.weights is None or not self.offset:
             return None
-        shared: Array = sum(2 * self.weights[i] * self._points.point(i) for i in self._side(1))  # type: ignore[assignment]
-        return shared
+        return np.asarray(sum(2 * self.weights[i] * self._points.point(i) for i in self._side(1)))
 
     def _side(self, label: int) -> list[int]:
         return [i for i in self.support if self._points.labels[i] == label]
@@ -101,14 +102,14 @@ class Separability(OnPoints, numeric.separability.Separability):
         rows = [
             [
                 str(i + self.first),
-                wording.vector(points.point(i), 5),
+                wording.vector(points.point(i), 4),
                 f"{points.labels[i]:+d}",
                 wording.number(weights[i]),
             ]
             for i in self.support[:_ROWS]
         ]
         rest = len(self.support) - len(rows)
-        more = f" The table leaves out {rest} of them; JSON has them all." * bool(rest)
+        more = f" The table leaves out {rest} of them; the JSON form has them all." * bool(rest)
         sums = r"$\sum_i w_i y_i x_i = 0$" + r" and $\sum_i w_i y_i = 0$" * self.offset
         return [
             Table(["point", Math("x"), Math("y"), ["weight ", Math("w")]], rows),

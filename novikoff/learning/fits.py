@@ -81,7 +81,7 @@ class Fit(OnPoints, numeric.least_squares.Fit):
                 str(i + self.first),
                 wording.vector(points.point(i), 5),
                 f"{points.labels[i]:+d}",
-                wording.number(points.numbers(points.rows[i]) @ self.solution),
+                wording.number((points.numbers(points.rows[i]) * self.solution).sum()),
                 "misclassified" * (i in self.misclassified),
             ]
             for i in range(len(points))

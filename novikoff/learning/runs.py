@@ -25,8 +25,13 @@ if TYPE_CHECKING:
 
 _WHOLE = 40  # updates up to which the table is whole
 _SAMPLE = 10  # rows of a table that is not
+_ROOM = 16  # characters of a vector, up to which a row of the table has three
 _COUNTS = 20  # points up to which each one's mistakes are listed
 _JSON = 4000  # entries of theta in the trace that JSON holds
+
+
+def _is_wide(updates: tuple[Any, ...]) -> bool:
+    return any(len(vector(update.after)) > _ROOM for update in updates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,8 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         rows = self._kept if self._asked else _WHOLE if self.converged and self.updates <= _WHOLE else _SAMPLE
         shown = self.trace[:rows]
         blocks: list[Block] = [self.table(shown)] if shown else []
+        if self.exact and any(wording.is_rounded(update.after[:4]) for update in shown):
+            blocks.append(Paragraph("The run is exact, but the table rounds long numbers."))
         if shown and len(shown) < self.updates:
             option = "--trace N" if self._source else "trace=N"
             blocks.append(
@@ -113,17 +120,17 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         words = f"The points are separable, so a longer run converges: raise {option}. "
         return [Paragraph(prose(f"{words}From zero, its updates stay within {limit}, where {sizes}."))]
 
-    def cells(self, update: Any) -> list[Text]:
-        """The weights before and after an update."""
-        pairs = [(update.before, update.b_before), (update.after, update.b_after)]
-        return [cell for theta, b in pairs for cell in [self.short(theta), *[number(b)] * self.offset]]
+    def weight_columns(self, updates: tuple[Any, ...]) -> tuple[list[Text], list[list[Text]]]:
+        """The headings and cells of the weights. Where room is short, the row above stands for those before."""
+        names: list[Math] = [Math(r"\theta"), *[Math("b")] * self.offset]
+        new: list[Text] = [["new ", name] for name in names]
 
-    def short(self, values: Any) -> str:
-        return vector(values, 4 if len(values) <= 4 else 2)
+        def cells(theta: Any, b: Any) -> list[Text]:
+            return [vector(theta, 4 if len(theta) == 4 else 3), *[number(b)] * self.offset]
 
-    def columns(self) -> list[Text]:
-        names = [Math(r"\theta"), *[Math("b")] * self.offset]
-        return [*names, *(["new ", name] for name in names)]
+        if _is_wide(updates):
+            return new, [cells(u.after, u.b_after) for u in updates]
+        return [*names, *new], [cells(u.before, u.b_before) + cells(u.after, u.b_after) for u in updates]
 
     def figure(self) -> matplotlib.figure.Figure:
         from novikoff.plots.separators import run_figure
@@ -146,20 +153,20 @@ class Run(numeric.perceptron.Run, _Shown):
     """A run of the perceptron."""
 
     def table(self, updates: tuple[numeric.perceptron.Update, ...]) -> Table:
-        points = self._problem.points
-        wide = points.dimension > 3  # then the point's number stands for it
+        points, roomy = self._problem.points, not _is_wide(updates)
+        headings, weights = self.weight_columns(updates)
         margin = Math(r"y (\theta \cdot x + b)" if self.offset else r"y (\theta \cdot x)")
         rows = [
             [
-                *map(str, (k, update.epoch, update.point + self.first)),
-                *([] if wide else [self.short(points.point(update.point))]),
+                *map(str, (k + 1, update.epoch, update.point + self.first)),
+                *[vector(points.point(update.point))] * roomy,
                 f"{points.labels[update.point]:+d}",
                 number(update.margin),
-                *self.cells(update),
+                *weights[k],
             ]
-            for k, update in enumerate(updates, 1)
+            for k, update in enumerate(updates)
         ]
-        return Table(["#", "epoch", "point", *([] if wide else [Math("x")]), Math("y"), margin, *self.columns()], rows)
+        return Table(["#", "epoch", "point", *[Math("x")] * roomy, Math("y"), margin, *headings], rows)
 
     def guarantee(self, found: Separability) -> tuple[str, Fraction]:
         assert found.bound is not None
@@ -175,11 +182,11 @@ class BatchRun(numeric.batch.BatchRun, _Shown):
 
     def table(self, updates: tuple[numeric.batch.BatchUpdate, ...]) -> Table:
         def listed(update: numeric.batch.BatchUpdate) -> str:
-            few = update.misclassified <= 6
-            return " ".join(map(str, self.renumbered(update.points))) if few else counted(update.misclassified, "point")
+            return self.named(update.points) if update.misclassified <= 4 else counted(update.misclassified, "point")
 
-        rows = [[str(k), f"{{{listed(u)}}}", number(u.loss), *self.cells(u)] for k, u in enumerate(updates, 1)]
-        return Table(["#", "misclassified", Math("J_p"), *self.columns()], rows)
+        headings, weights = self.weight_columns(updates)
+        rows = [[str(k + 1), listed(update), number(update.loss), *weights[k]] for k, update in enumerate(updates)]
+        return Table(["#", "misclassified", Math("J_p"), *headings], rows)
 
     def guarantee(self, found: Separability) -> tuple[str, Fraction]:
         assert found.bound is not None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
@@ -78,7 +78,7 @@ def weights(theta: Any, b: Number, offset: bool) -> Equations:
     return Equations([equation(r"\theta", theta), *([equation("b", b)] if offset else [])])
 
 
-def boundary(theta: Sequence[Number] | Any, b: Number) -> list[Paragraph]:
+def boundary(theta: Any, b: Number) -> list[Paragraph]:
     """The hyperplane `theta . x + b = 0`, written out. There is none if theta is zero.
 
     >>> boundary([Fraction(-3), Fraction(1)], Fraction(1, 3))[0].text[1].latex
@@ -95,7 +95,7 @@ def boundary(theta: Sequence[Number] | Any, b: Number) -> list[Paragraph]:
     return [Paragraph([f"The boundary{', rounded,' * is_rounded([*theta, b])} is ", Math(f"{text} = 0"), "."])]
 
 
-def _term(coefficient: Number, name: str) -> str:
+def _term(coefficient: Any, name: str) -> str:
     size = typeset(number(abs(coefficient)))
     size = "" if name and size == "1" else f"({size})" if name and "/" in size else size
     return " ".join(filter(None, ["-" if coefficient < 0 else "+", size, name]))

@@ -73,10 +73,12 @@ class Plane:
         area = size * (46 if len(self.xy) <= 60 else 20 if len(self.xy) <= 600 else 7)
         for label in (-1, 1):
             chosen = self.xy[self.drawn[self.labels[self.drawn] == label]]
-            style = look.CLASSES[label] | ({"linewidths": 0.5 * (label < 0)} if area < 15 else {})
+            style: dict[str, Any] = look.CLASSES[label] | ({"linewidths": 0.5 * (label < 0)} if area < 15 else {})
             if len(chosen):
                 name = f"$y = {label:+d}$" + " (a sample)" * (len(self.drawn) < len(self.xy))
-                axes.scatter(*chosen.T, s=area * (1 if label < 0 else 1.1), zorder=3, label=name, **style)
+                axes.scatter(
+                    chosen[:, 0], chosen[:, 1], s=area * (1 if label < 0 else 1.1), zorder=3, label=name, **style
+                )
 
     def number(self, axes: Axes, first: int) -> None:
         """Each point's number, if they are few."""
@@ -88,7 +90,7 @@ class Plane:
     def ring(self, axes: Axes, which: Sequence[int], label: str, area: float = 170) -> None:
         """Circle some points."""
         if 0 < len(which) <= 60:
-            axes.scatter(*self.xy[list(which)].T, s=area, label=label, **look.RING)
+            axes.scatter(self.xy[list(which), 0], self.xy[list(which), 1], s=area, label=label, **look.RING)
 
     def boundary(self, axes: Axes, theta: Any, b: Any, margin: bool = False) -> None:
         """The line `theta . x + b = 0`, with its positive side tinted or with the band between -1 and +1."""

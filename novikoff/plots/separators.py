@@ -55,7 +55,8 @@ def run_figure(run: Training, trace: Sequence[Any], found: Separability | None, 
     figure = look.new_figure(7.2, heights[0] + (heights[1] * lines + 0.3) * bool(lines))
     top: Figure | SubFigure = figure
     if shown:
-        top, bottom = figure.subfigures(2, 1, height_ratios=[heights[0], heights[1] * lines + 0.3])
+        grid = figure.add_gridspec(2, 1, height_ratios=[heights[0], heights[1] * lines + 0.3])
+        top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
         which = "each update" if len(shown) == run.updates else f"the first {len(shown)} of {run.updates:,} updates"
         bottom.suptitle(f"The boundary after {which}; the mistake is circled", fontsize=10, color=look.INK)
         for k, update in enumerate(shown, 1):
@@ -102,7 +103,8 @@ def _overlap(axes: Axes, found: Separability, first: int) -> None:
         plane.hull(axes, signed, 1, "hull of the $y_i x_i$")
         mirrored = signed[plane.drawn[labels[plane.drawn] < 0]]
         if len(mirrored):
-            axes.scatter(*mirrored.T, marker="x", s=24, color=look.COLOURS[-1], zorder=3, label="$-x$, for $y = -1$")
+            across, up = mirrored.T
+            axes.scatter(across, up, marker="x", s=24, color=look.COLOURS[-1], zorder=3, label="$-x$, for $y = -1$")
         shared, title = np.zeros(2), "Not separable: the hull holds the origin"
     name = "in both hulls" if found.offset else "weighted mean"
     axes.plot(*shared, "*", color=look.INK, markeredgecolor="white", markersize=16, zorder=6, label=name)

@@ -78,6 +78,14 @@ def test_large_results_stay_readable():
             assert len(json.dumps(result.to_json())) < 300_000
 
 
+def test_a_run_on_data_too_large_to_decide_still_ends(monkeypatch):
+    monkeypatch.setattr("numeric.hull.MAX_WORK", 0)
+    monkeypatch.setattr("numeric.perceptron.WORK", 0)
+    found = nk.perceptron(*nk.read_data(XOR), True)
+    assert (found.converged, found.epochs, found.to_json()["separability"]) == (False, 1000, None)
+    assert "undecided" in str(found)
+
+
 def test_numbers_too_long_for_str_are_shown():
     found = nk.separability([["1e-990", "1"], ["1/7", "-1e990"], ["3e990", "1e-990"]], [1, -1, 1], True)
     assert "e1980" in found.to_json()["explanation"] + str(found).replace(" ", "")
