@@ -238,7 +238,7 @@ class Arithmetic:
         chain = term.chain
         if len(chain) > 1 and len(set(chain)) < len(chain):
             runs = [(factor, len(list(run))) for factor, run in groupby(chain)]
-            chain = [f for x, k in runs for f in ([MatrixPower(x, k)] if k > 1 and isinstance(x, Symbol) else [x] * k)]
+            chain = [written for factor, times in runs for written in _repeated(factor, times)]
         if not term.scalars:
             return build.mul(*chain) if term.coefficient == 1 else build.mul(number(term.coefficient), *chain)
         above, below = above_and_below(term.scalars)
@@ -251,7 +251,8 @@ class Arithmetic:
             return build.mul(number(term.coefficient), *rest, *last)
         top = number(term.coefficient.numerator)
         bottom = build.mul(number(term.coefficient.denominator), *below)
-        if all(isinstance(factor, Size) for factor in below) or any(isinstance(factor, Over) for factor in rest):
+        beside_sum = any(isinstance(factor, Over) for factor in rest) and not bottom.contains(Sum)
+        if beside_sum or all(isinstance(factor, Size) for factor in below):
             light = [factor for factor in rest if self._place(factor) == 0]
             return build.mul(build.div(build.mul(top, *light), bottom), *rest[len(light) :], *last)
         if top in (ONE, build.MINUS_ONE) and not rest:
@@ -362,3 +363,11 @@ class Arithmetic:
             Identity(side) if isinstance(array, Ones) else Zeros((side, side)) if is_zero(array) else DiagMatrix(array)
         )
         return self.product(Term(term.coefficient, term.scalars, [made]))
+
+
+def _repeated(factor: Node, times: int) -> list[Node]:
+    if times > 1 and isinstance(factor, Symbol):
+        return [MatrixPower(factor, times)]
+    if times > 1 and isinstance(factor, Transpose) and isinstance(factor.arg, Symbol):
+        return [Transpose(MatrixPower(factor.arg, times))]
+    return [factor] * times

@@ -10,6 +10,7 @@ from symbolic.shapes import SCALAR, Dim
 from symbolic.tree import (
     Add,
     Apply,
+    Block,
     DiagMatrix,
     Diagonal,
     Div,
@@ -59,6 +60,8 @@ def pick(node: Node, row: Node | None, column: Node | None, tidy: Tidy) -> Node:
         case DiagMatrix(vector):
             weight = pick(tidy.column(vector), row or column, None, tidy)
             return tidy.mul(weight, tidy.entry(Identity(node.shape[0]), row, column))
+        case Block(entries, 1) if isinstance(row, Number) and len(entries) == node.shape[0]:
+            return pick(entries[int(row.value) - 1], None, column, tidy)
         case Diagonal(matrix):
             return pick(matrix, row, row, tidy)
     if isinstance(node, _POINTWISE):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbolic import build
+from symbolic.algebra.shorten import Shortener
 from symbolic.algebra.terms import Term, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.shapes import SCALAR, is_column, is_matrix, is_row
@@ -22,11 +23,13 @@ from symbolic.tree import (
     Node,
     Norm,
     Power,
+    Softmax,
     Sum,
     Symbol,
+    Total,
     Transpose,
 )
-from symbolic.walk import map_children, nodes, rewrite
+from symbolic.walk import free_indices, map_children, nodes, rewrite
 
 
 class NoMatrixForm(Exception):
@@ -43,12 +46,26 @@ def gather(node: Node, tidy: Tidy, wanted: Callable[[Sum], bool]) -> Node:
             return part.body
         if isinstance(part, Sum) and wanted(part):
             try:
-                return contract(part, tidy)
+                return _plainest(part, tidy)
             except NoMatrixForm:
                 pass
         return part
 
     return rewrite(node, visit)
+
+
+def _plainest(node: Sum, tidy: Tidy) -> Node:
+    """A difference such as `f_i - f_j` would become a matrix made with `ones`; multiplied out, it needs none."""
+    if any(isinstance(part, Add) and _mixes(part, node.index) for part in nodes(node.body)):
+        pieces = Shortener(tidy, build.ONE).multiply_out(tidy(node.body), norms=True)
+        node = Sum(node.index, tidy.fill(tidy.add(*pieces), node.shape), node.conditions)
+    return contract(node, tidy)
+
+
+def _mixes(node: Add, index: Index) -> bool:
+    """Whether one term runs with this index alone, and another with a different one."""
+    indices = [free_indices(term) for term in node.terms]
+    return [index] in indices and any(found and index not in found for found in indices)
 
 
 def contract(node: Sum, tidy: Tidy) -> Node:
@@ -98,6 +115,8 @@ def _stack(node: Node, index: Index, tidy: Tidy) -> Node:
             return _pair_rows(tidy.transpose(tidy.mul(*factors[:cut])), tidy.mul(*factors[cut:]), index, tidy)
         case Power(Norm(arg, 2), exponent) if exponent is build.TWO and is_column(arg.shape):
             return _pair_rows(arg, arg, index, tidy)
+        case Total(arg) if is_column(arg.shape):
+            return _pair_rows(arg, tidy.ones(arg.shape), index, tidy)
         case Mul(factors):
             return tidy.hadamard(*(_stack(factor, index, tidy) for factor in factors))
         case Named(_, body):
@@ -105,7 +124,10 @@ def _stack(node: Node, index: Index, tidy: Tidy) -> Node:
         case Sum():
             return _stack(contract(node, tidy), index, tidy)
         case Add() | Apply() | Div() | Extreme() | Indicator() | Power():
-            return tidy(map_children(node, lambda child: _stack(child, index, tidy)))
+            match found := tidy(map_children(node, lambda child: _stack(child, index, tidy))):
+                case Div(Apply("exp", scores) as top, Total(bottom)) if top is bottom:
+                    return Softmax(scores)
+            return found
     raise NoMatrixForm
 
 
@@ -113,6 +135,9 @@ def _pair_rows(left: Node, right: Node, index: Index, tidy: Tidy) -> Node:
     """The column of the inner products of two columns."""
     if index not in left.free:
         left, right = right, left
+    if index not in right.free and isinstance(left, Hadamard):
+        fixed, varying = ([f for f in left.factors if (index in f.free) is wanted] for wanted in (False, True))
+        left, right = tidy.hadamard(*varying), tidy.hadamard(right, *fixed)
     if index not in right.free:
         return tidy.mul(rows(left, index, tidy), right)
     return tidy.diagonal(tidy.mul(rows(left, index, tidy), tidy.transpose(rows(right, index, tidy))))

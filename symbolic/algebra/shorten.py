@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import gcd, prod
 
@@ -21,9 +22,11 @@ from symbolic.tree import (
     Hadamard,
     Index,
     Indicator,
+    Inverse,
     Mul,
     Named,
     Node,
+    Norm,
     Number,
     Over,
     Power,
@@ -74,7 +77,7 @@ class Shortener:
         return inner + (4 if isinstance(node, Over) else 0 if isinstance(node, Entry) else 2)
 
     def __call__(self, node: Node) -> Node:
-        if not (node.contains(Add) or node.contains(Sum)):
+        if not (node.contains(Add) or node.contains(Sum) or node.contains(Inverse)):
             return node
         if node not in self._shortest:
             self._shortest[node] = node  # what a search that comes back here must make do with
@@ -100,7 +103,19 @@ class Shortener:
                 collected = self._factor(tidy.add(*map(self, terms_of(collected))))
                 if self.cost(collected) < allowed:
                     best, self.multiplied_out = tidy.fill(collected, node.shape), True
-        return self._positive_first(best)
+        return self._positive_first(min(best, self._open_inverses(best), key=self.cost))
+
+    def _open_inverses(self, node: Node) -> Node:
+        """`B^-1 A^-1` for `(A B)^-1` where the factors are square, so that each may cancel."""
+        tidy = self.tidy
+        if isinstance(node, Inverse):
+            chain = split(node.arg).chain
+            square = len(chain) > 1 and all(factor.shape == node.shape for factor in chain)
+            return tidy.mul(*map(tidy.inverse, reversed(chain))) if square else node
+        if not isinstance(node, Add | Mul | Transpose) or not node.contains(Inverse):
+            return node
+        parts = [self._open_inverses(child) for child in node.children]
+        return node if tuple(parts) == node.children else tidy.rebuild(node, parts)
 
     def _plain_sum(self, node: Sum) -> Node:
         """Indicators become the sum's conditions, and constant factors leave it."""
@@ -135,18 +150,22 @@ class Shortener:
                 return build.add(build.neg(second), build.neg(first))
         return None
 
-    def multiply_out(self, node: Node) -> Sequence[Node]:
-        tidy = self.tidy
+    def multiply_out(self, node: Node, norms: bool = False) -> Sequence[Node]:
+        """The terms of a tidy tree. With `norms`, a squared norm is multiplied out too."""
+        tidy, out = self.tidy, partial(self.multiply_out, norms=norms)
         if not node.contains(Add):
             return [node]
         if isinstance(node, Add):
-            return [tidy.fill(piece, node.shape) for term in node.terms for piece in self.multiply_out(term)]
+            return [tidy.fill(piece, node.shape) for term in node.terms for piece in out(term)]
         if isinstance(node, Power) and node.exponent is build.TWO:
-            choices, node = [self.multiply_out(node.base)] * 2, Hadamard((node.base, node.base))
+            if norms and isinstance(node.base, Norm) and node.base.order == 2:
+                pieces = out(tidy(node.base.arg))
+                return [tidy.pair(left, right) for left in pieces for right in pieces]
+            choices, node = [out(node.base)] * 2, Hadamard((node.base, node.base))
         elif isinstance(node, Div):
-            choices = [self.multiply_out(node.numerator), [node.denominator]]
+            choices = [out(node.numerator), [node.denominator]]
         elif isinstance(node, _LINEAR):
-            choices = [self.multiply_out(operand) for operand in tidy.operands(node)]
+            choices = [out(operand) for operand in tidy.operands(node)]
         else:
             return [node]
         if 1 < prod(map(len, choices)) <= MOST_TERMS:

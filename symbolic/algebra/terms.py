@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from symbolic import build
 from symbolic.shapes import SCALAR
-from symbolic.tree import Add, Apply, Div, Hadamard, MatrixPower, Mul, Named, Node, Number, Power
+from symbolic.tree import Add, Apply, Div, Hadamard, MatrixPower, Mul, Named, Node, Number, Power, Symbol, Transpose
 
 Exact = int | Fraction  # whole numbers stay ints, which are many times faster
 Powers = dict[Node, Exact]
@@ -39,6 +39,8 @@ class Term:
         elif isinstance(node, MatrixPower) and node.exponent <= _LONGEST_POWER:
             for _ in range(node.exponent):
                 self.include(node.arg)
+        elif isinstance(node, Transpose) and isinstance(node.arg, MatrixPower) and isinstance(node.arg.arg, Symbol):
+            self.include(MatrixPower(Transpose(node.arg.arg), node.arg.exponent))
         elif node.shape != SCALAR:
             self.chain.append(node)
         elif (whole := whole_power(node)) is not None:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from symbolic import build
+from symbolic.algebra.deltas import KeepingDeltas, collapse
 from symbolic.algebra.entries import pick
 from symbolic.algebra.gather import gather
 from symbolic.algebra.shorten import Shortener
@@ -11,13 +14,29 @@ from symbolic.algebra.tidy import Tidy
 from symbolic.calculus import reasons
 from symbolic.calculus.differentials import Differentiator, thinned
 from symbolic.calculus.draft import Draft, joined
-from symbolic.calculus.isolate import Isolator, read_off, without_units
+from symbolic.calculus.isolate import Isolator, apart_from, read_off, without_units
 from symbolic.sentence import say
 from symbolic.shapes import is_column, is_matrix, is_row
-from symbolic.tree import Add, Derivative, Differential, Entry, Node, Sum, Symbol, Trace, Transpose
-from symbolic.walk import nodes
+from symbolic.tree import (
+    Add,
+    Block,
+    Derivative,
+    Differential,
+    Entry,
+    Identity,
+    LogSumExp,
+    Node,
+    Softmax,
+    Sum,
+    Symbol,
+    Total,
+    Trace,
+    Transpose,
+)
+from symbolic.walk import nodes, rewrite
 
 MOST_STAGES = 6
+MOST_ENTRIES = 36
 
 
 def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, held: frozenset[Node], room: int) -> Node:
@@ -29,17 +48,22 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     symmetric = variable.has("symmetric")
     tidy = Tidy(symmetric, subject.free).learn(subject)
     target = Differential(variable, variable)
-    subject = _in_matrices(draft, name, subject, variable, tidy)
+    by_part = selection is not None and (not subject.is_scalar or _sums_over_entries(subject, variable))
+    subject = subject if by_part else _in_matrices(draft, name, subject, variable, tidy)
     change = _take_differential(draft, name, Differentiator(subject, variable, tidy), subject, room)
 
-    if selection and not subject.is_scalar:
+    if selection and by_part:
         found = _by_part(change, target, selection, tidy)
+        found = found if found.shape == goal.shape else tidy.transpose(found)
         draft.start(goal, found, say("only {} changes", draft.show(goal.variable)))
         return simplify(draft, found, subject, tidy, held)
 
     isolator = Isolator(tidy, target)
     terms = [without_units(term, tidy) if "entries" in isolator.moves else term for term in read_off(change, isolator)]
     found = tidy.add(*terms)
+    if "entries" in isolator.moves and not (symmetric or selection) and (block := _written_out(found, subject, tidy)):
+        draft.start(goal, block, say("read off the factor of each entry of {}", draft.show(target)))
+        return block
     if isolator.moves and not build.is_zero(found):
         draft.then(_times(terms, target, change, tidy), reasons.for_moves(isolator.moves, target, draft))
     reason = reasons.for_reading_off(name, target, draft)
@@ -73,9 +97,15 @@ def _by_part(change: Node, target: Differential, selection: Entry, tidy: Tidy) -
     right = tidy.unit(columns, selection.column) if selection.column else build.ONE
     placed = tidy.mul(left, moved, tidy.transpose(right))
     placed = symmetric_part(placed, tidy) if target.variable.has("symmetric") else placed
-    return tidy.add(
-        *read_off(tidy.replace(change, lambda node: placed if node is target else None), Isolator(tidy, moved))
-    )
+    keeping = KeepingDeltas()
+
+    def put(node: Node) -> Node | None:
+        if isinstance(node, Entry) and node.arg is target:
+            return pick(placed, node.row, node.column, keeping)
+        return placed if node is target else None
+
+    apart = rewrite(change, lambda node: apart_from(node, selection) if isinstance(node, Sum) else node)
+    return tidy.add(*read_off(collapse(keeping.replace(apart, put), tidy), Isolator(tidy, moved)))
 
 
 def symmetric_part(matrix: Node, tidy: Tidy) -> Node:
@@ -86,16 +116,41 @@ def symmetric_part(matrix: Node, tidy: Tidy) -> Node:
     return tidy.add(*(tidy.mul(build.HALF, side) for term in terms for side in (term, tidy.transpose(term))))
 
 
+def _picks(node: Sum, variable: Symbol) -> bool:
+    """Whether the sum's index runs over the entries of something that varies."""
+    entries = (part for part in nodes(node) if isinstance(part, Entry))
+    return any(variable in part.arg.free and node.index in (part.row, part.column) for part in entries)
+
+
+def _sums_over_entries(subject: Node, variable: Symbol) -> bool:
+    return any(isinstance(part, Sum) and _picks(part, variable) for part in nodes(subject))
+
+
+def _written_out(node: Node, question: Node, tidy: Tidy) -> Node | None:
+    """A small derivative made of numbered unit vectors, as its entries in brackets."""
+    rows, columns = node.shape
+    units = (part for part in nodes(node) if isinstance(part, Entry) and isinstance(part.arg, Identity))
+    if not (isinstance(rows, int) and isinstance(columns, int) and 1 < rows * columns <= MOST_ENTRIES and any(units)):
+        return None
+    shorten = Shortener(tidy, question)
+    places = product(*([build.number(k + 1) for k in range(size)] for size in (rows, columns)))
+    return Block(tuple(shorten(tidy(pick(node, row, column, tidy))) for row, column in places), columns)
+
+
 def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy: Tidy) -> Node:
     """Sums over the variable's own entries become matrix products; sums over samples stay."""
 
-    def picks_variable(part: Sum) -> bool:
-        entries = (node for node in nodes(part) if isinstance(node, Entry))
-        return any(variable in node.arg.free and part.index in (node.row, node.column) for node in entries)
-
     if not subject.contains(Sum):
         return subject
-    gathered = gather(subject, tidy, picks_variable)
+    families, named = {family.matrix for family in draft.context.families.values()}, set(nodes(subject))
+
+    def wanted(part: Sum) -> bool:
+        """Gathering an inner sum can leave a row that has no name, which only gathering the outer one removes."""
+        rows = [n for n in nodes(part) if isinstance(n, Entry) and not n.is_scalar and part.index in n.children]
+        unnamed = any(row not in named and row.arg not in families for row in rows)
+        return _picks(part, variable) or (unnamed and not any(map(part.contains, (LogSumExp, Softmax, Total))))
+
+    gathered = gather(subject, tidy, wanted)
     if gathered is not subject:
         draft.start(name, gathered, "write the sums over entries in matrix notation")
     return gathered

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import product
 
 from symbolic import build
+from symbolic.algebra.deltas import KeepingDeltas, collapse, has_delta
 from symbolic.algebra.entries import Expander
 from symbolic.algebra.gather import NoMatrixForm, stack
-from symbolic.algebra.terms import bare, split
+from symbolic.algebra.terms import bare
 from symbolic.algebra.tidy import Tidy
 from symbolic.build import ONE
 from symbolic.calculus.by_differentials import simplify, split_variable
@@ -16,12 +16,8 @@ from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft, joined, listed
 from symbolic.sentence import say
 from symbolic.shapes import Shape
-from symbolic.tree import Add, Derivative, Differential, Div, Entry, Identity, Mul, Node, Sum, Symbol
-from symbolic.walk import free_indices, fresh_index, map_children, nodes, substitute
-
-
-class _KeepingDeltas(Tidy):
-    collapses = False
+from symbolic.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Sum, Symbol
+from symbolic.walk import free_indices, fresh_index, map_children, substitute
 
 
 def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Derivative, result: Node) -> None:
@@ -42,7 +38,7 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
     inputs = [place(variable.shape, "klpqrs", chosen) for _ in range(goal.order)]
     avoid = (*names, *(index for at in [output, *inputs] for index in at if index))
 
-    tidy = _KeepingDeltas()
+    tidy = KeepingDeltas()
     left = _entry(name, output)
     current = Expander(tidy, variable, avoid)(subject, output[0], output[1])
     if current is not bare(subject):
@@ -81,7 +77,7 @@ def _entry(node: Node, at: list[Node | None]) -> Node:
 def _by_one_entry(
     draft: Draft, left: Derivative, scalar: Node, variable: Symbol, at: list[Node | None], avoid: tuple[Node, ...]
 ) -> Node:
-    keeping, tidy = _KeepingDeltas(), Tidy()
+    keeping, tidy = KeepingDeltas(), Tidy()
     target = Differential(variable, variable)
     differentiator = Differentiator(scalar, variable, keeping)
     stages = differentiator.stages(keeping(scalar))
@@ -110,42 +106,14 @@ def _by_one_entry(
     with_deltas = keeping.replace(stages[-1].node, delta)
     rules = list(dict.fromkeys(rule.name for stage in stages for rule in stage.rules))
     draft.start(left, with_deltas, joined([listed(rules) if rules else "term by term", *examples[:1]], ", with "))
-    collapsed = tidy.add(*_collapse(with_deltas, tidy))
-    if any(map(_is_delta, nodes(with_deltas))):
+    collapsed = collapse(with_deltas, tidy)
+    if has_delta(with_deltas):
         draft.then(collapsed, "a Kronecker delta leaves one term of its sum")
     symmetric = Tidy(True, frozenset([variable]))
     renamed = _renamed(collapsed, (*avoid, *free_indices(collapsed)))
     if len(build.terms_of(symmetric(renamed))) < len(build.terms_of(collapsed)):
         draft.then(tidy(renamed), "use the same letter for the index of each sum")
     return draft.lines[-1].node
-
-
-def _is_delta(node: Node) -> bool:
-    return isinstance(node, Entry) and isinstance(node.arg, Identity) and node.is_scalar
-
-
-def _collapse(node: Node, tidy: Tidy) -> list[Node]:
-    """The terms of a scalar, multiplied out just far enough for each delta to meet its sum."""
-    if not any(map(_is_delta, nodes(node))):
-        return [node]
-    if isinstance(node, Add):
-        return [piece for term in node.terms for piece in _collapse(term, tidy)]
-    if isinstance(node, Sum):
-        return [_deltas_outside(tidy.sum(node.index, p, node.conditions), tidy) for p in _collapse(node.body, tidy)]
-    if isinstance(node, Div):
-        return [tidy.div(piece, node.denominator) for piece in _collapse(node.numerator, tidy)]
-    if isinstance(node, Mul) and not build.is_inner(node):
-        choices = [_collapse(factor, tidy) for factor in node.factors]
-        choices = [c if any(_is_delta(n) for n in nodes(*c)) else [tidy.add(*c)] for c in choices]
-        return [tidy.mul(*factors) for factors in product(*choices)]
-    return [node]
-
-
-def _deltas_outside(node: Node, tidy: Tidy) -> Node:
-    lead, inner = build.coefficient(node)
-    if isinstance(inner, Sum) and any(map(_is_delta, split(inner.body).scalars)):
-        return tidy.mul(build.number(lead), tidy.outside(inner))
-    return node
 
 
 def _renamed(node: Node, avoid: tuple[Node, ...]) -> Node:

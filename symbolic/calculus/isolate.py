@@ -90,7 +90,7 @@ class Isolator:
                 right = tidy.unit(arg.shape[1], column) if column else ONE
                 return self.gradient(arg, tidy.mul(left, weight, tidy.transpose(right)))
             case Sum():
-                node = _apart_from(node, weight)
+                node = apart_from(node, weight)
                 outer = split(weight)
                 inner = tidy.add(*self.gradient(node.body, tidy.mul(*outer.chain)))
                 return [tidy.scaled(outer, tidy.sum(node.index, inner, node.conditions))]
@@ -199,7 +199,7 @@ def _selector(sizes: list[int | str], chosen: int) -> Node:
     return Block(tuple(build.identity(side) if k == chosen else build.zeros((s, side)) for k, s in enumerate(sizes)), 1)
 
 
-def _apart_from(node: Sum, other: Node) -> Sum:
+def apart_from(node: Sum, other: Node) -> Sum:
     """The sum under an index that is not free in `other`."""
     if not any(getattr(free, "name", "") == node.index.name for free in other.free):
         return node

@@ -156,6 +156,22 @@ def _log_one_plus_exp(inner: Node, d: D) -> Node | None:
     return None
 
 
+def _log_of(name: str, slope: Callable[[Node], Node]) -> Rule:
+    """For a function whose logarithm has a simpler slope than the chain rule would give."""
+
+    def rewrite(inner: Node, d: D) -> Node | None:
+        return hadamard(slope(inner.arg), d(inner.arg)) if isinstance(inner, Apply) and inner.function == name else None
+
+    return Rule("chain rule", Apply, _of_log(rewrite), lambda u: log(Apply(name, u)))
+
+
+def _squared_hinge(node: Power, d: D) -> Node | None:
+    match bare(node.base):
+        case Extreme("max", build.ZERO, u) | Extreme("max", u, build.ZERO) | Apply("relu", u) if node.exponent is TWO:
+            return hadamard(TWO, node.base, d(u))
+    return None
+
+
 def _log_sum_exp(inner: Node, d: D) -> Node | None:
     match inner:
         case Total(Apply("exp", u)) if 1 in u.shape:
@@ -286,6 +302,7 @@ RULES: list[Rule] = [
     Rule("quotient rule", Div, _quotient),
     Rule("squared norm", Power, _squared_frobenius, lambda u: power(_length(u), 2), _SQUARE),
     Rule("squared norm", Power, _squared_norm, lambda u: power(_length(u), 2), _VECTOR),
+    Rule("squared hinge", Power, _squared_hinge, lambda u: power(Extreme("max", ZERO, u), 2)),
     Rule("power rule", Power, _power),
     Rule("variable exponent", Power, _exponential),
     Rule("log-determinant", Apply, _of_log(_log_det), lambda u: log(Det(u)), _SQUARE),
@@ -293,6 +310,8 @@ RULES: list[Rule] = [
     Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), lambda u: log(Total(exp(u))), _VECTOR),
     Rule("log-softmax", Apply, _of_log(_log_softmax), lambda u: log(Softmax(u)), _VECTOR),
     Rule("the logarithm of a product is a sum of logarithms", Apply, _of_log(_log_product)),
+    _log_of("abs", lambda u: div(ONE, u)),
+    _log_of("cosh", lambda u: Apply("tanh", u)),
     *map(_chain, FUNCTIONS),
     Rule("hinge", Extreme, _hinge, lambda u: Extreme("max", ZERO, u), kink=_TIES),
     Rule("only the side that is chosen counts", Extreme, _extreme, kink=_TIES),

@@ -152,9 +152,13 @@ class Unicode(Plain):
         return "σ" if name == "sigmoid" and not self.is_taken("sigma") else name
 
     def derivative(self, node: Derivative, arg: Piece, variable: str) -> Piece:
-        if not node.arg.is_scalar:
-            return super().derivative(node, arg, variable)
-        return Piece(f"∇{self.below(variable)}{'²' * (node.order == 2)}({arg.text})", Level.LOOSE, open=True)
+        twice, short = "²" * (node.order == 2), arg.level >= Level.LOWERED and not {"(", " "} & set(arg.text)
+        if node.arg.is_scalar and not (node.variable.is_scalar and short):
+            operand = f" {arg.text}" if short else f"({arg.text})"
+            return Piece(f"∇{self.below(variable)}{twice}{operand}", Level.LOOSE, open=True)
+        if short:
+            return Piece(f"∂{twice}{arg.text}/∂{variable}{twice}", Level.SUM)
+        return super().derivative(node, arg, variable)
 
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|begin|left)(?![a-z])")

@@ -228,6 +228,8 @@ class Printer:
             return self.raised(self.piece(arg.arg), "-" + self.dialect.transposed)
         if isinstance(arg, tree.Entry) and arg.column is None and (sample := self.sample(arg.arg, "rows", arg.row)):
             return sample
+        if isinstance(arg, tree.Differential):  # dx^T could be taken for d(x^T)
+            return self.raised(Piece(self.dialect.brackets(self.text(arg))), self.dialect.transposed)
         return self.raised(self.piece(arg, placed), self.dialect.transposed)
 
     def _inverse(self, node: tree.Inverse, placed: bool) -> Piece:

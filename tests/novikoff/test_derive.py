@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -35,7 +36,7 @@ def test_course_derivatives_are_right_and_read_back(case, method):
     assert 2 <= len(found.steps) <= 12
     assert all(step.reason for step in found.steps)
     lines = [(str(step.left), str(step.formula)) for step in found.steps]
-    assert all(a[1] != b[1] or b[0] != "None" for a, b in zip(lines, lines[1:], strict=False))  # noqa: RUF007
+    assert all(a[1] != b[1] or b[0] != "None" for a, b in pairwise(lines))
 
 
 @each_case("derivatives")
@@ -53,6 +54,17 @@ def test_results_are_as_short_as_the_textbook(case):
         ("sum_i max(0, -c^T y_i)", "c", "Y: n x d rows y_i", "-sum_{i: c^T y_i <= 0} y_i"),
         ("sum(p)", "p", "p: n probability", "ones(n)"),
         ("x^T A x", "x_k", "x: n; A: n x n symmetric", "2 A_{k,:} x"),
+        ("x_1^2 + 3 x_1 x_2", "x", "x: 2", "[2 x_1 + 3 x_2, 3 x_1]^T"),
+        ("det(A X B)", "X", "A: n x n; B: n x n", "det(A X B) X^-T"),
+        ("log(abs(det(X)))", "X", "", "X^-T"),
+        ("sum_i (y_i - sum_j X_{ij} w_j)^2", "w", "X: n x d; w: d", "-2 X^T (y - X w)"),
+        ("sum_i sum_j W_{ij} (f_i - f_j)^2", "f", "W: n x n symmetric; f: n", "4 (W ones) .* f - 4 W f"),
+        (
+            "sum_i sum_j R_{ij} ||x_i - mu_j||^2",
+            "mu_j",
+            "X: n x d rows x_i; M: k x d rows mu_j",
+            "-2 sum_i R_{ij} (x_i - mu_j)",
+        ),
         ("||r||^2", "r", "r = X w - y", "2 r"),
     ],
 )
@@ -169,3 +181,11 @@ def test_the_command_prints_json_and_takes_a_leading_minus():
     run = CliRunner().invoke(main, ["derive", "-x^T x", "--json"])
     found = json.loads(run.output)
     assert (found["result"], found["status"], found["steps"][-1]["formula"]) == ("-2 x", "proved", "-2 x")
+
+
+@each_case("wider")
+def test_formulas_beyond_the_course_are_proved_and_read_back(case):
+    found = nk.derive(case["expr"], case["wrt"], case["given"], case["order"])
+    assert found.status == "proved"
+    assert len(found.steps) <= 12
+    assert nk.parse(str(found.result), found.given).shape == found.result.shape
