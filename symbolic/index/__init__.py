@@ -2,19 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from symbolic.index.algebra import Algebra
-from symbolic.index.concrete import Concrete
-from symbolic.index.convert import Converter
-from symbolic.index.decision import Decision
-from symbolic.index.derivative import Differentiator
-from symbolic.index.existence import Existence
-from symbolic.index.forms import EXP, Form, NoProof, OutOfWork, mask_of, minus
-from symbolic.index.relations import Relations
-from symbolic.index.stages import Stages
-from symbolic.tree import Derivative, Differential, Node
-from symbolic.walk import nodes
+from symbolic.index.forms import NoProof, OutOfWork
+from symbolic.index.proving import Workspace
+from symbolic.tree import Node
 
 __all__ = ["WORK_LIMIT", "Prover"]
 
@@ -40,68 +31,35 @@ class Prover:
         self.limit = limit
         self.work = 0
         self.exhausted = False
-        self._algebra = Algebra()
-        self._differentiator = Differentiator(self._algebra)
-        self._convert = Converter(self._algebra, self._differentiator, {})
+        self._plain = Workspace(Algebra())
+        self._bracketed = Workspace(Algebra(keeps_brackets=True))
+        self._deep = False  # whether the last hard proof needed the brackets
 
     def equal(self, left: Node, right: Node) -> bool:
         """True if the sides are proved equal wherever both exist; with a derivative in either, almost everywhere.
 
         False means that there is no proof, not that they differ.
         """
+        self.work, self.exhausted = 0, False
+        if left.shape != right.shape:
+            return False
+        # Multiplying out decides most, but doubles the terms at each layer of a deep formula. Brackets avoid that.
+        if not self._deep:
+            proved = self._attempt(self._plain, left, right, self.limit // 16)
+            if not self.exhausted:
+                return proved
+        self._deep = self._attempt(self._bracketed, left, right, self.limit // 3)
+        return self._deep or self._attempt(self._plain, left, right, self.limit - self.work)
+
+    def _attempt(self, workspace: Workspace, left: Node, right: Node, allowed: int) -> bool:
         self.exhausted = False
-        self._algebra.work_left = self.limit
+        workspace.algebra.work_left = allowed
         try:
-            return left.shape == right.shape and self._prove(left, right)
-        except (OutOfWork, RecursionError):
+            return workspace.proves(left, right)
+        except NoProof as reason:
+            self.exhausted = isinstance(reason, OutOfWork)
+        except RecursionError:
             self.exhausted = True
-        except NoProof:
-            pass
         finally:
-            self.work = self.limit - max(self._algebra.work_left, 0)
+            self.work += allowed - max(workspace.algebra.work_left, 0)
         return False
-
-    @cached_property
-    def _stages(self) -> Stages:
-        return Stages(self._convert)
-
-    @cached_property
-    def _relations(self) -> Relations:
-        return Relations(self._algebra)
-
-    def _prove(self, left: Node, right: Node) -> bool:
-        sides = self._convert(left), self._convert(right)
-        if sides[0] == sides[1]:
-            return True
-        almost = any(isinstance(node, Derivative | Differential) for node in nodes(left, right))
-        existence = Existence(self._algebra, sides, self._differentiator.seldom_zero if almost else None)
-        gap = existence.settle(minus(*sides))
-        if self._vanishes(gap, almost):
-            return True
-        split = existence.split_roots(gap)
-        if split != gap and self._vanishes(split, almost):
-            return True
-        concrete = Concrete(self._algebra)
-        return concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap))
-
-    def _vanishes(self, gap: Form, almost: bool) -> bool:
-        """Try the cheap rewritings first: a deep network's terms cancel only while its brackets are whole."""
-        if not gap:
-            return True
-        stages = self._stages
-
-        def without_ties(form: Form) -> Form:
-            return stages.without_ties(form) if almost else form
-
-        gap = self._relations(stages.constrained(without_ties(gap)))
-        if not mask_of(gap) & EXP:
-            gap = stages.expanded(gap)
-        gap = without_ties(stages.signed(stages.unfolded(gap)))
-        if not gap:
-            return True
-        gap = stages.symmetric_orders(stages.split_logs(stages.expanded(gap)))
-        decision = Decision(self._differentiator, stages, self._relations)
-        if decision.vanishes(gap):
-            return True
-        split = stages.split_logs(without_ties(stages.by_cases(gap)))
-        return split != gap and decision.vanishes(split)

@@ -34,10 +34,12 @@ from symbolic.index.forms import (
     TENSOR,
     WAITING,
     Atom,
+    Factor,
     Form,
     Indices,
     NoProof,
     Rational,
+    add_into,
     constant,
     factor_of,
     ratio,
@@ -86,8 +88,9 @@ class Tensor:
 class Algebra(Scalars):
     """Every operation on forms."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_brackets: bool = False) -> None:
         super().__init__()
+        self.keeps_brackets = keeps_brackets
         self._tensors: dict[Tensor, Atom] = {}
 
     def axes(self, shape: Shape) -> Indices:
@@ -97,6 +100,8 @@ class Algebra(Scalars):
         atom = self._tensors.get(tensor)
         if atom is None:
             symbol = tensor.symbol
+            if symbol.has("symmetric") and symbol.shape[0] != symbol.shape[1]:
+                raise NoProof
             slots = self.axes(symbol.shape)
             constrained = tensor.role == "constrained"
             if constrained and symbol.has("diagonal"):
@@ -116,6 +121,17 @@ class Algebra(Scalars):
     def whole(self, atom: Atom) -> Form:
         """The atom in its own slots."""
         return single(self.factor(atom, atom.slots))
+
+    def assuming(self, form: Form, factor: Factor, value: int) -> Form:
+        """The form where a factor has this value. Atoms that hold the factor keep it."""
+        self.spend(len(form))
+        total: Form = {}
+        for monomial, coefficient in form.items():
+            exponent = dict(monomial).get(factor, 0)
+            if value or not exponent:
+                rest = tuple([power for power in monomial if power[0] != factor])
+                add_into(total, self.times({rest: coefficient}, self.power(constant(value), exponent)))
+        return total
 
     def identity(self, dim: Dim) -> Form:
         return ONE if dim == 1 else self.delta(self.index(ROW, dim), self.index(COLUMN, dim))

@@ -178,7 +178,8 @@ class Converter:
         if value_of(second) is not None:
             first, second = second, first
         way = 1 if node.kind == "max" else -1
-        return plus(first, self.algebra.function("relu", scaled(minus(second, first), way)), way)
+        excess = self.algebra.function("relu", scaled(minus(second, first), way))
+        return self.algebra.grouped(plus(first, excess, way))
 
     def _indicator(self, node: tree.Indicator) -> Form:
         algebra, relation, left, right = self.algebra, node.relation, node.left, node.right

@@ -40,7 +40,7 @@ from symbolic.index.forms import (
 from symbolic.index.relations import Relations
 from symbolic.index.rewriting import bit_of
 from symbolic.index.signs import is_nonzero
-from symbolic.index.stages import Stages, assuming
+from symbolic.index.stages import Stages
 from symbolic.index.summands import Summands
 
 _MOST_MULTIPLIERS = 2  # inverses by whose matrices one proof multiplies through
@@ -135,7 +135,7 @@ class Decision:
             case = form
             for other, slope, shift in lines:
                 if slope * side * shift >= 0:
-                    case = assuming(algebra, case, other, int(slope * side + shift > 0))
+                    case = algebra.assuming(case, other, int(slope * side + shift > 0))
             yield case if side else self._where_zero(case, u)
 
     def _where_zero(self, form: Form, u: Form) -> Form:

@@ -21,6 +21,7 @@ from symbolic.index.forms import (
     ONE,
     POWER,
     PRODUCT,
+    PSEUDO,
     RECIPROCAL,
     STEP,
     SUM,
@@ -33,7 +34,6 @@ from symbolic.index.forms import (
     NoProof,
     Rational,
     add_into,
-    atoms_within,
     exact,
     mask_of,
     minus,
@@ -41,6 +41,7 @@ from symbolic.index.forms import (
     ratio,
     scaled,
     single,
+    switch_in,
 )
 from symbolic.index.rewriting import Rewriter, bit_of, substitution
 from symbolic.index.signs import is_nonzero
@@ -109,8 +110,9 @@ class Differentiator:
     def _chain(self, atom: Atom, du: Form, dv: Form | None = None) -> Form:
         """The change in an atom, given those in its arguments."""
         algebra, kind, u = self.algebra, atom.kind, atom.args[0]
-        if kind == SUM:
-            return algebra.total(du, atom.data)
+        if kind & (SUM | BASE):
+            du = algebra.grouped(du) if algebra.keeps_brackets else du
+            return algebra.total(du, atom.data) if kind == SUM else du
         itself = algebra.whole(atom)
         if kind == INVERSE:
             return scaled(algebra.matmul(algebra.matmul(itself, du, atom.data), itself, atom.data), -1)
@@ -122,6 +124,8 @@ class Differentiator:
                 algebra.times(algebra.trace(turned, atom.data), itself), algebra.matmul(turned, itself, atom.data)
             )
             return algebra.times(algebra.reciprocal(det), both)
+        if kind == PSEUDO:
+            return self._of_pseudo_inverse(atom, du)
         if kind == PRODUCT and self.seldom_zero(u):
             return algebra.times(itself, algebra.total(algebra.times(du, algebra.reciprocal(u)), (atom.data,)))
         if kind == POWER and self.seldom_zero(u):
@@ -135,10 +139,19 @@ class Differentiator:
             return algebra.times(itself, rate)
         return algebra.times(self._slope(atom, itself, u), du)
 
+    def _of_pseudo_inverse(self, atom: Atom, change: Form) -> Form:
+        """This holds where the rank is constant, and elsewhere the pseudo-inverse is not even continuous."""
+        algebra, (m, n), matrix = self.algebra, atom.data, atom.args[0]
+        mul, pseudo = algebra.matmul, algebra.whole(atom)
+        flipped, turned = algebra.transposed(pseudo, (n, m)), algebra.transposed(change, (m, n))
+        off_columns = minus(algebra.identity(m), mul(matrix, pseudo, n))
+        off_rows = minus(algebra.identity(n), mul(pseudo, matrix, m))
+        outside = mul(mul(pseudo, flipped, m), mul(turned, off_columns, m), n)
+        inside = mul(mul(off_rows, turned, n), mul(flipped, pseudo, n), m)
+        return minus(plus(outside, inside), mul(mul(pseudo, change, m), pseudo, n))
+
     def _slope(self, atom: Atom, itself: Form, u: Form) -> Form:
         algebra, kind = self.algebra, atom.kind
-        if kind == BASE:
-            return ONE
         if kind == EXP:
             return itself
         if kind == LOG:
@@ -168,7 +181,13 @@ class Differentiator:
         if len(form) == 1:
             (monomial,) = form
             return all(is_nonzero(single(f, e)) or self._atom_seldom_zero(f.atom) for f, e in monomial)
-        return self._moves(form, depth)
+        if self._moves(form, depth):
+            return True
+        switch = switch_in(form)
+        return switch is not None and all(
+            self.seldom_zero(self.algebra.assuming(form, switch, value), depth)
+            for value in (1, -1 if switch.atom.unit else 0)
+        )
 
     def _atom_seldom_zero(self, atom: Atom) -> bool:
         if atom.kind == TENSOR:
@@ -177,9 +196,15 @@ class Differentiator:
             return self.seldom_zero(atom.args[0])
         if atom.kind == DET:
             return self._seldom_singular(atom)
+        if atom.kind == WAVE:
+            return self._moves(atom.args[0], _WITNESS_DEPTH)
         if atom not in self._seldom_zero:
             self._seldom_zero[atom] = False  # while it is being decided, since an atom may come back in its derivative
-            self._seldom_zero[atom] = atom.kind == SUM and self._moves(self.algebra.whole(atom), _WITNESS_DEPTH)
+            try:
+                found = atom.kind == SUM and self._moves(self.algebra.whole(atom), _WITNESS_DEPTH)
+            finally:
+                del self._seldom_zero[atom]
+            self._seldom_zero[atom] = found
         return self._seldom_zero[atom]
 
     def _seldom_singular(self, det: Atom) -> bool:
@@ -209,14 +234,18 @@ class Differentiator:
         return False
 
     def _witnesses(self, form: Form) -> list[tuple[Atom, tuple[int, ...]]]:
-        """Entries worth differentiating by: those of freely varying tensors in the terms, the shortest terms first."""
+        """Entries worth differentiating by: those of freely varying tensors in the shortest terms, or else deeper."""
         algebra = self.algebra
         found: dict[tuple[Atom, tuple[int, ...]], None] = {}
+        inner = []
         for tokens, bound in sorted((algebra.opened(term) for term in form), key=lambda term: len(term[0])):
             for atom, indices, _ in tokens:
+                at = tuple([-1 if index in bound else index for index in indices])
                 if atom.kind == TENSOR and self._atom_seldom_zero(atom):
-                    found[atom, tuple([-1 if index in bound else index for index in indices])] = None
-        if not found:
-            deep = [atom for atom in atoms_within(TENSOR, form) if self._atom_seldom_zero(atom)]
-            return [(atom, (-1,) * len(atom.slots)) for atom in deep[:2]]
+                    found[atom, at] = None
+                elif atom.kind & (BASE | EXP | LOG | ABS | FOLDED | WAVE | ARCTAN) and atom.mask & TENSOR:
+                    inner.append((atom, dict(zip(atom.slots, at, strict=True))))
+        if inner and not found:
+            atom, names = inner[0]
+            return [(leaf, tuple([names.get(i, i) for i in at])) for leaf, at in self._witnesses(atom.args[0])]
         return list(found)[:3]

@@ -10,10 +10,12 @@ from symbolic.index.forms import (
     ABS,
     ADJUGATE,
     BASE,
+    DELTA,
     EXP,
     INVERSE,
     LOG,
     POWER,
+    PRODUCT,
     PSEUDO,
     RECIPROCAL,
     Atom,
@@ -24,6 +26,7 @@ from symbolic.index.forms import (
     constant,
     exact,
     factor_of,
+    factors_in,
     mask_of,
     minus,
     powers_within,
@@ -33,7 +36,7 @@ from symbolic.index.forms import (
 from symbolic.index.rewriting import Rewriter
 from symbolic.index.signs import is_nonzero, power_sign
 
-_UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER
+_UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER | PRODUCT
 _ALL_KINDS = -1
 
 
@@ -73,11 +76,10 @@ class Existence:
             return None
         image = algebra.power(constant(coefficient), exponent)
         for factor, own in monomial:
-            known = factor.atom in self._nonnegative
-            part = (
-                algebra.term([(factor, exact(own * exponent))]) if known else algebra.size_power(factor, own, exponent)
-            )
-            image = algebra.times(image, part)
+            if factor.atom in self._nonnegative:
+                image = algebra.times(image, algebra.term([(factor, exact(own * exponent))]))
+            else:
+                image = algebra.times(image, algebra.size_power(factor, own, exponent))
         return image
 
     @cached_property
@@ -112,6 +114,8 @@ class Existence:
             image = self._full_rank(atom)
         elif atom.kind == POWER:
             image = self._from_lowest(atom)
+        elif atom.kind == PRODUCT:
+            image = self._without_exception(atom)
         return None if image is None else algebra.power(image, exponent)
 
     def _full_rank(self, atom: Atom) -> Form | None:
@@ -125,6 +129,17 @@ class Existence:
         if self._is_nonzero(algebra.det(gram := algebra.matmul(matrix, flipped, columns), rows)):
             return algebra.matmul(flipped, algebra.inverse(gram, rows), rows)
         return None
+
+    def _without_exception(self, atom: Atom) -> Form | None:
+        """The product over j != i is the product over all j, divided by a factor that is not 0."""
+        algebra, row = self._algebra, atom.data
+        body = algebra.expanded(atom.args[0])
+        delta = next((f for f in factors_in(body) if f.atom.kind == DELTA and row in f.indices), None)
+        if delta is None or not self._is_nonzero(usual := algebra.assuming(body, delta, 0)):
+            return None
+        there = {row: next(index for index in delta.indices if index != row)}
+        exception = algebra.times(algebra.rename(body, there), algebra.power(algebra.rename(usual, there), -1))
+        return algebra.times(algebra.product(usual, row), exception)
 
     def _from_lowest(self, atom: Atom) -> Form | None:
         """u^(v + k) = u^v u^k, for a whole k > 0 and a power u^v that is known to exist."""

@@ -176,6 +176,11 @@ def factors_in(form: Form) -> list[Factor]:
     return sorted({factor for monomial in form for factor, _ in monomial})
 
 
+def switch_in(form: Form) -> Factor | None:
+    """A factor of some term that has just two values."""
+    return next((factor for factor in factors_in(form) if factor.special), None)
+
+
 def powers_within(kinds: int, *forms: Form) -> Iterator[tuple[Factor, Rational]]:
     """The factors of these kinds at any depth, with their exponents. Each atom is entered once."""
     seen: set[Atom] = set()

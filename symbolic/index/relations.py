@@ -77,13 +77,15 @@ class Relations:
 
     def _reduce_term(self, monomial: Monomial) -> Form:
         if monomial not in self._reduced:
-            self._reduced[monomial] = {monomial: 1}  # what it is while it is being reduced, since it may come back
-            replaced = self._replaced(monomial)
-            if replaced is not None:
-                form = self._reduce(replaced)
-                own = form.get(monomial, 0)
-                if own != 1:
-                    self._reduced[monomial] = scaled(minus(form, {monomial: own}) if own else form, ratio(1, 1 - own))
+            itself = self._reduced[monomial] = {monomial: 1}  # while it is being reduced, since it may come back
+            try:
+                replaced = self._replaced(monomial)
+                form = itself if replaced is None else self._reduce(replaced)
+            finally:
+                del self._reduced[monomial]
+            own = form.get(monomial, 0)
+            solved = itself if own == 1 else scaled(minus(form, scaled(itself, own)), ratio(1, 1 - own))
+            self._reduced[monomial] = solved
         return self._reduced[monomial]
 
     def _replaced(self, monomial: Monomial) -> Form | None:

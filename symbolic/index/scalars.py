@@ -85,6 +85,8 @@ def primes(value: Rational) -> Iterator[tuple[int, int]]:
 class Scalars(Ring):
     """The ring, with powers and functions. An operation may assume that its result exists."""
 
+    keeps_brackets = False  # whether every sum of vectors or matrices is grouped
+
     def canonical(
         self, args: Sequence[Form], scale: Scale | None = None, inner: Indices = ()
     ) -> tuple[tuple[Form, ...], Indices, list[list[int]], Rational]:
@@ -155,6 +157,8 @@ class Scalars(Ring):
     def grouped(self, form: Form) -> Form:
         """A polynomial in one activation as one term, so that a product of ten of them is one term too."""
         if len(form) > 1:
+            if self.keeps_brackets and free_in(form):
+                return self.factored(form)
             factors = {factor for monomial in form for factor, _ in monomial}
             if len(factors) == 1 and factors.pop().atom.kind & (FOLDED | STEP):
                 return self.factored(form)

@@ -7,7 +7,7 @@ from math import floor
 
 from symbolic import build
 from symbolic.functions import FUNCTIONS
-from symbolic.index.algebra import Algebra, Tensor
+from symbolic.index.algebra import Tensor
 from symbolic.index.convert import Converter
 from symbolic.index.forms import (
     ABS,
@@ -27,13 +27,11 @@ from symbolic.index.forms import (
     WAITING,
     WAVE,
     Atom,
-    Factor,
     Form,
     Rational,
     add_into,
     constant,
     factor_of,
-    factors_in,
     magnitude,
     mask_of,
     minus,
@@ -41,26 +39,13 @@ from symbolic.index.forms import (
     ratio,
     scaled,
     single,
+    switch_in,
 )
 from symbolic.index.rewriting import Rewriter, Rule, substitution
 from symbolic.index.signs import POSITIVE, sign
 
 _ARGUMENT = build.symbol("")
 _TOTAL = EXP | STEP | WAVE | ARCTAN  # functions that exist at every number
-
-
-def assuming(algebra: Algebra, form: Form, factor: Factor, value: int) -> Form:
-    """The form where a factor has this value. Atoms that hold the factor keep it."""
-    algebra.spend(len(form))
-    total: Form = {}
-    for monomial, coefficient in form.items():
-        exponent = dict(monomial).get(factor)
-        if exponent is None:
-            add_into(total, {monomial: coefficient})
-        elif value:
-            rest = tuple([power for power in monomial if power[0] != factor])
-            add_into(total, algebra.times({rest: coefficient}, algebra.power(constant(value), exponent)))
-    return total
 
 
 class Stages:
@@ -159,12 +144,12 @@ class Stages:
 
     def _by_cases(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
         """f(y) = [y = 1] f(1) + [y = -1] f(-1) for a sign y, and likewise for what is 0 or 1."""
-        if not atom.kind & (_TOTAL | BASE | LOG) or _switch(args[0]) is None:
+        if not atom.kind & (_TOTAL | BASE | LOG) or switch_in(args[0]) is None:
             return None
         return self._cases(atom, args[0], exponent)
 
     def _cases(self, atom: Atom, arg: Form, exponent: Rational) -> Form | None:
-        algebra, switch = self._algebra, _switch(arg)
+        algebra, switch = self._algebra, switch_in(arg)
         if switch is None:
             # A case that never arises must exist too.
             exists = atom.kind & _TOTAL or sign(arg) == POSITIVE
@@ -172,13 +157,11 @@ class Stages:
         on = scaled(plus(ONE, single(switch)), ratio(1, 2)) if switch.atom.unit else single(switch)
         total: Form = {}
         for weight, value in ((on, 1), (minus(ONE, on), -1 if switch.atom.unit else 0)):
-            case = self._cases(atom, algebra.expanded(assuming(algebra, arg, switch, value)), exponent)
+            known = algebra.assuming(arg, switch, value)
+            if value and switch.atom.kind == STEP and (other := factor_of(algebra.opposite(switch))) is not None:
+                known = algebra.assuming(known, other, 0)
+            case = self._cases(atom, algebra.expanded(known), exponent)
             if case is None:
                 return None
             add_into(total, algebra.times(weight, case))
         return total
-
-
-def _switch(form: Form) -> Factor | None:
-    """A factor that has just two values."""
-    return next((factor for factor in factors_in(form) if factor.special), None)

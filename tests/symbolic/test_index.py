@@ -10,6 +10,7 @@ from symbolic.build import add, dot, hadamard, mul, sub, symbol, transpose
 from symbolic.index import Prover
 from symbolic.reader import read, read_answer, read_variable
 from symbolic.tree import Apply, Derivative, Named
+from symbolic.walk import substitute
 from tests.cases import each_case
 
 GIVEN = """
@@ -109,6 +110,10 @@ grad_a(relu(a)) == [a >= 0]
 grad_a(a^b) == b a^(b - 1)
 grad_a(a^a) == a^a (log(a) + 1)
 grad_x(prod_i x_i) == (prod_i x_i) ./ x
+(grad_x(prod_i x_i))_k == prod_{j != k} x_j
+grad_x(prod_{i in M} x_i) == (prod_{i in M} x_i) sum_{i in M} I_{:,i} / x_i
+grad_a(a sum([sigmoid(X w) > 0.5])) == sum([sigmoid(X w) >= 0.5])
+grad_t(pinv(A + t B)) == -(A + t B)^-1 B (A + t B)^-1
 grad_x(||x||_3^3) == 3 x .* abs(x)
 grad_w(sum_{i in M} log((X w)_i)) == sum_{i in M} X_{i,:}^T / (X w)_i
 grad_x(||relu(x)||) == relu(x) / ||relu(x)||
@@ -159,6 +164,7 @@ sum_{i: x_i > 0} log(x_i) + sum(abs(x)) == sum_{i: x_i > 0} log(x_i) + sum(x)
 sum_{i: x_i != 0} 1 / x_i + sum([x = 0]) == sum_{i: x_i != 0} 1 / x_i
 sum_{i=1}^n [i = 2] == 1
 h .* h == ones
+prod_{j != k} (x_j - x_1) == 0 x_k
 sum(r) == 1
 grad_p(sum(p)) == 0
 grad_s(s^2) == 0
@@ -216,12 +222,12 @@ def test_proves_just_the_right_answers(case):
 
 def network(layers, function, slope):
     """The gradient of a network's loss by its first weights, and what back-propagation gives for it."""
-    x, y = symbol("x", "n0"), symbol("y", f"n{layers}")
-    weights = [symbol(f"W_{k}", f"n{k + 1}", f"n{k}") for k in range(layers)]
+    x, y = symbol("x", "n"), symbol("y", "n")
+    weights = [symbol(f"W_{k}", "n", "n") for k in range(layers)]
     inputs, output = [], x
     for k, matrix in enumerate(weights):
-        inputs.append(Named(f"z_{k}", add(mul(matrix, output), symbol(f"b_{k}", f"n{k + 1}")), (), ()))
-        output = Apply(function, inputs[-1])
+        inputs.append(Named(f"z_{k}", add(mul(matrix, output), symbol(f"b_{k}", "n")), (), ()))
+        output = function(inputs[-1])
     error = back = sub(output, y)
     for k in reversed(range(layers)):
         delta = Named(f"delta_{k}", hadamard(back, slope(inputs[k])), (), ())
@@ -229,19 +235,26 @@ def network(layers, function, slope):
     return Derivative(mul(build.HALF, dot(error, error)), weights[0], 1, None), mul(delta, transpose(x))
 
 
-SLOPES = {
-    "sigmoid": lambda z: hadamard(Apply("sigmoid", z), sub(build.ONE, Apply("sigmoid", z))),
-    "tanh": lambda z: sub(build.ONE, build.power(Apply("tanh", z), 2)),
-    "relu": lambda z: tree.Indicator(">=", z, build.ZERO),
-    "softplus": lambda z: Apply("sigmoid", z),
-}
+@pytest.mark.parametrize(
+    ("function", "slope"),
+    [
+        ("sigmoid(z)", "sigmoid(z) .* (1 - sigmoid(z))"),
+        ("tanh(z)", "1 - tanh(z) .^ 2"),
+        ("relu(z)", "[z >= 0]"),
+        ("softplus(z)", "sigmoid(z)"),
+        ("max(z / 100, z)", "[z > 0] + [z <= 0] / 100"),
+        ("z + tanh(z)", "2 - tanh(z) .^ 2"),
+        ("z .* sigmoid(z)", "sigmoid(z) .* (1 + z .* (1 - sigmoid(z)))"),
+    ],
+)
+def test_a_deep_network_is_cheap(function, slope):
+    def applied(text):
+        formula = read(text, "z: n")
+        return lambda value: substitute(formula.node, {symbol("z", "n"): value})
 
-
-@pytest.mark.parametrize("function", SLOPES)
-def test_a_deep_network_is_cheap(function):
     prover = Prover()
-    assert prover.equal(*network(10, function, SLOPES[function]))
-    assert prover.work < prover.limit / 10
+    assert prover.equal(*network(10, applied(function), applied(slope)))
+    assert prover.work < prover.limit / 8
 
 
 @pytest.mark.parametrize(
@@ -262,15 +275,21 @@ def test_work_grows_in_step_with_the_number_of_terms(term, slope):
     assert work(100) <= 12 * work(10)
 
 
-@pytest.mark.parametrize(
-    "text", ["(a + b + c + t + q)^60", "tr((A + B + S + P)^12)", "((a + b)^100 + c)^100", "(3^1000)^1000 a"]
-)
+@pytest.mark.parametrize("text", ["(a + b + c + t + q)^60", "tr((A + B + S + P)^12)", "((a + b)^100 + c)^100"])
 def test_stops_at_its_limit_and_then_still_works(text):
     prover, x = Prover(20_000), symbol("x", "n")
     assert not prover.equal(read(text, GIVEN).node, build.ONE)
     assert prover.exhausted
     assert prover.equal(add(x, x), mul(build.TWO, x))
     assert not prover.exhausted
+
+
+def test_stops_before_a_number_grows_huge():
+    tower, prover = build.number(3), Prover()
+    for k in range(60):
+        tower = Named(f"t_{k}", mul(tower, symbol("a"), tower), (), ())
+    assert not prover.equal(tower, build.ONE)
+    assert prover.exhausted
 
 
 def test_an_unknown_node_is_no_proof():

@@ -94,8 +94,9 @@ def rewritings(algebra, node):
     stages, found = Stages(convert), []
     with suppress(forms.NoProof):
         found.append(convert(node))
+        existence = Existence(algebra, found[:1], None)
         for stage in (
-            Existence(algebra, found[:1], None).settle,
+            *(existence.settle, existence.split_roots),
             *(stages.constrained, Relations(algebra), stages.unfolded, stages.signed, stages.expanded),
             *(stages.by_cases, stages.split_logs, stages.symmetric_orders, Concrete(algebra).written_out),
         ):

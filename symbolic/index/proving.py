@@ -1,0 +1,91 @@
+"""The order in which the rewritings are tried on the difference of two sides."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from symbolic.index.algebra import Algebra
+from symbolic.index.concrete import Concrete
+from symbolic.index.convert import Converter
+from symbolic.index.decision import Decision
+from symbolic.index.derivative import Differentiator
+from symbolic.index.existence import Existence
+from symbolic.index.forms import BASE, EXP, Form, add_into, is_count, mask_of, minus
+from symbolic.index.relations import Relations
+from symbolic.index.stages import Stages
+from symbolic.tree import Derivative, Differential, Node
+from symbolic.walk import nodes
+
+
+class Workspace:
+    """One algebra, with all that has been converted and rewritten in it."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        self.algebra = algebra
+        self._differentiator = Differentiator(algebra)
+        self._convert = Converter(algebra, self._differentiator, {})
+
+    @cached_property
+    def _stages(self) -> Stages:
+        return Stages(self._convert)
+
+    @cached_property
+    def _relations(self) -> Relations:
+        return Relations(self.algebra)
+
+    def proves(self, left: Node, right: Node) -> bool:
+        sides = self._convert(left), self._convert(right)
+        if sides[0] == sides[1]:
+            return True
+        almost = any(isinstance(node, Derivative | Differential) for node in nodes(left, right))
+        existence = Existence(self.algebra, sides, self._differentiator.seldom_zero if almost else None)
+        gap = existence.settle(minus(*sides))
+        if self._vanishes(gap, almost):
+            return True
+        split = existence.split_roots(gap)
+        if split != gap and self._vanishes(split, almost):
+            return True
+        concrete = Concrete(self.algebra)
+        return concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap))
+
+    def _vanishes(self, gap: Form, almost: bool) -> bool:
+        """Try the cheap rewritings first: a deep network's terms cancel only while its brackets are whole."""
+        if not gap:
+            return True
+        stages = self._stages
+
+        def without_ties(form: Form) -> Form:
+            return stages.without_ties(form) if almost else form
+
+        gap = self._relations(stages.constrained(without_ties(gap)))
+        while self.algebra.keeps_brackets and (opened := self._without_odd_brackets(gap)) is not gap:
+            gap = self._relations(opened)
+        if not mask_of(gap) & EXP:
+            gap = stages.expanded(gap)
+        gap = without_ties(stages.signed(stages.unfolded(gap)))
+        if not gap:
+            return True
+        gap = stages.symmetric_orders(stages.split_logs(stages.expanded(gap)))
+        decision = Decision(self._differentiator, stages, self._relations)
+        if decision.vanishes(gap):
+            return True
+        split = stages.split_logs(without_ties(stages.by_cases(gap)))
+        return split != gap and decision.vanishes(split)
+
+    def _without_odd_brackets(self, gap: Form) -> Form:
+        """Multiply out the outermost bracket that some terms lack. The same object if there is none."""
+        algebra = self.algebra
+        terms = [algebra.opened(monomial) for monomial in gap]
+        held = [{atom for atom, _, e in tokens if atom.kind == BASE and is_count(e)} for tokens, _ in terms]
+        odd = set.union(*held) - set.intersection(*held) if held else None
+        if not odd:
+            return gap
+        newest = max(odd, key=lambda atom: atom.number)
+        total: Form = {}
+        for (tokens, bound), coefficient in zip(terms, gap.values(), strict=True):
+            chosen = [token for token in tokens if token[0] is newest and is_count(token[2])]
+            body = algebra.product_of(token for token in tokens if token not in chosen)
+            for atom, indices, exponent in chosen:
+                body = algebra.times(body, algebra.power(algebra.inside(algebra.factor(atom, indices)), exponent))
+            add_into(total, algebra.total(body, tuple(bound)), coefficient)
+        return total
