@@ -232,22 +232,25 @@ def _product(run: list[Term], shape: Form) -> Term:
 
 def _fold(scope: Scope, read: list[tuple[str, Term]], notes: list[str]) -> Term:
     """Multiply and divide from left to right."""
+    settled: list[Term] = []  # the first factors, whose product is a scalar
     run, shape = [read[0][1]], read[0][1].shape
     for sign, term in read[1:]:
         if sign in ("/", "./", ".*"):
-            left = _product(run, shape)
+            left = _product(settled + run, shape)
             place = left.place.to(term.place)
             if sign == ".*":
-                run = [entrywise(scope, place, "pair the entries of", build.hadamard, left, term)]
+                left = entrywise(scope, place, "pair the entries of", build.hadamard, left, term)
             else:
-                run = [divide(scope, left, term, place, None if sign == "./" else notes)]
-            shape = run[0].shape
-        elif term.is_scalar or shape == SCALAR:
+                left = divide(scope, left, term, place, None if sign == "./" else notes)
+            settled, run, shape = [], [left], left.shape
+        elif shape == SCALAR:
+            settled.append(_product(run, shape))
+            run, shape = [term], term.shape
+        elif term.is_scalar:
             run.append(term)
-            shape = shape if term.is_scalar else term.shape
         else:
             run, shape = _multiply(scope, run, shape, sign, term, notes)
-    return _product(run, shape)
+    return _product(settled + run, shape)
 
 
 def _multiply(
@@ -255,7 +258,8 @@ def _multiply(
 ) -> tuple[list[Term], Form]:
     sizes = scope.sizes
     if sizes.unify(shape[1], right.shape[0]):
-        return [*run, right], (shape[0], right.shape[1])
+        run.append(right)
+        return run, (shape[0], right.shape[1])
     scalars, arrays = [t for t in run if t.is_scalar], [t for t in run if not t.is_scalar]
     left = _product(arrays, shape)
     if left.turned and sizes.unify(left.turned.shape[1], right.shape[0]):

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from numeric.errors import InputError
 from symbolic.reader.cursor import Cursor
 from symbolic.reader.layout import starts_operand
-from symbolic.reader.source import Place
+from symbolic.reader.source import MAX_REREAD, Place
 from symbolic.reader.syntax import (
     Bracket,
     Call,
@@ -30,7 +30,6 @@ from symbolic.reader.words import Vocabulary
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
 _SCRIPTS = frozenset(["^", "_", "'", ".T", ".^", "**"])
 _CONDITIONS = COMPARISONS | {"in", "notin"}
-_MAX_RETRIES = 40
 
 
 class Expressions(Cursor, ABC):
@@ -43,6 +42,17 @@ class Expressions(Cursor, ABC):
         self.tight = False  # whether that bar is glued to what it holds
         self.by_spacing = by_spacing  # whether spacing may show that a bar inside bars opens
         self.single: set[int] = set()  # where `||` turned out to be two bars
+        self.reread = 0
+
+    def rewind(self, start: int, names: int) -> None:
+        """Go back after a wrong guess, to where this many names had been read."""
+        self.reread += self.at - start
+        if self.reread > MAX_REREAD:
+            raise self.tokens[start].place.error(
+                "this can be bracketed in too many ways", "Write abs(x) and norm(x) for bars."
+            )
+        self.at = start
+        del self.names[names:]
 
     @abstractmethod
     def worded(self) -> Syntax:
@@ -90,7 +100,7 @@ class Expressions(Cursor, ABC):
             return False
         double = sign == "|" and self.signs[self.at + 1] == "|" and self.glued(1)
         if self.bar != sign and not (self.bar == "||" and double):
-            return True
+            return self.bar != "||" or self.signs[self.at + 1] != "+"
         after = self.tokens[self.at + (2 if self.bar == "||" else 1)]
         inward = after.gap == GLUED and (after.text == "-" or starts_operand(after)) and after.text not in ("|", "‖")
         return self.by_spacing and self.tight and token.gap > GLUED and inward and after.kind != "end"
@@ -271,12 +281,12 @@ class Expressions(Cursor, ABC):
         try:
             return self.barred("||", 2)
         except InputError as error:
-            if len(self.single) >= _MAX_RETRIES:
+            if self.reread + self.at - start > MAX_REREAD:
+                self.reread = MAX_REREAD
                 raise
             self.single.add(start)
-            self.at = start
             self.depth, self.bar, self.tight, count = state
-            del self.names[count:]
+            self.rewind(start, count)
             try:
                 return self.barred("|", 1)
             except InputError:

@@ -96,8 +96,7 @@ class Operators(Expressions):
         if self.sign == "/" and self.is_d(self.at + 1) and below.kind == "name" and (curly or below.gap == GLUED):
             self.at += 1
             return self.slopes(token, body, self.denominator(token, order))
-        self.at = start
-        del self.names[count:]
+        self.rewind(start, count)
         return None
 
     def order(self) -> int:

@@ -92,8 +92,7 @@ class Parser(Operators):
         found = self.bracket(self.take())
         if isinstance(bare(found), Comparison):
             return found
-        self.at = start
-        del self.names[count:]
+        self.rewind(start, count)
         return None
 
     def numeral(self) -> Syntax:

@@ -77,8 +77,8 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         return scope.term(regrouped, want)
     _refuse_undefined(scope, syntax)
     declare_indices(scope, syntax.variable)
-    body = scope.term(syntax.body)
     use = bare(syntax.body)
+    body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
     if not isinstance(written, Name | Call | Subscripted | Use):
         raise written.place.error("a derivative is taken by a name, or by an entry of one")

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from symbolic import tree
-from symbolic.reader.sizes import Extent, Form, Unknown, dim_of, shape_of
+from symbolic import tree, walk
+from symbolic.reader.sizes import Extent, Form, dim_of, shape_of
 from symbolic.reader.source import MAX_DEGREE, MAX_DIGITS, MAX_HEIGHT, MAX_NODES, MAX_POWER, IllShaped, Place, make_room
 from symbolic.shapes import SCALAR, ShapeError, describe
 from symbolic.tree import Node
@@ -130,6 +130,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.measures: dict[Node, _Measure] = {}
+        self.written_out = 0
 
     def build(self, term: Term) -> Node:
         if term.node is None:
@@ -137,20 +138,22 @@ class Builder:
                 self.build(part) if isinstance(part, Term) else dim_of(part.extent) if isinstance(part, Sized) else part
                 for part in term.parts
             ]
-            assert not any(isinstance(part, Unknown) for part in parts)
             try:
                 term.node = term.make(*parts)
             except ShapeError as error:
                 raise term.place.clash(str(error)) from None
             self.measure(term.node, term.place)
+            if isinstance(term.node, tree.Named) and len(term.node.children) > 1 and term.make is not _itself:
+                self.written_out += sum(1 for _ in walk.nodes(term.node))
+                if self.written_out > MAX_NODES:
+                    raise term.place.error(f"with its functions written out, this has more than {MAX_NODES:,} parts")
         return term.node
 
     def measure(self, node: Node, place: Place) -> _Measure:
         found = self.measures.get(node)
         if found is None:
             found = self.measures[node] = self._measure(node, place)
-            if len(self.measures) > MAX_NODES:
-                raise place.error(f"written out, this has more than {MAX_NODES:,} parts")
+
         return found
 
     def _measure(self, node: Node, place: Place) -> _Measure:

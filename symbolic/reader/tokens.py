@@ -7,7 +7,7 @@ import unicodedata
 from typing import NamedTuple
 
 from numeric.errors import InputError
-from symbolic.reader.source import MAX_CHARACTERS, Place
+from symbolic.reader.source import MAX_CHARACTERS, MAX_NESTING, Place
 from symbolic.reader.tables import UNICODE
 
 # What stands before a token, from nothing to the start of a row.
@@ -141,6 +141,8 @@ def take_argument(stack: list[Token], owner: Token, opening: str = "{", closing:
         depth += (token.text == opening) - (token.text == closing)
         if depth == 0:
             return found
+        if depth > 2 * MAX_NESTING:
+            raise token.place.too_deep()
         found.append(token)
     raise first.place.error("this bracket is never closed", f"Add a {closing}.")
 

@@ -1,0 +1,45 @@
+"""Fuzz the reader: whatever the text, only InputError may come out, and soon.
+
+    pip install atheris
+    python -m scripts.fuzz_reader -max_total_time=300 -timeout=10
+
+Half of the inputs are raw text, and half are strung together from pieces of the notation, which reaches the later
+stages far more often. Each finding belongs in tests/symbolic/test_reader_limits.py.
+"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+
+import atheris
+
+with atheris.instrument_imports(include=["symbolic"]):
+    from numeric.errors import InputError
+    from symbolic.reader import read, read_answer, read_variable, split_chain
+    from tests.symbolic.notation import GIVENS, PIECES
+
+
+def exercise(data: bytes) -> None:
+    """Read the text that these bytes stand for in every way that the reader offers."""
+    if len(data) < 2:
+        return
+    mode, rest = data[0], data[2:]
+    text = rest.decode(errors="replace") if mode & 1 else "".join(PIECES[byte % len(PIECES)] for byte in rest)
+    given = GIVENS[data[1] % len(GIVENS)]
+    if mode & 2:
+        given, _, text = text.rpartition(";")
+    with suppress(InputError):
+        formula = read(text, given, variable="x" if mode & 4 else None)
+        repr(formula)
+        read_variable("x", formula)
+    with suppress(InputError):
+        context = read("0", given).context
+        for side in split_chain(text, given).sides:
+            with suppress(InputError):
+                repr(read_answer(side, context, shape=("n", 1) if mode & 8 else None))
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, exercise)
+    atheris.Fuzz()

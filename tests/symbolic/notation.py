@@ -1,0 +1,24 @@
+"""Pieces of the notation, from which tests and the fuzzer string random texts together."""
+
+_WORDS = r"""
+x y w A B X b c z n d i j k e I M J f r T theta lambda sigma mu pi delta W_1 x_i x_j y_i x_1 c_k c_{k+1} a_{ij} A_{ij}
+x^{(i)} theta^{(k)} z_i w^* \bar{x} \hat{y} \vec{c} \mathbf{1} \mathbf{0} \mathbf \bar ones zeros(n) I_n e_i dx 0 1 2
+12 0.5 1e3 + - * / @ .* ./ .^ ** ^ _ ^T ^-1 ^2 ^+ ' ( ( ) ) [ ] { } \{ \} | || \| < > <= != = := , ; : & \\ $ % . #
+\cdot \times \langle \rangle \left \right \left. \lVert \rVert \quad \text \text{so} \in \top \T \frac \frac{1}{2}
+\sqrt \partial \frac{\partial}{\partial~x} \frac{d}{dz} \frac{\partial~f}{\partial~x_i} \nabla \nabla_x \nabla_w^2
+grad_x( hess_w( jac_x( argmin_w |_{x=y} \sum sum_i sum_j sum( \sum_{i=1}^n \sum_{j<i} \sum_{i\in~M} sum_{i:y_i>0}
+\sum_{j=1}^{i-1} \sum_{i=1}^2 \prod_i exp( \log \sigma( tr( det( inv( diag( max( norm( dot( softmax( mean( relu [1,2]
+[[1,2],[3,4]] [x,1] [z>0] J(w) J(x) f( \begin{bmatrix} \end{bmatrix} \begin{align} \end{align} \newcommand \def \m \m{
+#1 \norm \pdv \underbrace \boxed \underset \operatorname \mathbb{R} rows symmetric scalar index subset differential
+n~x~d ² ᵀ ᵢ θ ‖ x: A: X: r= J(w)= z_i= f(x)= grad_w(J(w)) f(x) f(y)
+"""
+PIECES = [word.replace("~", " ") for word in _WORDS.split()] + [" "] * 20 + ["\n"]
+
+GIVENS = [
+    "",
+    "",
+    "x: n; A: n x n symmetric; z: scalar; f(x) = x^T A x",
+    "X: n x d rows x_i; y: n signs; w: d; c: d; r = X w - y; J(w) = ||r||^2; z_i = w^T x_i",
+    "x: 2; A: 2 x 2 columns a_j; i: index 2; dx: differential",
+    "f(z) = 1 / (1 + e^-z); J(w) = grad_w(w^T w); y_i: scalar; x_i: d",
+]
