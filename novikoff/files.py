@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from numeric.errors import InputError
@@ -31,15 +32,14 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(content: bytes, name: FilePath) -> str:
-    """Bytes as text, with every line ending a line feed."""
-    from charset_normalizer import from_bytes
+    """Bytes as text, with every line ending a line feed. Valid Unicode is never taken for anything else."""
+    from json import detect_encoding
 
-    match = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1
-    ).best()
-    if match is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    for encoding in (detect_encoding(content), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := content.decode(encoding)):
+                return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
 
 
 def read_text(path: FilePath) -> str:
