@@ -12,6 +12,7 @@ from novikoff import packages
 
 if TYPE_CHECKING:
     from novikoff.checking import Chain as Chain
+    from novikoff.checking import Reference as Reference
     from novikoff.checking import Verdict as Verdict
     from novikoff.checking import check as check
     from novikoff.checking import check_steps as check_steps
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from novikoff.derivations import derive as derive
     from novikoff.derivations import parse as parse
     from novikoff.gradients import gradcheck as gradcheck
+    from novikoff.homework import check_file as check_file
     from novikoff.learning import batch_perceptron as batch_perceptron
     from novikoff.learning import gradient_descent as gradient_descent
     from novikoff.learning import least_squares as least_squares
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from novikoff.minimizers import minimize as minimize
     from novikoff.proving import prove as prove
     from novikoff.proving import theorems as theorems
+    from novikoff.worksheets import grade as grade
+    from novikoff.worksheets import read_worksheet as read_worksheet
     from numeric.errors import InputError as InputError
     from symbolic.formula import Formula as Formula
 
@@ -44,6 +48,7 @@ _HOMES = {
     "novikoff.data": ["read_data"],
     "novikoff.gradients": ["gradcheck"],
     "novikoff.proving": ["prove", "theorems"],
+    "novikoff.worksheets": ["grade", "read_worksheet"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 

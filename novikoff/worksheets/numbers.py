@@ -1,0 +1,106 @@
+"""The numbers in an answer, however they are written: `[3, 0]`, `3 0`, `theta = (3, 0), b = 1`, `3 x_1 = 2 x_2`."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from novikoff.data.cells import signed
+from numeric.arrays import to_fraction
+from numeric.errors import InputError
+from symbolic import build, tree, walk
+from symbolic.reader import read, read_answer, split_chain
+from symbolic.values import evaluate
+from symbolic.values.exact import Exact, is_missing
+
+Entry = Any  # a whole number or a Fraction; or, for an irrational number, an Interval round it
+
+_NUMBER = r"[-+]?(?:\d+/\d+|\d+\.?\d*(?:[eE][-+]?\d+)?|\.\d+)"
+_LIST = re.compile(rf"[\[(<⟨]?\s*({_NUMBER}(?:(?:\s*[,;]\s*|\s+){_NUMBER})*)\s*[\])>⟩]?(?:\^T|ᵀ|')?")
+_OFFSET = r"(?:b|offset|bias|(?:\\?theta|θ|w)(?:_?0|_\{0\}|₀))"
+_THETA = r"(?:\\[a-z]+\s*\{?)?(?:\\?theta|θ|w|c)\}?"
+_LABELS = re.compile(rf"(?:^|[,;]|\band\b|\bwith\b|\s)\s*(?:({_OFFSET})|{_THETA})\s*[=:]", re.IGNORECASE)
+_UNITS = re.compile(r"\s*\b(?:updates?|mistakes?|steps?|points?|times?)$", re.IGNORECASE)
+_COORDINATE = re.compile(r"(?<![A-Za-z\\])[xy](?![A-Za-z])")
+
+
+def read_numbers(answer: str, wanted: int) -> list[Entry]:
+    """The numbers of an answer, with an offset last. `wanted` settles only whether `3 -2` is a list or a difference.
+
+    >>> [str(v) for v in read_numbers(r"b = -1, \\theta = [2, 2] + [1, -2] = [3, \\frac{0}{2}]", 3)]
+    ['3', '0', '-1']
+    """
+    text = _bare(answer)
+    first, *rest = _LABELS.split(text)
+    parts = [(False, first), *((bool(offset), part) for offset, part in zip(rest[::2], rest[1::2], strict=True))]
+    if len(parts) == 1 or first.strip():
+        return _part(text, wanted) if len(parts) != 2 or not parts[1][0] else _part(first, 2) + _part(parts[1][1], 1)
+    return [v for offset, part in sorted(parts[1:], key=lambda p: p[0]) for v in _part(part, 1 if offset else wanted)]
+
+
+def _bare(answer: str) -> str:
+    text = " ".join(signed(answer).replace("$", " ").split())
+    return _UNITS.sub("", text.removesuffix(".").strip())
+
+
+def _part(text: str, wanted: int) -> list[Entry]:
+    """One number or list. What stands before a last equals sign is a label or working."""
+    text = text.rpartition("=")[2].strip(" ,;")
+    if wanted == 1 and re.fullmatch(r"-?\d+,\d+", text):
+        raise InputError(f"{text} could be a decimal, a large number or a list", hint="Write a decimal with a point.")
+    if (listed := _LIST.fullmatch(text)) and not (wanted == 1 and re.search(r"\d\s+[-+]", text)):
+        return [to_fraction(word) for word in re.findall(_NUMBER, listed[1])]
+    try:
+        node = read(text).node
+    except InputError as error:
+        try:
+            node = read(f"[{text}]").node
+        except InputError:
+            raise error from None
+    if node.free or not all(isinstance(size, int) for size in node.shape) or 1 not in node.shape:
+        raise InputError("this is not a number or a list of numbers", text, (0, len(text)))
+    return _values(node, {})
+
+
+def _values(node: tree.Node, at: dict[str, int]) -> list[Entry]:
+    values = evaluate(node, at, Exact()).ravel().tolist()
+    if any(map(is_missing, values)):
+        raise InputError("a number in it does not exist")
+    return list(values)
+
+
+def read_equation(answer: str, dimension: int) -> list[Entry] | None:
+    """The theta and b of a hyperplane's equation, in `x_1, x_2, ...` or in `x, y`. None if the answer is no equation.
+
+    >>> [str(v) for v in read_equation("y = 1.5 x - 1", 2)]
+    ['-3/2', '1', '1']
+    """
+    text = _bare(answer)
+    if "=" not in text or not _COORDINATE.search(text):
+        return None
+    numbered = dimension > 2 or re.search(r"x(_|[\d₀-₉])", text)
+    names = [f"x_{j}" for j in range(1, dimension + 1)] if numbered else ["x", "y"][:dimension]
+    context = read("0", "; ".join(f"{name}: scalar" for name in names)).context
+    sides = split_chain(text, context).sides
+    if [side.relation for side in sides] != ["", "="]:
+        raise InputError("a boundary is one equation, or the numbers of theta")
+    left, right = (read_answer(side, context).node for side in sides)
+    if not (left.is_scalar and right.is_scalar and _is_affine(left) and _is_affine(right)):
+        raise InputError("this is not a linear equation, multiplied out")
+    excess = build.sub(left, right)
+    if strangers := [symbol.name for symbol in walk.symbols(excess) if symbol.name not in names]:
+        raise InputError(f"{strangers[0]} is not a coordinate", hint=f"They are {', '.join(names)}.")
+    b, *moved = (_values(excess, {name: int(name == one) for name in names})[0] for one in [None, *names])
+    return [*(value - b for value in moved), b]
+
+
+def _is_affine(node: tree.Node) -> bool:
+    moving = [child for child in node.children if child.free]
+    match node:
+        case tree.Mul() if len(moving) > 1:
+            return False
+        case tree.Div() if node.denominator.free:
+            return False
+        case tree.Add() | tree.Mul() | tree.Div() | tree.Symbol() | tree.Block() | tree.Transpose():
+            return all(map(_is_affine, moving))
+    return not node.free

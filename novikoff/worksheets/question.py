@@ -1,0 +1,137 @@
+"""A question, what it asks for, and what becomes of an answer to it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from novikoff.documents.model import Block, Code, Listing, Paragraph, Text
+from numeric.errors import InputError
+from numeric.status import Status
+
+MAX_ANSWER = 10_000  # characters
+
+Kind = Status | Literal["blank", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The verdict on one answer. It is plain data, so that it can come back from another process."""
+
+    status: Kind
+    message: str
+    mistake: str | None = None
+    reading: str = ""  # the answer as it was understood, in plain text
+    shown: Text = ""  # the same, typeset
+    said: Text = ""  # the message, typeset
+    hint: str = ""  # what can be said without giving the solution away
+    blocks: tuple[Block, ...] = ()  # the full explanation
+
+    @property
+    def is_right(self) -> bool:
+        return self.status in ("proved", "tested")
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether a person has to mark the answer."""
+        return self.status in ("undecided", "unreadable")
+
+    @property
+    def label(self) -> str:
+        """The kind of mistake, or else the status."""
+        return self.mistake or self.status
+
+
+BLANK = Outcome("blank", "No answer was given.", blocks=(Paragraph("No answer was given."),))
+
+
+def unreadable(error: InputError) -> Outcome:
+    """The outcome for an answer that has no reading."""
+    message = f"This cannot be read: {error.cause}."
+    place = [Listing(str(InputError("", error.source, error.span)).strip("\n"))] if error.span and error.source else []
+    advice = f"{message} {error.hint}".strip()
+    return Outcome("unreadable", message, said=message, hint=advice, blocks=(Paragraph(advice), *place))
+
+
+class Task(ABC):
+    """What a question asks for. Making one computes its reference, and raises InputError if there is none."""
+
+    mistakes: tuple[str, ...]  # the kinds that it can find
+
+    @abstractmethod
+    def statement(self) -> list[Block]:
+        """What a student has to know beside the prompt."""
+
+    @abstractmethod
+    def solution(self) -> Text:
+        """A right answer."""
+
+    @abstractmethod
+    def judge(self, answer: str) -> Outcome:
+        """The outcome for an answer that is not blank. Raises InputError if it cannot be read."""
+
+    def leaders(self, readings: Sequence[str]) -> dict[str, str]:
+        """For each of these readings that equals an earlier one, that earlier one."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question of a worksheet. `credit` is the share of the points that each kind of mistake still earns."""
+
+    id: str
+    ask: str
+    prompt: str
+    hint: str
+    points: Decimal
+    credit: Mapping[str, Decimal]
+    _task: Task = field(repr=False, compare=False)
+
+    def statement(self) -> list[Block]:
+        """The question as a student sees it."""
+        return [*(Paragraph(part) for part in self.prompt.split("\n\n") if part.strip()), *self._task.statement()]
+
+    def solution(self) -> Text:
+        """A right answer, computed."""
+        return self._task.solution()
+
+    def leaders(self, readings: Sequence[str]) -> dict[str, str]:
+        """For each of these readings that is proved equal to an earlier one, that earlier one."""
+        return self._task.leaders(readings)
+
+    def judge(self, answer: str) -> Outcome:
+        """The outcome for any text at all."""
+        if not answer.strip():
+            return BLANK
+        if len(answer) > MAX_ANSWER:
+            return unreadable(InputError(f"the answer is over the limit of {MAX_ANSWER:,} characters"))
+        try:
+            return self._task.judge(answer)
+        except InputError as error:
+            return unreadable(error)
+        except Exception as error:  # one answer must not cost a class its marks
+            message = f"A fault in novikoff ({type(error).__name__}) left this answer unjudged. Please report it."
+            return Outcome("undecided", message, said=message, hint=message, blocks=(Paragraph(message, "undecided"),))
+
+    def mark(self, outcome: Outcome) -> Decimal | None:
+        """The points that an outcome earns, or None if a person has to decide."""
+        if outcome.needs_review:
+            return None
+        return tidy(self.points * (1 if outcome.is_right else self.credit.get(outcome.label, 0)))
+
+
+def tidy(number: Decimal | int) -> Decimal:
+    """The number with no exponent and no zeros to spare.
+
+    >>> print(tidy(Decimal("20.0")), tidy(Decimal("0.50")))
+    20 0.5
+    """
+    return Decimal(f"{Decimal(number).normalize():f}")
+
+
+def quoted(answer: str, longest: int = 80) -> Code:
+    """An answer as it was typed, cut short if it is long."""
+    return Code(answer if len(answer) <= longest else answer[: longest - 3] + "...")
