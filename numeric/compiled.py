@@ -13,6 +13,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from numeric.arrays import WHOLE, Array, largest
 from numeric.points import TINY, Points
@@ -34,6 +37,28 @@ def _compile(**options: Any) -> Callable[[F], F]:
             return cast(F, numba.njit(nogil=True, **options)(function))
 
     return decorate
+
+
+def _prefetch_type(_: Any, rows: Any, i: Any) -> tuple[Any, Callable[..., Any]]:
+    """Ask for the cache lines 4 kB past row i. A mistake is a mispredicted branch, which cancels the processor's own
+    reading ahead. A prefetch is only a hint, so an address past the array's end is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        tools: Any = cgutils  # which has no annotations
+        kind, word = signature.args[0], ir.IntType(32)
+        array = context.make_array(kind)(context, builder, arguments[0])
+        row = tools.get_item_pointer(context, builder, kind, array, [arguments[1], arguments[1].type(0)])
+        shape = ir.FunctionType(ir.VoidType(), [tools.voidptr_t, word, word, word])
+        prefetch = tools.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        for ahead in (4096, 4160, 4224):
+            address = tools.pointer_add(builder, row, ahead, tools.voidptr_t)
+            builder.call(prefetch, [address, word(0), word(3), word(1)])  # to read, to keep near, as data
+        return context.get_dummy_value()
+
+    return numba.types.none(rows, i), generate
+
+
+_prefetch: Any = intrinsic(_prefetch_type)
 
 
 @_compile(fastmath=_ANY_ORDER, inline="always")
@@ -75,6 +100,7 @@ def _sweep(
     for epoch in range(epochs):
         clean = True
         for i in range(len(rows)):
+            _prefetch(rows, i)
             margin = _estimate(rows, i, weights)
             if margin <= doubt and (margin < -doubt or _is_mistake(rows, i, weights, exact)):
                 for j in range(len(weights)):
