@@ -164,6 +164,8 @@ class Expressions(Cursor, ABC):
             exponent = self.bracket(opening)
         else:
             exponent = self.exponent()
+            if sign != "^" and self.sign == "_":
+                exponent = self.script(exponent, exponent.place)
         if isinstance(base, Raised):
             raise token.place.error("a power of a power needs brackets", "Write (a^b)^c or a^(b^c).")
         return Raised(self.since(first), base, exponent, sign)

@@ -202,6 +202,7 @@ def _fix_sizes(scope: Scope) -> list[str]:
     for unknown in sizes.open():
         if len(task.sizes) == 1 and (unknown.rank == CONSTANT or (task.strict and not scope.inferred)):
             (unknown.value,) = task.sizes
+            scope.note(f"A size that nothing fixes is read as {unknown.value}, the only size there is.")
     return letters + _name_sizes(scope)
 
 

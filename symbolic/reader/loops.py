@@ -130,9 +130,8 @@ def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
     limits, place = _limits(scope, syntax), syntax.place
     upper = limits.upper and bare(limits.upper)
     size = upper and _size(scope, upper)
-    counters = [
-        scope.counter(letter.stem, letter.place, size if isinstance(size, str) else None) for letter in limits.letters
-    ]
+    known = size if isinstance(size, str) and not _is_new(scope, size) else None
+    counters = [scope.counter(letter.stem, letter.place, known) for letter in limits.letters]
     if upper and not size:
         _upper_condition(scope, upper, limits, counters)
     outer, scope.bound = scope.bound, scope.bound | {counter.letter: counter for counter in counters}
@@ -146,8 +145,8 @@ def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
         if not gathered and not syntax.below and syntax.kind == "sum" and not body.is_scalar:
             return Term(SCALAR, place, tree.Total, body)
         counters = [_the_index(scope, gathered, place)]
-    for counter in counters if size and upper else ():
-        if size and upper and not scope.sizes.unify(counter.size, size):
+    for counter in counters:
+        if size and upper and not scope.sizes.unify(counter.size, size) and not _renames(scope, size, counter):
             if not (isinstance(size, int) and _reaches(counter, size)):
                 raise Misfit(
                     upper.place,
@@ -163,6 +162,21 @@ def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
         body = Term(body.shape, place, _over, syntax.kind, counter.term, body, *conditions).marked(body.entrywise)
         conditions = []
     return body
+
+
+def _is_new(scope: Scope, size: Dim) -> bool:
+    """Whether an answer uses a size letter that its question does not."""
+    return scope.strict and isinstance(size, str) and size.isalpha() and size not in scope.context.sizes
+
+
+def _renames(scope: Scope, size: Dim, counter: Counter) -> bool:
+    """Whether an answer's upper limit is its own letter for a size that nobody declared."""
+    context, actual = scope.context, found(counter.size)
+    holders = [name for name, symbol in context.symbols.items() if actual in symbol.shape]
+    if not (_is_new(scope, size) and holders and context.inferred.issuperset(holders)):
+        return False
+    scope.note(f"The limit {size} is read as the size {actual}.")
+    return True
 
 
 def _reaches(counter: Counter, limit: int) -> bool:

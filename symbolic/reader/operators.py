@@ -201,6 +201,7 @@ class Operators(Expressions):
 
     def limits(self, opening: Token) -> tuple[list[Syntax], list[Syntax]]:
         """What stands under a sum: the items before a colon or a bar, and those after it."""
+        braces = self.take() if self.sign == "⦃" else None
         outer = self.enter("|")
         self.tight = False
         parts: tuple[list[Syntax], list[Syntax]] = [self.comparison()], []
@@ -209,6 +210,8 @@ class Operators(Expressions):
             after |= self.take().text in (":", "|")
             parts[after].append(self.comparison())
         self.leave(outer)
+        if braces:
+            self.close("⦄", braces)
         self.close("}", opening)
         for item in parts[0]:
             if isinstance(item, Comparison) and isinstance(last := bare(item.sides[-1]), Name):

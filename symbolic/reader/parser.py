@@ -166,6 +166,8 @@ class Parser(Operators):
 
     def differential(self) -> Syntax | None:
         token, ahead = self.token, self.tokens[self.at + 1]
+        if token.font == "mathrm" and not self.vocabulary.differentials:
+            raise token.place.error("a differential needs its variable", "Declare it, as in dx: differential.")
         if not self.vocabulary.differentials or not (token.font == "mathrm" or ahead.gap == GLUED):
             return None
         if ahead.kind not in ("name", "function") and ahead.text not in ("(", "[", "{") and token.font != "mathrm":

@@ -143,7 +143,7 @@ class Builder:
             except ShapeError as error:
                 raise term.place.clash(str(error)) from None
             self.measure(term.node, term.place)
-            if isinstance(term.node, tree.Named) and len(term.node.children) > 1 and term.make is not _itself:
+            if isinstance(term.node, tree.Named) and term.node not in parts and term.node.body not in parts:
                 self.written_out += sum(1 for _ in walk.nodes(term.node))
                 if self.written_out > MAX_NODES:
                     raise term.place.error(f"with its functions written out, this has more than {MAX_NODES:,} parts")

@@ -63,6 +63,7 @@ SAME = [
     ["A^-T", r"A^{-\top}", "A⁻ᵀ", r"A^{-\mathsf{T}}", "inv(A)'"],
     ["pinv(V)", "V^+", r"V^\dagger", "V^{+}"],
     ["x .* y", r"x \odot y", r"x \circ y", "x⊙y"],
+    ["x .^ ((A x)_j)", "x .^ (A x)_j"],
     ["x ./ y", r"x \oslash y"],
     ["x .^ 2", r"x^{\circ 2}", "x**2"],
     [
@@ -101,7 +102,13 @@ SAME = [
     ],
     ["(sum_j x_j y_j) + s", "sum_j x_j y_j + s", r"\sum_jx_jy_j + s", r"\sum_{j \in [n]} x_j y_j + s"],
     ["sum_j sum_k A_{jk}", r"\sum_{j,k} a_{jk}", r"\sum_{j,k=1}^n A_{j,k}", "sum_j sum_k A_jk"],
-    ["sum_{k: k < j} x_k", r"\sum_{k=1}^{j-1} x_k", r"\sum_{k<j} x_k", r"\sum_{k | k < j} x_k"],
+    [
+        "sum_{k: k < j} x_k",
+        r"\sum_{k=1}^{j-1} x_k",
+        r"\sum_{k<j} x_k",
+        r"\sum_{k | k < j} x_k",
+        r"\sum_{\{k: k < j\}} x_k",
+    ],
     ["sum_{k: k != j} x_k", r"\sum_{k \ne j} x_k", r"\sum_{\substack{k=1 \\ k \neq j}}^n x_k"],
     ["V_{ij}", "v_j^{(i)}", "v^{(i)}_j", "v_{ij}"],
     ["v_i^T", "V_{i,:}", "v^{(i)T}", r"{v^{(i)}}^\top", "v^T_i"],
@@ -249,6 +256,12 @@ def test_an_answer_gets_no_lenience(answer):
 def test_an_answer_may_write_products_as_its_question_does():
     question = read("x y", "x, y: n")
     assert str(read_answer("y x", question.context)) == "y^T x"
+
+
+def test_an_answer_may_have_its_own_letter_for_an_inferred_size():
+    assert str(read_answer("sum_{i=1}^N x_i^2", read("x^T x").context)) == "sum_i x_i^2"
+    with pytest.raises(IllShaped):
+        read_answer("sum_{i=1}^N x_i^2", read("x^T x", "x: n").context)
 
 
 def test_an_answer_never_steers_shapes():

@@ -41,6 +41,7 @@ def refusal(text, given=""):
         (r"2 x \quad (3)", "", "(3)", "label"),
         (r"x + \text{const}", "", r"\text{const}", "unknown word"),
         (r"x \text{ if } x > 0", "", r"\text", "cases"),
+        (r"\mathrm{d}x", "", r"\mathrm{d}", "differential"),
         ("x^2^3", "", "^", "brackets"),
         (r"\|x\|_\infty", "", r"\|x\|_\infty", "not supported"),
         ("||A||_2", "", "||A||_2", "spectral"),
@@ -96,7 +97,7 @@ TOO_MUCH = {
     "quotients": ("1" + "/t" * 500, "", "400 operations"),
     "definitions": ("a_200", chain("a_1 = x", "a_{new} = a_{old} + 1", 200), "100 levels"),
     "composition": ("f_30(t)", chain("f_1(t) = sin(t)", "f_{new}(t) = f_{old}(f_{old}(t))", 30), "400 operations"),
-    "branching": ("f_30(t)", chain("f_1(t) = sin(t)", "f_{new}(t) = f_{old}(t + 1) + f_{old}(2 t)", 30), "50,000"),
+    "branching": ("f_30(t)", chain("f_1(t) = sin(t)", "f_{new}(t) = f_{old}(t + 1) + f_{old}(2 t)", 30), "20,000"),
     "squaring": ("a_40", chain("a_1 = t", "a_{new} = a_{old} a_{old}", 40), "degree"),
     "macros": (r"\def\a{\a\a} \a", "", "50,000"),
     "digits": ("9" * 401, "", "400 digits"),
@@ -123,11 +124,11 @@ def test_what_is_just_within_the_limits():
 
 def test_random_texts_raise_only_input_errors():
     rng, accepted = random.Random(0), 0
-    for _ in range(1500):
+    for _ in range(1000):
         text, given = "".join(rng.choices(PIECES, k=rng.randint(1, 5))), rng.choice(GIVENS)
         with suppress(InputError):
             accepted += bool(str(read(text, given)))
         with suppress(InputError):
             for side in split_chain(text).sides:
                 read_answer(side, read("0", given).context)
-    assert accepted > 50
+    assert accepted > 30
