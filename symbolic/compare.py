@@ -13,8 +13,9 @@ from symbolic.evidence import against_differences, pending
 from symbolic.index import Prover
 from symbolic.tree import Derivative, Node, Symbol
 from symbolic.values.pair import Counterexample, Mode, Pair, guarded
-from symbolic.values.points import Sizes
+from symbolic.values.points import Sizes, unequal_sizes
 from symbolic.values.search import Search
+from symbolic.values.shrink import at_whole_numbers
 from symbolic.walk import map_children, nodes, substitute, symbols
 
 
@@ -126,6 +127,16 @@ def refute(left: Node | Side, right: Node | Side, pin: Callable[[Sizes], Sizes] 
     if search.doubt or not search.compared:
         return Comparison("undecided", detail=search.doubt or search.obstacle())
     return Comparison("tested", detail=search.description())
+
+
+def contradicted(left: Side, right: Side) -> bool:
+    """A glance at values that shares nothing with the prover, so that no proof alone accepts an answer."""
+    if left.derivatives or left.node is right.node:
+        return False
+    if right.derivatives:
+        return isinstance(right.node, Derivative) and against_differences(right.node, left.node).status == "wrong"
+    pair = Pair(left.node, right.node)
+    return at_whole_numbers(pair, next(unequal_sizes(pair.program))) is not None
 
 
 def _numbered(root: Node) -> set[Node]:

@@ -25,7 +25,7 @@ from symbolic.values.points import Points, conform, mild, unequal_sizes
 from symbolic.values.program import Program, change_in
 from symbolic.walk import free_indices, nodes, rewrite, substitute
 
-MAX_ENTRIES = 200_000  # numbers computed for one point
+MAX_WORK = 3_000_000  # operations for one point
 
 _POINTS, _POINTS_WITH_KINKS = 2, 8
 _SHARP = 1e-4  # the relative error up to which an estimate says something
@@ -67,7 +67,7 @@ def against_differences(derivative: Derivative | Differential, result: Node) -> 
     random = np.random.default_rng(0)
     count = _POINTS_WITH_KINKS if kinks(trial.program) else _POINTS
     for sizes in unequal_sizes(trial.program):
-        if trial.program.entries(sizes) > MAX_ENTRIES:
+        if trial.program.work(sizes) > MAX_WORK:
             continue
         points = inside(trial.program, sizes, count, random)
         if points and (found := trial.judge(points, random)):
@@ -205,7 +205,7 @@ class _Trial:
         if self.change:
             return result
         if self.by == SCALAR:
-            return result * direction**self.order
+            return np.asarray(result * direction**self.order)
         if self.order == 1 and self.of == SCALAR:
             return np.asarray((result * direction).sum(ENTRIES))
         column = direction if self.by[1] == 1 else direction.swapaxes(-2, -1)

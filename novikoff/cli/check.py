@@ -14,7 +14,8 @@ class _Check(ResultCommand):
     def invoke(self, ctx: click.Context) -> None:
         file, out = ctx.params["file"], ctx.params["out"]
         if file is None or ctx.params["as_json"]:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            return
         result = self._result(ctx)
         if out is not None:
             from novikoff.files import check_distinct
@@ -22,7 +23,7 @@ class _Check(ResultCommand):
             check_distinct(out, [file])
             result.save(out)
         click.echo(str(result))
-        return ctx.exit(result.exit_code)
+        ctx.exit(result.exit_code)
 
 
 @click.command("check", cls=_Check)

@@ -107,9 +107,8 @@ def _consequences(assumption: Assumption, context: Context) -> Iterator[dict[Nod
         for special in (build.symbol(name.name, *name.shape, [known]) for known in plausible if plausible[known]):
             if Prover().equal(substitute(left, {name: special}), right):
                 yield {name: special}
-    if len(names) == 2 and names[0].shape == names[1].shape == left.shape == left.shape[::-1]:
-        if {left, right} == {build.mul(*names), build.mul(*names[::-1])}:
-            yield {names[1]: build.add(names[0], build.mul(names[0], names[0]))}  # two matrices that commute
+    if len(names) == 2 and left.children == tuple(names) == right.children[::-1] and isinstance(left, tree.Mul):
+        yield {names[1]: build.add(names[0], build.mul(names[0], names[0]))}  # two matrices that commute
     if left.shape == right.shape:
         yield from ({old: new} for old, new in ((left, right), (right, left)) if old.free and old not in nodes(new))
 

@@ -24,12 +24,13 @@ from symbolic.reader import Given, IllShaped, Side, read, read_macros, split_cha
 from symbolic.reader.declarations import parse_given
 from symbolic.reader.given import context_vocabulary
 from symbolic.reader.parser import parse
-from symbolic.tree import Argmin, Named
+from symbolic.tree import Argmin, Symbol
 from symbolic.walk import symbols
 
 Outcome = Literal["proved", "tested", "wrong", "undecided", "skipped"]
 
 _ARROWS = ("=>", "<=>")
+_SPACE = re.compile(r"\bR\b|⦃ (?:[-+] |± )?[01] , [-+ ]*1 ⦄|⦃ ± 1")
 _COUNTERS = frozenset("ijklmndtN")
 _UNCHECKED = {
     **dict.fromkeys(["<", "<=", ">", ">=", "!=", "≻", "≽", "≺", "≼", "≪", "≫"], "an inequality"),
@@ -59,6 +60,20 @@ class _Statement:
     setting: Setting
     names: str = ""  # the `x, ` of `x, y \in R^n`
     has_arrow: bool = False
+
+
+def _squared(first: Reading, known: Given) -> Given | None:
+    """The declarations with every inferred size made the same, as `det(A B) = det(A) det(B)` means them."""
+    guessed = [s for s in symbols(first.node) if s.name in first.context.inferred] if isinstance(first, Formula) else []
+    letters = [dim for symbol in guessed for dim in symbol.shape if dim != 1]
+    if len(set(letters)) < 2:
+        return None
+    side = next((letter for letter in letters if letter in known.sizes), letters[0])
+    shapes = [" x ".join(str(dim if dim == 1 else side) for dim in symbol.shape) for symbol in guessed]
+    text = "; ".join(f"{symbol.name}: {shape}" for symbol, shape in zip(guessed, shapes, strict=True))
+    with suppress(InputError):
+        return known + parse_given(text, known.macros, known.vocabulary)
+    return None
 
 
 class Marker:
@@ -156,14 +171,13 @@ class Marker:
 
     def statement(self, statement: _Statement) -> None:
         sides, setting = statement.sides, statement.setting
-        if len(sides) == 2 and sides[1].relation == "in":
-            if re.search(r"\bR\b|⦃ (?:[-+] |± )?[01] ", " ".join(token.text for token in sides[1].tokens)):
-                shape = rf"{sides[0].text} \in {sides[1].text}"
-                if self.declare(statement.names + shape, True) and (error := self.declare(shape, True)):
-                    self.skip(statement.passage, sides[1].span[0], f"cannot read this declaration: {error.cause}")
-        if len(sides) == 1 or sides[1].relation == "in":
-            if said := setting.properties():
-                self.declare(f"{statement.names}{sides[0].text}: {' '.join(said)}", True, setting.is_conditional)
+        is_member = len(sides) == 2 and sides[1].relation == "in"
+        if is_member and _SPACE.search(" ".join(token.text for token in sides[1].tokens)):
+            shape = rf"{sides[0].text} \in {sides[1].text}"
+            if self.declare(statement.names + shape, True) and (error := self.declare(shape, True)):
+                self.skip(statement.passage, sides[1].span[0], f"cannot read this declaration: {error.cause}")
+        if (len(sides) == 1 or is_member) and (said := setting.properties()):
+            self.declare(f"{statement.names}{sides[0].text}: {' '.join(said)}", True, setting.is_conditional)
         if sides[0].relation not in ("", *_ARROWS):
             self.chain(statement, [*self.open, *sides], max(1, len(self.open)), goes_on=True)
         elif len(sides) > 1 and not (len(sides) == 2 and sides[1].relation in ("in", "notin", "->", "~=")):
@@ -206,7 +220,11 @@ class Marker:
                 and any(not d.parameters and n in memory.seen for n, d in found.defined.items())
             ):
                 return False
-            body = read(right, known + found)
+            body = read_sides([right], known + found)[0]
+            if isinstance(body, IllShaped):
+                body = read(right, memory.fresh(known) + found)
+            elif isinstance(body, InputError):
+                raise body
         except InputError as error:
             return self.unreadable_definition(statement, error)
         (new,) = found.defined
@@ -251,7 +269,9 @@ class Marker:
                 (name,) = found.defined
                 self.memory.forget(name)
                 self.memory.opaque.add(name)
-                if isinstance(error, IllShaped) and self.is_declared([right], self.memory.relevant([right])):
+                if isinstance(error, IllShaped) and self.is_declared(
+                    [right], self.memory.fresh(self.memory.relevant([right]))
+                ):
                     self.report(statement, right, ill_shaped(error))
                 else:
                     self.skip(statement.passage, right.span[0], f"cannot read the definition of {name}: {error.cause}")
@@ -277,20 +297,32 @@ class Marker:
         if start >= len(sides):
             return
         known = self.memory.relevant(sides)
-        readings = [self.vetted(*pair) for pair in zip(sides, read_sides(sides, known), strict=True)]
+        readings = read_sides(sides, known)
+        if isinstance(readings[0], IllShaped):
+            known = self.memory.fresh(known)
+            readings = read_sides(sides, known)
+        warnings: tuple[str, ...] = ()
+        if any(isinstance(reading, IllShaped) for reading in readings) and (square := _squared(readings[0], known)):
+            again = read_sides(sides, square)
+            if not any(isinstance(reading, IllShaped) for reading in again):
+                readings, warnings = again, ("this fits only if the undeclared matrices are square.",)
+        readings = [self.vetted(*pair) for pair in zip(sides, readings, strict=True)]
         prover = Prover()
         for k in range(start, len(sides)):
             side = sides[k]
-            if side.relation != "=":
-                self.skip(statement.passage, side.relation_span[0], _UNCHECKED.get(side.relation, "not an equation"))
+            outcome: Verdict | str = _UNCHECKED.get(side.relation, "not an equation")
+            if side.relation == "=":
+                outcome = self.link(statement, sides, readings, k, known, prover)
+            if isinstance(outcome, str):
+                self.skip(statement.passage, side.relation_span[0], outcome)
             else:
-                self.link(statement, sides, readings, k, known, prover)
+                self.report(statement, side, replace(outcome, warnings=outcome.warnings + warnings * bool(outcome)))
         self.memory.seen.update(s.name for r in readings if isinstance(r, Formula) for s in symbols(r.node))
 
     def vetted(self, side: Side, reading: Reading) -> Reading:
-        for name, mark in pairwise(token.text for token in side.tokens):
-            if name + mark in self.memory.opaque:
-                return InputError(f"{name}' names a new value here, but a prime is read as a transpose")
+        for letter, mark in pairwise(token.text for token in side.tokens):
+            if letter + mark in self.memory.opaque:
+                return InputError(f"{letter}' names a new value here, but a prime is read as a transpose")
         if isinstance(reading, Formula):
             if name := self.opaque_name(reading):
                 return InputError(f"the definition of {name} could not be read")
@@ -300,37 +332,39 @@ class Marker:
 
     def link(
         self, statement: _Statement, sides: list[Side], readings: list[Reading], k: int, known: Given, prover: Prover
-    ) -> None:
+    ) -> Verdict | str:
+        """The verdict on the `=` before `sides[k]`, or why it is skipped."""
         passage, side, (left, right) = statement.passage, sides[k], readings[k - 1 : k + 1]
         anchor = next((reading for reading in readings if isinstance(reading, Formula)), None)
         for own, reading in (side, right), (sides[k - 1], left):
             if isinstance(reading, InputError):
                 if not (isinstance(reading, IllShaped) and self.is_declared([own], known, anchor)):
-                    return self.skip(passage, side.relation_span[0], f"cannot read: {reading.cause}")
+                    return f"cannot read: {reading.cause}"
                 if reading is right or k == 1:
-                    return self.report(statement, side, ill_shaped(reading))
-                return self.skip(passage, side.relation_span[0], "the shapes of its left side do not fit")
+                    return ill_shaped(reading)
+                return "the shapes of its left side do not fit"
         assert isinstance(left, Formula) and isinstance(right, Formula)
         earlier = [reading for reading in readings[: k - 1] if isinstance(reading, Formula)]
         is_last = all(other.relation != "=" for other in sides[k + 1 :])
         link = claims.Link(
             left, right, earlier, is_last, self.solving is passage or statement.has_arrow, statement.setting
         )
-        if isinstance(right.node, Argmin) and not isinstance(left.node, Named) and k == 1:
-            return self.skip(passage, side.relation_span[0], "a name for the minimiser")
+        minimises = isinstance(left.node, Argmin) or isinstance(right.node, Argmin)
+        if isinstance(right.node, Argmin) and isinstance(left.node, Symbol):
+            return "a name for the minimiser"
         try:
-            excuse = None if isinstance(left.node, Argmin) else claims.why_no_claim(link)
+            excuse = None if minimises else claims.why_no_claim(link)
             if excuse and not compare(left.node, right.node, prover):
                 self.solving = passage
                 self.memory.assume(Assumption(sides[k - 1], side, passage.line_at(side.relation_span[0])))
-                return self.skip(passage, side.relation_span[0], excuse)
+                return excuse
             verdict = judge_step(left, right, prover, self.any_layout)
-            if verdict.status == "wrong" and not isinstance(left.node, Argmin):
-                if used := claims.leaned_on(left, right, self.memory.assumptions, prover):
-                    return self.skip(passage, side.relation_span[0], f"it holds given the equation on line {used.line}")
+            refuted = verdict.status == "wrong" and not minimises
+            if refuted and (used := claims.leaned_on(left, right, self.memory.assumptions, prover)):
+                return f"it holds given the equation on line {used.line}"
         except InputError as error:
-            return self.skip(passage, side.relation_span[0], f"cannot check: {error.cause}")
-        return self.report(statement, side, verdict)
+            return f"cannot check: {error.cause}"
+        return verdict
 
     def report(self, statement: _Statement, side: Side, verdict: Verdict) -> None:
         verdict = verdict.withholding() if self.hint else verdict

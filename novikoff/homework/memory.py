@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from symbolic.reader import Given, Side
+from symbolic.reader.given import Defined
+from symbolic.reader.syntax import Name, Syntax
 
 ASSUMPTIONS_KEPT = 8
 
@@ -34,6 +37,21 @@ def _spelled(words: Iterable[str]) -> set[str]:
     return found
 
 
+def _mentioned(defined: Defined) -> set[str]:
+    """The keys of every name in a definition, those of the functions that it calls included."""
+    found: set[str] = set()
+    stack: list[object] = [defined.body.root, *defined.parameters]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, Name):
+            found |= _keys(part.full) | {script.lower() for script in part.lower}
+        elif isinstance(part, Syntax):
+            stack += [getattr(part, field.name) for field in fields(part) if field.name != "place"]
+        elif isinstance(part, list | tuple):
+            stack += part
+    return found
+
+
 @dataclass
 class Memory:
     given: Given
@@ -43,6 +61,7 @@ class Memory:
     firm: dict[str, int | None] = field(
         default_factory=dict
     )  # the section of a name's `given`; None for the command line
+    stale: set[str] = field(default_factory=set)  # names that only the prose of an earlier section declared
     opaque: set[str] = field(default_factory=set)  # names whose definitions could not be read
     seen: set[str] = field(default_factory=set)  # the names that this section has used
     assumptions: list[Assumption] = field(default_factory=list)
@@ -52,6 +71,11 @@ class Memory:
         self.part += 1
         if is_heading:
             self.section += 1
+            self.stale.update(
+                name
+                for name in (*self.given.declared, *self.given.members, *self.given.defined)
+                if name not in self.firm
+            )
             self.seen.clear()
             self.assumptions.clear()
 
@@ -66,12 +90,21 @@ class Memory:
             is_firm = name in self.firm and self.firm[name] in (None, self.section)
             if old and entry.shape and not (is_firm and (in_prose or not old.shape)):
                 declared[name] = replace(old, properties=frozenset())
-        names = [*more.declared, *more.defined]
+        names = [*more.declared, *more.members, *more.defined]
         if not in_prose:
             self.firm.update(dict.fromkeys(names, self.section))
         self.defined_in.update(dict.fromkeys(more.defined, self.part if in_prose else -1))
         self.opaque.difference_update(names)
+        self.stale.difference_update(names)
         self.given = replace(self.given, declared=declared) + more
+
+    def fresh(self, given: Given) -> Given:
+        """The declarations less the stale ones, for a formula that these do not fit."""
+
+        def kept(table: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: entry for name, entry in table.items() if name not in self.stale}
+
+        return replace(given, declared=kept(given.declared), members=kept(given.members), defined=kept(given.defined))
 
     def forget(self, name: str) -> None:
         self.given = without_definition(self.given, name)
@@ -89,10 +122,7 @@ class Memory:
         while more := [name for name in given.defined if name not in used and self._is_used(name, spelled)]:
             used.update(more)
             for name in more:
-                defined = given.defined[name]
-                written = (*defined.body.names, *defined.body.variables, *defined.parameters)
-                spelled.update(key for other in written for key in _keys(other.full))
-                spelled.update(script.lower() for other in written for script in other.lower)
+                spelled |= _mentioned(given.defined[name])
         declared = {
             name: entry
             for name, entry in given.declared.items()

@@ -33,7 +33,8 @@ _ASIDES_IN_TEX = re.compile(
 )
 _ASIDES_IN_MARKDOWN = re.compile(
     r"(?P<kept>\$`[^`\n]*`\$)|(?P<ticks>`+)[^\n]*?(?P=ticks)"
-    r"|(?:<!--\s*(?i:given)\s*:|^[ \t]*%+[ \t]*(?i:given)[ \t]*:(?=(?P<line>)))(?P<given>(?(line)[^\n]*|.*?))(?(line)|-->)"
+    r"|(?:<!--\s*(?i:given)\s*:|^[ \t]*%+[ \t]*(?i:given)[ \t]*:(?=(?P<line>)))"
+    r"(?P<given>(?(line)[^\n]*|.*?))(?(line)|-->)"
     r"|<!--.*?(?:-->|\Z)",
     re.DOTALL | re.MULTILINE,
 )

@@ -60,7 +60,7 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
         for k, part in enumerate(parts):
             if joins and k == 0:
                 groups[-1].append(part)
-            elif k == 0 or _RELATION.search(text, *part) and not joins:
+            elif k == 0 or (_RELATION.search(text, *part) and not joins):
                 groups.append([part])
         is_open = bool(parts)
     for group in groups:

@@ -7,7 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from novikoff.homework.passages import Passage
 
-_PROPERTY = r"symmetric|positive[ -]definite|diagonal|orthogonal|orthonormal|invertible|non-?singular|positive(?![ -]*(?:semi|def))"
+_PROPERTY = (
+    r"symmetric|positive[ -]definite|diagonal|orthogonal|orthonormal|invertible|non-?singular"
+    r"|positive(?![ -]*(?:semi|def))"
+)
 _FILLER = r"an?|both|also|real|square|fixed|strictly|and|any|some"
 _SAID_AFTER = re.compile(rf"\s*(?:be|is|are|is assumed(?: to be)?|were)?((?:[\s,]+(?:{_FILLER}|{_PROPERTY})\b)+)", re.I)
 _SAID_BEFORE = re.compile(
@@ -26,12 +29,14 @@ _SOLVING = re.compile(
     re.I,
 )
 _SUPPOSING = re.compile(
-    r"\b(?:if|iff|when|whenever|whether|unless|assum\w+|suppose|let|since|because|given|where|with|using|sett?(?:ing)?"
-    r"|solv\w+|requir\w+|need|want|impos\w+|subject to|such that|s\.t\.|not true|false)(?: (?:that|also|now|further))?[\s~:]*$",
+    r"\b(?:if|iff|when|whenever|whether|unless|assum\w+|suppose|let|since|because|given|where|with|using"
+    r"|sett?(?:ing)?|solv\w+|requir\w+|need|want|impos\w+|subject to|such that|s\.t\.|not true|false)"
+    r"(?: (?:that|also|now|further))?[\s~:]*$",
     re.I,
 )
 _QUALIFYING = re.compile(
-    r"[\s,]*(?:(?:holds|is true) )?(?:only\b|iff?\b|when(?:ever)?\b|provided|is (?:false|wrong|not)|does not|fails|need not)",
+    r"[\s,]*(?:(?:holds|is true) )?(?:only\b|iff?\b|when(?:ever)?\b|provided"
+    r"|is (?:false|wrong|not)|does not|fails|need not)",
     re.I,
 )
 

@@ -27,7 +27,7 @@ MAX_STEPS = 200
 
 @dataclass(frozen=True)
 class Chain:
-    """The verdict on each `=`, whose `reference` is its left side and whose `answer` its right. `status` is the weakest."""
+    """A verdict on each `=`, with its left side as `reference` and its right as `answer`. `status` is the weakest."""
 
     verdicts: tuple[Verdict, ...]
     status: Status
@@ -97,12 +97,14 @@ def _judge_minimiser(left: Formula, right: Formula, prover: Prover) -> Verdict:
     if not isinstance(other.node, Argmin):
         return objective.judge(Side(other.node).worked, prover)
     second = Objective(other)
-    if second.variable is objective.variable:
-        if prover.equal(objective.formula, second.formula) or (
-            objective.solution and second.solution and prover.equal(objective.solution, second.solution)
-        ):
-            return Verdict("proved", "The two have the same minimiser.")
-    return Verdict("undecided", "Two minimisers are compared only if both have a closed form.")
+    first, last = (
+        (objective.formula, second.formula)
+        if prover.equal(objective.formula, second.formula)
+        else (objective.solution, second.solution)
+    )
+    if second.variable is objective.variable and first and last and prover.equal(first, last):
+        return Verdict("proved", "The two have the same minimiser.")
+    return Verdict("undecided", "The two could not be shown to have the same minimiser.")
 
 
 def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool = False) -> Chain:

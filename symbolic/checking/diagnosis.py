@@ -15,7 +15,7 @@ from symbolic import build, tree
 from symbolic.algebra.tidy import Tidy
 from symbolic.checking.inner import forgetting_a_factor, forgetting_a_link
 from symbolic.checking.probe import Probe, close
-from symbolic.checking.repairs import Site, multiplied_out, reorderings, sites, times, without
+from symbolic.checking.repairs import MAX_TERMS, Site, multiplied_out, reorderings, sites, times, without
 from symbolic.compare import Side, compare
 from symbolic.context import Context
 from symbolic.formula import Formula
@@ -103,7 +103,8 @@ class _Doctor:
         return " A Jacobian has one row for each output, and one column for each input."
 
     def shapes(self) -> str:
-        return f"This is a {describe(self.answer.shape)}, but it must be a {describe(self.target.shape)}.{self.convention()}"
+        own, wanted = describe(self.answer.shape), describe(self.target.shape)
+        return f"This is a {own}, but it must be a {wanted}.{self.convention()}"
 
     @cached_property
     def sites(self) -> list[Site]:
@@ -126,8 +127,8 @@ class _Doctor:
                 yield self.repair(guess.left, "shape", say("{} {}", self.shapes(), repair.message))
             return
         for kind in (
-            self.multiples, self.transposes, self.orders, self.symmetry, self.chain_rule,
-            self.missing_terms, self.named_factors, self.commuting, self.extra_terms,
+            self.multiples, self.transposes, self.orders, self.symmetry, self.commuting, self.chain_rule,
+            self.shared_multiple, self.missing_terms, self.named_factors, self.extra_terms,
         ):  # fmt: skip
             yield from kind()
 
@@ -167,6 +168,21 @@ class _Doctor:
                 if factor and (whole := self.mended(site, times(build.number(factor), site.node))):
                     yield self.multiple(site, build.number(factor), whole)
 
+    def shared_multiple(self) -> Iterator[_Guess]:
+        """One wrong number before a bracket that has since been multiplied out."""
+        terms = [term for term in build.terms_of(self.answer) if term.shape == self.answer.shape]
+        if not 2 < len(terms) <= MAX_TERMS:
+            return
+        values = np.stack([self.probe.value(term) for term in terms], axis=1)
+        if np.isfinite(values).all() and np.isfinite(missed := self.probe.target - self.value).all():
+            factors = [Fraction(1 + change).limit_denominator(1000) for change in np.linalg.lstsq(values, missed)[0]]
+            if len(wrong := set(factors) - {1}) == 1 and (factor := wrong.pop()):
+                off = [term for term, own in zip(terms, factors, strict=True) if own == factor]
+                mended = {term: build.mul(build.number(factor), term) for term in off}
+                whole = build.add(*(mended.get(term, term) for term in build.terms_of(self.answer)))
+                if self.probe.matches(whole):
+                    yield self.multiple(Site(build.add(*off), self.sites[0]), build.number(factor), whole)
+
     def multiple(self, site: Site, factor: Node, whole: Node) -> _Guess:
         old, new = self.show(site.node), self.show(times(factor, site.node))
         if factor is build.MINUS_ONE:
@@ -174,7 +190,7 @@ class _Doctor:
             return self.repair(whole, "sign", part if site.parent else "The sign of the whole is wrong.")
         if site.parent:
             return self.repair(whole, "factor", say("A constant factor is wrong: {} should be {}.", old, new))
-        message = say("The whole is off by a constant factor: it should be {} times this.", self.show(factor))
+        message = say("A constant factor is wrong: the whole should be multiplied by {}.", self.show(factor))
         return self.repair(whole, "factor", message)
 
     def named_factors(self) -> Iterator[_Guess]:
@@ -210,8 +226,9 @@ class _Doctor:
                 if whole := self.mended(site, swapped):
                     message = say("Two indices are swapped: {} should be {}.", self.show(node), self.show(swapped))
                     yield self.repair(whole, "transpose", message)
-            elif isinstance(node, Mul) and len(chain := [f for f in node.factors if not f.is_scalar]) == 2:
-                if chain[0].shape == chain[1].shape[::-1]:
+            elif isinstance(node, Mul):
+                shapes = [factor.shape for factor in node.factors if not factor.is_scalar]
+                if len(shapes) == 2 and shapes[0] == shapes[1][::-1]:
                     turned = build.mul(*map(build.transpose, node.factors))
                     if whole := self.mended(site, turned):
                         message = say(

@@ -10,7 +10,7 @@ from symbolic import build
 from symbolic.checking.diagnosis import diagnose
 from symbolic.checking.remarks import is_slight, when_true
 from symbolic.checking.verdict import Verdict, unrefuted
-from symbolic.compare import Side, compare
+from symbolic.compare import Side, compare, contradicted, refute
 from symbolic.context import Context
 from symbolic.domain import in_words, needs
 from symbolic.formula import Formula
@@ -50,11 +50,13 @@ def judge_equality(
             if verdict or answer.node.shape != reference.node.shape:
                 return replace(verdict, remarks=(f"The layout is the other one, so {names[0]} was transposed.",))
     comparison = compare(answer, reference, prover)
+    if comparison.status == "proved" and contradicted(answer, reference):
+        comparison = refute(answer, reference)
     if comparison.status != "wrong":
         return unrefuted(comparison, "The two are equal for all sizes and values.")
     found = comparison.counterexample
     if diagnosis := diagnose(answer, reference, context, prover):
-        correction = diagnosis.correction and Formula(diagnosis.correction, context)
+        correction = Formula(diagnosis.correction, context) if diagnosis.correction else None
         verdict = Verdict("wrong", diagnosis.message, diagnosis.mistake, correction=correction)
     else:
         assert found is not None

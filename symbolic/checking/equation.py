@@ -65,9 +65,8 @@ def _multiples(objective: Objective, excess: Node) -> Iterator[Node]:
         value = probe.value(build.mul(scale, gradient))
         with np.errstate(all="ignore"):
             ratio = value @ probe.target / (value @ value)
-        if np.isfinite(ratio) and close(ratio * value, probe.target):
-            if number := Fraction(ratio).limit_denominator(10**6):
-                yield build.mul(build.number(number), scale)
+        if 1e-6 < abs(ratio) < 1e6 and close(ratio * value, probe.target):
+            yield build.mul(build.number(Fraction(ratio).limit_denominator(10**6)), scale)
 
 
 def _only_solution(objective: Objective, excess: Node, met: Comparison, prover: Prover) -> Verdict | None:

@@ -24,7 +24,7 @@ _OUTER = (
 
 def _links(root: Node) -> list[tuple[Node, Node, Symbol]]:
     """Each function under a derivative, with its argument, if that moves with the variable, and the variable."""
-    found = []
+    found: list[tuple[Node, Node, Symbol]] = []
     for derivative in pending(root):
         variable = next((node for node in nodes(derivative.variable) if isinstance(node, Symbol)), None)
         if variable and isinstance(derivative, Derivative):

@@ -126,7 +126,7 @@ class Objective:
         diagnosis = self.solution and diagnose(Side(answer), Side(self.solution), self.context, prover)
         if not diagnosis:
             return verdict
-        correction = diagnosis.correction and self.show(diagnosis.correction)
+        correction = self.show(diagnosis.correction) if diagnosis.correction else None
         return replace(verdict, message=diagnosis.message, mistake=diagnosis.mistake, correction=correction)
 
     def _outside(self, answer: Node, prover: Prover) -> Verdict | None:

@@ -12,7 +12,7 @@ from symbolic.values.points import Points, mild, unequal_sizes
 from symbolic.values.program import Program
 
 _POINTS = 6
-_MAX_ENTRIES = 50_000
+_MAX_WORK = 1_000_000
 
 
 def close(left: Array, right: Array) -> bool:
@@ -36,11 +36,11 @@ class Probe:
         """A probe for candidates made of these trees' names, if the target can be computed somewhere."""
         program, random = Program(target, *others), np.random.default_rng(2)
         for sizes in unequal_sizes(program):
-            if program.entries(sizes) <= _MAX_ENTRIES:
-                probe = Probe(program, mild(program.symbols, sizes, _POINTS, random))
+            if count := min(_POINTS, _MAX_WORK // program.work(sizes)):
+                probe = Probe(program, mild(program.symbols, sizes, count, random))
                 if np.isfinite(probe.target).all():
                     return probe
-                if points := inside(program, sizes, _POINTS, random):
+                if count == _POINTS and (points := inside(program, sizes, count, random)):
                     return Probe(program, points)
         return None
 

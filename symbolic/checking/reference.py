@@ -14,14 +14,16 @@ from symbolic.checking.equation import judge_equation
 from symbolic.checking.minimiser import Objective
 from symbolic.checking.verdict import Verdict
 from symbolic.compare import Side, compare, narrower
+from symbolic.context import Definition
 from symbolic.domain import conditions
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.inputs import as_formula
 from symbolic.reader import IllShaped, read_answer, split_chain
+from symbolic.reader.slopes import is_variable
 from symbolic.sentence import say
 from symbolic.tree import Argmin, Node
-from symbolic.walk import nodes
+from symbolic.walk import nodes, symbols, unfold
 
 # What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
 _OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
@@ -46,6 +48,10 @@ class Reference:
     def __init__(self, formula: Formula) -> None:
         self.formula, self.context = formula, formula.context
         self._objective = Objective(formula) if isinstance(formula.node, Argmin) else None
+        if self._objective:  # in an answer, w^* and \hat{w} name the minimiser
+            variable, taken = self._objective.variable, {*self.context.symbols, *self.context.definitions}
+            aliases = [f"{variable.name}_{mark}" for mark in ("star", "hat")]
+            self.context = self.context.defining(*(Definition(name, variable) for name in aliases if name not in taken))
         self._side = self._objective.gradient if self._objective else Side(formula.node)
 
     @staticmethod
@@ -62,7 +68,7 @@ class Reference:
             node = self._objective.solution
         else:
             node = self._side.worked if self._side.derivatives and holds(self._side.status(prover)) else None
-        return node and Formula(node, self.context)
+        return Formula(node, self.context) if node else None
 
     def judge(self, answer: object, layout: str = "standard", hint: bool = False) -> Verdict:
         """The verdict on an answer: text, a Formula, a SymPy expression or a number."""
@@ -100,9 +106,9 @@ class Reference:
             if side.relation not in ("=", ":=") and (k or side.relation):
                 span = side.relation_span if side.relation else side.span
                 raise InputError("an answer is one formula, or one chain of equals signs", text, span)
-        if len(sides) > 1 and self._is_label(sides[0], sides[1]):
+        if len(sides) > 1 and self._is_label(sides[0], sides[1:]):
             sides.pop(0)
-        elif len(sides) > 1 and not self._objective and self._is_label(sides[-1], sides[-2], operator_only=True):
+        elif len(sides) > 1 and _OPERATOR.match(_spelling(sides[-1])) and self._is_label(sides[-1], sides[:-1]):
             sides.pop()
         context, found = replace(self.context, notes=(*self.context.notes, *split.notes)), list[Formula]()
         lone_zero = [_spelling(side) == "0" for side in sides]
@@ -112,30 +118,30 @@ class Reference:
             context = found[-1].context
         return found
 
-    def _is_label(self, side: reader.Side, other: reader.Side, operator_only: bool = False) -> bool:
+    def _is_label(self, side: reader.Side, rest: list[reader.Side]) -> bool:
         """Whether a side only names what is asked for, and claims nothing of its own."""
         spelling = _spelling(side)
-        operator = bool(_OPERATOR.search(spelling))
-        if not operator and (operator_only or not _NAME.fullmatch(spelling)):
+        operator = _OPERATOR.match(spelling)
+        if not operator and not _NAME.fullmatch(spelling):
             return False
         try:
             node = read_answer(side, self.context).node
         except InputError as error:
-            return not isinstance(error, IllShaped)
+            if self._objective and operator and len(rest) == 1 and not spelling.startswith("arg"):
+                raise  # "gradient = 0" does not say that 0 is the minimiser
+            return not (operator and isinstance(error, IllShaped))
         if operator:
             return isinstance(node, Argmin) or not _unfinished(node)
-        known = set(self.context.symbols.values())
-        names = [part for part in nodes(node) if isinstance(part, tree.Symbol)]
-        if self._objective and node is self._objective.variable:
-            return node not in read_answer(other, self.context).node.free
-        return isinstance(node, tree.Symbol) or (
-            bool(names) and names[0] not in known and not isinstance(node, tree.Named)
-        )
+        if self._objective and self._objective.variable in node.free:
+            variable = self._objective.variable
+            return unfold(node) is variable and variable not in read_answer(rest[0], self.context).node.free
+        names = symbols(node)
+        return is_variable(node) or (bool(names) and names[0].name not in self.context.symbols)
 
     def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
         """Every side of a short chain must be right, and one at least must be finished."""
         finished = [side for side in sides if not _unfinished(side.node)]
-        if self._objective and any(self._objective.variable in side.node.free for side in finished) and len(sides) > 1:
+        if self._objective and any(self._objective.variable in side.node.free for side in sides) and len(sides) > 1:
             return self._judge_equation(self._objective, sides, prover)
         if not finished:
             return self._not_done(sides[-1], prover)

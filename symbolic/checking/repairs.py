@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from math import prod
 
 from symbolic import build, tree
@@ -97,7 +97,7 @@ def reorderings(node: Mul) -> Iterator[Node]:
         orders.append([*chain[:a], *chain[b:], *chain[a:b]])
         orders.append([*chain[a + 1 : b + 1], *chain[: a + 1], *chain[b + 1 :]])
     for order in dict.fromkeys(map(tuple, orders)):
-        if list(order) != chain and all(a.shape[1] == b.shape[0] for a, b in zip(order, order[1:], strict=False)):
+        if list(order) != chain and all(a.shape[1] == b.shape[0] for a, b in pairwise(order)):
             yield build.mul(*scalars, *order)
 
 

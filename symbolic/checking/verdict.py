@@ -41,7 +41,7 @@ class Verdict:
     def withholding(self) -> Verdict:
         """The status and the kind of mistake, with nothing that gives the solution away."""
         message = HINTS[self.mistake] if self.mistake else self.message
-        own = {name: getattr(self, name) for name in ("answer", "equated", "readings", "given", "_place")}
+        own = {name: getattr(self, name) for name in ("answer", "equated", "warnings", "readings", "given", "_place")}
         return Verdict(self.status, message, self.mistake, **own)
 
     def with_witness(self, found: Counterexample | None, like: Node, left: str, right: str) -> Verdict:

@@ -133,7 +133,7 @@ class Floats(Arithmetic):
 
     def pseudo_inverse(self, matrix: Array) -> Array:
         finite = np.isfinite(matrix).all(ENTRIES, keepdims=True)
-        return np.where(finite, np.linalg.pinv(np.where(finite, matrix, 0.0), rtol=None), np.nan)
+        return np.where(finite, np.linalg.pinv(np.where(finite, matrix, 0.0), 1e-15 * max(matrix.shape[-2:])), np.nan)
 
     def det(self, matrix: Array) -> Array:
         det = np.asarray(np.linalg.det(matrix))[..., None, None]

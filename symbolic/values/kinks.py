@@ -79,10 +79,10 @@ class Line:
             signs = np.sign(gaps)
             crossings = ((signs[:-1] != signs[1:]) & ~np.isnan(signs[:-1] + signs[1:])).nonzero()[0]
             if len(crossings):
-                k = crossings[np.argmin(abs(numbers[crossings] - here))]
+                k = int(crossings[np.argmin(abs(numbers[crossings] - here))])
                 low, high = numbers[k], numbers[k + 1]
             else:
-                k = np.argmin(sizes)
+                k = int(np.argmin(sizes))
                 low, high = numbers[max(k - 1, 0)], numbers[min(k + 1, len(numbers) - 1)]
             numbers = low + (high - low) * _ZOOM
         return float(low + high) / 2

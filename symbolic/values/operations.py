@@ -33,13 +33,17 @@ class Scope(NamedTuple):
 
 
 def _product(scope: Scope, node: tree.Mul, *factors: Array) -> Array:
-    scale = chain = None
+    """From the right, but starting anew at each column, so that `W x x^T` is `(W x) x^T`."""
+    scale: list[Array] = []
+    runs: list[Array] = []
     for factor, value in zip(reversed(node.factors), reversed(factors), strict=True):
         if factor.shape == SCALAR:
-            scale = value if scale is None else value * scale
+            scale.append(value)
+        elif not runs or factor.shape[1] == 1:
+            runs.append(value)
         else:
-            chain = value if chain is None else value @ chain
-    return scale if chain is None else chain if scale is None else scale * chain  # type: ignore[return-value]
+            runs[-1] = value @ runs[-1]
+    return reduce(operator.mul, [*scale, reduce(operator.matmul, runs[::-1])] if runs else scale)
 
 
 def _block(scope: Scope, node: tree.Block, *entries: Array) -> Array:

@@ -25,7 +25,7 @@ from symbolic.values.program import Program
 Mode = Literal["everywhere", "almost", "existence"]
 Rows = tuple[tuple[int | Fraction | Decimal, ...], ...]  # a Decimal is an irrational number, rounded
 
-MAX_EXACT_ENTRIES = 400_000
+MAX_EXACT_WORK = 1_000_000
 
 _NEAR = Fraction(1, 2**240)
 
@@ -72,8 +72,8 @@ def _rows(matrix: Array, digits: int = 6) -> Rows:
 
 def _told_apart(left: Array, right: Array, place: int) -> tuple[Rows, Rows]:
     """Both values, with irrational entries to as many digits as it takes to see that they differ."""
-    gap, size = abs(_rows((left - right).reshape(1, -1))[0][place]), abs(_rows(right.reshape(1, -1))[0][place])
-    digits = max(6, len(str(int(Fraction(size) / Fraction(gap)))) + 2) if isinstance(gap, Decimal) else 6
+    gap, size = (_rows(side.reshape(1, -1))[0][place] for side in (left - right, right))
+    digits = max(6, len(str(abs(Fraction(size) // Fraction(gap)))) + 2) if isinstance(gap, Decimal) else 6
     return _rows(left, digits), _rows(right, digits)
 
 
@@ -132,7 +132,7 @@ class Pair:
 
     def confirm(self, point: Points, arithmetic: Exact = EXACT) -> Counterexample | None:
         """The counterexample at one point, if it is one. Raises Unsure if that cannot be told."""
-        if self.program.entries(point.sizes) > MAX_EXACT_ENTRIES:
+        if self.program.work(point.sizes) > MAX_EXACT_WORK:
             raise Unsure
         found = self._separation(point, arithmetic)
         if found and self.minds_ties and not self._separation(self._beside(point), arithmetic):

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, permutations
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def _orthogonal(free: Array, arithmetic: Arithmetic) -> Array:
         normal = free[..., k : k + 1]
         square = _positive((normal * normal).sum(ENTRIES, keepdims=True))
         result = result - arithmetic.divide(2 * normal @ (normal.swapaxes(-2, -1) @ result), square)
-    return result
+    return np.asarray(result)
 
 
 def conform(symbol: Symbol, free: Array, arithmetic: Arithmetic = FLOATS) -> Array:
@@ -62,7 +63,7 @@ def conform(symbol: Symbol, free: Array, arithmetic: Arithmetic = FLOATS) -> Arr
         value = _positive(value)
     if has("symmetric") or has("orthogonal"):
         eye = np.eye(*free.shape[-2:], dtype=free.dtype)
-        below = np.tri(*free.shape[-2:], -1, dtype=bool)
+        below = np.tri(free.shape[-2], free.shape[-1], -1, dtype=bool)
         if has("diagonal"):
             value = eye * (_positive(value) if has("positive definite") else value)
         elif has("positive definite"):
@@ -98,8 +99,8 @@ class Points:
         results = program.run(self.sizes, self.values(arithmetic), arithmetic)
         return [program.spread(result, self.sizes, self.count).reshape(self.count, -1) for result in results]
 
-    def take(self, chosen: Sequence[int] | Array) -> Points:
-        return Points(self.sizes, {symbol: free[chosen] for symbol, free in self.free.items()}, len(chosen))
+    def take(self, chosen: Sequence[Any] | Array) -> Points:
+        return Points(self.sizes, {symbol: free[np.asarray(chosen)] for symbol, free in self.free.items()}, len(chosen))
 
     def replacing(self, symbol: Symbol, free: Array) -> Points:
         return Points(self.sizes, {**self.free, symbol: free}, self.count)
@@ -146,7 +147,11 @@ def wild(symbols: Iterable[Symbol], sizes: Sizes, count: int, random: Random, de
 def whole(symbols: Iterable[Symbol], sizes: Sizes, count: int, random: Random, largest: int = 3) -> Points:
     """Small whole numbers, from -1 to 1 at the first points and up to `largest` at the last."""
     reach = (np.arange(count) * largest // count + 1.5)[:, None, None]
-    return Points(sizes, {s: np.rint(reach * u) for s, u in _uniform(symbols, sizes, count, random)}, count)
+    free = {s: np.rint(reach * u) for s, u in _uniform(symbols, sizes, count, random)}
+    for numbers in free.values():
+        if numbers[0].size > 64:  # at a large fixed size, every other point is zero outside a corner
+            numbers[::2, 2:] = numbers[::2, :, 2:] = 0
+    return Points(sizes, free, count)
 
 
 def least_size(program: Program) -> int:
@@ -157,7 +162,7 @@ def least_size(program: Program) -> int:
 
 
 def unequal_sizes(program: Program) -> Iterator[Sizes]:
-    """Sizes that differ from each other, in several orders, since `X^T X` has an inverse in only one. Then equal ones."""
+    """Unequal sizes in several orders, since `X^T X` has an inverse in only one. Then equal ones."""
     letters = program.letters
     extra = max(0, least_size(program) - 2)
     rising = sorted(_UNEQUAL[k % len(_UNEQUAL)] + extra for k in range(len(letters)))

@@ -6,6 +6,7 @@ A sum is therefore one reduction, and a part that does not change within the bat
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from math import prod
@@ -16,12 +17,14 @@ import numpy as np
 from numeric.errors import InputError
 from symbolic import build, tree
 from symbolic.functions import FUNCTIONS
-from symbolic.shapes import length, summands
+from symbolic.shapes import Dim, is_column, length, summands
 from symbolic.tree import Apply, Differential, Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, Unsure
 from symbolic.values.operations import OPERATIONS, Scope
 
 Axes = tuple[Index, ...]
+
+_CUBIC = tree.Mul, tree.Inverse, tree.PseudoInverse, tree.Det, tree.MatrixPower
 
 
 def change_in(variable: Symbol) -> Symbol:
@@ -59,11 +62,15 @@ def _apply(scope: Scope, node: Apply, value: Array) -> Array:
 
 
 def _rearrange(scope: Scope, plan: tuple[tuple[int, ...], tuple[Any, ...]], value: Array) -> Array:
-    return value.transpose(plan[0])[plan[1]]
+    return np.asarray(value.transpose(plan[0])[plan[1]])
 
 
 def _in_order(indices: set[Index]) -> Axes:
     return tuple(sorted(indices, key=lambda index: (index.name, str(index.size))))
+
+
+def _count(extents: Counter[tuple[Dim, ...]], sizes: Mapping[str, int]) -> int:
+    return sum([times * prod([length(dim, sizes) for dim in extent]) for extent, times in extents.items()])
 
 
 class Program:
@@ -77,7 +84,13 @@ class Program:
         places = [self._place(root) for root in roots]
         self.indices = _in_order({index for _, axes in places for index in axes})
         self._results = [self._aligned(place, self.indices) for place in places]
-        self._extents = [(*node.shape, *[i.size for i in axes]) for node, (_, axes) in self._places.items()]
+        self._extents = Counter([(*node.shape, *[i.size for i in axes]) for node, (_, axes) in self._places.items()])
+        self._operations = self._extents.copy()
+        for node, (_, axes) in self._places.items():
+            width: Dim = 1
+            for place, child in enumerate(reversed(node.children)) if isinstance(node, _CUBIC) else ():
+                width = child.shape[1] if place == 0 or is_column(child.shape) else width
+                self._operations[*child.shape, width, *[i.size for i in axes]] += 1
         dims = {dim for extent in self._extents for dim in extent}
         dims.update(node.name for node in self._places if isinstance(node, tree.Size))
         self.letters = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
@@ -124,8 +137,12 @@ class Program:
         return len(self._steps) - 1
 
     def entries(self, sizes: Mapping[str, int]) -> int:
-        """How many numbers one point takes to compute, which is the measure of work."""
-        return sum(prod([length(dim, sizes) for dim in extent]) for extent in self._extents)
+        """How many numbers one point takes to hold."""
+        return _count(self._extents, sizes)
+
+    def work(self, sizes: Mapping[str, int]) -> int:
+        """About how many operations one point takes, which is what a search's limits count."""
+        return _count(self._operations, sizes)
 
     def run(
         self, sizes: Mapping[str, int], values: Mapping[str, Array], arithmetic: Arithmetic = FLOATS

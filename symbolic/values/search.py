@@ -16,12 +16,12 @@ from symbolic.values.exact import EXACT, Exact
 from symbolic.values.kinks import Line, lines
 from symbolic.values.pair import Counterexample, Pair
 from symbolic.values.points import Points, Sizes, joined, least_size, mild, unequal_sizes, wild
-from symbolic.values.shrink import BATCH_ENTRIES, ascending, at_whole_numbers, shrink
+from symbolic.values.shrink import BATCH_WORK, ascending, at_whole_numbers, shrink
 from symbolic.walk import nodes
 
 MAX_KINKS = 48
 
-_EXACT_ENTRIES = 5_000  # for a point that floats have nothing against
+_EXACT_WORK = 10_000  # for a point that floats have nothing against
 _FIRST_SIZES = 5
 _FINE = Exact(1200)
 _HAIR = Fraction(1, 10**60)
@@ -77,7 +77,7 @@ class Search:
         """Why nothing was compared."""
         if self._sizes():
             return "no point was found at which both sides exist"
-        return f"one point would take over {BATCH_ENTRIES:,} numbers to compute"
+        return f"one point would take over {BATCH_WORK:,} operations"
 
     def _sizes(self) -> list[Sizes]:
         program = self.program
@@ -95,7 +95,7 @@ class Search:
                     evens += [bound + more for bound in bounds for more in (0, 1, 2) if bound > 2]
         plans += [dict.fromkeys(letters, size) for size in evens]
         distinct = {tuple(sizes.values()): sizes for sizes in map(self.pin, plans)}
-        return [sizes for sizes in distinct.values() if program.entries(sizes) <= BATCH_ENTRIES]
+        return [sizes for sizes in distinct.values() if program.work(sizes) <= BATCH_WORK]
 
     def _suspects(self, points: Points, sure: int = 0) -> Iterator[tuple[Points, Exact, bool]]:
         """The few points most worth confirming. A gap at one of the first `sure` points must be explained."""
@@ -113,7 +113,7 @@ class Search:
         program = self.program
         roots = (1,) if self.pair.mode == "existence" else (0, 1)
         for sizes in self._sizes():
-            count = min(48, BATCH_ENTRIES // program.entries(sizes))
+            count = min(48, BATCH_WORK // program.work(sizes))
             start = inside(program, sizes, 4, self.random, roots) if count == 48 else None
             starts += [start] if start else []
             start = start or mild(program.symbols, sizes, 1, self.random)
@@ -126,8 +126,8 @@ class Search:
         gaps = list(dict.fromkeys(pair.kinks + pair.edges if pair.mode != "existence" else pair.edges + pair.kinks))
         if len(pair.kinks) > MAX_KINKS:
             self.doubt = f"there are over {MAX_KINKS} kinks to search round"
-        small = sorted(starts, key=lambda points: self.program.entries(points.sizes))
-        small = [points for points in small if self.program.entries(points.sizes) <= _EXACT_ENTRIES]
+        small = sorted(starts, key=lambda points: self.program.work(points.sizes))
+        small = [points for points in small if self.program.work(points.sizes) <= _EXACT_WORK]
         if pair.kinks and not small:
             self.doubt = "the sizes are too large to search round the kinks"
         # A kink that is reached from a point of ones has a plain position.
@@ -159,12 +159,12 @@ class Search:
         if self.pair.mode == "existence":
             return
         program = self.program
-        affordable = [start for start in starts if program.entries(start.sizes) <= _EXACT_ENTRIES]
+        affordable = [start for start in starts if program.work(start.sizes) <= _EXACT_WORK]
         if not affordable:
             for sizes in self._sizes()[:1]:
                 yield _coarse(mild(program.symbols, sizes, 1, self.random)), _FINE, False
             return
-        affordable.sort(key=lambda points: program.entries(points.sizes))
+        affordable.sort(key=lambda points: program.work(points.sizes))
         for start in dict.fromkeys([0, len(affordable) // 2, len(affordable) - 1]):
             yield _coarse(affordable[start].take([0])), _FINE, False
         far = wild(program.symbols, affordable[min(1, len(affordable) - 1)].sizes, 8, self.random, 4)

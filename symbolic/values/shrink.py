@@ -15,11 +15,11 @@ from symbolic.values.pair import Counterexample, Pair
 from symbolic.values.points import Points, Sizes, least_size, whole
 from symbolic.values.program import Program
 
-BATCH_ENTRIES = 2_000_000  # numbers computed for one batch of points
+BATCH_WORK = 4_000_000  # operations for one batch of points
 
 _BATCH = 64
 _SIZES_TRIED = 40
-_EXACT_WORK = 60_000  # numbers computed exactly in making one counterexample plainer
+_EXACT_WORK = 60_000  # exact operations in making one counterexample plainer
 
 
 def _splits(total: int, parts: int) -> Iterator[tuple[int, ...]]:
@@ -50,7 +50,7 @@ def _confirmed(pair: Pair, point: Points, arithmetic: Exact) -> Counterexample |
 
 def at_whole_numbers(pair: Pair, sizes: Sizes, arithmetic: Exact = EXACT, blind: bool = False) -> Counterexample | None:
     """The plainest counterexample in a batch of small whole numbers. With `blind`, floats need not see the gap."""
-    batch = min(_BATCH, BATCH_ENTRIES // pair.program.entries(sizes))
+    batch = min(_BATCH, BATCH_WORK // pair.program.work(sizes))
     if not batch:
         return None
     points = whole(pair.program.symbols, sizes, batch, pair.random)
@@ -108,7 +108,7 @@ def _plainer_numbers(number: Fraction) -> Iterator[Fraction]:
 
 def _plainer(pair: Pair, point: Points, found: Counterexample, arithmetic: Exact) -> Counterexample:
     """Replace each number in turn by the plainest that keeps the counterexample."""
-    budget = _EXACT_WORK // pair.program.entries(point.sizes)
+    budget = _EXACT_WORK // pair.program.work(point.sizes)
     blind = not pair.gaps(_rounded(point))[0] > 0
     places = [(symbol, place) for symbol, free in point.free.items() for place in range(free.size)]
     for symbol, place in places * 2 if len(places) <= budget else ():

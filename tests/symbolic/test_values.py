@@ -130,15 +130,20 @@ def test_exact_and_batched_values_agree_with_floats(node):
 
 CHECKS = {
     "symmetric": lambda M: (M == M.T).all(),
-    "diagonal": lambda M: (M == np.diag(M.diagonal())).all(),
-    "orthogonal": lambda M: (M.T @ M == np.eye(3)).all(),
+    "diagonal": lambda M: (np.diag(M.diagonal()) == M).all(),
+    "orthogonal": lambda M: (np.eye(3) == M.T @ M).all(),
     "positive definite": lambda M: (M == M.T).all() and all(EXACT.det(M[:k, :k]).item() > 0 for k in (1, 2, 3)),
     "positive": lambda M: (M > 0).all(),
     "signs": lambda M: (M * M == 1).all(),
     "binary": lambda M: (M * M == M).all(),
     "probability": lambda M: (M > 0).all() and M.sum() == 1,
 }
-BOTH = [("symmetric", "orthogonal"), ("symmetric", "signs"), ("diagonal", "orthogonal"), ("diagonal", "positive definite")]
+BOTH = [
+    ("symmetric", "orthogonal"),
+    ("symmetric", "signs"),
+    ("diagonal", "orthogonal"),
+    ("diagonal", "positive definite"),
+]
 
 
 @pytest.mark.parametrize("properties", [(name,) for name in CHECKS] + BOTH, ids=" ".join)
