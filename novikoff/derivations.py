@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from novikoff.documents.inline import math, text
-from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Paragraph
+from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
 from novikoff.results import Result
 from symbolic.calculus import derivation
 from symbolic.calculus.draft import joined
@@ -48,7 +48,7 @@ def variable_name(wrt: Any) -> str | None:
 def line_of(step: derivation.Step) -> Line:
     """A step as a line of a document, marked unless it was proved."""
     mark = None if step.status == "proved" else step.status
-    return Line(math(step.formula), step.left and math(step.left), "=", text(step.reason), mark)
+    return Line(math(step.formula), math(step.left) if step.left else None, "=", text(step.reason), mark)
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +68,7 @@ class Derivation(Result, derivation.Derivation):
             if self.result
             else []
         )
-        title = [f"{word} of ", math(self.name), " with respect to ", math(self.wrt)]
+        title: Text = [f"{word} of ", math(self.name), " with respect to ", math(self.wrt)]
         return Document(title, [*self._working(), *answer, *self._evidence()])
 
     def _working(self) -> list[Block]:
@@ -94,16 +94,18 @@ class Derivation(Result, derivation.Derivation):
     def _evidence(self) -> list[Block]:
         return [Paragraph(self._verdict(), self.status)]
 
-    def _verdict(self) -> str:
+    def _verdict(self) -> Text:
         if self.status == "wrong":
             return "The working failed its own check, so no result is given. Please report this fault in novikoff."
         if self.error is None:
             return "Finite differences could not test the result, so none is given. Does the formula exist anywhere?"
         if not self:
             return "A step could be neither proved nor tested, so no result is given."
-        differences = f"Finite differences of the formula agree, to a relative error of {max(self.error, 1e-16):.0e}."
         unproved = sum(step.status != "proved" for step in self.steps)
-        if not unproved:
-            return f"Every step holds for all sizes and values. {differences}"
         steps = "One step has" if unproved == 1 else f"{unproved} steps have"
-        return f"{steps} no proof, but no difference was found at many sizes and scales. {differences}"
+        proof = f"{steps} no proof, but no difference was found at many sizes and scales."
+        proof = proof if unproved else "Every step holds for all sizes and values."
+        error = f"{max(self.error, 1e-16):.0e}"
+        digit, exponent = error.split("e")
+        typeset = Math(rf"{digit} \times " * (digit != "1") + f"10^{{{int(exponent)}}}", error, error)
+        return [f"{proof} Finite differences of the formula agree, to a relative error of ", typeset, "."]

@@ -7,7 +7,7 @@ from typing import Any
 
 from novikoff.derivations import Derivation, line_of, variable_name
 from novikoff.documents.inline import math, text
-from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph
+from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph, Text
 from symbolic.calculus import minimum
 from symbolic.inputs import as_formula
 
@@ -27,7 +27,7 @@ class Minimum(Derivation, minimum.Minimum):
     """A minimiser with its derivation, and why it is a minimum."""
 
     def document(self) -> Document:
-        title = ["Minimising ", math(self.name), " over ", math(self.wrt)]
+        title: Text = ["Minimising ", math(self.name), " over ", math(self.wrt)]
         return Document(title, [*self._working(), *(self._outcome() if self else []), *self._evidence()])
 
     def _outcome(self) -> list[Block]:

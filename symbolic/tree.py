@@ -85,9 +85,9 @@ class Node(metaclass=_Interned):
         state["shape"] = self._shape()
         state["free"] = self._free()
 
-    def contains(self, kind: type[Node]) -> bool:
-        """Whether a node of exactly this type stands anywhere in the tree."""
-        return bool(self.kinds & kind.bit)
+    def contains(self, kind: type[Node], *others: type[Node]) -> bool:
+        """Whether a node of exactly one of these types stands anywhere in the tree."""
+        return bool(self.kinds & kind.bit or (others and self.contains(*others)))
 
     def _shape(self) -> Shape:
         return SCALAR

@@ -77,7 +77,7 @@ class Shortener:
         return inner + (4 if isinstance(node, Over) else 0 if isinstance(node, Entry) else 2)
 
     def __call__(self, node: Node) -> Node:
-        if not (node.contains(Add) or node.contains(Sum) or node.contains(Inverse)):
+        if not node.contains(Add, Sum, Inverse):
             return node
         if node not in self._shortest:
             self._shortest[node] = node  # what a search that comes back here must make do with

@@ -38,9 +38,7 @@ def is_deep(subject: Node, variable: Symbol) -> bool:
             depths[node] = bool(_inputs(node)) + max(map(depth, node.children), default=0)
         return depths.get(node, 0)
 
-    return (
-        subject.is_scalar and any(map(subject.contains, (Apply, Extreme, Softmax))) and depth(subject) >= LEAST_LAYERS
-    )
+    return subject.is_scalar and subject.contains(Apply, Extreme, Softmax) and depth(subject) >= LEAST_LAYERS
 
 
 def propagate(draft: Draft, name: Node, subject: Node, variable: Symbol) -> Node:

@@ -148,7 +148,7 @@ def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy
         """Gathering an inner sum can leave a row that has no name, which only gathering the outer one removes."""
         rows = [n for n in nodes(part) if isinstance(n, Entry) and not n.is_scalar and part.index in n.children]
         unnamed = any(row not in named and row.arg not in families for row in rows)
-        return _picks(part, variable) or (unnamed and not any(map(part.contains, (LogSumExp, Softmax, Total))))
+        return _picks(part, variable) or (unnamed and not part.contains(LogSumExp, Softmax, Total))
 
     gathered = gather(subject, tidy, wanted)
     if gathered is not subject:

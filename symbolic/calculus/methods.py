@@ -69,7 +69,7 @@ def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node],
 
 def work_out(root: Node) -> Node:
     """The formula with every derivative and differential in it replaced by its value, which nothing has checked."""
-    if not any(map(root.contains, (Derivative, Differential, Argmin))):
+    if not root.contains(Derivative, Differential, Argmin):
         return root
 
     def value(node: Node) -> Node:

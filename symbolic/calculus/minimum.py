@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from numeric.errors import InputError
 from symbolic import build
@@ -50,8 +50,8 @@ class Minimum(Derivation):
 
 def minimize(formula: Formula, wrt: str | None = None) -> Minimum:
     """The minimiser of a scalar formula, with checked steps."""
-    if isinstance(formula.node, Argmin):
-        formula, wrt = replace(formula, node=formula.node.arg), wrt or formula.node.variable.name
+    if isinstance(asked := formula.node, Argmin):
+        formula, wrt = replace(formula, node=asked.arg), wrt or asked.variable.name
     variable = choose_variable(formula, wrt)
     if not formula.node.is_scalar:
         hint = "Its squared norm is a scalar."
@@ -77,9 +77,9 @@ def minimize(formula: Formula, wrt: str | None = None) -> Minimum:
     assumed = [in_words(need, formula) for need in (needs(solution) if solution else [])]
     if variable.properties:
         assumed.append(say("the solution is {}, as declared", listed(sorted(variable.properties))))
+    conditions = tuple(dict.fromkeys([*derivation.conditions, *assumed, *shape.assumed]))
     return Minimum(
-        **{f.name: getattr(derivation, f.name) for f in fields(derivation)}
-        | {"steps": steps, "conditions": tuple(dict.fromkeys([*derivation.conditions, *assumed, *shape.assumed]))},
+        **vars(replace(derivation, steps=steps, conditions=conditions)),
         gradient=draft.show(gradient),
         hessian=hessian,
         is_minimum=shape.convex,
@@ -158,7 +158,7 @@ def _singular(draft: Draft, equation: LinearEquation, gradient: Node, variable: 
         claim = substitute(gradient, {variable: limit}), build.zeros(variable.shape)
         always = check_line(Line(limit, "", claim, None), draft, Prover()).status in ("proved", "tested")
     ridge = build.mul(Inverse(shifted), equation.constant)
-    return Singular(*map(draft.show, (matrix, epsilon, ridge, limit)), always)
+    return Singular(draft.show(matrix), draft.show(epsilon), draft.show(ridge), draft.show(limit), always)
 
 
 def _update(draft: Draft, goal: Derivative, gradient: Node) -> Step:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symbolic import build
 from symbolic.algebra.shorten import Shortener
-from symbolic.algebra.terms import Term, split
+from symbolic.algebra.terms import Powers, Term, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.build import ONE
 from symbolic.calculus.differentials import Differentiator
@@ -45,8 +45,10 @@ def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> Lin
     if not sides:
         return None
     lead = split(build.terms_of(sides[0][sides[0][0] is ONE])[0])
-    sizes = {base: exponent for base, exponent in lead.scalars.items() if isinstance(base, Size) and exponent < 0}
-    scale = tidy.join(Term(abs(lead.coefficient) or 1, sizes))
+    sizes: Powers = {
+        base: exponent for base, exponent in lead.scalars.items() if isinstance(base, Size) and exponent < 0
+    }
+    scale = tidy.join(Term(max(lead.coefficient, -lead.coefficient) or 1, sizes))
 
     def reduced(node: Node) -> Node:
         return shorten(tidy.add(*(tidy.div(tidy.fill(term, node.shape), scale) for term in build.terms_of(node))))

@@ -1,0 +1,33 @@
+"""The examples are current, and they run."""
+
+import re
+import shutil
+from pathlib import Path
+
+import nbclient
+import nbformat
+from click.testing import CliRunner
+
+from novikoff.cli import main
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def without_rounding(path):
+    """The last digits of a rounding error differ between processors."""
+    return re.sub(r"relative error of \$.*?\$", "", path.read_text(encoding="utf-8"))
+
+
+def test_the_course_notes_are_what_the_product_writes(tmp_path):
+    notes = Path(shutil.copy(EXAMPLES / "course.md", tmp_path))
+    run = CliRunner().invoke(main, ["notes", str(notes), "--out", str(notes)])
+    assert run.exit_code == 0, run.output
+    assert without_rounding(notes) == without_rounding(EXAMPLES / "course.md")
+    assert {p.name for p in tmp_path.glob("*.png")} == {p.name for p in EXAMPLES.glob("*.png")}
+
+
+def test_the_notebook_runs_and_displays_its_results():
+    notebook = nbformat.read(EXAMPLES / "tour.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, timeout=120).execute()
+    shown = "".join(o.get("data", {}).get("text/markdown", "") for c in notebook.cells for o in c.get("outputs", []))
+    assert all(part in shown for part in ("product rule", "Counterexample", "13 updates", "image/png"))
