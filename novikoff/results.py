@@ -49,8 +49,9 @@ class Result(ABC):
 
         return to_text(self.document(), encoding=output_encoding())
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """What IPython shows where it cannot show Markdown."""
+        return {"text/plain": str(self)}
 
     def _repr_markdown_(self) -> str:
         from novikoff.documents.markdown import to_markdown

@@ -25,7 +25,7 @@ def page() -> bytes:
     with open_server(0) as server, sync_playwright() as driver:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 1240, "height": 700}, device_scale_factor=1.25)
+        tab = browser.new_page(viewport={"width": 1300, "height": 700}, device_scale_factor=1.25)
         tab.goto(f"http://{LOOPBACK}:{server.port}/")
         tab.get_by_role("link", name="Squared error").click()
         tab.wait_for_selector(".verdict")

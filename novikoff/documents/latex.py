@@ -9,7 +9,7 @@ from typing import assert_never
 from novikoff.documents.console import respell
 from novikoff.documents.figures import Place
 from novikoff.documents.inline import harmless, opening, pieces
-from novikoff.documents.layout import PAGE, SMALL, Column, annotation, columns, inline_width, lay_out, rows_of
+from novikoff.documents.layout import PAGE, SMALL, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.maths.symbols import SUBSCRIPTS, SUPERSCRIPTS, SYMBOLS
 from novikoff.documents.model import (
     Block,
@@ -40,6 +40,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\emergencystretch}{3em}
 """
 _CLOSE = r"\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}"
+_SLACK = 1.0  # ems kept free, since widths are estimated and TeX shrinks nothing to fit
 _TABLE_ROWS = 24  # a tabular cannot break across pages
 _COMMANDS = {symbol.character: command for command, symbol in reversed(SYMBOLS.items())}
 _ESCAPES = {
@@ -113,13 +114,13 @@ def _block(block: Block, place: Place, page: float, whole: bool) -> str:
                 display if whole or len(block.lines) < 4 else f"\\begingroup\\allowdisplaybreaks\n{display}\\endgroup"
             )
         case Table():
-            return _table(columns(block, page))
+            return _table(block, page - _SLACK)
         case Listing(text):
             lines = harmless(text).expandtabs(4).rstrip().split("\n")
             typed = [r"\mbox{}" + _typed(line).replace(" ", r"\ ") + r"\par" for line in lines]
             return _environment("flushleft", [r"\footnotesize\ttfamily\setlength{\parskip}{0pt}", *typed])
         case Figure(_, caption):
-            picture = rf"\includegraphics[width=0.8\linewidth,height=0.4\textheight,keepaspectratio]{{{place(block)}}}"
+            picture = rf"\includegraphics[width=0.8\linewidth,height=0.6\textheight,keepaspectratio]{{{place(block)}}}"
             return _environment("center", [picture + r"\\*", rf"{{\small {_text(caption)}}}"])
     assert_never(block)
 
@@ -147,7 +148,14 @@ def _typed(text: str) -> str:
 
 
 def _math(latex: str) -> str:
+    latex = re.sub(r"\\begin\{bmatrix\}((?:(?!\\begin).)*?)\\end\{bmatrix\}", _any_width, latex)
     return "".join(c if c.isascii() else rf"\text{{{_character(c)}}}" for c in latex)
+
+
+def _any_width(matrix: re.Match[str]) -> str:
+    """A bmatrix has at most ten columns, and an array any number."""
+    count = matrix[1].partition("\\\\")[0].count("&") + 1
+    return matrix[0] if count <= 10 else rf"\left[\begin{{array}}{{*{{{count}}}{{c}}}}{matrix[1]}\end{{array}}\right]"
 
 
 def _text(text: Text) -> str:
@@ -166,7 +174,7 @@ def _text(text: Text) -> str:
 
 
 def _equations(block: Equations, page: float) -> str:
-    layout = lay_out(block, page)
+    layout = lay_out(block, page - _SLACK)
     if layout.formula:
         return rf"\[ {_math(layout.formula)} \]"
     rows = []
@@ -186,7 +194,9 @@ def _equations(block: Equations, page: float) -> str:
     return _environment("alignat*", [" \\\\\n".join(rows)], f"{{{2 + layout.labelled}}}") if rows else ""
 
 
-def _table(table: list[Column]) -> str:
+def _table(block: Table, page: float) -> str:
+    table = columns(block, page)
+
     def line(row: list[Text]) -> str:
         cells = [r"\raggedright " * column.wraps + _text(cell) for column, cell in zip(table, row, strict=True)]
         return " & ".join(cells) + (r" \tabularnewline" if table[-1].wraps else r" \\")
@@ -198,4 +208,6 @@ def _table(table: list[Column]) -> str:
         _environment("tabular", [*top, *map(line, rows[start : start + _TABLE_ROWS]), r"\hline"], f"{{{spec}}}")
         for start in range(0, len(rows) or 1, _TABLE_ROWS)
     ]
-    return _environment("center", [r"\renewcommand{\arraystretch}{1.2}", "\n\n".join(parts)]) if table else ""
+    crowded = sum(column.ems + 1.2 for column in table) > page - 1
+    spacing = r"\renewcommand{\arraystretch}{1.2}" + r"\setlength{\tabcolsep}{0.35em}" * crowded
+    return _environment("center", [spacing, "\n\n".join(parts)]) if table else ""

@@ -97,7 +97,9 @@ def _text(text: Text) -> str:
         match piece:
             case Math(latex):
                 formula = f"${to_typst_math(latex)}$"
-                out += f"#box({formula});" if len(latex) < 50 else formula
+                if "\\\\" in latex:  # a matrix pushes the lines apart
+                    formula = f'#text(top-edge: "bounds", bottom-edge: "bounds", {formula});'
+                out += f"#box[{formula}];" if len(latex) < 50 else formula
             case Code(words):
                 out += f"#raw({string(words)});"
             case Strong(words):
@@ -132,7 +134,7 @@ def _block(block: Block) -> str:
             return (
                 f'#{{ let plot = image(bytes({drawing}), format: "svg", alt: {words})\n'
                 "layout(page => { let size = measure(plot)\n"
-                "let factor = calc.min(0.85, page.width / size.width, 11cm / size.height)\n"
+                "let factor = calc.min(0.85, page.width / size.width, 16cm / size.height)\n"
                 f"figure(scale(factor * 100%, reflow: true, box(width: size.width, plot)), numbering: none,\n"
                 f"caption: text(size: {SMALL}em, {words})) }}) }}"
             )

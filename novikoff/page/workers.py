@@ -8,6 +8,7 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -70,7 +71,7 @@ class Workers:
 
     def __init__(self, function: Callable[..., Any], warm_up: Callable[[], None], count: int, seconds: float) -> None:
         self.seconds = seconds
-        self._start = lambda: _Worker(function, warm_up)
+        self._start = partial(_Worker, function, warm_up)
         self._all = {self._start() for _ in range(count)}
         self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()  # the last used has the warmest caches
         self._closed = False

@@ -50,7 +50,7 @@ def width(latex: str) -> float:
 
 def text_width(text: str) -> float:
     """The width of running text, in ems."""
-    return sum(0.3 if c in " .,:;'ijlft()" else 0.77 if c.isupper() or c in "mw" else 0.5 for c in text)
+    return sum(0.3 if c in " .,:;'ijlft()" else 0.77 if c.isupper() or c in "mw+−=#%&" else 0.5 for c in text)
 
 
 def widths(row: Row, display: bool = True, spaced: bool = True) -> list[float]:

@@ -91,6 +91,7 @@ def test_text_stays_text_in_typst(tmp_path):
 @needs_pdflatex
 def test_long_lines_and_long_tables_stay_on_the_page(tmp_path):
     lines = [Line(Math(LONG_SUM), Math(rf"\mathrm{{d}}\left({LONG_SUM}\right)"), reason="a long reason " * 12)] * 8
+    lines.append(Line(Math(rf"\begin{{bmatrix}} {' & '.join('1' * 12)} \end{{bmatrix}}")))
     table = Table(["k", "what"], [[str(k), "words " * (40 if k == 3 else 1)] for k in range(100)])
     save(Document("Long", [Equations(lines), table, *saying("w", figure=True).blocks]), tmp_path / "my notes.tex")
     assert "Overfull" not in pdflatex(tmp_path / "my notes.tex")

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from hypothesis import given
 
 from novikoff.documents.glyphs import draw
 from novikoff.documents.maths.breaking import break_lines
@@ -9,6 +10,7 @@ from novikoff.documents.maths.measure import width
 from novikoff.documents.maths.symbols import ACCENTS, OPERATORS, SYMBOLS
 from novikoff.documents.maths.syntax import FONTS, parse
 from tests.novikoff.documents.samples import LONG_SUM
+from tests.symbolic.strategies import formulas as random_formulas
 
 FORMS = [
     (r"x^{\top} A x", "xᵀ A x", "x^T A x"),
@@ -76,6 +78,11 @@ def test_broken_lines_fit_and_lose_nothing(latex):
     lines = break_lines(latex, 25)
     assert max(typeset_widths(lines)) <= 25
     assert re.findall("[ABWx+-]", re.sub(r"\\\w+", "", "".join(lines))) == re.findall("[ABWx+-]", latex)
+
+
+@given(random_formulas(depth=4))
+def test_any_formula_is_typeset_however_it_is_broken(formula):
+    assert min(typeset_widths(break_lines(formula.latex, 12))) > 0
 
 
 def test_lines_break_outside_brackets_first():

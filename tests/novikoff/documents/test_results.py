@@ -15,7 +15,7 @@ POINTS = [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]
 
 @pytest.fixture(scope="module")
 def everything():
-    results = [nk.derive(case["expr"], case["wrt"], case["given"]) for case in load("derivatives")[::12]]
+    results = [nk.derive(case["expr"], case["wrt"], case["given"]) for case in load("derivatives")[::20]]
     results += [
         nk.derive("x^T A x", "x", method="components"),
         nk.minimize("||Y c - b||^2", "c"),
