@@ -50,13 +50,10 @@ def extreme() -> Iterator[Data]:
         yield [[x, 0], [0, x]], [1, -1]
 
 
-def slow(epochs: int, offset: bool) -> Data:
+def slow(epochs: int, offset: bool, batch: bool) -> Data:
     """Two points that take a little over so many epochs."""
-    if offset:
-        k = math.isqrt(epochs // 2) + 1
-        return [[k], [k + 1]], [1, -1]
-    k = math.isqrt(epochs) + 1
-    return [[k, 0], [k, -1]], [1, -1]
+    k = math.isqrt(epochs // (1 + offset) // (1 + batch)) + 1
+    return [[k], [k + 1]] if offset else [[k, 0], [k, -1]], [1, -1]
 
 
 def needle(n: int) -> Data:
@@ -76,17 +73,17 @@ def generated(offset: bool) -> Sequence[Data]:
     return tuple(sets)
 
 
-def corpus(offset: bool, loose: bool, numbers: Set[int]) -> Iterator[Data]:
+def corpus(offset: bool, batch: bool, loose: bool, numbers: Set[int]) -> Iterator[Data]:
     """Everything, in the order that finds a fault soonest and smallest. Loose variants get no extreme numbers."""
     yield from tiny()
     if not loose:
         yield from extreme()
     for epochs in (15, 150, LOOSE_RUN):
-        yield slow(epochs, offset)
+        yield slow(epochs, offset, batch)
     yield from generated(offset)
     yield needle(max([260, *(n + 1 for n in numbers if n <= _LARGEST_SAMPLE)]))
     if not loose:
-        yield slow(max([LONG_RUN, *(n + 2 for n in numbers if n <= LARGEST_CAP)]), offset)
+        yield slow(max([LONG_RUN, *(n + 2 for n in numbers if n <= LARGEST_CAP)]), offset, batch)
 
 
 def is_exact(rows: NDArray[np.float64], mistakes: NDArray[Any]) -> bool:

@@ -115,7 +115,7 @@ class PerceptronTask(Task):
         self.limit = f"The longest took over {longest:,} passes."
 
     def problems(self, numbers: Set[int]) -> Iterable[Problem]:
-        posed = self._posed(perceptron_data.corpus(self.offset, self.loose, numbers))
+        posed = self._posed(perceptron_data.corpus(self.offset, self.batch, self.loose, numbers))
         return (problem for problem in posed if problem.answer.exact)
 
     def _posed(self, sets: Iterable[perceptron_data.Data]) -> Iterator[Problem]:
@@ -223,7 +223,9 @@ class PerceptronTask(Task):
         probes = self._posed(chain(perceptron_data.tiny(), perceptron_data.generated(self.offset)[40:52]))
         seen = [(problem, failure), *((probe, attempt(probe)) for probe in probes)]
         if all(found and found.kind == "endless" for _, found in seen):
-            return "it stops on no data at all. Is the count of mistakes reset before each pass? Does it add y x?"
+            return (
+                "it never stops, whatever the data. Is the count of mistakes reset before each pass? Does it add y x?"
+            )
         for variant in VARIANTS:
             if all(self._mimics(variant, *each) for each in [*seen[1:], seen[0]]):
                 return variant.fault

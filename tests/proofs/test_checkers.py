@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+import novikoff as nk
 from novikoff import InputError
 from novikoff.testing import check_batch_perceptron, check_gradient, check_least_squares, check_perceptron
+from proofs.testing.perceptron_data import slow
 from tests.cases import perceptrons
 from tests.proofs import perceptron_zoo as zoo
 
@@ -254,3 +256,10 @@ def test_wrong_gradients(fn, formula, sign):
 def test_a_gradient_with_other_names_is_bad_input():
     with pytest.raises(InputError, match="the formula has no p"):
         check_gradient(lambda p, q: p, "x^T A x", wrt="x")
+
+
+@pytest.mark.parametrize("offset", [False, True])
+@pytest.mark.parametrize("algorithm", [nk.perceptron, nk.batch_perceptron])
+def test_a_slow_set_takes_a_little_over_the_passes_asked_for(algorithm, offset):
+    X, y = slow(500, offset, batch=algorithm is nk.batch_perceptron)
+    assert 500 < algorithm(X, y, offset=offset).epochs < 700
