@@ -87,12 +87,11 @@ class _PointsTask(Task):
     def _outcome(
         self, reading: str, status: Status, message: Text, mistake: str | None = None, hint: str = "", more: Text = ""
     ) -> Outcome:
-        blocks: list[Block] = [Paragraph(f"Answer: {reading}"), Paragraph(message, status)]
+        shown = reading if reading.isalpha() else Math(wording.typeset(reading), reading, reading)
+        blocks: list[Block] = [Paragraph(["Answer: ", shown]), Paragraph(message, status)]
         blocks += [Paragraph(more)] if more else []
         blocks += [Paragraph(["Solution: ", *pieces(self.solution())])] if status == "wrong" else []
-        return Outcome(
-            status, plain(message), mistake, reading, reading, message, hint or plain(message), tuple(blocks)
-        )
+        return Outcome(status, plain(message), mistake, reading, shown, message, hint or plain(message), tuple(blocks))
 
     def _miscounted(self, values: list[Entry], wanted: int) -> Outcome:
         message = f"This has {wording.counted(len(values), 'number')}, but it must have {wanted}."

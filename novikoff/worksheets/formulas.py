@@ -16,6 +16,8 @@ from novikoff.worksheets.question import Outcome, Task
 from numeric.errors import InputError
 from numeric.status import weakest
 from symbolic import printing, walk
+from symbolic.algebra.shorten import Shortener
+from symbolic.algebra.tidy import Tidy
 from symbolic.checking import verdict
 from symbolic.checking.chain import MAX_STEPS, judge_step
 from symbolic.checking.diagnosis import Mistake
@@ -41,6 +43,7 @@ class FormulaTask(Task):
         self.reference = Reference.read(reference, given)
         self.formula, self.context = self.reference.formula, self.reference.context
         self.is_argmin = isinstance(self.formula.node, Argmin)
+        self.readings = printing.readings(self.context, self.formula.node)
         self.worked = self._work_out()
 
     def _work_out(self) -> Formula | None:
@@ -51,18 +54,35 @@ class FormulaTask(Task):
         worked = self.formula.worked_out()
         if not (found := self.reference.judge(worked)):
             raise InputError(f"no answer could be marked against this reference. {found.message}")
+        if worked == self.formula:  # no derivative was worked out, so nothing has simplified it yet
+            tidy = Tidy(properties=True)
+            short = Formula(Shortener(tidy, worked.node)(tidy(worked.node)), self.context)
+            return short if self.reference.judge(short) else worked
         return worked
 
+    def prompt(self) -> list[Block]:
+        """A reference with nothing to work out would give its answer away."""
+        return [] if _is_plain(self.formula.node) else [Paragraph(["Find ", math(self.formula), "."])]
+
     def statement(self) -> list[Block]:
-        readings = printing.readings(self.context, self.formula.node)
-        return [Bullets([text(reading) for reading in readings])] if readings else []
+        return [Bullets([text(reading) for reading in self.readings])] if self.readings else []
 
     def solution(self) -> Text:
         return math(self.worked) if self.worked else [math(self.formula), ", which has no closed form"]
 
     def judge(self, answer: str) -> Outcome:
         self._refuse_redefinition(answer)
-        return _outcome(self.reference.judge(answer))
+        return self._outcome(self.reference.judge(answer))
+
+    def _outcome(self, found: verdict.Verdict) -> Outcome:
+        sides = [side for side in (found.equated, found.answer) if side]
+        shown = [piece for side in sides for piece in (" = ", math(side))][1:]
+        surprises = tuple(reading for reading in found.readings if reading not in self.readings)
+        solution = self.worked if found.status == "wrong" else None
+        blocks = tuple(Verdict.of(found, readings=surprises, solution=solution).document().blocks)
+        reading, hint = " = ".join(map(str, sides)), str(found.withholding().message)
+        message = found.message
+        return Outcome(found.status, str(message), found.mistake, reading, shown, text(message), hint, blocks)
 
     def _refuse_redefinition(self, answer: str) -> None:
         """Names are fixed by the context. Macros are expanded before names are looked up, so they are checked here."""
@@ -111,7 +131,7 @@ class MinimiserTask(FormulaTask):
         found = self.reference.judge(answer)
         if found and found.equated:
             found = replace(found, status="unfinished", message="This equation is right, and is still to be solved.")
-        return _outcome(found)
+        return self._outcome(found)
 
 
 class ChainTask(FormulaTask):
@@ -193,19 +213,3 @@ class ChainTask(FormulaTask):
         if taken < self.steps:
             return verdict.Verdict("unfinished", f"This is right, but shows {taken} of the {self.steps} steps wanted.")
         return verdict.Verdict(status, "Every step is right, and the last one finishes the work.")
-
-
-def _outcome(found: verdict.Verdict) -> Outcome:
-    sides = [side for side in (found.equated, found.answer) if side]
-    shown = [piece for side in sides for piece in (" = ", math(side))][1:]
-    # The question has already said what its names are.
-    blocks = tuple(Verdict.of(found, readings=_surprises(found)).document().blocks)
-    hint = str(found.withholding().message)
-    reading = " = ".join(map(str, sides))
-    return Outcome(found.status, str(found.message), found.mistake, reading, shown, text(found.message), hint, blocks)
-
-
-def _surprises(found: verdict.Verdict) -> tuple[str, ...]:
-    """How the names were read that the answer has and the reference lacks."""
-    known = printing.readings(found.reference.context, found.reference.node) if found.reference else []
-    return tuple(reading for reading in found.readings if reading not in known)

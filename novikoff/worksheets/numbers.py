@@ -11,15 +11,17 @@ from numeric.errors import InputError
 from symbolic import build, tree, walk
 from symbolic.reader import read, read_answer, split_chain
 from symbolic.values import evaluate
-from symbolic.values.exact import Exact, is_missing
+from symbolic.values.exact import Exact, is_missing, sign
 
 Entry = Any  # a whole number or a Fraction; or, for an irrational number, an Interval round it
 
-_NUMBER = r"[-+]?(?:\d+/\d+|\d+\.?\d*(?:[eE][-+]?\d+)?|\.\d+)"
+_NUMBER = r"[-+]?(?:\d+/\d+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\.\d+)"
 _LIST = re.compile(rf"[\[(<⟨]?\s*({_NUMBER}(?:(?:\s*[,;]\s*|\s+){_NUMBER})*)\s*[\])>⟩]?(?:\^T|ᵀ|')?")
 _OFFSET = r"(?:b|offset|bias|(?:\\?theta|θ|w)(?:_?0|_\{0\}|₀))"
 _THETA = r"(?:\\[a-z]+\s*\{?)?(?:\\?theta|θ|w|c)\}?"
 _LABELS = re.compile(rf"(?:^|[,;]|\band\b|\bwith\b|\s)\s*(?:({_OFFSET})|{_THETA})\s*[=:]", re.IGNORECASE)
+_ENTRY = rf"[^\W\d_]*_?\{{?(\d{{1,4}})\}}? ?[=:] ?({_NUMBER})"
+_NUMBERED = re.compile(rf"\\?{_ENTRY}(?:[,;] ?\\?{_ENTRY})+")
 _UNITS = re.compile(r"\s*\b(?:updates?|mistakes?|steps?|points?|times?)$", re.IGNORECASE)
 _COORDINATE = re.compile(r"(?<![A-Za-z\\])[xy](?![A-Za-z])")
 
@@ -31,21 +33,43 @@ def read_numbers(answer: str, wanted: int) -> list[Entry]:
     ['3', '0', '-1']
     """
     text = _bare(answer)
+    if _NUMBERED.fullmatch(text):
+        entries = sorted(re.findall(_ENTRY, text), key=lambda entry: int(entry[0]))
+        if [int(k) for k, _ in entries] == list(range(1, len(entries) + 1)) and len(entries) > 1:
+            return [to_fraction(value) for _, value in entries]
     first, *rest = _LABELS.split(text)
-    parts = [(False, first), *((bool(offset), part) for offset, part in zip(rest[::2], rest[1::2], strict=True))]
-    if len(parts) == 1 or first.strip():
-        return _part(text, wanted) if len(parts) != 2 or not parts[1][0] else _part(first, 2) + _part(parts[1][1], 1)
-    return [v for offset, part in sorted(parts[1:], key=lambda p: p[0]) for v in _part(part, 1 if offset else wanted)]
+    offsets = [part for label, part in zip(rest[::2], rest[1::2], strict=True) if label]
+    thetas = [part for label, part in zip([None, *rest[::2]], [first, *rest[1::2]], strict=True) if part and not label]
+    if len(offsets) == len(thetas) == 1:
+        if len(offset := _worked(offsets[0], 1)) != 1:
+            raise InputError("an offset is one number")
+        return _worked(thetas[0], wanted - 1) + offset
+    return _worked(thetas[0] if len(thetas) == 1 and not offsets else text, wanted)
 
 
 def _bare(answer: str) -> str:
-    text = " ".join(signed(answer).replace("$", " ").split())
+    text = " ".join(re.sub(r"\$|(?<!\\)\\(?:[ ,;]|q?quad)", " ", signed(answer)).split())
     return _UNITS.sub("", text.removesuffix(".").strip())
 
 
-def _part(text: str, wanted: int) -> list[Entry]:
-    """One number or list. What stands before a last equals sign is a label or working."""
-    text = text.rpartition("=")[2].strip(" ,;")
+def _worked(text: str, wanted: int) -> list[Entry]:
+    """The last side of `label = working = value`. Nothing that might be a second answer is passed over."""
+    *earlier, last = text.split("=")
+    values = _listed(last, wanted)
+    for side in filter(str.strip, earlier):
+        try:
+            other = _listed(side, wanted)
+        except InputError:
+            if len(values) != wanted or re.search(r"\bor\b|[,;](?![^(\[]*[)\]])", side):
+                raise InputError("it is not clear which numbers are the answer") from None
+        else:
+            if len(other) != len(values) or any(sign(a - b) for a, b in zip(other, values, strict=True)):
+                raise InputError("its sides differ, so it is not clear which is the answer")
+    return values
+
+
+def _listed(text: str, wanted: int) -> list[Entry]:
+    text = re.sub(r"(?<=\d),? and (?=[-\d])", ", ", text.strip(" ,;"))
     if wanted == 1 and re.fullmatch(r"-?\d+,\d+", text):
         raise InputError(f"{text} could be a decimal, a large number or a list", hint="Write a decimal with a point.")
     if (listed := _LIST.fullmatch(text)) and not (wanted == 1 and re.search(r"\d\s+[-+]", text)):

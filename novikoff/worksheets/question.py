@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
+import numpy as np
+
 from novikoff.documents.model import Block, Code, Listing, Paragraph, Text
 from numeric.errors import InputError
 from numeric.status import Status
@@ -61,6 +63,10 @@ class Task(ABC):
 
     mistakes: tuple[str, ...]  # the kinds that it can find
 
+    def prompt(self) -> list[Block]:
+        """What stands in for a prompt that the worksheet leaves out."""
+        return []
+
     @abstractmethod
     def statement(self) -> list[Block]:
         """What a student has to know beside the prompt."""
@@ -92,7 +98,8 @@ class Question:
 
     def statement(self) -> list[Block]:
         """The question as a student sees it."""
-        return [*(Paragraph(part) for part in self.prompt.split("\n\n") if part.strip()), *self._task.statement()]
+        prompt: list[Block] = [Paragraph(part) for part in self.prompt.split("\n\n") if part.strip()]
+        return [*(prompt or self._task.prompt()), *self._task.statement()]
 
     def solution(self) -> Text:
         """A right answer, computed."""
@@ -109,7 +116,8 @@ class Question:
         if len(answer) > MAX_ANSWER:
             return unreadable(InputError(f"the answer is over the limit of {MAX_ANSWER:,} characters"))
         try:
-            return self._task.judge(answer)
+            with np.errstate(all="ignore"):  # a wild answer overflows, which is no news to whoever marks it
+                return self._task.judge(answer)
         except InputError as error:
             return unreadable(error)
         except Exception as error:  # one answer must not cost a class its marks

@@ -15,7 +15,9 @@ from novikoff.worksheets.sheet import Worksheet, worth
 from numeric.status import Status
 
 _COMMONEST = 8  # mistakes that open the report
-_EXPLAINED = 12  # groups of a question that are typeset and explained; the others are only listed
+_EXPLAINED = 8  # groups of a question that are explained; the others are only listed
+_LISTED = 40  # of those, how many are typeset
+_TYPESET = 200  # characters of an answer
 _NAMED = 8  # students of a group
 _TO_REVIEW = 15  # groups that the summary lists
 
@@ -49,7 +51,8 @@ class Group:
 
     @property
     def shown(self) -> list[Inline]:
-        return pieces(self.usual.outcome.shown or quoted(self.usual.answer))
+        mark = self.usual
+        return pieces((len(mark.reading) <= _TYPESET and mark.outcome.shown) or quoted(mark.answer))
 
     @property
     def mistake(self) -> str:
@@ -72,7 +75,7 @@ def grouped(question: Question, students: Sequence[Student], statuses: Sequence[
     leaders = question.leaders([reading for reading, _ in readings.most_common()])
     groups: dict[tuple[str, str], Group] = defaultdict(lambda: Group(question))
     for name, mark in given:
-        same = mark.answer + mark.message if mark.points is None or not mark.reading else mark.reading
+        same = mark.answer + mark.message if mark.points is None else mark.reading or "".join(mark.answer.split())
         group = groups[mark.outcome.label, leaders.get(same, same)]
         group.marks.append(mark)
         group.students.append(name)
@@ -106,17 +109,22 @@ def to_review(sheet: Worksheet, students: Sequence[Student], brief: bool = False
     groups = [g for question in sheet.questions for g in grouped(question, students, ("unreadable", "undecided"))]
     if not groups:
         return []
-    items: list[Text] = []
+    rows: list[list[Text]] = []
     for group in groups[: _TO_REVIEW if brief else None]:
         mark = group.usual
-        typed: list[Inline] = [" ", quoted(mark.answer, 60 if brief else 300)] if mark.answer else []
         names = group.names(_NAMED if brief or not mark.answer else None)
-        items.append([Strong(group.question.id), *typed, f" ({names}). {mark.message}"])
+        why = mark.message.removeprefix("This cannot be read: ").removesuffix(".")
+        rows.append([group.question.id, names, quoted(mark.answer, 60 if brief else 300), why])
     count = sum(len(group.marks) for group in groups)
-    left_out = len(groups) - len(items)
+    left_out = len(groups) - len(rows)
     more = [Paragraph(f"{left_out:,} more are not shown. --review FILE.csv saves the whole list.")] * (left_out > 0)
     why = f"{counted(count, 'answer')} could not be marked. Each has an empty cell, and is not yet in its total."
-    return [Heading("For review"), Paragraph(why, "undecided"), Bullets(items), *more]
+    return [
+        Heading("For review"),
+        Paragraph(why, "undecided"),
+        Table(["question", "students", "answer", "why"], rows),
+        *more,
+    ]
 
 
 def report(sheet: Worksheet, students: Sequence[Student], notices: Sequence[str]) -> Document:
@@ -137,19 +145,22 @@ def _answers(question: Question, students: Sequence[Student], wrong: list[Group]
     right = grouped(question, students, ("proved", "tested"))
     solution = ["Solution: ", *pieces(question.solution())]
     blocks: list[Block] = [Paragraph(solution)]
-    for group in wrong[:_EXPLAINED]:
+    explained = min(_EXPLAINED, max(3, sum(len(group.marks) > 1 for group in wrong)))
+    for group in wrong[:explained]:
         mark = group.usual
         status: Status = "unfinished" if mark.status == "unfinished" else "wrong"
         earned = f" It earns {worth(mark.points)}." if mark.points else ""
-        said = [*group.shown, ", from ", Strong(counted(len(group.marks), "student")), ". ", *pieces(mark.outcome.said)]
-        blocks.append(Paragraph([*said, f"{earned} ({group.names()})"], status))
-    if rare := wrong[_EXPLAINED:]:
-        rows: list[list[Text]] = [[quoted(g.usual.answer), g.mistake, g.names()] for g in rare]
-        blocks.append(Table(["rarer answer", "mistake", "students"], rows))
+        said = [Strong(counted(len(group.marks), "student")), " wrote ", *group.shown, ". ", *pieces(mark.outcome.said)]
+        blocks.append(Paragraph([*said, f"{earned} Given by {group.names()}."], status))
     for status in ("proved", "tested"):
         if forms := [group for group in right if group.usual.status == status]:
             listed = [p for g in forms[:4] for p in ("; ", *g.shown, f" ({len(g.marks):,})" * (len(forms) > 1))][1:]
             others = f"; and {counted(len(forms) - 4, 'other form')}" * (len(forms) > 4)
             count = Strong(counted(sum(len(group.marks) for group in forms), "student"))
             blocks.append(Paragraph([count, " had it right: ", *listed, others], status))
+    if rare := wrong[explained:]:
+        rows: list[list[Text]] = [
+            [g.shown if k < _LISTED else quoted(g.usual.answer), g.mistake, g.names()] for k, g in enumerate(rare)
+        ]
+        blocks.append(Table(["rarer answer", "mistake", "students"], rows))
     return blocks
