@@ -42,9 +42,11 @@ from symbolic.index.forms import (
     add_into,
     constant,
     factor_of,
+    magnitude,
     ratio,
     scaled,
     single,
+    value_of,
 )
 from symbolic.index.ring import symmetries_of
 from symbolic.index.scalars import Scalars, leading
@@ -268,7 +270,8 @@ class Algebra(Scalars):
         if kind == POWER:
             return self.raised(arg, args[1])
         if kind == LOG_ABS:
-            return single(self.wrap(LOG_ABS, None, arg)[0])
+            value = value_of(arg)
+            return self.log(constant(magnitude(value))) if value else single(self.wrap(LOG_ABS, None, arg)[0])
         if kind in _OF_NUMBERS:
             return _OF_NUMBERS[kind](self, arg)
         if kind in _OF_ARRAYS:

@@ -20,6 +20,7 @@ from symbolic.index.forms import (
     NoProof,
     OutOfWork,
     add_into,
+    bits,
     constant,
     exact,
     free_in,
@@ -30,7 +31,7 @@ from symbolic.index.forms import (
     scaled,
     value_of,
 )
-from symbolic.index.scalars import MAX_BITS, bits
+from symbolic.index.scalars import MAX_BITS
 from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
 from symbolic.shapes import SCALAR
 from symbolic.tree import Node

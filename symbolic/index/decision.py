@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symbolic.index.blocks import Place, place
 from symbolic.index.derivative import Differentiator
@@ -21,6 +22,7 @@ from symbolic.index.forms import (
     Factor,
     Form,
     Monomial,
+    NoProof,
     Rational,
     add_into,
     atoms_within,
@@ -38,7 +40,7 @@ from symbolic.index.forms import (
     value_of,
 )
 from symbolic.index.relations import Relations
-from symbolic.index.rewriting import bit_of
+from symbolic.index.rewriting import bit_of, substitution
 from symbolic.index.signs import is_nonzero
 from symbolic.index.stages import Stages
 from symbolic.index.summands import Summands
@@ -139,7 +141,15 @@ class Decision:
             yield case if side else self._where_zero(case, u)
 
     def _where_zero(self, form: Form, u: Form) -> Form:
+        """The form where u = 0: with a scalar symbol solved for if one can be, and else its remainder by u."""
         algebra = self._algebra
+        for monomial, slope in u.items():
+            factor, rest = factor_of({monomial: 1}), minus({monomial: slope}, u)
+            if factor is None or factor.atom.kind != TENSOR or factor.indices or free_in(rest):
+                continue
+            if not mask_of(rest) & bit_of(factor.atom):
+                with suppress(NoProof):
+                    return substitution(algebra, factor.atom, scaled(rest, ratio(1, slope)))(form)
         u, form = (
             algebra.without(f, tuple([p for p in algebra.content(f)[0] if is_nonzero(single(*p))])) for f in (u, form)
         )

@@ -104,6 +104,10 @@ def ratio(numerator: Rational, denominator: Rational) -> Rational:
     return exact(Fraction(numerator, denominator))
 
 
+def bits(value: Rational) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length() - 2
+
+
 def magnitude(value: Rational) -> Rational:
     return -value if value < 0 else value
 

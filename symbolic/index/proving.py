@@ -65,12 +65,12 @@ class Workspace:
         gap = without_ties(stages.signed(stages.unfolded(gap)))
         if not gap:
             return True
-        gap = stages.symmetric_orders(stages.split_logs(stages.expanded(gap)))
+        gap = stages.symmetric_orders(stages.expanded(gap))
         decision = Decision(self._differentiator, stages, self._relations)
-        if decision.vanishes(gap):
+        if decision.vanishes(stages.split_logs(gap)):
             return True
-        split = stages.split_logs(without_ties(stages.by_cases(gap)))
-        return split != gap and decision.vanishes(split)
+        split = without_ties(stages.by_cases(gap))
+        return split != gap and decision.vanishes(stages.split_logs(split))
 
     def _without_odd_brackets(self, gap: Form) -> Form:
         """Multiply out the outermost bracket that some terms lack. The same object if there is none."""

@@ -32,6 +32,7 @@ from symbolic.index.forms import (
     Rational,
     Token,
     add_into,
+    bits,
     constant,
     free_in,
     is_count,
@@ -165,7 +166,9 @@ class Ring(ABC):
     def times(self, left: Form, right: Form) -> Form:
         if left is ONE or right is ONE:
             return right if left is ONE else left
-        self.spend(len(left) * len(right))
+        pairs = len(left) * len(right)
+        longest = max(map(bits, (*left.values(), *right.values()))) if pairs > 8 else 0
+        self.spend(pairs * (1 + (longest // 512) ** 2))
         total: Form = {}
         for first, a in left.items():
             for second, b in right.items():

@@ -31,6 +31,7 @@ from symbolic.index.forms import (
     OutOfWork,
     Rational,
     add_into,
+    bits,
     constant,
     exact,
     factor_of,
@@ -63,10 +64,6 @@ def leading_size(form: Form) -> Rational:
 
 def leading_sign(form: Form) -> Rational:
     return 1 if leading(form) > 0 else -1
-
-
-def bits(value: Rational) -> int:
-    return value.numerator.bit_length() + value.denominator.bit_length() - 2
 
 
 def primes(value: Rational) -> Iterator[tuple[int, int]]:
@@ -326,6 +323,10 @@ class Scalars(Ring):
             return ONE
         if sign(scaled(form, -1)) != UNKNOWN:
             return {}
+        if len(form) == 2 and all(f.atom.kind == EXP for monomial in form for f, _ in monomial):
+            # exp keeps order. The two terms have opposite signs, or the sign of their sum would be known.
+            below, above = (self.log({m: magnitude(form[m])}) for m in sorted(form, key=form.__getitem__))
+            return self.step(minus(above, below))
         ordered = self._order(form)
         return single(self.wrap(STEP, None, form, scale=leading_size)[0]) if ordered is None else ordered
 

@@ -90,6 +90,10 @@ relu(q a) == q relu(a)
 [a > 0] + [a <= 0] == 1
 [a / q > 1] == [a > q]
 abs(a b) == abs(a) abs(b)
+[sigmoid(a) > 0.5] == [a > 0]
+log(1 + exp(a)) == max(0, a) + log(1 + exp(-abs(a)))
+min(max(a, 0), 1) == relu(a) - relu(a - 1)
+[sign(a) != s] == [s a <= 0]
 sum_i max(0, 1 - y_i x_i) == sum_{i: y_i x_i <= 1} (1 - y_i x_i)
 sum_i sum_{j != i} x_i x_j == sum(x)^2 - ||x||^2
 2 sum_i sum_{j=1}^{i-1} x_i x_j == sum(x)^2 - ||x||^2
@@ -154,6 +158,7 @@ sign(a)^2 == 1
 [a > 0] + [a < 0] == 1
 [c a > 0] == [a > 0]
 [a^2 > 0] == 1
+[exp(a) > 2] == [a > 1]
 [1 / a > 1] == [1 > a]
 relu(c a) == c relu(a)
 relu(a + b) == relu(a) + relu(b)
@@ -275,7 +280,9 @@ def test_work_grows_in_step_with_the_number_of_terms(term, slope):
     assert work(100) <= 12 * work(10)
 
 
-@pytest.mark.parametrize("text", ["(a + b + c + t + q)^60", "tr((A + B + S + P)^12)", "((a + b)^100 + c)^100"])
+@pytest.mark.parametrize(
+    "text", ["(a + b + c + t + q)^60", "tr((A + B + S + P)^12)", "((a + b)^100 + c)^100", "(a / 7^50 + b / 3^50)^300"]
+)
 def test_stops_at_its_limit_and_then_still_works(text):
     prover, x = Prover(20_000), symbol("x", "n")
     assert not prover.equal(read(text, GIVEN).node, build.ONE)
@@ -301,3 +308,24 @@ def test_an_unknown_node_is_no_proof():
 def test_a_matrix_that_is_not_square_is_orthogonal_on_one_side_at_most():
     tall = symbol("U", "n", "d", ["orthogonal"])
     assert not Prover().equal(mul(tall, transpose(tall)), tree.Identity("n"))
+
+
+def test_dx_is_free_but_for_its_symmetry():
+    for properties, symmetric in (([], False), (["positive definite"], True)):
+        matrix = symbol("A", "n", "n", properties)
+        change = tree.Differential(matrix, matrix)
+        assert Prover().equal(change, transpose(change)) == symmetric
+        assert Prover().equal(
+            tree.Differential(tree.MatrixPower(matrix, 2), matrix), add(mul(change, matrix), mul(matrix, change))
+        )
+    p = symbol("p", "n", properties=["probability"])
+    assert not Prover().equal(tree.Differential(tree.Total(p), p), build.ZERO)
+
+
+def test_a_defined_value_is_a_variable_of_its_own():
+    x = symbol("x", "n")
+    z = Named("z", mul(build.TWO, x), (), ())
+    prover = Prover()
+    assert prover.equal(Derivative(dot(z, add(z, x)), z, 1, None), mul(build.number(5), x))
+    # By x and then by z, the inner derivative must still see that z depends on x.
+    assert not prover.equal(Derivative(Derivative(dot(z, z), x, 1, None), z, 1, None), tree.Zeros(("n", "n")))
