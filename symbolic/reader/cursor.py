@@ -70,12 +70,11 @@ class Cursor:
 
     def deeper(self) -> None:
         self.depth += 1
-        if self.depth > self.deepest:
-            self.deepest = self.depth
-            if self.depth > MAX_NESTING:
-                raise self.token.place.too_deep()
-            if self.depth == 15:
-                make_room()
+        if self.depth > MAX_NESTING:
+            raise self.token.place.too_deep()
+        if self.depth == 15:
+            make_room()
+        self.deepest = max(self.deepest, self.depth)
 
     def unexpected(self) -> InputError:
         token, sign = self.token, self.sign

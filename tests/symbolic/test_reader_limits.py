@@ -106,6 +106,7 @@ TOO_MUCH = {
     "matrix power": ("A^1001", "", "1,000"),
     "size": ("x", "x: 1000001", "1,000,000"),
     "bars": ("||" * 20 + "x+" * 500 + "x", "", "never closed"),
+    "only bars": ("|" * 19_999, "", "100 levels"),
     "guesses": ("1[(" * 40 + "x" + ")>0,1]" * 40, "", "too many ways"),
 }
 
