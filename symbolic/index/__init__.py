@@ -18,6 +18,7 @@ class Prover:
     After a call, `work` is what the call cost, and `exhausted` says whether it stopped at the limit.
 
     >>> from symbolic import build
+    >>> from symbolic.tree import Derivative
     >>> x, A = build.symbol("x", "n"), build.symbol("A", "n", "n")
     >>> gradient = Derivative(build.dot(x, build.mul(A, x)), x, 1, None)
     >>> prover = Prover()
