@@ -16,8 +16,10 @@ def command(port: int, no_browser: bool) -> None:
 
     from novikoff.page.server import LOOPBACK, open_server
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are ended then too
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the workers inherit this, so Ctrl-C cannot break their start
     with open_server(port) as server:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
         address = f"http://{LOOPBACK}:{server.port}/"
         click.echo(f"The page is at {address} (Ctrl-C stops it)")
         if not no_browser:
