@@ -9,7 +9,7 @@ import click
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 is any free port.")
 @click.option("--no-browser", is_flag=True, help="Print the address and do not open it.")
 def command(port: int, no_browser: bool) -> None:
-    """Open a page on this machine to derive, check and run the perceptron."""
+    """Open a local page to derive, check and run the perceptron."""
     import signal
     import threading
     import webbrowser
