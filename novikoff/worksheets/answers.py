@@ -17,6 +17,7 @@ from novikoff.files import MAX_BYTES, FilePath, decode, read_bytes
 from novikoff.tables import Row, Table, parse_table, read_table
 from novikoff.worksheets.question import Question
 from novikoff.worksheets.sheet import column_key
+from novikoff.worksheets.syntax import unfenced
 from numeric.errors import InputError
 
 _TITLE_ROWS = 50  # within which the header stands
@@ -66,6 +67,10 @@ def read_answers(
     scripts = [_script(row, header, names, columns, table) for row in rows if row.cells != header.cells]
     if not scripts:
         raise InputError(f"{table.name} has a header, but no students")
+    if unanswered := [q.id for k, q in enumerate(questions) if all(script.cells[k] == Cell("") for script in scripts)]:
+        notices.append(f"Nobody answered {_some('question', unanswered)}.")
+    if silent := [str(script.row) for script in scripts if not any(cell.text for cell in script.cells)]:
+        notices.append(f"There is no answer at all in {_some('row', silent)}.")
     return scripts, [*notices, *_about_names(scripts)]
 
 
@@ -77,7 +82,7 @@ def _table(path: FilePath, questions: Sequence[Question], tab: str | None) -> Ta
         if os.fspath(path) == "-":
             raise InputError("a workbook cannot come through standard input", hint="Give its name.")
         return _with_formulas(read_table(path, tab), content)
-    text = decode(content, name)
+    text = unfenced(decode(content, name))
     limit = csv.field_size_limit(MAX_BYTES)  # one endless answer is no reason to refuse the others
     try:
         fits = {separator: _header_fit(text, separator, questions) for separator in "\t;,|"}

@@ -15,7 +15,7 @@ from novikoff.documents.model import Block, Bullets, Paragraph, Text
 from novikoff.worksheets.question import Outcome, Task
 from numeric.errors import InputError
 from numeric.status import weakest
-from symbolic import printing, walk
+from symbolic import build, printing, walk
 from symbolic.algebra.shorten import Shortener
 from symbolic.algebra.tidy import Tidy
 from symbolic.checking import verdict
@@ -24,6 +24,7 @@ from symbolic.checking.diagnosis import Mistake
 from symbolic.checking.minimiser import Objective
 from symbolic.checking.probe import Probe
 from symbolic.checking.reference import Reference
+from symbolic.compare import compare
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.reader import IllShaped, Side, read_answer, read_macros, split_chain
@@ -31,6 +32,7 @@ from symbolic.sentence import say
 from symbolic.shapes import Shape
 from symbolic.tree import Argmin, Derivative, Node, Symbol
 
+_SMALL = 50  # a fixed size, up to which values can surely be computed
 _LABEL = 16  # tokens, up to which a first side that cannot be read is taken for a name
 
 
@@ -54,9 +56,12 @@ class FormulaTask(Task):
         worked = self.formula.worked_out()
         if not (found := self.reference.judge(worked)):
             raise InputError(f"no answer could be marked against this reference. {found.message}")
+        is_small = all(isinstance(k, str) or k <= _SMALL for name in walk.symbols(worked.node) for k in name.shape)
+        if is_small and compare(build.add(worked.node, build.ONE), worked.node).status == "undecided":
+            raise InputError("no answer could be marked against this reference. Does it exist anywhere?")
         if worked == self.formula:  # no derivative was worked out, so nothing has simplified it yet
             tidy = Tidy(properties=True)
-            short = Formula(Shortener(tidy, worked.node)(tidy(worked.node)), self.context)
+            short = Formula(Shortener(tidy, build.ZERO)(tidy(worked.node)), self.context)
             return short if self.reference.judge(short) else worked
         return worked
 

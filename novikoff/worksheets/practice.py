@@ -32,7 +32,11 @@ class _Keyboard:
 
     def line(self, prompt: str) -> str:
         if self.is_terminal:
-            return input(prompt).strip()
+            try:
+                return input(prompt).strip()
+            except EOFError:
+                click.echo("\n")  # Ctrl-D leaves the cursor beside the prompt
+                raise
         if not sys.stdin or not (raw := sys.stdin.buffer.readline()):
             raise EOFError
         text = decode(raw, "standard input").strip()

@@ -73,10 +73,10 @@ def grouped(question: Question, students: Sequence[Student], statuses: Sequence[
     given = [(s.called, s.marks[question.id]) for s in students if s.marks[question.id].status in statuses]
     readings = Counter(mark.reading for _, mark in given if mark.status == "wrong" and mark.reading)
     leaders = question.leaders([reading for reading, _ in readings.most_common()])
-    groups: dict[tuple[str, str], Group] = defaultdict(lambda: Group(question))
+    groups: dict[object, Group] = defaultdict(lambda: Group(question))
     for name, mark in given:
         same = mark.answer + mark.message if mark.points is None else mark.reading or "".join(mark.answer.split())
-        group = groups[mark.outcome.label, leaders.get(same, same)]
+        group = groups[mark.status, mark.points, leaders.get(same, same)]
         group.marks.append(mark)
         group.students.append(name)
     return _commonest_first(groups.values())
@@ -118,7 +118,7 @@ def to_review(sheet: Worksheet, students: Sequence[Student], brief: bool = False
     count = sum(len(group.marks) for group in groups)
     left_out = len(groups) - len(rows)
     more = [Paragraph(f"{left_out:,} more are not shown. --review FILE.csv saves the whole list.")] * (left_out > 0)
-    why = f"{counted(count, 'answer')} could not be marked. Each has an empty cell, and is not yet in its total."
+    why = f"{counted(count, 'answer')} could not be marked. Such an answer has an empty cell, and is in no total."
     return [
         Heading("For review"),
         Paragraph(why, "undecided"),

@@ -159,7 +159,7 @@ def _question(keys: dict[str, Any]) -> Question:
         raise InputError(
             "it has points X, but no ask", hint=f"Add one of {', '.join(a for a in KEYS if 'X' in KEYS[a])}."
         )
-    ask = _get(keys, "ask", str, "formula").replace("minimiser", "minimizer")
+    ask = _get(keys, "ask", str, "formula").strip().lower().replace("minimiser", "minimizer")
     _only([ask], KEYS, "something that a question can ask")
     if typed := [key for key in ("answer", "solution", "result") if key in keys]:
         hint = "Write the problem as the reference, such as 'grad_x(x^T A x)'." * ("reference" in KEYS[ask])
@@ -226,7 +226,7 @@ def _count(keys: dict[str, Any], key: str, most: int) -> int | None:
 
 def _amount(value: Any, what: str, most: int) -> Decimal:
     if type(value) not in (int, Decimal) or not Decimal(value).is_finite() or not 0 <= value <= most:
-        raise InputError(f"{what} must be a number from 0 to {most:,}")
+        raise InputError(f"{what} must be a number from 0 to {most:,}" + ", with no quotes" * isinstance(value, str))
     return tidy(abs(round(Decimal(value), 6)))
 
 

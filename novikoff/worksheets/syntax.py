@@ -28,6 +28,7 @@ def parse(text: str, name: str) -> dict[str, Any]:
                      ^^^^^^
     Put single quotes round LaTeX: '\theta'. If the text has a ' in it, use three on each side.
     """
+    text = unfenced(text)
     for string in _STRINGS.finditer(text):
         for escape in _ESCAPE.finditer(text, *string.span(1)) if string[1] else ():
             word = escape[1]
@@ -50,6 +51,12 @@ def parse(text: str, name: str) -> dict[str, Any]:
         raise _fault(text, name, (start, start + 1), cause, _advice(lines[number])) from None
 
 
+def unfenced(text: str) -> str:
+    """The text without a Markdown code fence round it. The lines keep their numbers."""
+    fenced = re.match(r"\s*```\w*(?=\n)", text) and text.rstrip().endswith("\n```")
+    return re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1) if fenced else text
+
+
 def _fault(text: str, name: str, span: Span, cause: str, hint: str) -> InputError:
     before = text[: span[0]]
     left = before.rfind("\n") + 1
@@ -58,6 +65,8 @@ def _fault(text: str, name: str, span: Span, cause: str, hint: str) -> InputErro
 
 
 def _advice(line: str) -> str:
+    if re.search(r"[^\S \t]|\u200b", line):
+        return "This line has a blank that is not a plain space, as pasted text often does. Type it again."
     if re.search(r"=\s*[“”‘’„]", line):
         return "A word processor has curled these quotes. Type straight ones."
     if re.search(r"=\s*'.*'.*'", line):

@@ -35,6 +35,7 @@ def test_marks_keep_the_order_and_never_hide_a_zero(marked):
     [
         '\ufeffStudent,Q1,q2\r\nAda,A x + A^T x,"[-3, 2]"\r\n',
         "Week 2\n\nname;q2;q1\nAda;[-3, 2];A x + A^T x\n;;\n",
+        "```csv\nstudent,q1,q2\nAda,A x + A^T x,-3 2\n```\n",
         "sep=;\nname;q1;q2\nAda;A x + A^T x;-3, 2\n",
         "student\tq1\tq2\nAda\t||x||^2 (A + A^T) x / ||x||^2\t-3; 2\n",
         "Timestamp,student,Q1: Gradient?,q 2 (1 point),q1 comments\n1/2/2026,Ada,\"'=A x\n+ A^T x\",'-3 2,ok\n",
@@ -52,6 +53,12 @@ def test_oddities_of_the_table_are_reported(marked):
     said = " ".join(grades.notices)
     for words in ("column 'q3'", "no column for question q2", "'Ada' is in rows 2, 3", "no name in row 4"):
         assert words in said
+
+
+def test_an_empty_column_and_an_empty_row_are_zeros_with_a_notice(marked):
+    grades = marked([["Ada", "", "-3 2"], ["Exported on Monday"]])
+    assert table(grades) == [["Ada", "0", "1", "1"], ["Exported on Monday", "0", "0", "0"]]
+    assert grades.notices == ("Nobody answered question q1.", "There is no answer at all in row 3.")
 
 
 def test_a_cell_that_the_export_spoiled_goes_to_review(marked):

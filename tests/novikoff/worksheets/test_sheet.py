@@ -83,6 +83,7 @@ reference = "\\nabla_x x^T A x"
         ("id = 'q'\ngiven = 'A: m x n'\nreference = 'A A'", "cannot multiply"),
         ("id = 'q'\nreference = 'log(-1 - x^T x)'", "no answer could be marked"),
         ("id = 'q'\nreference = 'x' A x'", "three on each side"),
+        ("id\xa0= 'q'", "not a plain space"),
         ("id = “q”", "curled"),
         (FORMULA + "points = -1", "points must be a number from 0"),
         (FORMULA + "points = nan", "points must be a number from 0"),
