@@ -178,7 +178,10 @@ class Marker:
                 self.skip(statement.passage, sides[1].span[0], f"cannot read this declaration: {error.cause}")
         if (len(sides) == 1 or is_member) and (said := setting.properties()):
             self.declare(f"{statement.names}{sides[0].text}: {' '.join(said)}", True, setting.is_conditional)
-        if sides[0].relation not in ("", *_ARROWS):
+        signs = [token.text for token in sides[0].tokens if token.kind == "sign"]
+        if len(sides) == 1 and "=" in signs and sum(map(signs.count, "([{")) > sum(map(signs.count, ")]}")):
+            self.skip(statement.passage, sides[0].span[0], "cannot read: a bracket is never closed")
+        elif sides[0].relation not in ("", *_ARROWS):
             self.chain(statement, [*self.open, *sides], max(1, len(self.open)), goes_on=True)
         elif len(sides) > 1 and not (len(sides) == 2 and sides[1].relation in ("in", "notin", "->", "~=")):
             self.chain(statement, sides, 1 + self.opening(statement))

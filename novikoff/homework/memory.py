@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from symbolic.reader import Given, Side
+from symbolic.reader.declarations import SQUARE
 from symbolic.reader.given import Defined
 from symbolic.reader.syntax import Name, Syntax
 
@@ -90,6 +91,13 @@ class Memory:
             is_firm = name in self.firm and self.firm[name] in (None, self.section)
             if old and entry.shape and not (is_firm and (in_prose or not old.shape)):
                 declared[name] = replace(old, properties=frozenset())
+            elif (
+                old
+                and entry.shape
+                and not old.shape
+                and (entry.shape[0] == entry.shape[1] or not old.properties & SQUARE)
+            ):
+                declared[name] = replace(old, shape=entry.shape)
         names = [*more.declared, *more.members, *more.defined]
         if not in_prose:
             self.firm.update(dict.fromkeys(names, self.section))

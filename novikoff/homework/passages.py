@@ -207,7 +207,7 @@ def in_plain_text(text: str) -> list[Passage]:
     from novikoff.homework.plain import formulas
 
     spans: list[_Span] = []
-    asides = re.compile(rf"{_GIVEN_LINE}(?P<given>[^\n]*)|^[ \t]*%[^\n]*|(?P<kept>(?!))", re.MULTILINE)
+    asides = re.compile(rf"{_GIVEN_LINE}(?P<given>[^\n]*)|^[ \t]*%[^\n]*|\x1b\[[\d;]*m|(?P<kept>(?!))", re.MULTILINE)
     text = _without(_ASIDES_IN_MARKDOWN, _without(asides, text, spans), spans)
     marked = list(_marked(text, in_markdown=True))
     rest = list(text)

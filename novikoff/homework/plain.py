@@ -11,7 +11,8 @@ _LABEL = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]|[*•])\s+(?![=+
 _SHORT_WORDS = (
     "a an as at be by do if in is it of on or so to we and are but for get has its let not now our set the use"
 )
-_WORD = re.compile(r"(?<![^\s(])\(?([A-Za-z][a-z]*(?:['-][a-z]{2,})?)[,.:;)]*(?!\S)")
+_FOREIGN = "À-ÖØ-öø-ſЀ-ӿ\u3040-\ud7a3"  # letters that no formula uses
+_WORD = re.compile(rf"(?<![^\s(])\(?([A-Za-z][a-z]*(?:['-][a-z]{{2,}})?|[\w'-]*[{_FOREIGN}][\w'-]*)[,.:;)]*(?!\S)")
 _BETWEEN = re.compile(r"[\s,;:.]*")
 
 
@@ -20,6 +21,8 @@ def _is_prose(word: str, following: str) -> bool:
 
     if word in GREEK or word.lower() in FUNCTION_NAMES or word in ("sum", "prod", "ones", "zeros", "pi"):
         return False
+    if not word.isascii():
+        return word != "ŷ"
     if len(word) == 1:
         return word in "aAI" and bool(re.match(r"\s[a-z]{3,}\b", following)) and _is_prose(following.split()[0], "")
     return len(word) > 3 or word.lower() in _SHORT_WORDS.split()

@@ -49,7 +49,7 @@ class Search:
     def run(self) -> Counterexample | None:
         """The smallest counterexample that can be found."""
         pair = self.pair
-        for sizes in islice(ascending(self.program), _FIRST_SIZES):
+        for sizes in islice(ascending(self.program, 1 if pair.mode == "existence" else None), _FIRST_SIZES):
             if found := at_whole_numbers(pair, self.pin(sizes)):
                 return found
         starts: list[Points] = []

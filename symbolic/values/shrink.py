@@ -31,12 +31,12 @@ def _splits(total: int, parts: int) -> Iterator[tuple[int, ...]]:
         yield from ((first, *rest) for rest in _splits(total - first, parts - 1))
 
 
-def ascending(program: Program) -> Iterator[Sizes]:
-    """Every choice of sizes, from the least."""
+def ascending(program: Program, least: int | None = None) -> Iterator[Sizes]:
+    """Every choice of sizes, from the least at which each entry that is named exists."""
     if not program.letters:
         yield {}
         return
-    least = least_size(program)
+    least = least or least_size(program)
     for total in count():
         for split in _splits(total, len(program.letters)):
             yield {letter: least + more for letter, more in zip(program.letters, split, strict=True)}
@@ -67,7 +67,7 @@ def at_whole_numbers(pair: Pair, sizes: Sizes, arithmetic: Exact = EXACT, blind:
     for k in chosen[np.argsort(cost[chosen], kind="stable")][: 8 if blind else 2]:
         point = points.take([k])
         if found := _confirmed(pair, point, arithmetic):
-            return _plainer(pair, point, found, arithmetic) if cost[k] > 7 else found
+            return _plainer(pair, point, found, arithmetic) if blind or cost[k] > 7 else found
     return None
 
 

@@ -1,0 +1,125 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import novikoff as nk
+from novikoff.cli import main
+
+SHEETS = Path(__file__).with_name("homework")
+
+
+@pytest.fixture
+def outcomes(tmp_path):
+    def check(text, suffix=".tex", **options):
+        path = tmp_path / f"sheet{suffix}"
+        path.write_text(text, encoding="utf-8")
+        return " ".join(finding.status for finding in nk.check_file(path, **options).findings)
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("name", "proved", "wrong"),
+    [
+        ("sheet.tex", 11, {26: "assumed-symmetric", 30: "order", 43: "sign"}),
+        ("sheet.md", 4, {22: "missing-term", 34: "chain-rule"}),
+        ("sheet.txt", 3, {10: "factor", 16: "other"}),
+        ("sheet.ipynb", 1, {32: "sign"}),
+    ],
+)
+def test_each_format_from_a_file_and_from_standard_input(name, proved, wrong):
+    report = nk.check_file(SHEETS / name)
+    assert {f.line: f.verdict.mistake for f in report.findings if f.status == "wrong"} == wrong
+    assert report.counts["proved"] == proved
+    piped = CliRunner().invoke(main, ["check", "--file", "-"], input=(SHEETS / name).read_bytes())
+    assert piped.exit_code == 1
+    assert f"\n<stdin>:{min(wrong)}: wrong [" in "\n" + piped.output
+    assert piped.output.splitlines()[-1].startswith(f"{proved} proved, 0 tested, {len(wrong)} wrong, ")
+
+
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-16", "\r\n"), ("cp1252", "\r"), ("utf-8-sig", "\r\n")])
+def test_encodings_and_line_endings(encoding, ending, tmp_path):
+    path = tmp_path / "SHEET.TXT"
+    path.write_bytes((SHEETS / "sheet.txt").read_text(encoding="utf-8").replace("\n", ending).encode(encoding))
+    assert nk.check_file(path).to_json()["findings"] == nk.check_file(SHEETS / "sheet.txt").to_json()["findings"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$2 X^T (X w - y) = 0$",
+        r"$X^T X w = X^T y$",
+        r"$w = w - \eta X^T (X w - y)$",
+        r"$\theta^{(k+1)} = \theta^{(k)} + y x$",
+        r"$w \leftarrow w - \eta w$",
+        r"$\|u\| = 1$",
+        r"$A v = \lambda v$",
+        r"Suppose that $A B = B A$.",
+        r"$(A B)^T = A^T B^T$ is false.",
+        r"Solving, $z^2 = 2 z$.",
+        r"$g(x + y) = g(x) + 2 g(y)$",
+        r"$\nabla_w \|X w - y\|^2 = 2 X^T r$",
+        r"$x^T x \ge 0$",
+        r"$\int x = x$",
+        r"$(x + y = x$",
+        r"$x = y",
+    ],
+)
+def test_what_is_no_claimed_identity_is_skipped(text, outcomes):
+    assert outcomes(text) == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("% given: A: n x n symmetric\n$G = 2Ax$\n% given: A: n x n\n$G = 2Ax$", "proved wrong"),
+        (
+            r"Let $A \in \R^{n \times n}$ be symmetric. $G = 2Ax$ \section{B} $A \in \R^{n \times n}$. $G = 2Ax$",
+            "proved wrong",
+        ),
+        ("% given: A symmetric\nLet $A \\in \\R^{n \\times n}$. Then $G = 2Ax$", "proved"),
+        (r"If $A$ is symmetric, $G = 2Ax$. Always $G = 2Ax$.", "proved wrong"),
+        (r"Here $A$ is not symmetric, so $G = 2Ax$.", "wrong"),
+        (r"$G = 2Ax$, since $A = A^T$.", "skipped proved"),
+        (r"For $z > 0$, $\sqrt{z^2} = z + 0$. So $\sqrt{z^2} = z + 0$.", "skipped proved wrong"),
+        (r"$J(x) = x^T x$. Then $J(x) = 2 \|x\|^2$.", "wrong"),
+        (r"$J(x) = x^T x$. Now let $J(x) = 2 \|x\|^2$, and $\nabla J(x) = 4 x$.", "skipped proved"),
+        (r"$\sigma(z) = 1 / (1 + e^{-z})$, $h(z) = \sigma(z)$, $\frac{d}{dz} h(z) = h(z) (1 - h(z))$", "proved"),
+        (r"$r = \int x$. So $r^T r = 2 r^T r$ and $x^T x = \|x\|^2$.", "skipped skipped proved"),
+        (r"$A B - A B = 0$", "proved"),
+        (r"$\det(C D) = \det(C) \det(D)$", "proved"),
+        (r"Let $z \in \R^n$. \section{B} $z^2 = z z$", "proved"),
+        ("% given: x: n; A: nonsense\n$x^T x = x x$", "skipped wrong"),
+        (r"\iffalse $1 = 2$ \fi \verb|$1 = 2$| $1 + 1 = 2$ % $1 = 2$", "proved"),
+    ],
+)
+def test_declarations_and_definitions(text, expected, outcomes):
+    assert outcomes(text.replace("$G", r"$\nabla_x x^T A x")) == expected
+
+
+def test_the_options_reach_the_file(outcomes):
+    text = r"$\nabla_x x^T A x = 2 x^T A$"
+    assert outcomes(text, given="A symmetric") == "wrong"
+    assert outcomes(text, given="A symmetric", layout="any") == "proved"
+    hinted = nk.check_file(SHEETS / "sheet.txt", hint=True)
+    assert "should be" not in str(hinted) + json.dumps(hinted.to_json())
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code"),
+    [
+        ("a.md", "$x^T x = ||x||^2$ and $x^T x > 0$", 0),
+        ("a.md", "", 3),
+        ("a.tex", "$x^T x > 0$", 3),
+        ("a.ipynb", "{", 2),
+        ("a.ipynb", '{"cells": [{"source": 3}]}', 2),
+        ("a.pdf", "x", 2),
+    ],
+)
+def test_exit_codes(name, content, code, tmp_path):
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    result = CliRunner().invoke(main, ["check", "--file", str(tmp_path / name), "--out", str(tmp_path / "out.html")])
+    assert result.exit_code == code
+    assert (tmp_path / "out.html").exists() == (code != 2)
