@@ -97,14 +97,16 @@ class Derivation(Result, derivation.Derivation):
     def _verdict(self) -> Text:
         if self.status == "wrong":
             return "The working failed its own check, so no result is given. Please report this fault in novikoff."
-        if self.error is None:
+        if self.error is None and not self:
             return "Finite differences could not test the result, so none is given. Does the formula exist anywhere?"
         if not self:
             return "A step could be neither proved nor tested, so no result is given."
         unproved = sum(step.status != "proved" for step in self.steps)
         steps = "One step has" if unproved == 1 else f"{unproved} steps have"
-        proof = f"{steps} no proof, but no difference was found at many sizes and scales."
+        proof = f"{steps} no proof, but agreed in value at random points."
         proof = proof if unproved else "Every step holds for all sizes and values."
+        if self.error is None:
+            return f"{proof} The sizes are too large for finite differences."
         error = f"{max(self.error, 1e-16):.0e}"
         digit, exponent = error.split("e")
         typeset = Math(rf"{digit} \times " * (digit != "1") + f"10^{{{int(exponent)}}}", error, error)

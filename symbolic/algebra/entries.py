@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numeric.errors import InputError
 from symbolic import build
 from symbolic.algebra.terms import Term, split
 from symbolic.algebra.tidy import Tidy
@@ -35,6 +36,9 @@ from symbolic.tree import (
     Transpose,
 )
 from symbolic.walk import fresh_index, map_children, substitute
+
+MOST_PARTS = 2_000
+MOST_SUMS = 12  # one inside another
 
 _POINTWISE = (Add, Apply, Div, Extreme, Hadamard, Indicator, Power)
 
@@ -74,11 +78,15 @@ class Expander:
 
     def __init__(self, tidy: Tidy, variable: Node, avoid: tuple[Node, ...]) -> None:
         self.tidy, self.variable, self.avoid = tidy, variable, avoid
+        self._written = 0
 
     def __call__(self, node: Node, row: Node | None = None, column: Node | None = None, *bound: Node) -> Node:
         """The scalar at this position. `bound` are the indices of the sums round it."""
         row, column = (None if side == 1 else at for at, side in zip((row, column), node.shape, strict=True))
         tidy = self.tidy
+        self._written += 1
+        if self._written > MOST_PARTS or len(bound) > MOST_SUMS:
+            raise InputError("this formula is too large to write out in entries", hint="Use the usual method.")
         if node.shape == SCALAR and self.variable not in node.free:
             return node
         match node:

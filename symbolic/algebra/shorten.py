@@ -249,12 +249,17 @@ def _put_in(term: Term, inner: Sum, tidy: Tidy) -> list[Node]:
 
 def _groupers(terms: list[Term]) -> list[Callable[[Term], Hashable]]:
     """Ways to tell which terms might share a factor."""
-    counts = Counter(base for term in terms for base in [*term.scalars, *_entries(term)])
+
+    def bases(term: Term) -> list[Node]:
+        """Not plain letters, or a polynomial would be nested: `1 + x (2 + 3 x)`."""
+        return [base for base in [*term.scalars, *_entries(term)] if not (base.is_scalar and not base.children)]
+
+    counts = Counter(base for term in terms for base in bases(term))
     return [
         lambda term: (found.index, found.conditions) if (found := _lone_sum(term)) else None,
         lambda term: term.chain[0] if term.chain else None,
         lambda term: term.chain[-1] if term.chain else None,
-        lambda term: max([*term.scalars, *_entries(term)], key=counts.__getitem__, default=None),
+        lambda term: max(bases(term), key=counts.__getitem__, default=None),
         lambda term: True,
     ]
 

@@ -23,7 +23,9 @@ from symbolic.walk import free_indices, fresh_index, map_children, substitute
 def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Derivative, result: Node) -> None:
     """Write the lines that reach `result`, the derivative in matrix notation, one entry at a time."""
     variable, selection = split_variable(goal.variable)
-    names = tuple(build.symbol(word) for word in [*draft.context.symbols, *draft.context.definitions])
+    names = tuple(
+        build.symbol(word) for word in [*draft.context.symbols, *draft.context.definitions] if "_" not in word
+    )
     taken: list[Node] = [*names, *free_indices(goal), subject]
 
     def place(shape: Shape, letters: str, fixed: tuple[Node | None, ...] = (None, None)) -> list[Node | None]:

@@ -8,13 +8,11 @@ from typing import get_args
 from numeric.errors import InputError
 from numeric.status import Status, holds, weakest
 from symbolic import printing
-from symbolic.calculus.draft import Draft, Line
-from symbolic.calculus.methods import Method, work_out, write
-from symbolic.compare import compare
+from symbolic.calculus.checks import check_lines, check_result
+from symbolic.calculus.draft import Draft
+from symbolic.calculus.methods import Method, write
 from symbolic.domain import in_words, needs
-from symbolic.evidence import against_differences
 from symbolic.formula import Formula
-from symbolic.index import Prover
 from symbolic.reader import read_variable
 from symbolic.sentence import say
 from symbolic.shapes import ShapeError, is_matrix
@@ -124,10 +122,12 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
     else:
         public = context
 
-    prover = Prover()
-    steps = tuple(check_line(line, Draft(context), prover) for line in draft.lines)
-    evidence = against_differences(goal, derivative)
-    status = weakest([*(step.status for step in steps), *([] if evidence.status == "tested" else [evidence.status])])
+    steps = tuple(
+        Step(Formula(line.node, context), line.reason, status, Formula(line.left, context) if line.left else None)
+        for line, status in zip(draft.lines, check_lines(draft.lines), strict=True)
+    )
+    objection, error = check_result(goal, derivative)
+    status = weakest([objection, *(step.status for step in steps)])
     shown = [*(line.node for line in draft.lines), formula.node, goal.variable]
     introduced = (say("{} stands for {}", draft.show(named), draft.show(named.body)) for named in draft.introduced)
     return Derivation(
@@ -138,19 +138,9 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
         result=Formula(result, public) if result is not None and holds(status) else None,
         steps=steps,
         status=status,
-        error=evidence.error if evidence.status != "undecided" else None,
+        error=error,
         given=printing.given_text(public, *shown),
         readings=(*printing.readings(formula.context, formula.node), *introduced, *formula.context.notes),
         conditions=tuple(in_words(need, Formula(derivative, public)) for need in needs(formula.node, derivative)),
         notes=tuple(draft.notes),
     )
-
-
-def check_line(line: Line, draft: Draft, prover: Prover) -> Step:
-    """The line as a step, with what its check found."""
-    before, after = line.claim
-    status = compare(before, after, prover).status
-    if status == "undecided" and isinstance(before, Derivative | Differential):
-        # The rules themselves are in doubt, and only finite differences can say whether this line is.
-        status = against_differences(before, work_out(after)).status
-    return Step(draft.show(line.node), line.reason, status, draft.show(line.left) if line.left else None)

@@ -11,13 +11,13 @@ from symbolic.algebra.terms import bare, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.build import ONE
 from symbolic.calculus.curvature import Curvature, curvature
-from symbolic.calculus.derivation import Derivation, Step, begin, check_line, checked, choose_variable
-from symbolic.calculus.draft import Draft, Line, listed
+from symbolic.calculus.derivation import Derivation, Step, begin, checked, choose_variable
+from symbolic.calculus.draft import Draft, listed
 from symbolic.calculus.methods import work_out, write
 from symbolic.calculus.stationary import LinearEquation, linear_equation
+from symbolic.compare import compare
 from symbolic.domain import in_words, needs
 from symbolic.formula import Formula
-from symbolic.index import Prover
 from symbolic.sentence import say
 from symbolic.shapes import describe, is_matrix
 from symbolic.tree import Apply, Argmin, Derivative, Inverse, Node, Norm, Power, PseudoInverse, Symbol, Transpose
@@ -156,7 +156,7 @@ def _singular(draft: Draft, equation: LinearEquation, gradient: Node, variable: 
     if matrix is build.mul(Transpose(chain[-1]), chain[-1]) and constant[:1] == chain[:1]:
         limit = tidy.scaled(split(equation.constant), build.mul(PseudoInverse(chain[-1]), *constant[1:]))
         claim = substitute(gradient, {variable: limit}), build.zeros(variable.shape)
-        always = check_line(Line(limit, "", claim, None), draft, Prover()).status in ("proved", "tested")
+        always = bool(compare(*claim))
     ridge = build.mul(Inverse(shifted), equation.constant)
     return Singular(draft.show(matrix), draft.show(epsilon), draft.show(ridge), draft.show(limit), always)
 
@@ -164,6 +164,6 @@ def _singular(draft: Draft, equation: LinearEquation, gradient: Node, variable: 
 def _update(draft: Draft, goal: Derivative, gradient: Node) -> Step:
     rate = build.symbol(draft.unused("eta", "alpha", "tau"), properties=["positive"])
     moved = Tidy().mul(build.MINUS_ONE, rate, gradient)
-    claim = build.neg(build.mul(rate, goal)), moved
+    status = compare(build.neg(build.mul(rate, goal)), moved).status
     reason = say("gradient descent, with a small step {}", draft.show(rate))
-    return check_line(Line(build.add(goal.variable, moved), reason, claim, goal.variable), draft, Prover())
+    return Step(draft.show(build.add(goal.variable, moved)), reason, status, draft.show(goal.variable))

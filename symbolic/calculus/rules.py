@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from numeric.errors import InputError
 from symbolic import build
 from symbolic.algebra.terms import bare
 from symbolic.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
@@ -43,6 +44,8 @@ from symbolic.tree import (
     Zeros,
 )
 from symbolic.walk import fresh_index, map_children, nodes, substitute
+
+MAX_MATRIX_POWER = 9
 
 # The differential of a part: zero for a constant.
 D = Callable[[Node], Node]
@@ -239,11 +242,24 @@ def _hinge(node: Extreme, d: D) -> Node | None:
     return _extreme(node, d) if node.kind == "max" and ZERO in node.children else None
 
 
-def _matrix_power(node: MatrixPower, d: D) -> Node:
-    def raised(exponent: int) -> Node:
-        return MatrixPower(node.arg, exponent) if exponent > 1 else node.arg if exponent else ONE
+def _raised(matrix: Node, exponent: int) -> Node:
+    return MatrixPower(matrix, exponent) if exponent > 1 else matrix if exponent else ONE
 
-    return add(*(mul(raised(k), d(node.arg), raised(node.exponent - 1 - k)) for k in range(node.exponent)))
+
+def _matrix_power(node: MatrixPower, d: D) -> Node:
+    matrix, times = node.arg, node.exponent
+    if times > MAX_MATRIX_POWER:
+        raise InputError(
+            f"outside a trace, a matrix power is differentiated only up to the exponent {MAX_MATRIX_POWER}"
+        )
+    return add(*(mul(_raised(matrix, k), d(matrix), _raised(matrix, times - 1 - k)) for k in range(times)))
+
+
+def _trace_of_power(node: Trace, d: D) -> Node | None:
+    match node.arg:
+        case MatrixPower(matrix, times) if times > 2:
+            return mul(build.number(times), Trace(mul(_raised(matrix, times - 1), d(matrix))))
+    return None
 
 
 def _pseudo_inverse(node: PseudoInverse, d: D) -> Node:
@@ -284,6 +300,7 @@ def _length(u: Node) -> Node:
 
 
 RULES: list[Rule] = [
+    Rule("power rule, which holds inside a trace", Trace, _trace_of_power),
     Rule("sum rule", Add, _term_by_term, linear=True),
     Rule("sum rule", Sum, lambda node, d: Sum(node.index, d(node.body), node.conditions), linear=True),
     Rule("constant factor", Mul, _constant_factors, linear=True),

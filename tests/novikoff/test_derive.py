@@ -65,6 +65,10 @@ def test_results_are_as_short_as_the_textbook(case):
             "X: n x d rows x_i; M: k x d rows mu_j",
             "-2 sum_i R_{ij} (x_i - mu_j)",
         ),
+        ("x^3 + x^2 + x", "x", "x: scalar", "3 x^2 + 2 x + 1"),
+        ("tr(X^40)", "X", "", "40 (X^T)^39"),
+        ("||X w - y||^2", "w", "X: 60000 x 784", "2 X^T (X w - y)"),
+        ("||X w + b||^2 + sum(X w + b)", "b", "X: 60000 x 784; b: scalar", "2 sum(X w + b) + 60000"),
         ("||r||^2", "r", "r = X w - y", "2 r"),
     ],
 )
@@ -126,6 +130,8 @@ def test_sympy_goes_in_and_comes_out():
         ({"formula": "A x", "wrt": "x", "order": 2}, "three or more indices"),
         ({"formula": "x^T x", "order": 3}, "order"),
         ({"formula": "x^T x", "method": "guess"}, "components"),
+        ({"formula": "tr(X^50)", "method": "components"}, "too large to write out"),
+        ({"formula": "a^T X^50 a", "wrt": "X"}, "only up to the exponent 9"),
         ({"formula": "2 + 3"}, "no variable"),
     ],
 )
