@@ -11,7 +11,7 @@ from pathlib import Path
 from novikoff.worksheets import Grades, grade
 from novikoff.worksheets.judging import cores
 
-RUNS = 3
+RUNS = 2
 
 # A question's keys, and its usual answers from the commonest down. A student's own slip puts numbers in the last.
 QUESTIONS = [
@@ -119,7 +119,7 @@ def main() -> None:
         sheet = write_worksheet(folder / "sheet.toml")
         small, large = (write_class(folder / f"{size}.csv", size) for size in (100, 1000))
         runs = {
-            "100 students, all cores": timed(sheet, small, None),
+            "100 students": timed(sheet, small, None),
             "1,000 students, all cores": timed(sheet, large, None),
             "1,000 students, one core": timed(sheet, large, 1),
             "100, one answer pathological": timed(sheet, write_class(folder / "odd.csv", 100, PATHOLOGICAL), None),

@@ -52,7 +52,7 @@ def feedback(sheet: Worksheet, student: Student) -> Document:
     for question in sheet.questions:
         mark = student.marks[question.id]
         earned = "to be marked by a person" if mark.points is None else f"{mark.points} of {question.points}"
-        blocks += [Heading(f"{question.id}: {earned}"), *question.statement()]
+        blocks += [Heading(f"{question.id}: {earned}"), *question.statement]
         if mark.answer:
             typed = quoted(mark.answer, 2000)
             is_long = len(mark.answer) > 60 or "\n" in mark.answer
@@ -63,7 +63,7 @@ def feedback(sheet: Worksheet, student: Student) -> Document:
 
 def explanation(question: Question, mark: Mark) -> list[Block]:
     """All that is known of an answer, the solution included."""
-    solution = [Paragraph(["Solution: ", *pieces(question.solution())])]
+    solution = [Paragraph(["Solution: ", *pieces(question.solution)])]
     return [*mark.outcome.blocks, *(solution if mark.status in ("blank", "unfinished") else [])]
 
 

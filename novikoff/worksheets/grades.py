@@ -121,7 +121,7 @@ class Grades(Result):
         if marks:
             header, *rows = [["" if cell is None else str(cell) for cell in row] for row in self.rows()]
             blocks += [Heading("Marks"), Table(header, rows)]
-        return Document(self.title, [*blocks, *report.to_review(self._sheet, self.students, brief=True)])
+        return Document(self.title, [*blocks, *report.review_in_brief(self._sheet, self.students)])
 
     def document(self) -> Document:
         return self.summary()

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context
 from typing import TypeVar
 
@@ -39,13 +40,28 @@ def judge_all(sheet: Worksheet, jobs: Sequence[Job], processes: int) -> Iterator
         with suppress(BrokenProcessPool, OSError, NotImplementedError):
             pool = ProcessPoolExecutor(processes, get_context("spawn"), _prepare, (sheet,))
             try:
-                for outcome in pool.map(_judge, jobs, chunksize=_BATCH):
+                with _deaf():
+                    outcomes = pool.map(_judge, jobs, chunksize=_BATCH)
+                for outcome in outcomes:
                     done += 1
                     yield outcome
             finally:
                 pool.shutdown(cancel_futures=True)
     for position, answer in jobs[done:]:
         yield sheet.questions[position].judge(answer)
+
+
+@contextmanager
+def _deaf() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, and so prints no traceback at a Ctrl-C during its imports."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _prepare(sheet: Worksheet) -> None:

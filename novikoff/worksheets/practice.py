@@ -68,7 +68,7 @@ def practise(sheet: Worksheet, tries: int | None = None) -> Grades:
     with suppress(EOFError):
         for number, question in enumerate(sheet.questions, 1):
             title = f"Question {number} of {len(marks)}: {question.id} ({worth(question.points)})"
-            _say(*question.statement(), title=title)
+            _say(*question.statement, title=title)
             _ask(question, keyboard, tries, marks)
     student = Student("you", 1, marks)
     show(Document(sheet.title, score(sheet, student)))

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -96,11 +97,13 @@ class Question:
     credit: Mapping[str, Decimal]
     _task: Task = field(repr=False, compare=False)
 
+    @cached_property
     def statement(self) -> list[Block]:
         """The question as a student sees it."""
         prompt: list[Block] = [Paragraph(part) for part in self.prompt.split("\n\n") if part.strip()]
         return [*(prompt or self._task.prompt()), *self._task.statement()]
 
+    @cached_property
     def solution(self) -> Text:
         """A right answer, computed."""
         return self._task.solution()

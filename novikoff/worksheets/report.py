@@ -15,8 +15,8 @@ from novikoff.worksheets.sheet import Worksheet, worth
 from numeric.status import Status
 
 _COMMONEST = 8  # mistakes that open the report
-_EXPLAINED = 8  # groups of a question that are explained; the others are only listed
-_LISTED = 40  # of those, how many are typeset
+_EXPLAINED = 8  # groups of a question that are explained
+_LISTED = 20  # the next commonest, which are only listed; the rest are counted
 _TYPESET = 200  # characters of an answer
 _NAMED = 8  # students of a group
 _TO_REVIEW = 15  # groups that the summary lists
@@ -57,6 +57,11 @@ class Group:
     @property
     def mistake(self) -> str:
         return _MISTAKES.get(self.usual.outcome.label, self.usual.outcome.label)
+
+    @property
+    def why(self) -> str:
+        """Why a person has to mark the answer."""
+        return self.usual.message.removeprefix("This cannot be read: ").removesuffix(".")
 
     def names(self, most: int | None = _NAMED) -> str:
         named = [name if len(name) <= 60 else name[:57] + "..." for name in self.students[:most]]
@@ -104,46 +109,55 @@ def overview(sheet: Worksheet, students: Sequence[Student], notices: Sequence[st
     return [Paragraph(opening), table, *oddities]
 
 
-def to_review(sheet: Worksheet, students: Sequence[Student], brief: bool = False) -> list[Block]:
-    """The answers that a person has to mark."""
-    groups = [g for question in sheet.questions for g in grouped(question, students, ("unreadable", "undecided"))]
-    if not groups:
-        return []
-    rows: list[list[Text]] = []
-    for group in groups[: _TO_REVIEW if brief else None]:
-        mark = group.usual
-        names = group.names(_NAMED if brief or not mark.answer else None)
-        why = mark.message.removeprefix("This cannot be read: ").removesuffix(".")
-        rows.append([group.question.id, names, quoted(mark.answer, 60 if brief else 300), why])
-    count = sum(len(group.marks) for group in groups)
-    left_out = len(groups) - len(rows)
-    more = [Paragraph(f"{left_out:,} more are not shown. --review FILE.csv saves the whole list.")] * (left_out > 0)
-    why = f"{counted(count, 'answer')} could not be marked. Such an answer has an empty cell, and is in no total."
-    return [
-        Heading("For review"),
-        Paragraph(why, "undecided"),
-        Table(["question", "students", "answer", "why"], rows),
-        *more,
+def _for_review(sheet: Worksheet, students: Sequence[Student]) -> list[Group]:
+    return [g for question in sheet.questions for g in grouped(question, students, ("unreadable", "undecided"))]
+
+
+def _unmarked(groups: Sequence[Group], more: str = "") -> Paragraph:
+    count = counted(sum(len(group.marks) for group in groups), "answer")
+    return Paragraph(
+        f"{count} could not be marked. Such an answer has an empty cell, and is in no total.{more}", "undecided"
+    )
+
+
+def review_in_brief(sheet: Worksheet, students: Sequence[Student]) -> list[Block]:
+    """The first of the answers that a person has to mark."""
+    groups = _for_review(sheet, students)
+    items: list[Text] = [
+        [Strong(g.question.id), f" from {g.names(4)} ({g.why})", *([": ", quoted(typed)] if typed else [])]
+        for g in groups[:_TO_REVIEW]
+        for typed in [g.usual.answer]
     ]
+    blocks: list[Block] = [Heading("For review"), _unmarked(groups), Bullets(items)]
+    if len(groups) > _TO_REVIEW or any(len(group.marks) > 4 for group in groups):
+        blocks.append(Paragraph("This list is cut short. --review FILE.csv saves all of it."))
+    return blocks if groups else []
 
 
 def report(sheet: Worksheet, students: Sequence[Student], notices: Sequence[str]) -> Document:
-    """The overview, the commonest mistakes of all, the list for review, and each question's answers."""
+    """The overview, the commonest mistakes of all, each question's answers, and the list for review."""
     wrong = {question.id: grouped(question, students, ("wrong", "unfinished")) for question in sheet.questions}
     blocks = overview(sheet, students, notices)
     if commonest := _commonest_first(group for groups in wrong.values() for group in groups)[:_COMMONEST]:
         rows: list[list[Text]] = [[str(len(g.marks)), g.question.id, g.shown, g.mistake] for g in commonest]
         blocks += [Heading("Commonest mistakes"), Table(["students", "question", "answer", "mistake"], rows)]
-    blocks += to_review(sheet, students)
+    if review := _for_review(sheet, students):
+        blocks.append(_unmarked(review, " The list for review is at the end."))
     for question in sheet.questions:
-        blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement()]
+        blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement]
         blocks += _answers(question, students, wrong[question.id])
+    if review:
+        rows = [
+            [g.question.id, quoted(g.usual.answer, 300), g.why, g.names(None if g.usual.answer else _NAMED)]
+            for g in review
+        ]
+        blocks += [Heading("For review"), Table(["question", "answer", "why", "students"], rows)]
     return Document(f"{sheet.title}: class report", blocks)
 
 
 def _answers(question: Question, students: Sequence[Student], wrong: list[Group]) -> list[Block]:
     right = grouped(question, students, ("proved", "tested"))
-    solution = ["Solution: ", *pieces(question.solution())]
+    solution = ["Solution: ", *pieces(question.solution)]
     blocks: list[Block] = [Paragraph(solution)]
     explained = min(_EXPLAINED, max(3, sum(len(group.marks) > 1 for group in wrong)))
     for group in wrong[:explained]:
@@ -158,9 +172,11 @@ def _answers(question: Question, students: Sequence[Student], wrong: list[Group]
             others = f"; and {counted(len(forms) - 4, 'other form')}" * (len(forms) > 4)
             count = Strong(counted(sum(len(group.marks) for group in forms), "student"))
             blocks.append(Paragraph([count, " had it right: ", *listed, others], status))
-    if rare := wrong[explained:]:
-        rows: list[list[Text]] = [
-            [g.shown if k < _LISTED else quoted(g.usual.answer), g.mistake, g.names()] for k, g in enumerate(rare)
-        ]
+    if rare := wrong[explained : explained + _LISTED]:
+        rows: list[list[Text]] = [[group.shown, group.mistake, group.names()] for group in rare]
         blocks.append(Table(["rarer answer", "mistake", "students"], rows))
+    if rest := wrong[explained + _LISTED :]:
+        kinds = Counter(group.mistake for group in rest for _ in group.marks)
+        tally = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.most_common())
+        blocks.append(Paragraph(f"{counted(kinds.total(), 'more student')} gave answers as rare or rarer: {tally}."))
     return blocks

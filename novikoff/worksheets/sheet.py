@@ -76,8 +76,8 @@ class Worksheet(Result):
     def document(self) -> Document:
         blocks: list[Block] = []
         for question in self.questions:
-            blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement()]
-            blocks.append(Paragraph(["Solution: ", *pieces(question.solution())]))
+            blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement]
+            blocks.append(Paragraph(["Solution: ", *pieces(question.solution)]))
         return Document(self.title, blocks)
 
 

@@ -50,7 +50,7 @@ def test_the_course_worksheet_computes_the_known_answers(tmp_path, monkeypatch):
     questions = nk.read_worksheet("course").questions
     assert {q.judge(answer).status for q, answer in zip(questions, answers, strict=True)} == {"proved"}
     assert all(q.prompt and q.hint for q in questions)
-    assert "θ" not in plain(questions[7].solution())
+    assert "θ" not in plain(questions[7].solution)
 
 
 @pytest.mark.parametrize("latex", [r"\theta", r"\nabla", r"\frac", r"\beta", r"\rho", r"\lambda", r"\|", r"\upsilon"])
