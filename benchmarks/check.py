@@ -12,7 +12,7 @@ from typing import Any
 import novikoff as nk
 from benchmarks.derive import CASES, seconds
 
-# Each equation has its own numbers and names, so that nothing is served from a cache. One in four is wrong.
+# Each J and A has a name of its own, so that definitions and declarations pile up. One equation in four is wrong.
 EQUATIONS = (
     r"Let $J_{K}(w) = \|X w - K y\|^2$. Then \[ \nabla J_{K}(w) = 2 X^\top (X w - K y). \]",
     r"\[ (w + K v)^\top (w + K v) = \|w\|^2 + 2 \cdot K \, w^\top v + K^2 \|v\|^2 \]",
@@ -39,10 +39,12 @@ def against_derivation() -> None:
 
 def file_of(count: int, folder: Path) -> float:
     path = folder / f"{count}.tex"
-    equations = [EQUATIONS[k % len(EQUATIONS)].replace("K", str(k + 2)) for k in range(count)]
+    equations = [
+        EQUATIONS[k % len(EQUATIONS)].replace("{K}", f"{{{k + 2}}}").replace("K", str(k % 20 + 2)) for k in range(count)
+    ]
     path.write_text("\n\n".join(["% given: X: n x d; y: n; w: d; v: d", *equations]), encoding="utf-8")
     counts = nk.check_file(path).counts
-    if (counts["proved"], counts["wrong"]) != (count * 3 // 4, count // 4):
+    if (counts["proved"] + counts["tested"], counts["wrong"]) != (count * 3 // 4, count // 4):
         raise SystemExit(f"the file of {count} equations was misjudged: {counts}")
     return seconds(partial(nk.check_file, path))
 

@@ -45,6 +45,8 @@ class Evidence:
 def against_differences(derivative: Derivative | Differential, result: Node) -> Evidence:
     """Test that `result` is the derivative. It is wrong only if a second, finer look confirms the mismatch.
 
+    Only points at which both the formula and the result exist are used.
+
     >>> x = build.symbol("x", "n")
     >>> gradient = Derivative(build.dot(x, x), x, 1, None)
     >>> against_differences(gradient, build.mul(build.TWO, x)).status, against_differences(gradient, x).status
@@ -69,7 +71,7 @@ def against_differences(derivative: Derivative | Differential, result: Node) -> 
     for sizes in unequal_sizes(trial.program):
         if trial.program.work(sizes) > MAX_WORK:
             continue
-        points = inside(trial.program, sizes, count, random)
+        points = inside(trial.program, sizes, count, random, roots=(0, 1))
         if points and (found := trial.judge(points, random)):
             return found
     return Evidence("undecided", math.inf, {})
@@ -194,10 +196,9 @@ class _Trial:
             # A slope of 0 has no relative error, so there the formula's own size serves.
             flat = np.fmax(abs(formula).reshape(count, -1), 1)
             sloped = doubt < _SHARP * size
-            sharp = sloped | (doubt < _TOLERANCE * flat)
-            gap = np.where(np.isnan(gap), np.inf, gap)
+            sharp = (sloped | (doubt < _TOLERANCE * flat)) & np.isfinite(gap)
             error = np.where(sharp, gap / np.where(sloped, size, flat), np.nan)
-            mismatch = sharp & (gap > 100 * doubt + _TOLERANCE * np.fmin(size, 1e300) + 1e-13 * flat)
+            mismatch = sharp & (gap > 100 * doubt + _TOLERANCE * size + 1e-13 * flat)
         return _Look(np.fmax.reduce(error, axis=1), mismatch.any(axis=1))
 
     def _slope(self, result: Array, direction: Array) -> Array:

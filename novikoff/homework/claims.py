@@ -127,6 +127,8 @@ def _replaced(root: Node, changes: dict[Node, Node]) -> Node:
 
 def leaned_on(left: Formula, right: Formula, assumptions: Sequence[Assumption], prover: Prover) -> Assumption | None:
     """An earlier equation of the file under which the two sides are equal, alone or with the others."""
+    if not assumptions:
+        return None
     together = sides = Compared(left.node).worked, Compared(right.node).worked
     used: Assumption | None = None
     for assumption in reversed(assumptions):

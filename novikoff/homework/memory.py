@@ -34,6 +34,9 @@ def _spelled(words: Iterable[str]) -> set[str]:
     found: set[str] = set()
     for word in words:
         word = word.lower()
+        if word.isdigit():
+            found.add(word)
+            continue
         found.update(word[a:b] for a in range(len(word)) for b in range(a + 1, min(len(word), a + 12) + 1))
     return found
 

@@ -40,6 +40,7 @@ _ASIDES_IN_MARKDOWN = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<!\bs\.t)(?<!\bi\.e)(?<!\be\.g)(?<!\bw\.r\.t)[.?!](?=\s|$)|\n[ \t]*\n")
 _FULL_STOP = re.compile(r"(?<!right)\.(?:\s|\\[,;!\\]|\\(?:end|label|tag)\{[^{}]*\})*$")
+_LONGEST = 100_000  # characters of a display; a macro or an inline formula may take a fiftieth
 _NEAR = 400  # characters of prose that are looked at on each side
 
 
@@ -105,7 +106,9 @@ def _end_of_macro(text: str, start: int) -> int:
         found = re.compile(r"\s*\\[A-Za-z]+\s*=?\s*(?:\\[A-Za-z]+|\S)").match(text, definer.end())
         return found.end() if found else definer.end()
     wanted, depth = 3 if "Paired" in definer[0] else 2, 0
-    for part in re.compile(r"\[[^\]\n]*\]|\\[A-Za-z]+|\\.|[{}]|\n\s*\n").finditer(text, definer.end()):
+    for part in re.compile(r"\[[^\]\n]*\]|\\[A-Za-z]+|\\.|[{}]|\n\s*\n").finditer(
+        text, definer.end(), start + _LONGEST // 50
+    ):
         if part[0].isspace() and not depth:
             return part.start()
         depth += part[0].count("{") - part[0].count("}") if part[0][0] != "\\" else 0
@@ -117,9 +120,13 @@ def _end_of_macro(text: str, start: int) -> int:
 
 def _closing(text: str, start: int, closer: str, in_markdown: bool) -> int | None:
     """Where the closer stands. Dollars inside braces belong to a remark, and a paragraph's end ends the search."""
+    if closer not in ("$", r"\)"):
+        end = text.find(closer, start, start + _LONGEST)
+        return end if end >= 0 else None
     depth, first = 0, None
-    marks = re.compile(rf"{re.escape(closer)}|\\.|[{{}}]" + r"|\n[ \t]*\n" * (closer in ("$", r"\)")))
-    for found in marks.finditer(text, start, start + 100_000):
+    for found in re.compile(rf"{re.escape(closer)}|\\.|[{{}}]|\n[ \t]*\n").finditer(
+        text, start, start + _LONGEST // 50
+    ):
         if found[0] == closer:
             if depth <= 0 or closer != "$":
                 first = found.start()
