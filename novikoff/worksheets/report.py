@@ -70,7 +70,8 @@ class Group:
 
 
 def _commonest_first(groups: Iterable[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: -len(group.marks))
+    """Of two that are as common, a mistake with a name comes first."""
+    return sorted(groups, key=lambda group: (-len(group.marks), group.usual.mistake == "other"))
 
 
 def grouped(question: Question, students: Sequence[Student], statuses: Sequence[str]) -> list[Group]:
@@ -124,9 +125,8 @@ def review_in_brief(sheet: Worksheet, students: Sequence[Student]) -> list[Block
     """The first of the answers that a person has to mark."""
     groups = _for_review(sheet, students)
     items: list[Text] = [
-        [Strong(g.question.id), f" from {g.names(4)} ({g.why})", *([": ", quoted(typed)] if typed else [])]
+        [Strong(g.question.id), f" from {g.names(4)} ({g.why})", ": " * bool(g.usual.answer), quoted(g.usual.answer)]
         for g in groups[:_TO_REVIEW]
-        for typed in [g.usual.answer]
     ]
     blocks: list[Block] = [Heading("For review"), _unmarked(groups), Bullets(items)]
     if len(groups) > _TO_REVIEW or any(len(group.marks) > 4 for group in groups):
