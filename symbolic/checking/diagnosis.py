@@ -185,11 +185,12 @@ class _Doctor:
 
     def multiple(self, site: Site, factor: Node, whole: Node) -> _Guess:
         old, new = self.show(site.node), self.show(times(factor, site.node))
+        where = say("in {}, ", self.show(site.parent.node)) if site.parent and site.parent.parent else ""
         if factor is build.MINUS_ONE:
-            part = say("A sign is wrong: {} should be {}.", old, new)
+            part = say("A sign is wrong: {}{} should be {}.", where, old, new)
             return self.repair(whole, "sign", part if site.parent else "The sign of the whole is wrong.")
         if site.parent:
-            return self.repair(whole, "factor", say("A constant factor is wrong: {} should be {}.", old, new))
+            return self.repair(whole, "factor", say("A constant factor is wrong: {}{} should be {}.", where, old, new))
         message = say("A constant factor is wrong: the whole should be multiplied by {}.", self.show(factor))
         return self.repair(whole, "factor", message)
 
