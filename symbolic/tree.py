@@ -7,6 +7,7 @@ Fields are given by position. `symbolic.build` has the constructors that keep a 
 
 from __future__ import annotations
 
+import atexit
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -34,6 +35,7 @@ _IMPLIED: dict[Property, tuple[Property, ...]] = {
 _NODES: dict[tuple[Any, ...], ref[Node]] = {}
 _INTERNING = RLock()  # reentrant, since a node can be collected while another is being entered
 _BITS = count()
+atexit.register(_NODES.clear)  # or `_forget` would compare Fractions after their module is gone
 
 
 def _forget(key: tuple[Any, ...], dead: ref[Node]) -> None:
