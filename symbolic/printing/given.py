@@ -8,7 +8,8 @@ from symbolic import walk
 from symbolic.context import Context, Definition, Family
 from symbolic.names import script
 from symbolic.printing.layout import plain
-from symbolic.tree import Differential, Named, Node, Property, Symbol
+from symbolic.shapes import summands
+from symbolic.tree import Differential, Named, Node, Property, Size, Symbol
 
 
 def given_text(context: Context, *nodes: Node) -> str:
@@ -21,11 +22,15 @@ def given_text(context: Context, *nodes: Node) -> str:
     """
     parts = list(walk.nodes(*nodes))
     symbols = dict(context.symbols)
+    bodies = [definition.body for definition in context.definitions.values()]
     parameters = [parameter for definition in context.definitions.values() for parameter in definition.parameters]
     for node in parameters + parts:
         if isinstance(node, Symbol):
             symbols.setdefault(node.name, node)
     lines = [_declaration(symbol, context) for symbol in symbols.values()]
+    held = {letter for symbol in symbols.values() for size in symbol.shape for letter in summands(size)}
+    counted = walk.nodes(*(root for root in (*nodes, *bodies) if root.contains(Size)))
+    lines += [f"{part.name}: size" for part in counted if isinstance(part, Size) and part.name not in held]
     lines += [f"{index.name}: index {index.size}" for index in walk.free_indices(*nodes)]
     moving = context.differential or next((part.variable for part in parts if isinstance(part, Differential)), None)
     if moving is not None:

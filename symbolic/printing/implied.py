@@ -25,6 +25,18 @@ def is_solid(node: Node) -> bool:
     return not node.is_scalar and not is_elastic(node)
 
 
+def is_entrywise(node: Node) -> bool:
+    """Whether a matrix comes from an entry-by-entry operation, so that a number may be added to it."""
+    if isinstance(node, tree.Named):
+        return is_entrywise(node.body)
+    if isinstance(node, tree.Add | tree.Mul | tree.Transpose) or (
+        isinstance(node, tree.Div) and node.denominator.is_scalar
+    ):
+        arrays = [child for child in node.children if not child.is_scalar]
+        return (isinstance(node, tree.Add) or len(arrays) == 1) and any(map(is_entrywise, dict.fromkeys(arrays)))
+    return isinstance(node, tree.Apply | tree.Hadamard | tree.Power | tree.Extreme | tree.Indicator | tree.Div)
+
+
 def _has_side(node: Node, size: Dim) -> bool:
     return any(size in name.shape for name in node.free)
 

@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any
 
 from symbolic import tree
-from symbolic.build import is_inner
+from symbolic.build import is_inner, mul
 from symbolic.context import Context
 from symbolic.functions import FUNCTIONS
 from symbolic.names import GREEK
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
-from symbolic.printing.implied import is_elastic, is_solid, shows_range
+from symbolic.printing.implied import is_elastic, is_entrywise, is_solid, shows_range
 from symbolic.shapes import Dim, is_column, is_matrix, summands
 from symbolic.tree import Node
 
@@ -125,9 +125,11 @@ class Printer:
         return self.dialect.block([[*map(self.text, row)] for row in node.rows], column_of_scalars=column)
 
     def _add(self, node: tree.Add, placed: bool) -> Piece:
-        placed = any(map(is_solid, node.terms))
-        minus = self.dialect.minus
-        first, *others = [self.held(self.piece(term, placed), Level.SIGNED).text for term in node.terms]
+        terms, minus = node.terms, self.dialect.minus
+        if is_matrix(node.shape) and any(term.is_scalar for term in terms) and not is_entrywise(node):
+            terms = tuple(mul(term, tree.Ones(node.shape)) if term.is_scalar else term for term in terms)
+        placed = any(map(is_solid, terms))
+        first, *others = [self.held(self.piece(term, placed), Level.SIGNED).text for term in terms]
         signed = [f" {minus} {text[1:]}" if text[0] == minus else f" + {text}" for text in others]
         return Piece(first + "".join(signed), Level.SUM)
 

@@ -20,10 +20,11 @@ from symbolic.reader.layout import lay_out
 from symbolic.reader.macros import Macros, expand
 from symbolic.reader.parser import parse
 from symbolic.reader.scope import Task
-from symbolic.reader.slopes import is_variable
+from symbolic.reader.slopes import NO_VARIABLE, is_variable
 from symbolic.reader.source import IllShaped, Place
 from symbolic.reader.statements import Side, Sides, split_sides
 from symbolic.reader.syntax import Name, Parsed, bare
+from symbolic.reader.tables import GREEK
 from symbolic.reader.tokens import Token, tokenize
 from symbolic.reader.words import Vocabulary
 from symbolic.shapes import Shape
@@ -113,6 +114,8 @@ def read_variable(text: str, formula: Formula) -> Node:
     'theta'
     """
     context = formula.context
+    if (symbol := context.symbols.get(text)) and symbol in formula.node.free:
+        return symbol
     tokens, whole, declared = _prepared(text, _NOTHING, context)
     parsed = parse(tokens, whole, context_vocabulary(context))
     name = bare(parsed.root)
@@ -124,7 +127,7 @@ def read_variable(text: str, formula: Formula) -> Node:
     held = [part for part in walk.nodes(formula.node) if isinstance(part, Symbol | Named)]
     names = list(dict.fromkeys(part.name for part in held))
     if not is_variable(node) and not isinstance(name, Name):
-        raise whole.error("a derivative is taken by a name, or by an entry of one")
+        raise whole.error(NO_VARIABLE, "For one by sigma^2, say, write v in its place.")
     if not isinstance(base, Symbol | Named) or base.name not in names:
         near = [n for n in names if n.lower() == text.strip().lower()] or get_close_matches(text[:50], names, 1)
         hint = f"Did you mean {near[0]}? " if near else ""
@@ -167,6 +170,8 @@ def _prepared(text: str | Side, given: Given, context: Context) -> tuple[list[To
 
 def _hint(variable: str, macros: Macros, vocabulary: Vocabulary) -> Name | None:
     """The name in the text of a variable. What is wrong with that text is for `read_variable` to say."""
+    if variable in GREEK or (len(variable) == 1 and variable.isascii() and variable.isalpha()):
+        return Name(Place(variable, 0, len(variable)), variable)
     try:
         root = bare(parse(lay_out(expand(tokenize(variable), macros)[0], []), Place(variable, 0, 0), vocabulary).root)
     except InputError:
@@ -183,4 +188,5 @@ def _task(formula: Parsed, given: Given, context: Context, strict: bool = False,
     moving = frozenset(name.full for name in others if name)
     sizes = given.sizes | context_sizes(context) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
-    return Task(given, context, sizes, strict, variable, alone, moving, written)
+    loops = tuple(loop for each in formulas for loop in each.loops)
+    return Task(given, context, sizes, strict, variable, alone, moving, written, loops)

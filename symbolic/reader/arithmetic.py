@@ -18,6 +18,7 @@ from symbolic.reader.terms import A_SCALAR, ANYTHING, Misfit, Term, Want
 from symbolic.shapes import SCALAR
 from symbolic.tree import Node
 
+BARE_ONES = "A 1 that is transposed, or that a row or matrix multiplies, is read as a vector of ones."
 _BESIDE = "is read as an inner product."
 _REGROUPED = 8  # the most factors among which another grouping is looked for
 
@@ -157,11 +158,24 @@ def _suggestion(written: list[tuple[str, Syntax]], k: int, array: Term | None, w
     return Want("column") if array.shape[1] != 1 or sign == "cdot" or arrowed else ANYTHING
 
 
+def _is_ones(written: list[tuple[str, Syntax]], k: int, array: Term | None) -> bool:
+    """Whether factor k is the bare 1 of `A 1` or of `1 1^T`."""
+    sign, factor = written[k]
+    after, following = written[k + 1] if k + 1 < len(written) else ("", None)
+    if not isinstance(factor, Literal) or factor.value != 1 or sign or after:
+        return False
+    outer = isinstance(following, Call) and following.function == "transpose" and is_literal(following.arguments[0], 1)
+    return outer or (array is not None and array.shape[1] != 1 and following is None)
+
+
 def _read_factors(scope: Scope, written: list[tuple[str, Syntax]], want: Want) -> list[tuple[str, Term]]:
     read: list[tuple[str, Term]] = []
     array: Term | None = None
     for k, (sign, factor) in enumerate(written):
         start = len(scope.mentions)
+        if _is_ones(written, k, array):
+            scope.note(BARE_ONES)
+            factor = Filled(factor.place, "ones", ())
         term = scope.term(factor, _suggestion(written, k, array, want))
         read.append((sign, term))
         if not term.is_scalar:
@@ -173,14 +187,33 @@ def _read_factors(scope: Scope, written: list[tuple[str, Syntax]], want: Want) -
                 scope.complain(habits.BROADCAST, start)
             following = written[k + 1][1] if k + 1 < len(written) and not written[k + 1][0] else None
             if scope.is_defined(factor.full) and isinstance(following, Bracket) and isinstance(following.inner, Name):
-                text = factor.place.to(following.place).text
-                scope.note(f"`{text}` is read as a product, since {factor.full} is defined without arguments.")
+                both = factor.place.to(following.place)
+                scope.note("`{}` is read as a product, since {} is defined without arguments.", both, factor.full)
     return read
+
+
+def _with_arguments(scope: Scope, written: list[tuple[str, Syntax]]) -> list[tuple[str, Syntax]]:
+    """The factors, once it is settled whether `tr AB` is `tr(A) B`, as a rule, or `tr(A B)`, where only that fits."""
+    for k, (sign, call) in enumerate(written[:-1]):
+        if isinstance(call, Call) and call.loose:
+            place, key = call.place.to(written[-1][1].place), f"reach of {call.place.start}"
+            if (
+                not scope.strict
+                and call.function in ("tr", "det")
+                and scope.choose(key, habits.either("one", "all")) == "all"
+            ):
+                scope.note(f"In `{place.text}`, {call.function} takes the whole product, since nothing else fits.")
+                product = Factors(place, [("", call.arguments[0]), *written[k + 1 :]])
+                return [*written[:k], (sign, Call(place, call.function, [product]))]
+            scope.note(
+                f"In `{place.text}`, {call.function} takes only `{call.arguments[0].place.text}`. Brackets give it more."
+            )
+    return written
 
 
 def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
     start = len(scope.mentions)
-    read = _read_factors(scope, syntax.factors, want)
+    read = _read_factors(scope, _with_arguments(scope, syntax.factors), want)
     mark, notes = len(scope.sizes.trail), list[str]()
     try:
         product = _fold(scope, read, notes)
@@ -275,6 +308,9 @@ def _multiply(
         if beside:
             notes.append(f"`{whole.text}` {_BESIDE}")
         return [*scalars, inner_product(scope, left, right, whole)], SCALAR
+    if alike and sign == "*" and scope.summing and not scope.strict:
+        notes.append(f"`{whole.text}` is read as a product entry by entry.")
+        return [*scalars, entrywise(scope, whole, "pair the entries of", build.hadamard, left, right)], shape
     if alike:
         hint = "Is a transpose missing? An inner product is x^T y, an outer one x y^T, and entry by entry it is x .* y."
     elif sizes.could(shape[0], right.shape[0]) and shape[0] != 1:
@@ -309,6 +345,7 @@ def divide(scope: Scope, top: Term, bottom: Term, place: Place, notes: list[str]
         if not top.is_scalar and scope.strict:
             raise Misfit(place, "cannot divide {} by {}", top, bottom, hint="To divide entry by entry, write ./.")
         notes.append(f"`{place.text}` is read as a division entry by entry.")
+    scope.divisors.append(bottom)
     term = entrywise(scope, place, "pair the entries of", build.div, top, bottom)
     return term.marked(top.entrywise or not bottom.is_scalar or notes is None)
 

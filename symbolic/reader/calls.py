@@ -9,10 +9,11 @@ from fractions import Fraction
 from symbolic import build, tree
 from symbolic.functions import FUNCTIONS
 from symbolic.reader import habits
-from symbolic.reader.arithmetic import divide, entrywise, in_place, inner_product, square, transposed
+from symbolic.reader.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, square, transposed
+from symbolic.reader.constants import is_literal
 from symbolic.reader.loops import membership, total_or_sum
 from symbolic.reader.scope import Scope
-from symbolic.reader.syntax import Call, Comparison, Literal, Name, Syntax, Table, bare
+from symbolic.reader.syntax import Call, Comparison, Filled, Literal, Name, Syntax, Table, bare
 from symbolic.reader.terms import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
 from symbolic.shapes import SCALAR, Dim
 from symbolic.tree import Node
@@ -66,6 +67,11 @@ def _transpose(scope: Scope, syntax: Call, want: Want) -> Term:
         if base.is_scalar:
             return entrywise(scope, place, "pair", tree.Power, base, scope.term(Name(place, "T")))
         return transposed(base, place)
+    if isinstance(syntax.arguments[0], Literal):
+        if not is_literal(written, 1):
+            raise place.error("a number has no transpose", "A vector of ones is written ones.")
+        scope.note(BARE_ONES)
+        return transposed(scope.term(Filled(written.place, "ones", ())), place)
     matrix = want.kind == "matrix" and not isinstance(written, Name)
     term = scope.term(syntax.arguments[0], want if matrix else A_COLUMN)
     if isinstance(written, Table) and written.flat and term.kind == "column":
@@ -138,14 +144,17 @@ def _norm(scope: Scope, syntax: Call, want: Want) -> Term:
     place, order = syntax.place, re.sub(r"^(L|l|ell)[_^]?|[{}]", "", syntax.option)
     if len(syntax.arguments) == 2:
         written = bare(syntax.arguments[1])
-        order = str(written.value) if isinstance(written, Literal) else written.place.text
+        order = str(written.value) if isinstance(written, Literal) else written.place.text.strip("'\"")
     frobenius = order.lower() in ("f", "fro")
     if (
         not frobenius
         and order
         and not (re.fullmatch(r"\d{1,3}(\.\d{1,3}|/[1-9]\d{0,2})?", order) and Fraction(order) >= 1)
     ):
-        raise place.error("this norm is not supported", "The norms are ||x||_p for a number p >= 1, and ||A||_F.")
+        weighted = f" A weighted length is sqrt(x^T {order} x)." * (len(order) == 1 and order.isupper())
+        raise place.error(
+            "this norm is not supported", "The norms are ||x||_p for a number p >= 1, and ||A||_F." + weighted
+        )
     term = _array(scope, syntax.arguments[0], A_MATRIX if frobenius else A_COLUMN)
     value = Fraction(2 if frobenius or not order else order)
     if term.kind == "matrix" and not frobenius:
@@ -154,7 +163,7 @@ def _norm(scope: Scope, syntax: Call, want: Want) -> Term:
                 place,
                 "the 2-norm of {} is its spectral norm, which is not supported",
                 term,
-                hint="Is the Frobenius norm, ||A||_F, meant?",
+                hint="For the Frobenius norm, write _F in place of _2. If it is a vector, declare its length.",
             )
         scope.note(
             f"`{place.text}` is read as " + (f"the {value}-norm of all entries." if order else "the Frobenius norm.")

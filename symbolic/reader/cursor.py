@@ -90,6 +90,10 @@ class Cursor:
         if sign in RELATIONS:
             hint = "A comparison goes in square brackets, as in [z > 0]." if sign != "=" else "Give one side of it."
             return token.place.error(f"one formula is wanted, and {token.place.text} makes this a statement", hint)
+        if sign == "dots":
+            return token.place.error("dots are not read", "Write it as a sum, such as sum_i x_i.")
+        if sign == ".":
+            return token.place.error("a full stop cannot stand here", "An inner product is x^T y, or dot(x, y).")
         if sign == "words":
             return token.place.error("words stand here in the middle of a formula")
         return token.place.error(f"{token.place.text} cannot stand here")

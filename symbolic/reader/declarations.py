@@ -18,7 +18,7 @@ from symbolic.reader.shape_grammar import read_dim, read_family, read_shape, ung
 from symbolic.reader.source import Place
 from symbolic.reader.statements import depths
 from symbolic.reader.syntax import Name, Parsed, spell
-from symbolic.reader.tokens import COLUMN, NEWLINE, Token, tokenize
+from symbolic.reader.tokens import COLUMN, NEWLINE, Token, take_argument, tokenize
 from symbolic.reader.words import INDEX_LETTERS, Vocabulary
 from symbolic.shapes import SCALAR, Dim, Shape, describe, is_column, is_matrix
 from symbolic.tree import Property
@@ -37,9 +37,22 @@ def parse_given(text: str, macros: Macros, outer: Vocabulary) -> Given:
     tokens, macros = expand(tokenize(text), macros)
     notes: list[str] = []
     reader = _Declarations(outer)
-    for statement in _statements(lay_out(tokens, notes)):
+    for statement in _statements(lay_out(_undressed(tokens), notes)):
         reader.statement(statement)
     return replace(reader.finish(), macros=macros, notes=tuple(notes))
+
+
+def _undressed(tokens: list[Token]) -> list[Token]:
+    """The tokens with the words of `\\text{ is symmetric}` set free, since they declare something and are no remark."""
+    stack, done = tokens[::-1], []
+    while stack:
+        token = stack.pop()
+        inner = take_argument(stack[:], token) if token.text in tables.TEXTS else []
+        if any(word.text.lower() in (*PROPERTIES, "definite", "rows", "columns") for word in inner):
+            done += take_argument(stack, token)
+        else:
+            done.append(token)
+    return done
 
 
 def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:

@@ -28,7 +28,8 @@ from symbolic.reader.tokens import COLUMN, GLUED, QUAD, Token
 from symbolic.reader.words import Vocabulary
 
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
-_SCRIPTS = frozenset(["^", "_", "'", ".T", ".^", "**"])
+_SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**"])
+_METHODS = frozenset(["dot", "sum", "mean", "tr", "transpose"])
 _CONDITIONS = COMPARISONS | {"in", "notin"}
 
 
@@ -88,8 +89,26 @@ class Expressions(Cursor, ABC):
                 before, gap = factors[-1][1], self.token.gap
                 factors.append(("", self.factor()))
                 _refuse_slips(before, factors[-1][1], gap)
+                if gap == GLUED:
+                    self.refuse_fallen_script(before, factors[-1][1])
             else:
                 return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
+
+    def refuse_fallen_script(self, left: Syntax, right: Syntax) -> None:
+        """Refuse `wT x` and `||x||2`, which is how a superscript comes out of a PDF."""
+        if left.place.end != right.place.start:
+            return
+        if isinstance(left, Name | Bracket) and isinstance(right, Name) and right.place.text == "T":
+            fallen = "T" not in self.vocabulary.words and self.opens()
+        else:
+            closed = left.function == "norm" if isinstance(left, Call) else left.place.text.endswith(")")
+            fallen = closed and isinstance(right, Literal) and right.value in (2, 22) and not self.opens()
+        if fallen:
+            mark = right.place.text[-1]
+            raise right.place.error(
+                f"this {mark} may be a superscript that was lost in copying",
+                f"Write ^{mark}, or a space for a product.",
+            )
 
     def opens(self) -> bool:
         """Whether another factor starts here."""
@@ -131,25 +150,39 @@ class Expressions(Cursor, ABC):
         first, depth = self.token.place, self.depth
         base = self.primary()
         scripts = 0
-        while self.sign in _SCRIPTS or (
-            self.sign in ("|", "|>") and isinstance(bare(base), Slope) and self.evaluates()
+        while (
+            self.sign in _SCRIPTS
+            or self.has_method()
+            or (self.sign in ("|", "|>") and isinstance(bare(base), Slope) and self.evaluates())
         ):
             scripts += 1
             if scripts > 2:
                 self.deeper()
             if self.sign in _SCRIPTS:
                 base = self.script(base, first)
+            elif self.sign == ".":
+                base = self.method(base, first)
             else:
                 self.point(bare(base))
         self.depth = depth
         return base
 
+    def has_method(self) -> bool:
+        """Whether NumPy's `.dot(w)`, `.sum()` or the like comes next."""
+        return self.sign == "." and self.tokens[self.at + 1].text in _METHODS and self.signs[self.at + 2] == "("
+
+    def method(self, base: Syntax, first: Place) -> Syntax:
+        self.at += 1
+        name = self.take().text
+        others = [] if self.accept("(", ")") else [item for row in self.rows(self.take()) for item in row]
+        return Call(self.since(first), name, [base, *others])
+
     def script(self, base: Syntax, first: Place) -> Syntax:
         token = self.take()
-        if token.text in ("'", ".T"):
+        if token.text in ("'", ".T", "top"):
             return Call(self.since(first), "transpose", [base], token.text)
         if token.text == "_":
-            if self.accept("+") or self.accept("{", "+", "}"):
+            if (self.glued() and self.accept("+")) or self.accept("{", "+", "}"):
                 return Call(self.since(first), "relu", [base])
             lower, _ = self.subscripts()
             return Subscripted(self.since(first), base, lower)

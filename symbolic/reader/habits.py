@@ -12,7 +12,7 @@ Options = tuple[tuple[str, int], ...]
 
 _VECTORS = words("x w theta beta u v")
 _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
-_SCALAR_CAPITALS = words("C J K L M N R T Z")
+_SCALAR_CAPITALS = words("C D J K L M N R T Z")
 COUNTS = ("n", "m", "N")
 
 # What it costs a reading to need one of these.
@@ -52,6 +52,8 @@ def kinds(full: str, name: Name, want: Want) -> Options:
             return (
                 either("column", "matrix") if want.kind == "column" and not want.firm else either("matrix", "column", 2)
             )
+        if letter == "T" and want == Want("column"):  # targets
+            return ("column", 0), ("matrix", 1), ("scalar", 1)
         if (letter not in _SCALAR_CAPITALS and len(letter) == 1) or is_bold(name):
             return (("matrix", 0),)
         scalar = (
@@ -59,10 +61,12 @@ def kinds(full: str, name: Name, want: Want) -> Options:
             or (want.kind == "scalar" and letter in _SCALAR_CAPITALS)
             or (name.font == "mathcal" and letter == "L")
         )
-        return either("scalar", "matrix") if scalar else either("matrix", "scalar", 2 if len(letter) == 1 else 6)
+        if scalar:
+            return either("scalar", "matrix", 4 if full == "N" else 1)
+        return either("matrix", "scalar", 2 if len(letter) == 1 else 6)
     if is_bold(name):
         return (("column", 0),)
-    if is_vector(name) and not full.endswith("_bar"):
+    if is_vector(name) and (full != "beta" or want.kind == "column") and not full.endswith("_bar"):
         return either("scalar", "column") if want == ("scalar", True) else either("column", "scalar", 2)
     if letter in _SCALARS:
         return either("column", "scalar") if want == ("column", True) else either("scalar", "column", 4)
@@ -76,6 +80,6 @@ def new_shape(name: str, kind: str, sizes: Sizes, data: bool = False) -> Form:
     if kind == "column":
         letter = "d" if name in ("w", "theta", "beta") else "n" if name == "x" else ""
         return sizes.new(letter, USUAL if letter else ANY), 1
-    if data or name == "X":
+    if data or name in ("X", "X_tilde", "Phi"):
         return sizes.new("n", SAMPLES), sizes.new("d", FEATURES)
     return sizes.new(), sizes.new()

@@ -9,9 +9,9 @@ from numeric.errors import InputError
 from symbolic import tree
 from symbolic.context import Context, Definition, Family
 from symbolic.formula import Formula
-from symbolic.reader import arithmetic, calls, constants, lookup, loops, slopes, syntax
+from symbolic.reader import arithmetic, calls, cases, constants, entries, lookup, loops, slopes, syntax, uses
 from symbolic.reader.scope import Rules, Scope, Task
-from symbolic.reader.sizes import CONSTANT, SAMPLES, is_open
+from symbolic.reader.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
 from symbolic.reader.source import MAX_NESTING
 from symbolic.reader.syntax import Name, Parsed
 from symbolic.reader.terms import Builder, Misfit, Term, Want
@@ -23,14 +23,15 @@ _RULES: Rules = {
     syntax.Filled: constants.filled,
     syntax.Table: constants.table,
     syntax.Name: lookup.lookup,
-    syntax.Subscripted: lookup.subscripted,
-    syntax.Use: lookup.use,
+    syntax.Subscripted: entries.subscripted,
+    syntax.Use: uses.use,
     syntax.Bracket: arithmetic.bracket,
     syntax.Terms: arithmetic.terms,
     syntax.Factors: arithmetic.factors,
     syntax.Raised: arithmetic.raised,
     syntax.Call: calls.call,
     syntax.Comparison: calls.comparison,
+    syntax.Cases: cases.cases,
     syntax.Loop: loops.loop,
     syntax.Slope: slopes.slope,
 }
@@ -84,6 +85,8 @@ class Job:
             term = scope.term(root, Want(Term(self.shape, root.place, tree.Pi).kind) if self.shape else Want())
         if scope.nesting + self.formula.nesting > MAX_NESTING + 1:
             raise root.place.too_deep()
+        slopes.expect_derivative(scope, term)
+        loops.note_stray_indices(scope, self.formula)
         for name, declared in given.declared.items():
             if name not in given.defined:
                 scope.symbol(name, declared.name)
@@ -159,9 +162,8 @@ def _settle(job: Job, best: _Attempt, forced: dict[str, str], key: str, name: Na
             f"{name.full} may be entry {letter} of {name.stem}, or a whole vector such as an iterate",
             f"Declare `{letter}: index n` for an entry, or `{name.full}: n` for a vector, with its size for n.",
         )
-    best.scope.note(
-        f"{name.full} is read as " + (f"an entry of {name.stem}." if chosen == "entry" else "a whole vector.")
-    )
+    reading = "an entry of {}." if chosen == "entry" else "a whole vector."
+    best.scope.note("{} is read as " + reading, name.full, name.stem)
 
 
 def _name_sizes(scope: Scope) -> list[str]:
@@ -175,18 +177,25 @@ def _name_sizes(scope: Scope) -> list[str]:
     return scope.sizes.name_the_rest(taken)
 
 
+def _is_no_matrix(term: Term) -> bool:
+    return term.kind != "matrix"
+
+
 def _count_samples(scope: Scope) -> list[str]:
     """Read an undeclared n, as in 1/n, as the number of samples if that has no letter yet."""
     letters = []
     for letter, term in scope.counts.items():
         samples = [unknown for unknown in scope.sizes.open() if unknown.rank == SAMPLES]
+        if not samples and any(divisor.holds(term) for divisor in scope.divisors):
+            rows = [found(symbol.shape[0]) for symbol in sorted(scope.symbols.values(), key=_is_no_matrix)]
+            samples = [size for size in rows if isinstance(size, Unknown)]
         if samples and not scope.strict and letter not in scope.task.moving:
             samples[0].value = letter
             term.node = tree.Size(letter)
             del scope.symbols[letter]
             scope.inferred.discard(letter)
             letters.append(letter)
-            scope.note(f"{letter} is read as the number of samples.")
+            scope.note("{} is read as the number of samples.", letter)
     return letters
 
 
@@ -202,7 +211,7 @@ def _fix_sizes(scope: Scope) -> list[str]:
     for unknown in sizes.open():
         if len(task.sizes) == 1 and (unknown.rank == CONSTANT or (task.strict and not scope.inferred)):
             (unknown.value,) = task.sizes
-            scope.note(f"A size that nothing fixes is read as {unknown.value}, the only size there is.")
+            scope.note("A size that nothing fixes is read as {}, the only size there is.", *task.sizes)
     return letters + _name_sizes(scope)
 
 

@@ -27,14 +27,13 @@ from symbolic.reader.tokens import (
 )
 
 _REASONS = tables.words("since because as by using where with from recall note")
+_CONDITIONS, _OTHERWISE = tables.words("if when for whenever"), tables.words("otherwise else elsewhere")
 _CASES = tables.words("if otherwise when else unless")
 
 
 def lay_out(tokens: list[Token], notes: list[str]) -> list[Token]:
     """The tokens that carry meaning. A formula that is left out as part of a remark is added to `notes`."""
-    if not any(
-        token.kind == "command" or token.text in "$&~" or token.text in SIGNS or token.text == "..." for token in tokens
-    ):
+    if not any(token.kind == "command" or token.text in "$&~" or token.text in SIGNS for token in tokens):
         return tokens
     return _Layout(tokens, notes, 0).run()
 
@@ -47,7 +46,7 @@ def starts_operand(token: Token) -> bool:
     return token.kind != "sign" or token.text in _STARTS
 
 
-_STARTS = frozenset(BRACKETS) | tables.words("| ‖ frac sqrt nabla partial sum prod")
+_STARTS = frozenset(BRACKETS) | tables.words("| ‖ frac sqrt nabla partial sum prod cases")
 
 
 class _Layout:
@@ -64,7 +63,7 @@ class _Layout:
             token = self.stack.pop()
             if token.gap > self.gap:
                 self.gap = token.gap
-            if token.kind != "command" and token.text not in ("$", "&", "~", "..."):
+            if token.kind != "command" and token.text not in ("$", "&", "~") and not self.is_case_word(token):
                 self.emit(token.as_("sign", SIGNS[token.text]) if token.text in SIGNS else token)
                 continue
             try:
@@ -80,6 +79,9 @@ class _Layout:
             else:
                 self.done.append(token if token.gap >= self.gap else token.after(self.gap))
                 self.gap = GLUED
+
+    def is_case_word(self, token: Token) -> bool:
+        return "cases" in self.matrices and token.text.lower() in _CONDITIONS | _OTHERWISE
 
     def wants_argument(self, back: int = 1) -> bool:
         return len(self.done) >= back and self.done[-back].text in ("^", "_", "sqrt")
@@ -108,7 +110,9 @@ class _Layout:
 
     def command(self, token: Token) -> None:
         text = token.text
-        if text in SIGNS:
+        if self.is_case_word(token):
+            self.emit(token.as_("sign", "," if text.lower() in _CONDITIONS else "otherwise"))
+        elif text in SIGNS:
             self.emit(token.as_("sign", SIGNS[text]))
             if SIGNS[text] == "frac":
                 self.fraction(token)
@@ -127,7 +131,7 @@ class _Layout:
             if "^" not in raised[-1:] and raised[-2:] not in (["^", "{"], ["^", "-"]) and raised != ["^", "{", "-"]:
                 self.emit(token.as_("sign", "^"))
             self.emit(token.as_("sign", "top"))
-        elif text[1:].lower() in FUNCTION_NAMES:
+        elif text[1:].lower() in FUNCTION_NAMES and text not in tables.UNSUPPORTED and text not in tables.SILENT:
             self.emit(token.as_("function", FUNCTION_NAMES[text[1:].lower()]))
         elif text in tables.TEXTS:
             self.remark(token)
@@ -220,16 +224,20 @@ class _Layout:
         begins = token.text == r"\begin"
         if begins and name in ("alignat", "alignedat", "array"):
             take_argument(self.stack, token)
+        if name == "array" and begins and self.done and self.done[-1].text == "⦃":
+            name, self.gap = "cases", max(self.gap, self.done.pop().gap)
+        elif name in tables.CASES or (name == "array" and not begins and self.matrices[-1:] == ["cases"]):
+            name = "cases"
         if name == "array" and begins and not (self.done and self.done[-1].text in ("[", "(")):
             name = "aligned"
         if name in tables.LAYOUTS or (name == "array" and not begins and name not in self.matrices):
             self.gap = max(self.gap, ROW)
-        elif name not in tables.MATRICES:
-            hint = "Write each case with an indicator, such as [z > 0] z." if "cases" in name else ""
-            raise token.place.error(f"the environment {name[:30]} is not read", hint)
+        elif name not in tables.MATRICES | tables.CASES:
+            raise token.place.error(f"the environment {name[:30]} is not read")
         elif begins:
             self.matrices.append(name)
-            self.emit(*[token.as_("sign", "|<")] * (name == "vmatrix"), token.as_("sign", "begin"))
+            before = {"vmatrix": ["|<"], "cases": ["cases"]}.get(name, [])
+            self.emit(*(token.as_("sign", sign) for sign in (*before, "begin")))
         elif self.matrices and self.matrices.pop() == name:
             if self.done[-1].text == ";":
                 self.done.pop()
@@ -294,6 +302,8 @@ class _Layout:
         inner = take_argument(stack, token)
         if not inner:
             return None
+        if self.is_case_word(inner[0]):
+            return stack.extend(reversed(inner))
         word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
         apart = self.gap >= WIDE or not done or inner[0].gap > GLUED
         ahead = stack[-1].text if stack else ""
@@ -301,14 +311,19 @@ class _Layout:
         goes_on = bool(ahead) and ahead not in tables.ROW_ENDS and ahead not in ("&", r"\end", r"\quad", r"\qquad")
         if word.lower() in FUNCTION_NAMES and (goes_on or not apart):
             return self.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
+        if word == "or" and "cases" in self.matrices:
+            raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
         if word == "and":
             return self.emit(token.as_("sign", "and"))
         spaced = token.place.source[inner[-1].place.end : inner[-1].place.end + 1] == " "
         names = not done and (not ahead or ahead in ("=", ":=", ":", "&"))
+        used |= bool(done) and done[-1].text in ("in", "notin")
         if word and len(inner) == 1 and not spaced and (used or not apart or names) and word not in _REASONS:
             return self.splice(token, [inner[0]._replace(font="mathrm")])
         if inner[0].text.lower() in _CASES and done:
-            raise token.place.error("cases are not read", "Write each case with an indicator, such as [z > 0] z.")
+            raise token.place.error(
+                "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
+            )
         if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
             done.pop()
         elif done and done[-1].text in OPERATORS and goes_on:

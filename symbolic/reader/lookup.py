@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from symbolic import build, tree
 from symbolic.reader import habits
 from symbolic.reader.constants import filled
+from symbolic.reader.entries import is_letter, positions, select, subset
 from symbolic.reader.given import Axis
 from symbolic.reader.habits import either, is_capital
 from symbolic.reader.scope import Scope
-from symbolic.reader.sizes import Extent
 from symbolic.reader.source import Place
-from symbolic.reader.syntax import Filled, Name, Raised, Subscripted, Use, spell
+from symbolic.reader.syntax import Filled, Name, Raised, spell
 from symbolic.reader.terms import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.uses import named
 from symbolic.shapes import SCALAR
@@ -24,6 +23,8 @@ _SHIFTED = re.compile(r"([a-zA-Z]+)[-+].*")
 
 def lookup(scope: Scope, name: Name, want: Want) -> Term:
     stem = stem_of(scope, name)
+    if stem in scope.elements and not name.scripts:
+        return _member(scope, stem, name, (scope.elements[stem],), want if scope.is_declared(stem) else A_COLUMN)
     if not name.lower and not name.upper:
         return _unscripted(scope, stem, name, want)
     full = spell(stem, name.lower, name.upper, name.commas)
@@ -49,8 +50,10 @@ def stem_of(scope: Scope, name: Name) -> str:
     barred = stem + "_bar"
     if scope.is_known(barred) or scope.is_known(spell(barred, name.lower, name.upper)):
         return barred
-    if name.lower or name.upper or not scope.formula or r"\bar" in scope.context.spellings.get(stem, ""):
+    if not scope.formula or r"\bar" in scope.context.spellings.get(stem, ""):
         return stem
+    if name.scripts:
+        return barred if name.full in scope.formula.unbarred else stem
     dresses = scope.formula.dresses.get(stem, set())
     if "bar" not in dresses or dresses.isdisjoint(["plain", "indexed"]):
         return stem
@@ -60,10 +63,6 @@ def stem_of(scope: Scope, name: Name) -> str:
     if scope.is_declared(stem) or (variable and variable.full == stem):
         return scope.choose(f"bar of {stem}", either(stem, barred))
     return barred
-
-
-def _is_letter(script: str) -> bool:
-    return (len(script) == 1 and script.isalpha()) or script == "ell"
 
 
 def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
@@ -89,6 +88,8 @@ def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         return scope.index(stem, place).term.at(place)
     if scope.is_known(stem):
         return whole(scope, stem, name, want)
+    if is_capital(stem) and any(loop.chooses_from(stem) for loop in scope.task.loops):
+        return subset(scope, name)
     if stem in scope.task.sizes:
         return fixed(tree.Size(stem), place)
     if stem == "I":
@@ -117,7 +118,7 @@ def is_euler(scope: Scope, name: Name) -> bool:
 def _counts(scope: Scope, stem: str, script: str) -> bool:
     """Whether a script of this stem is surely a position."""
     if stem in scope.families or scope.is_indexed(stem) or stem in scope.given.members:
-        return _is_letter(script) or (script.isdigit() and script != "0")
+        return is_letter(script) or (script.isdigit() and script != "0")
     return script in ("i", "j") or scope.is_index(script)
 
 
@@ -169,9 +170,9 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         if len(lower) == 1 or all(script in scope.task.sizes and not scope.is_index(script) for script in lower):
             return filled(scope, Filled(place, "eye", lower), want)
         return select(scope, filled(scope, Filled(place, "eye", ()), want), lower, place)
-    pair = len(lower) == 2 and all(_is_letter(script) or script.isdigit() for script in lower)
+    pair = len(lower) == 2 and all(is_letter(script) or script.isdigit() for script in lower)
     unit = stem == "e" and _counts(scope, "", lower[0]) and len(lower) == 1 and want != ("scalar", True)
-    if not taken and (unit or (stem == "delta" and pair and any(map(_is_letter, lower)))):
+    if not taken and (unit or (stem == "delta" and pair and any(map(is_letter, lower)))):
         return select(scope, filled(scope, Filled(place, "eye", ()), want), (":", *lower) if unit else lower, place)
     if len(lower) > 1 and scope.is_declared(labelled := spell(stem, lower[:1])):
         return select(scope, whole(scope, labelled, name), lower[1:], place)
@@ -179,7 +180,7 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         return _member(scope, stem, name, tuple(lower[0]), want)
     doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
     counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
-    if counted or ":" in lower or (pair and _matrix_of(scope, stem)):
+    if counted or _is_like_summed(scope, stem, name) or ":" in lower or (pair and _matrix_of(scope, stem)):
         return _member(scope, stem, name, lower, want)
     if len(lower) == 1 and _is_entry(scope, stem, name, want):
         term = _member(scope, stem, name, lower, ANYTHING, entry=True)
@@ -189,14 +190,24 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     return whole(scope, full, name, want, like=_like(stem, lower[0]) if lower[0] != "0" else "")
 
 
+def _is_like_summed(scope: Scope, stem: str, name: Name) -> bool:
+    """Whether `z_k` is one of the `z_j` that a sum runs over."""
+    task, script = scope.task, name.lower[0]
+    if len(name.lower) > 1 or not is_letter(script) or not script.islower() or script in (*task.sizes, "t"):
+        return False
+    if name.full in task.moving or scope.is_known(name.full) or is_capital(stem) or is_iterated(scope, stem):
+        return False
+    return (script in "kl" or task.has_whole(stem)) and task.is_summed(stem)
+
+
 def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
     """Whether `x_2` or `c_k` is an entry of a vector, and not a name of its own."""
     script, full = name.lower[0], spell(stem, name.lower)
-    if scope.gathering and _is_letter(script) and not scope.is_known(full):
+    if scope.gathering and is_letter(script) and not scope.is_known(full):
         return True
     if (
         script == "0"
-        or not (script.isdigit() or _is_letter(script))
+        or not (script.isdigit() or is_letter(script))
         or (is_capital(stem) and not scope.is_declared(stem))
     ):
         return False
@@ -243,7 +254,7 @@ def _member(scope: Scope, stem: str, name: Name, scripts: tuple[str, ...], want:
     if scope.is_indexed(stem):
         meaning = scope.meaning(stem, place)
         own, rest = scripts[: len(meaning.indices)], scripts[len(meaning.indices) :]
-        term = named(scope, stem, meaning, place, [], _positions(scope, stem, own, place))
+        term = named(scope, stem, meaning, place, [], positions(scope, stem, own, place))
         return select(scope, term, rest, place) if rest else term
     if stem not in scope.families and not entry and (len(scripts) == 1 or name.upper):
         _infer_family(scope, stem, name, scripts[0], want)
@@ -258,7 +269,7 @@ def _member(scope: Scope, stem: str, name: Name, scripts: tuple[str, ...], want:
     base = whole(scope, stem, name, kind="column")
     axes = [axis for matrix, axis, _ in scope.families.values() if matrix == stem]
     if base.kind == "matrix" and len(axes) == 1:
-        scope.note(f"`{place.text}` is read as one of the {axes[0]} of {stem}, written as a column.")
+        scope.note("`{}` is read as one of the " + axes[0] + " of {}, written as a column.", place, stem)
         return _sample(scope, base, axes[0], scripts, name)
     return select(
         scope,
@@ -288,7 +299,7 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
             scope.inferred.add(stem)
             scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
         return
-    if is_capital(stem) and stem != "Y" and not member:
+    if is_capital(stem) and stem not in ("Y", "N") and not member:
         raise place.error(
             f"{stem} is not declared, and may be a vector or a matrix here",
             f"Declare {stem}: n, or {stem}: n x d rows {stem.lower()}_i.",
@@ -297,9 +308,8 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
     start = len(scope.mentions)
     if not member or not member.shape:
         used = scope.task.has_whole(stem)
-        sample = want == A_COLUMN or (
-            not used and (want.kind == "column" or habits.is_bold(name) or (data and stem == "x"))
-        )
+        datum = stem == "x" and (data or (bool(name.upper) and want.kind != "scalar"))
+        sample = want == A_COLUMN or (not used and (want.kind == "column" or habits.is_bold(name) or datum))
         if is_capital(stem) or (scope.strict and data and stem != "x"):
             return
         if (
@@ -318,83 +328,9 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
         scope.inferred.add(matrix)
         shape = habits.new_shape(matrix, "matrix", scope.sizes, data=True)
         scope.add_symbol(matrix, shape, place, member.properties if member else frozenset())
-    scope.families[stem] = matrix, "rows", letter if _is_letter(letter) else "i"
+    scope.families[stem] = matrix, "rows", letter if is_letter(letter) else "i"
     term = scope.symbol(matrix, Name(place, matrix))
     if member and member.shape and not scope.sizes.unify(term.shape[1], member.shape[0]):
         raise Misfit(
             place, f"the rows of {matrix} have length {{}}, and not {{}}", Sized(term.shape[1]), Sized(member.shape[0])
         )
-    scope.note(f"{spell(stem, (letter,))} is read as row {letter} of {matrix}, written as a column.")
-
-
-def _position(scope: Scope, script: str, size: Extent, place: Place) -> Term:
-    if script.isdigit():
-        if script == "0":
-            raise place.error("entries are counted from 1")
-        return fixed(tree.Number(Fraction(script)), place)
-    if not (_is_letter(script) or scope.is_index(script)):
-        raise place.error("an entry is named by an index or a number")
-    if script in scope.task.sizes and not scope.is_index(script) and script not in "ijkl":
-        raise place.error(f"{script} is a size, and an entry is named by an index or a number")
-    index = scope.index(script, place)
-    if not scope.sizes.unify(index.size, size):
-        cause = f"{script} runs to {{}}, but in `{place.text.replace('{}', '')}` it must run to {{}}"
-        raise Misfit(
-            place, cause, Sized(index.size), Sized(size), hint="Are two indices swapped, or is a limit of a sum wrong?"
-        )
-    return index.term
-
-
-def _positions(scope: Scope, stem: str, scripts: tuple[str, ...], place: Place) -> list[Term]:
-    indices = scope.meanings[stem].indices
-    if len(scripts) != len(indices):
-        raise place.error(f"{stem} is defined with {len(indices)} indices")
-    return [_position(scope, script, index.size, place) for script, index in zip(scripts, indices, strict=True)]
-
-
-def select(scope: Scope, base: Term, scripts: tuple[str, ...], place: Place) -> Term:
-    """Part of a vector or matrix. A colon stands for all of a side."""
-    kind = base.kind
-    if kind == "matrix" and len(scripts) == 1 and re.fullmatch("[1-9]{2}", scripts[0]):
-        scripts = tuple(scripts[0])
-    if len(scripts) != {"scalar": 0, "matrix": 2}.get(kind, 1) or set(scripts) == {":"}:
-        hint = "Write A_{ij} for an entry, or declare a name for the rows: X: n x d rows x_i." * (kind == "matrix")
-        raise Misfit(place, "these subscripts do not fit {}", base, hint=hint)
-    sides = scripts if kind == "matrix" else (*scripts, ":") if kind == "column" else (":", *scripts)
-    row, column = (
-        None if s == ":" else _position(scope, s, size, place) for s, size in zip(sides, base.shape, strict=True)
-    )
-    return Term((1 if row else base.shape[0], 1 if column else base.shape[1]), place, tree.Entry, base, row, column)
-
-
-def subscripted(scope: Scope, syntax: Subscripted, want: Want) -> Term:
-    base = scope.term(syntax.base, Want("column" if len(syntax.lower) == 1 else "matrix", True))
-    return select(scope, base, syntax.lower, syntax.place)
-
-
-def use(scope: Scope, syntax: Use, want: Want) -> Term:
-    """A defined function at its arguments."""
-    name, place = syntax.name, syntax.place
-    full = name.full if scope.is_defined(name.full) else name.stem
-    if not scope.is_defined(full):
-        raise name.place.error(f"{name.full} is not defined")
-    meaning = scope.meaning(full, name.place)
-    positions = _positions(scope, full, name.lower, place) if meaning.indices else []
-    wants = [Want(parameter.kind, not parameter.is_scalar) for parameter in meaning.parameters]
-    arguments = [
-        scope.term(argument, wants[k] if k < len(wants) else ANYTHING) for k, argument in enumerate(syntax.arguments)
-    ]
-    if syntax.primes:
-        parameter, body = meaning.parameters[0], meaning.body
-        if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
-            raise place.error("a prime is read on a scalar function of one argument", "Write grad_x(f), or (f(x))^T.")
-        rows = parameter.shape[0]
-        slope = Term(
-            (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
-        )
-        meaning = replace(meaning, body=slope)
-        arguments = arguments or [parameter]
-        if parameter.is_scalar and not arguments[0].is_scalar:
-            hint = "Define the derivative under a name of its own."
-            raise Misfit(place, f"{full}' is read at a scalar, and not at {{}}", arguments[0], hint=hint)
-    return named(scope, full + "'" * syntax.primes, meaning, place, arguments, positions)

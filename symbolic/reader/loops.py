@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from symbolic import build, tree
 from symbolic.reader import habits
 from symbolic.reader.constants import is_literal
-from symbolic.reader.lookup import select
+from symbolic.reader.entries import select, subset
 from symbolic.reader.scope import Counter, Scope
 from symbolic.reader.sizes import found
 from symbolic.reader.source import MAX_SIZE, Place
-from symbolic.reader.syntax import Bracket, Comparison, Factors, Literal, Loop, Name, Syntax, Terms, bare
+from symbolic.reader.syntax import Bracket, Comparison, Factors, Literal, Loop, Name, Parsed, Syntax, Terms, bare
 from symbolic.reader.terms import A_COLUMN, Misfit, Sized, Term, Want
+from symbolic.reader.words import INDEX_LETTERS
 from symbolic.shapes import SCALAR, Dim, total
 from symbolic.tree import Index, Node
 
@@ -22,6 +23,7 @@ class _Limits:
     letters: list[Name] = field(default_factory=list)
     conditions: list[Syntax] = field(default_factory=list)
     upper: Syntax | None = None
+    elements: dict[str, str] = field(default_factory=dict)
 
 
 def _letter(syntax: Syntax) -> Name | None:
@@ -75,6 +77,17 @@ def _limit(scope: Scope, syntax: Loop, item: Comparison, limits: _Limits) -> Non
         limits.upper = sides[2]
         return
     first = _letter(sides[0])
+    if first and relations == ["in"] and isinstance(sides[1], Name) and _is_element(scope, first, syntax):
+        subset(scope, sides[1])
+        free = (k for k in "ijklpqrs" if not (scope.is_index(k) or scope.is_known(k) or k in scope.task.sizes))
+        index = Name(first.place, next(free, "ell"))
+        limits.letters.append(index)
+        limits.elements[first.stem] = index.stem
+        limits.conditions.append(Comparison(item.place, [index, sides[1]], relations))
+        scope.note(
+            "`{}` is read as running over the samples {} in a fixed set.", item.place, f"{first.stem}_{index.stem}"
+        )
+        return
     if (
         not first
         or first.stem in [letter.stem for letter in limits.letters]
@@ -91,23 +104,23 @@ def _limit(scope: Scope, syntax: Loop, item: Comparison, limits: _Limits) -> Non
         limits.upper = sides[1].inner
     else:
         limits.conditions.append(item)
-        if (
-            middle
-            and len(sides) == 2
-            and first.stem < middle.stem <= "l"
-            and not _stands_outside(scope, middle.stem, syntax.place)
-        ):
+        if middle and len(sides) == 2 and first.stem < middle.stem <= "l" and not _stands_outside(scope, middle.stem):
             limits.letters.append(middle)
-            scope.note(f"The sum over `{item.place.text}` is read as one over both {first.stem} and {middle.stem}.")
+            scope.note("The sum over `{}` is read as one over both {} and {}.", item.place, first.stem, middle.stem)
 
 
-def _stands_outside(scope: Scope, letter: str, place: Place) -> bool:
-    """Whether a letter means something outside a sum."""
+def _is_element(scope: Scope, member: Name, syntax: Loop) -> bool:
+    """Whether the y of `sum_{y in M}` is a sample, and not an index."""
+    names = scope.formula.scripted_within(syntax.place) if scope.formula else []
+    return member.stem not in INDEX_LETTERS and not any(member.stem in name.scripts for name in names)
+
+
+def _stands_outside(scope: Scope, letter: str) -> bool:
+    """Whether a letter means something outside the sums that name it."""
     formula, variable = scope.formula, scope.task.variable
     if scope.is_index(letter) or scope.is_known(letter) or letter in scope.task.sizes or not formula:
         return True
-    inside = sum(name.lower.count(letter) for name in formula.scripted_within(place))
-    return formula.subscripts[letter] > inside or (variable is not None and letter in variable.lower)
+    return letter in formula.unsummed or (variable is not None and letter in variable.lower)
 
 
 def _size(scope: Scope, syntax: Syntax) -> Dim | None:
@@ -136,13 +149,15 @@ def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
         _upper_condition(scope, upper, limits, counters)
     outer, scope.bound = scope.bound, scope.bound | {counter.letter: counter for counter in counters}
     gathered: dict[str, Counter] = {}
-    scope.gathering += [] if counters else [gathered]
+    elements, scope.elements = scope.elements, scope.elements | limits.elements
+    gathering = scope.gathering
+    if not counters:
+        scope.gathering = [*([] if _has_one_index(scope, place) else gathering), gathered]
     body = scope.term(syntax.body, want if syntax.kind == "sum" else Want("scalar"))
     conditions = [_condition(scope, condition) for condition in limits.conditions]
-    scope.bound = outer
+    scope.bound, scope.elements, scope.gathering = outer, elements, gathering
     if not counters:
-        scope.gathering.pop()
-        if not gathered and not syntax.below and syntax.kind == "sum" and not body.is_scalar:
+        if not gathered and not syntax.below and not upper and syntax.kind == "sum" and not body.is_scalar:
             return Term(SCALAR, place, tree.Total, body)
         counters = [_the_index(scope, gathered, place)]
     for counter in counters:
@@ -164,6 +179,20 @@ def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
     return body
 
 
+def _has_one_index(scope: Scope, place: Place) -> bool:
+    """Whether a sum's text has only one script, which is then its own even inside another sum that names no index."""
+    names = scope.formula.scripted_within(place) if scope.formula else []
+    return len({script for name in names for script in name.scripts}) == 1
+
+
+def note_stray_indices(scope: Scope, formula: Parsed) -> None:
+    """Warn of `sum_i a_i + b_i`, whose second term is outside the sum."""
+    for letter in scope.free:
+        declared = letter in scope.given.indices or letter in scope.context.indices or letter in scope.expected
+        if not declared and letter in formula.unsummed and any(loop.letters == {letter} for loop in formula.loops):
+            scope.note("{} also stands outside its sum, which ends at the next + or -. Are brackets missing?", letter)
+
+
 def _is_new(scope: Scope, size: Dim) -> bool:
     """Whether an answer uses a size letter that its question does not."""
     return scope.strict and isinstance(size, str) and size.isalpha() and size not in scope.context.sizes
@@ -175,7 +204,7 @@ def _renames(scope: Scope, size: Dim, counter: Counter) -> bool:
     holders = [name for name, symbol in context.symbols.items() if actual in symbol.shape]
     if not (_is_new(scope, size) and holders and context.inferred.issuperset(holders)):
         return False
-    scope.note(f"The limit {size} is read as the size {actual}.")
+    scope.note("The limit {} is read as the size {}.", str(size), str(actual))
     return True
 
 
@@ -212,7 +241,7 @@ def _the_index(scope: Scope, gathered: dict[str, Counter], place: Place) -> Coun
         has = f"its body has {' and '.join(gathered)}" if gathered else "its body has none"
         raise place.error(f"this sum names no index, and {has}", "Write the index under the sign, as in sum_i.")
     (counter,) = gathered.values()
-    scope.note(f"`{place.text}` is read as running over all values of {counter.letter}.")
+    scope.note("`{}` is read as running over all values of {}.", place, counter.letter)
     return counter
 
 
@@ -229,9 +258,10 @@ def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:
     """`sum(x)` adds entries, and `sum(x_i y_i)` runs over an index that means nothing outside it."""
     start, known = len(scope.mentions), scope.bound
     outside = [letter for letter in (*scope.free, *scope.given.indices, *scope.context.indices) if letter not in known]
+    indexed = scope.formula.scripted_within(place) if scope.formula else []
+    outside += [s for name in indexed for s in name.scripts if s in scope.expected and s not in known]
     gathering, scope.gathering = scope.gathering, []
     scope.bound = known | {letter: scope.index(letter, place) for letter in outside}
-    indexed = scope.formula is not None and bool(scope.formula.scripted_within(place))
     by_entry = scope.task.variable is not None and scope.task.variable.lower[:1] in (("i",), ("j",))
     gathered: dict[str, Counter] = {}
     scope.gathering = gathering or ([] if by_entry else [gathered])
@@ -249,16 +279,10 @@ def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:
 
 def membership(scope: Scope, syntax: Comparison) -> Term:
     """`i in M`, or `y_i in M`, for a fixed subset M."""
-    member, subset = syntax.sides
+    member, members = syntax.sides
     letters = member.scripts or (member.stem,) if isinstance(member, Name) else ()
     is_index = len(letters) == 1 and (letters[0] in scope.bound or not scope.is_known(letters[0]))
-    if not is_index or not isinstance(subset, Name):
+    if not is_index or not isinstance(members, Name):
         raise syntax.place.error("a membership is read only as `i in M`, for an index i and a named subset M")
-    if not scope.is_known(subset.full):
-        scope.subsets.add(subset.full)
-        scope.inferred.add(subset.full)
-        scope.add_symbol(subset.full, (scope.sizes.new(), 1), subset.place, frozenset(["subset"]))
-    if not scope.is_subset(subset.full):
-        raise subset.place.error(f"{subset.full} is not a subset", "Use another letter, or declare M: n subset.")
-    term = select(scope, scope.symbol(subset.full, subset), (letters[0],), syntax.place)
+    term = select(scope, subset(scope, members), (letters[0],), syntax.place)
     return term if syntax.relations == ["in"] else Term(SCALAR, syntax.place, tree.Indicator, "=", term, build.ZERO)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from symbolic.reader.expressions import Expressions
 from symbolic.reader.source import Place
 from symbolic.reader.syntax import (
     Call,
+    Cases,
     Comparison,
+    Factors,
     Literal,
     Loop,
     Name,
@@ -15,8 +19,11 @@ from symbolic.reader.syntax import (
     bare,
     spell,
 )
+from symbolic.reader.tables import BRACKETS
 from symbolic.reader.tokens import GLUED, Token
 from symbolic.reader.words import Vocabulary
+
+_DOTTED = re.compile(r"\{ [a-z] (?:=|(in ⦃)) 1 (?:, (?:2 , )?)?dots (?:, )?(?P<limit>[a-zA-Z]) (?(1)⦄ )\}")
 
 
 class Operators(Expressions):
@@ -24,6 +31,7 @@ class Operators(Expressions):
         super().__init__(tokens, whole, vocabulary, by_spacing)
         self.variables: list[Name] = []
         self.sizes: set[str] = set()
+        self.loops: list[Loop] = []
 
     def nested_primary(self) -> Syntax:
         self.deeper()
@@ -85,7 +93,7 @@ class Operators(Expressions):
             not self.glued(1) or "/" not in self.signs[start : start + 60] or self.vocabulary.differentials
         ):
             return None
-        if self.signs[start + 1] == "_" or (not curly and self.signs[start + 1] == "("):
+        if self.signs[start + 1] == "_":
             return None
         if not curly and self.signs[start + 1] == "^" and self.tokens[start + 2].text != "2":
             return None
@@ -152,17 +160,45 @@ class Operators(Expressions):
         self.variables.append(self.name())
         return self.variables[-1]
 
+    def subscribed(self, operator: Token) -> Syntax:
+        """The variable under a nabla or an argmin. That a minimiser is real, `w in R^d`, goes without saying."""
+        ahead = [token.text for token in self.tokens[self.at : self.at + 4]]
+        if operator.text != "argmin" or ahead[0] != "{" or ahead[2:] != ["in", "R"]:
+            return self.variable()
+        opening, variable = self.take(), self.variable()
+        self.at += 2
+        if self.accept("^"):
+            self.subscripts()
+        self.close("}", opening)
+        return variable
+
+    def cases(self, token: Token) -> Syntax:
+        opening, outer = self.take(), self.enter("")
+        rows: list[tuple[Syntax, list[Syntax]]] = []
+        while not rows or (rows[-1][1] and self.accept(";")):
+            value, conditions, otherwise = self.expression(), list[Syntax](), False
+            while self.sign in (",", ".", ":", "and", "otherwise"):
+                otherwise |= self.take().text == "otherwise"
+                if self.opens() or self.sign == "-":
+                    conditions.append(self.comparison())
+            if otherwise == bool(conditions) or not all(isinstance(bare(c), Comparison) for c in conditions):
+                if self.sign not in (";", "end"):
+                    raise self.unexpected()
+                raise self.since(value.place).error("a case needs a comparison, or the word otherwise")
+            rows.append((value, conditions))
+        self.leave(outer)
+        self.close("end", opening)
+        return Cases(self.since(token.place), rows)
+
     def nabla(self, token: Token) -> Syntax:
         order = 2 if token.text == "hess" else self.order()
         variable: Syntax | None = None
         if self.accept("_"):
-            if self.sign == "{":
-                count = len(self.names)
-                variable = bare(self.bracket(self.take()))
-                self.variables += self.names[count:]
-                del self.names[count:]
-            else:
-                variable = self.variable()
+            variable = self.subscribed(token)
+            if isinstance(variable, Factors) and [f.place.text for _, f in variable.factors[1:]] == [
+                variable.factors[0][1].place.text
+            ]:
+                variable, order = variable.factors[0][1], 2  # the xx of a Hessian
             order = max(order, self.order())
         elif token.text in ("argmin", "partial"):
             raise token.place.error(
@@ -191,13 +227,31 @@ class Operators(Expressions):
                 count = len(self.names)
                 above = bare(self.exponent())
                 self.sizes.update(name.full for name in self.names[count:] if name.full not in ("i", "j"))
-            elif self.sign == "{":
+            elif dotted := self.dotted_range():
+                below, above = dotted
+            elif self.sign in ("{", "("):
                 below, conditions = self.limits(self.take())
+            elif self.token.text == "1":
+                self.at += 1
             else:
                 index = self.token
                 below = [Name(index.place, self.take().text)] if index.kind == "name" else [self.name()]
         body = self.body()
-        return Loop(self.since(token.place), token.text, below, conditions, above, body)
+        sides = [side for item in below for side in (item.sides if isinstance(item, Comparison) else [item])]
+        letters = frozenset(side.full for side in sides if isinstance(side, Name) and side.full.islower())
+        self.loops.append(Loop(self.since(token.place), token.text, below, conditions, above, body, letters))
+        return self.loops[-1]
+
+    def dotted_range(self) -> tuple[list[Syntax], Syntax] | None:
+        """The index and the limit of `{i = 1, ..., n}` or `{i in {1, ..., n}}`, if one of these comes next."""
+        ahead = self.tokens[self.at : self.at + 13]
+        found = _DOTTED.match(" ".join(token.text for token in ahead))
+        if not found:
+            return None
+        index, limit = ahead[1], ahead[found.string.count(" ", 0, found.start("limit"))]
+        self.at += found[0].count(" ") + 1
+        self.sizes.add(limit.text)
+        return [Name(index.place, index.text)], Name(limit.place, limit.text)
 
     def limits(self, opening: Token) -> tuple[list[Syntax], list[Syntax]]:
         """What stands under a sum: the items before a colon or a bar, and those after it."""
@@ -212,7 +266,7 @@ class Operators(Expressions):
         self.leave(outer)
         if braces:
             self.close("⦄", braces)
-        self.close("}", opening)
+        self.close(BRACKETS[opening.text], opening)
         for item in parts[0]:
             if isinstance(item, Comparison) and isinstance(last := bare(item.sides[-1]), Name):
                 ranged = item.relations == ["<=", "<="] or (item.relations == ["in"] and last is not item.sides[-1])

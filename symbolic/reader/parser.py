@@ -9,6 +9,7 @@ from symbolic.functions import FUNCTIONS
 from symbolic.reader.operators import Operators
 from symbolic.reader.source import Place
 from symbolic.reader.syntax import (
+    Bracket,
     Call,
     Comparison,
     Factors,
@@ -46,6 +47,18 @@ def parse(tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> Parsed:
             raise error from None
 
 
+def _spelled_out(call: Call) -> Syntax:
+    """NumPy's `square` and `solve`, as the operations that they stand for."""
+    place, (first, *rest) = call.place, call.arguments
+    if call.function not in ("square", "solve"):
+        return call
+    if len(rest) != (call.function == "solve"):
+        raise place.error("square takes one argument, and solve two")
+    if rest:
+        return Factors(place, [("", Call(first.place, "inv", [first])), ("", rest[0])])
+    return Raised(place, first, Literal(place, Fraction(2)), ".^")
+
+
 class Parser(Operators):
     def formula(self) -> Parsed:
         root = self.expression()
@@ -54,7 +67,7 @@ class Parser(Operators):
                 self.point(root)
             raise self.unexpected()
         names, variables = tuple(self.names), tuple(self.variables)
-        return Parsed(root, names, variables, frozenset(self.sizes), self.deepest, len(self.tokens))
+        return Parsed(root, names, variables, frozenset(self.sizes), tuple(self.loops), self.deepest, len(self.tokens))
 
     def worded(self) -> Syntax:
         kind, sign = self.token.kind, self.sign
@@ -68,6 +81,8 @@ class Parser(Operators):
             return self.fraction(self.take())
         if sign in ("sum", "prod"):
             return self.loop(self.take())
+        if sign == "cases":
+            return self.cases(self.take())
         if sign == "nabla":
             return self.nabla(self.take())
         if sign == "partial":
@@ -118,7 +133,11 @@ class Parser(Operators):
             wrapped = self.signs[self.at + primes : self.at + primes + 2] == ["{", "("]
             if self.signs[self.at + primes] in ("(", "[") or wrapped:
                 return self.function(self.take().as_("function", "sigmoid"))
+        if token.text == "Sigma" and self.sigma_sums():
+            return self.loop(self.take().as_("sign", "sum"))
         name = self.name()
+        if self.sign == "(" and name.full == "h" and "h" not in vocabulary.names and "h_theta" in vocabulary.functions:
+            name.lower = ("theta",)
         indicates = name.full == "I" and (token.font == "mathbb" or self.glued()) and "I" not in vocabulary.names
         if indicates and (found := self.indicator()):
             return found
@@ -141,6 +160,15 @@ class Parser(Operators):
                 raise name.place.error(f"{name.full} is not defined", f"Define it, as in {name.full}(z) = z^2.")
         self.names.append(name)
         return name
+
+    def sigma_sums(self) -> bool:
+        """Whether the capital sigma ahead stands for a sum's sign, as in `Σ_i` and `Σ_{i=1}^n`."""
+        if self.signs[self.at + 1] != "_" or "Sigma" in self.vocabulary.words:
+            return False
+        below = [token.text for token in self.tokens[self.at + 2 : self.at + 5]]
+        if below[0] not in ("{", "("):
+            return below[0] in ("i", "j")
+        return below[1:] in (["i", "}"], ["j", "}"]) or self.compares(self.at + 2)
 
     def primes(self) -> int:
         count = 0
@@ -194,6 +222,7 @@ class Parser(Operators):
         exponent = self.exponent() if self.accept("^") else None
         if primes > 1 or isinstance(exponent and bare(exponent), Terms):
             raise self.since(token.place).error(f"this mark on {name} is not read", "Write out what it stands for.")
+        loose = False
         braces = (
             self.sign == "{"
             and name not in ("max", "min")
@@ -205,8 +234,9 @@ class Parser(Operators):
             self.deeper()
             arguments = [self.primary() if self.sign == "[" else self.signed()]
             self.depth -= 1
+            loose = not isinstance(arguments[0], Bracket) and self.glued() and self.token.kind == "name"
         place = self.since(token.place)
-        call: Syntax = Call(place, name, arguments, "'" * primes)
+        call = _spelled_out(Call(place, name, arguments, "'" * primes, loose))
         if base is not None and not (isinstance(base, Name) and base.full == "e"):
             call = Factors(place, [("", call), ("/", Call(place, "log", [base]))])
         return call if exponent is None else Raised(place, call, exponent, "each")

@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from symbolic import build
 from symbolic import names as spelling
 from symbolic.context import Context
+from symbolic.formula import Formula
 from symbolic.reader import habits
 from symbolic.reader.declarations import SQUARE
 from symbolic.reader.given import Axis, Given
 from symbolic.reader.habits import Options
 from symbolic.reader.sizes import SAMPLES, USUAL, Extent, Form, Sizes
 from symbolic.reader.source import MAX_NESTING, Place, make_room
-from symbolic.reader.syntax import Name, Parsed, Syntax
+from symbolic.reader.syntax import Loop, Name, Parsed, Syntax
 from symbolic.reader.terms import ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.sentence import say
 from symbolic.shapes import SCALAR, Dim
 from symbolic.tree import Index, Node, Property, Symbol
 
@@ -36,9 +39,15 @@ class Task:
     bare: frozenset[str] = frozenset()  # names that are used with no script, anywhere
     moving: frozenset[str] = frozenset()  # the variables of derivatives, and the parameters of definitions
     written: tuple[Name, ...] = ()
+    loops: tuple[Loop, ...] = ()
 
     def has_whole(self, stem: str) -> bool:
         return stem in self.bare or stem in self.moving
+
+    def is_summed(self, stem: str) -> bool:
+        """Whether the stem is written, somewhere, under a sum and with its index."""
+        names = [name for name in self.written if name.stem == stem and name.scripts] if self.loops else []
+        return any(loop.binds(name, script) for name in names for script in name.scripts for loop in self.loops)
 
     @cached_property
     def by_stem(self) -> Mapping[str, Sequence[Name]]:
@@ -92,7 +101,9 @@ class Scope:
         self.juxtaposes = False
 
         self.free: dict[str, Counter] = {}
+        self.expected: set[str] = set()  # the letters under a variable, which are indices even before they are met
         self.bound: dict[str, Counter] = {}
+        self.elements: dict[str, str] = {}  # the y of `sum_{y in M}`, with the index that it is given
         self.gathering: list[dict[str, Counter]] = []  # one for each open sum that names no index
         self.locals: dict[str, Term] = {}
         self.defining: list[str] = []
@@ -101,6 +112,7 @@ class Scope:
         self.summing = 0
         self.likely: list[tuple[Extent, Extent]] = []  # sizes that are equal unless something says otherwise
         self.counts: dict[str, Term] = {}  # the n of 1/n, if nothing declares it
+        self.divisors: list[Term] = []
         self.highest: dict[str, int] = {}  # the last entry named, of a vector that is known only by its entries
 
         self.choices: dict[str, tuple[str, Options]] = {}
@@ -141,8 +153,10 @@ class Scope:
         if suspects := self.suspects(start):
             self.complaints.append((cost, suspects))
 
-    def note(self, text: str) -> None:
-        self.notes.append(text)
+    def note(self, template: str, *values: str | Place) -> None:
+        """Tell of a reading. The values are stretches of the text, which are quoted, and names, which are typeset."""
+        shown = [v.text if isinstance(v, Place) else Formula(build.symbol(v)) for v in values]
+        self.notes.append(say(template, *shown) if values else template)
 
     def is_declared(self, name: str) -> bool:
         """Whether the name had a meaning before this text."""
@@ -171,6 +185,7 @@ class Scope:
         if (
             letter in self.bound
             or letter in self.free
+            or letter in self.expected
             or letter in self.given.indices
             or letter in self.context.indices
         ):
@@ -315,15 +330,16 @@ class Scope:
         full = next(
             n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{habits.letter_of(name.stem)}_{k}")
         )
-        self.note(f"The parameter {name.full} is called {full} here, since {name.full} has another meaning.")
+        self.note("The parameter {0} is called {1} here, since {0} has another meaning.", name.full, full)
         return self.symbol(full, name)
 
     @contextmanager
     def _apart(self, full: str, formula: Parsed) -> Iterator[None]:
         """Read a definition apart from the sums and parameters round its first use."""
-        outer = self.bound, self.gathering, self.locals, self.formula, self.nesting, self.summing
-        self.bound, self.gathering, self.locals, self.formula, self.nesting, self.summing = {}, [], {}, formula, 0, 0
+        outer = self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing
+        self.bound, self.elements, self.gathering, self.locals = {}, {}, [], {}
+        self.formula, self.nesting, self.summing = formula, 0, 0
         self.defining.append(full)
         yield
         self.defining.pop()
-        self.bound, self.gathering, self.locals, self.formula, self.nesting, self.summing = outer
+        self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing = outer

@@ -53,6 +53,8 @@ def read_shape(cursor: Cursor, properties: set[Property]) -> Shape:
             cursor.accept("_", *signs) for signs in (("{", "+", "+", "}"), ("+",), ("{", "+", "}"))
         ) or cursor.accept("^", "+"):
             properties.add("positive")
+    elif first.text == "S" and (first.font or cursor.signs[cursor.at + 1] == "^"):
+        return _symmetric(cursor, properties)
     elif cursor.sign in ("{", "⦃"):
         cursor.take()
         values = ""
@@ -71,6 +73,20 @@ def read_shape(cursor: Cursor, properties: set[Property]) -> Shape:
         cursor.close("}", opening)
         return shape
     return _dims(cursor)
+
+
+def _symmetric(cursor: Cursor, properties: set[Property]) -> Shape:
+    """The symmetric matrices `S^n`, or the positive definite ones, `S^n_{++}`."""
+    cursor.take()
+    cursor.lower_first()
+    properties.add("positive definite" if cursor.accept("_", "{", "+", "+", "}") else "symmetric")
+    if not cursor.accept("^"):
+        raise cursor.token.place.error("the sets of matrices are S^n and S^n_{++}")
+    opening = cursor.token
+    braced, side = cursor.accept("{"), read_dim(cursor)
+    if braced:
+        cursor.close("}", opening)
+    return side, side
 
 
 def _dims(cursor: Cursor) -> Shape:

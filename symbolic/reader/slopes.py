@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from symbolic import tree
 from symbolic.reader.arithmetic import transposed
+from symbolic.reader.habits import POINTLESS
 from symbolic.reader.lookup import is_iterated, stem_of
 from symbolic.reader.scope import Scope
 from symbolic.reader.sizes import Form
@@ -15,6 +16,7 @@ from symbolic.reader.uses import named
 from symbolic.shapes import SCALAR, ShapeError
 from symbolic.tree import Derivative, Named, Node
 
+NO_VARIABLE = "a derivative is taken by a name, or by an entry of one"
 _PARAMETERS = ("theta", "w", "beta", "c", "x")
 
 
@@ -32,14 +34,20 @@ def declare_indices(scope: Scope, variable: Syntax | None) -> None:
     stem = stem_of(scope, variable)
     written = any(name.full == variable.full for name in scope.task.by_stem.get(variable.stem, ()))
     if not written or (scope.is_declared(stem) and not is_iterated(scope, stem)):
-        for letter in variable.lower:
-            if len(letter) == 1 and letter.islower():
-                scope.index(letter, variable.place)
+        scope.expected.update(letter for letter in variable.lower if len(letter) == 1 and letter.islower())
+
+
+def expect_derivative(scope: Scope, formula: Term) -> None:
+    """Count against a reading whose derivative, by the variable that is announced, needs three or more indices."""
+    name = scope.task.variable.full if scope.task.variable else ""
+    kinds = {formula.kind, scope.symbols[name].kind} if name in scope.symbols else set()
+    if "matrix" in kinds and "scalar" not in kinds and (others := [key for key in scope.suspects(0) if key != name]):
+        scope.complaints.append((POINTLESS, others))
 
 
 def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
     if not is_variable(variable):
-        raise ShapeError("a derivative is taken by a name, or by an entry of one")
+        raise ShapeError(NO_VARIABLE)
     while order > 2:
         arg, order = Derivative(arg, variable, 2, None), order - 2
     return Derivative(arg, variable, order, at)
@@ -81,7 +89,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
     if not isinstance(written, Name | Call | Subscripted | Use):
-        raise written.place.error("a derivative is taken by a name, or by an entry of one")
+        raise written.place.error(NO_VARIABLE)
     variable = scope.term(written)
     if syntax.kind == "argmin":
         if not body.is_scalar:
@@ -157,7 +165,7 @@ def _implied(scope: Scope, syntax: Slope, start: int) -> Name:
         raise place.error("this gradient must name its variable", example)
     chosen = names[0] if len(names) == 1 else usual[0]
     if not certain:
-        scope.note(f"`{place.text}` is read as the gradient by {chosen}.")
+        scope.note("`{}` is read as the gradient by {}.", place, chosen)
     return Name(place, chosen)
 
 

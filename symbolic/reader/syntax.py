@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -102,6 +101,7 @@ class Call(Syntax):
     function: str
     arguments: list[Syntax]
     option: str = ""  # a norm's order, or the prime of a function
+    loose: bool = False  # whether its argument has no brackets and the next factor is glued to it, as in `tr AB`
 
 
 @dataclass(slots=True, eq=False)
@@ -136,6 +136,26 @@ class Loop(Syntax):
     conditions: list[Syntax]
     above: Syntax | None
     body: Syntax
+    letters: frozenset[str]  # the plain letters below the sign: its indices are among them
+
+    def chooses_from(self, subset: str) -> bool:
+        """Whether the sum runs over, or leaves out, the members of a set with this name."""
+        items = [item for item in (*self.below, *self.conditions) if isinstance(item, Comparison)]
+        sets = [item.sides[-1] for item in items if item.relations in (["in"], ["notin"])]
+        return any(isinstance(name, Name) and name.full == subset for name in sets)
+
+    def binds(self, name: Name, script: str) -> bool:
+        """Whether this script of a name stands inside the sum, and below its sign."""
+        place = name.place
+        inside = self.place.start <= place.start < self.place.end and place.source is self.place.source
+        return inside and script in self.letters
+
+
+@dataclass(slots=True, eq=False)
+class Cases(Syntax):
+    """Values, each with its conditions. The one that holds otherwise has none."""
+
+    rows: list[tuple[Syntax, list[Syntax]]]
 
 
 @dataclass(slots=True, eq=False)
@@ -157,6 +177,7 @@ class Parsed:
     names: tuple[Name, ...]
     variables: tuple[Name, ...]  # the names that it differentiates by; these are not among `names`
     sizes: frozenset[str]  # the letters in the upper limits of sums and the sizes of constants
+    loops: tuple[Loop, ...]
     nesting: int
     length: int
 
@@ -171,6 +192,11 @@ class Parsed:
         return found
 
     @cached_property
+    def unbarred(self) -> frozenset[str]:
+        """The whole names that are written without a bar."""
+        return frozenset(name.full for name in self.names if name.accent != "bar")
+
+    @cached_property
     def _scripted(self) -> list[Name]:
         return sorted((name for name in (*self.names, *self.variables) if name.lower or name.upper), key=_start)
 
@@ -180,9 +206,10 @@ class Parsed:
         return self._scripted[first:last]
 
     @cached_property
-    def subscripts(self) -> Counter[str]:
-        """How often each subscript is written."""
-        return Counter(script for name in self._scripted for script in name.lower)
+    def unsummed(self) -> frozenset[str]:
+        """The subscripts that are written, somewhere, outside every sum that has them below its sign."""
+        lowered = [(name, script) for name in self._scripted for script in name.lower]
+        return frozenset(s for name, s in lowered if not any(loop.binds(name, s) for loop in self.loops))
 
 
 def _start(name: Name) -> int:

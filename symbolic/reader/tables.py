@@ -31,7 +31,7 @@ UNICODE = {char: "\\" + name for char, name in _LETTERS.items()} | _each({
     r"\in": "∈", r"\notin": "∉", r"\langle": "⟨ 〈", r"\rangle": "⟩ 〉", r"\llbracket": "⟦", r"\rrbracket": "⟧",
     r"\approx": "≈", r"\implies": "⇒ ⟹", r"\iff": "⇔ ⟺", r"\to": "→", r"\gets": "←", ":=": "≔ ≜", r"\equiv": "≡",
     r"\succ": "≻", r"\pm": "±", r"\infty": "∞", r"\dots": "… ⋯", r"\int": "∫", r"\otimes": "⊗", r"\propto": "∝",
-    r"\frac{1}{2}": "½", r"\frac{1}{3}": "⅓", r"\frac{1}{4}": "¼", r"\frac{3}{4}": "¾",
+    "{": "〖", "}": "〗", r"\frac{1}{2}": "½", r"\frac{1}{3}": "⅓", r"\frac{1}{4}": "¼", r"\frac{3}{4}": "¾",
 })  # fmt: skip
 
 # The parser's signs. A bar that is known to open or to close carries < or >.
@@ -49,7 +49,7 @@ SIGNS = _each({
     "≺": r"\prec", "≼": r"\preceq", "≪": r"\ll", "≫": r"\gg",
     "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore", "<=>": r"\iff \Leftrightarrow \Longleftrightarrow",
     "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty",
-    "and": r"\land \wedge",
+    "and": r"\land \wedge", ".T": ".'", "dots": r"\dots \ldots \cdots \dotsc \vdots \ddots ... ..",
 })  # fmt: skip
 COMPARISONS = words("< <= > >= = !=")
 RELATIONS = COMPARISONS | words(":= in notin ≈ ∝ ~= ≻ ≽ ≺ ≼ ≪ ≫ => <=> -> <-")
@@ -84,6 +84,7 @@ UNWRAPPED = words(
 LAYOUTS = words(
     "align aligned alignat alignedat flalign eqnarray split equation gather gathered multline displaymath math"
 )
+CASES = words("cases dcases rcases")
 MATRICES = words("bmatrix pmatrix matrix smallmatrix bsmallmatrix psmallmatrix Bmatrix vmatrix array")
 
 # Every function by its name in lower case.
@@ -92,15 +93,13 @@ FUNCTION_NAMES = {name: row.name for row in FUNCTIONS.values() for name in (row.
     "transpose": "transpose", "sum": "sum", "prod": "prod", "mean": "mean", "softmax": "softmax", "dot": "dot",
     "logsumexp": "logsumexp lse", "max": "max maximum", "min": "min minimum", "outer": "outer", "ones": "ones",
     "zeros": "zeros", "eye": "eye", "grad": "grad nabla", "hess": "hess", "jac": "jac", "arg": "arg",
-    "argmin": "argmin", "argmax": "argmax",
+    "square": "square", "solve": "solve", "argmin": "argmin", "argmax": "argmax",
 })  # fmt: skip
 
-_WRITE_A_SUM = "Write it as a sum, such as sum_i x_i."
 UNSUPPORTED = {
-    **dict.fromkeys((r"\dots", r"\ldots", r"\cdots", r"\vdots", r"\ddots", "..."), _WRITE_A_SUM),
     **dict.fromkeys((r"\int", r"\lim", r"\otimes", r"\binom", r"\sup", r"\inf", r"\forall", r"\cancel"), ""),
     r"\over": r"Write \frac{a}{b}.",
-    r"\dot": "Give the derivative a name of its own.",
+    r"\dot": r"A product is written \cdot. Give a derivative in time a name of its own.",
 }
 
 KNOWN_COMMANDS = frozenset(

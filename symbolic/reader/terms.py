@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from symbolic import tree, walk
+from symbolic.printing.implied import is_entrywise
 from symbolic.reader.sizes import Extent, Form, dim_of, shape_of
 from symbolic.reader.source import MAX_DEGREE, MAX_DIGITS, MAX_HEIGHT, MAX_NODES, MAX_POWER, IllShaped, Place, make_room
 from symbolic.shapes import SCALAR, ShapeError, describe
@@ -67,6 +68,11 @@ class Term:
         moved.entrywise, moved.turned, moved.node = self.entrywise, self.turned, self.node
         return moved
 
+    def holds(self, other: Term, depth: int = 4) -> bool:
+        """Whether the other term is this one, or stands near its top."""
+        parts = self.parts if depth else ()
+        return self is other or any(isinstance(part, Term) and part.holds(other, depth - 1) for part in parts[:4])
+
     def marked(self, entrywise: bool = True) -> Term:
         self.entrywise = entrywise
         return self
@@ -86,18 +92,7 @@ def fixed(node: Node, place: Place) -> Term:
     """The term for a node that exists already."""
     term = Term(node.shape, place, _itself)
     term.node = node
-    return term.marked(1 not in node.shape and _is_entrywise(node))
-
-
-def _is_entrywise(node: Node) -> bool:
-    if isinstance(node, tree.Named):
-        return _is_entrywise(node.body)
-    if isinstance(node, tree.Add | tree.Mul | tree.Transpose) or (
-        isinstance(node, tree.Div) and node.denominator.is_scalar
-    ):
-        arrays = [child for child in node.children if not child.is_scalar]
-        return (isinstance(node, tree.Add) or len(arrays) == 1) and any(map(_is_entrywise, dict.fromkeys(arrays)))
-    return isinstance(node, tree.Apply | tree.Hadamard | tree.Power | tree.Extreme | tree.Indicator | tree.Div)
+    return term.marked(1 not in node.shape and is_entrywise(node))
 
 
 class Misfit(Exception):

@@ -42,14 +42,15 @@ class Token(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"""(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff]|%[^\n\r]*)+)
+    r"""(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff▒]|%[^\n\r]*)+)
     |(?P<skip>(?:np|numpy)\.(?:linalg\.)?(?=[a-z]))
+    |(?P<quoted>'fro'|"fro")
     |(?P<accented>[^\W\d_][\u0300-\u036f\u20d7]+)
     |(?P<letters>[A-Za-z]+(?![\u0300-\u036f\u20d7]))
     |(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<command>\\(?:[A-Za-z]+|[^A-Za-z]))
-    |(?P<sign>\.\.\.|\.\*\*|\.[*/^]|\.T(?![a-z])|\*\*|<=>|==>|[<>!:=]=|=>|->|[!-~])
-    |(?P<raised>⁻?[ᵀ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʲᵏᵗᵐᵈˡ]+)
+    |(?P<sign>\.\.\.?|\.\*\*|\.[*/^']|\.T(?![a-z])|\*\*|<=>|==>|[<>!:=]=|=>|->|[!-~])
+    |(?P<raised>⁻?[ᵀ]|[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʲᵏᵗᵐᵈˡˣᴺ]+)
     |(?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₚₜₓ]+)
     |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
@@ -87,6 +88,8 @@ def tokenize(text: str) -> list[Token]:
         elif kind in ("letters", "number", "command", "sign"):
             tokens.append(Token(kind, piece, Place(text, *match.span()), gap))
             gap = GLUED
+        elif kind == "quoted":
+            tokens.append(Token("name", "F", Place(text, *match.span()), gap))
         elif kind != "skip":
             tokens += _spelled_out(Token(kind, piece, Place(text, *match.span()), gap))
             gap = GLUED

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from symbolic import build, tree, walk
+from symbolic.formula import Formula
+from symbolic.reader.entries import positions
 from symbolic.reader.scope import Meaning, Scope
 from symbolic.reader.source import Place
-from symbolic.reader.terms import Misfit, Sized, Term
-from symbolic.shapes import ShapeError
+from symbolic.reader.syntax import Use
+from symbolic.reader.terms import ANYTHING, Misfit, Sized, Term, Want
+from symbolic.shapes import SCALAR, ShapeError
 from symbolic.tree import Derivative, Named, Node
 
 _ENTRYWISE = (tree.Add, tree.Div, tree.Power, tree.Apply, tree.Extreme, tree.Indicator)
 
 
 def named(
-    scope: Scope, full: str, meaning: Meaning, place: Place, arguments: list[Term], positions: list[Term]
+    scope: Scope, full: str, meaning: Meaning, place: Place, arguments: list[Term], subscripts: list[Term]
 ) -> Term:
     """`r`, `J(v)` or `z_j`."""
     for index in meaning.free:
@@ -32,8 +37,40 @@ def named(
         elif not scope.sizes.match(parameter.shape, argument.shape):
             raise Misfit(argument.place, f"{full} takes {{}}, and not {{}}", parameter, argument)
     old = [*meaning.parameters[: len(arguments)], *(index.term for index in meaning.indices)]
-    term = Term(shape, place, _instance, full, len(arguments), body, *old, *arguments, *positions)
+    term = Term(shape, place, _instance, full, len(arguments), body, *old, *arguments, *subscripts)
     return term.marked(body.entrywise or shape != body.shape)
+
+
+def use(scope: Scope, syntax: Use, want: Want) -> Term:
+    """A defined function at its arguments."""
+    name, place = syntax.name, syntax.place
+    full = name.full if scope.is_defined(name.full) else name.stem
+    if not scope.is_defined(full):
+        raise name.place.error(f"{name.full} is not defined")
+    meaning = scope.meaning(full, name.place)
+    subscripts = positions(scope, full, name.lower, place) if meaning.indices else []
+    wants = [Want(parameter.kind, not parameter.is_scalar) for parameter in meaning.parameters]
+    arguments = [
+        scope.term(argument, wants[k] if k < len(wants) else ANYTHING) for k, argument in enumerate(syntax.arguments)
+    ]
+    if syntax.primes:
+        parameter, body = meaning.parameters[0], meaning.body
+        if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
+            raise place.error("a prime is read on a scalar function of one argument", "Write grad_x(f), or (f(x))^T.")
+        rows = parameter.shape[0]
+        slope = Term(
+            (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
+        )
+        meaning = replace(meaning, body=slope)
+        arguments = arguments or [parameter]
+        if parameter.is_scalar and not arguments[0].is_scalar:
+            meaning = replace(meaning, body=Term(SCALAR, place, _worked_out, slope))
+    return named(scope, full + "'" * syntax.primes, meaning, place, arguments, subscripts)
+
+
+def _worked_out(derivative: Node) -> Node:
+    """A derivative that is to be applied entry by entry, which only its value can be."""
+    return Formula(derivative).worked_out().node
 
 
 def _instance(name: str, count: int, body: Node, *parts: Node) -> Node:

@@ -12,6 +12,8 @@ from symbolic.reader.tokens import GLUED, Token
 SUFFIXES = ("hat", "bar", "tilde", "star")
 INDEX_LETTERS = frozenset("ijklmnpqrst")
 _LONGEST = 40
+_DEFINE = "Define a function among the declarations, as in g(z) = z^2, and put spaces in a product."
+_DECLARE = "Declare or define a name of several letters, and put spaces in a product."
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
         text = token.text
         before = done[-1].text if done else ""
         ahead = stack[-1].text if stack and stack[-1].gap == GLUED else ""
-        if len(text) == 1:
+        digit = ahead[:1].isdigit() and not stack[-1].font and stack[-1].place.start <= token.place.end
+        if len(text) == 1 and text in "ijkl" and [t.text for t in done[-2:]] == ["_", "{"]:  # a_{i1} has two subscripts
+            done.append(token.as_("name", text))
+            continue
+        if len(text) == 1 or (before in ("in", "notin") and token.font == "mathrm"):
             done.append(token.as_("name", text))
         elif before == "_" or (before == "{" and len(done) > 1 and done[-2].text == "_"):
             done += _subscript(token, ahead, before == "{", stack, vocabulary)
@@ -64,9 +70,7 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
                 done[-1] = done[-1].fault(
                     "unknown function", "Put brackets round the argument of a function, as in log(1 + x)."
                 )
-        elif (
-            ahead[:1].isdigit() and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end
-        ):
+        elif digit and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end:
             done += [Token("sign", "_", stack[-1].place)] * (not token.font)  # W1 is W_1, and never W times 1
     return done
 
@@ -137,13 +141,8 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     if token.font in ("mathrm", "mathsf") or called or unknown or text in _UNSUPPORTED:
         near = get_close_matches(text.lower(), sorted({*FUNCTION_NAMES, *GREEK, *vocabulary.words}), 1, 0.8)
         hint = f"Did you mean {near[0]}? " if near else ""
-        what = "function" if ahead == "(" else "word"
-        return [
-            token.fault(
-                f"unknown {what} {text[:_LONGEST]}",
-                f"{hint}Declare or define a name of several letters, and put spaces in a product.",
-            )
-        ]
+        what, advice = ("function", _DEFINE) if ahead == "(" else ("word", _DECLARE)
+        return [token.fault(f"unknown {what} {text[:_LONGEST]}", hint + advice)]
     return parts
 
 
