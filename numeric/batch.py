@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from numeric.arrays import WHOLE, Array, Number, count, frozen, integers, largest, positive, to_float
+from numeric.arrays import Array, Number, count, frozen, largest, positive, to_float
 from numeric.descent import descend
 from numeric.errors import InputError
 from numeric.perceptron import LEAST_EPOCHS, TRACE, WORK, Problem, Progress, Training
@@ -49,7 +49,7 @@ class BatchRun(Training):
         updates = []
         for wrong, weights in islice(_steps(self._problem, self.step), min(self._kept, self.updates)):
             after, chosen = points.numbers(weights, unit), np.flatnonzero(wrong)
-            loss = -(points.numbers(_total(points, wrong)) @ before) + 0
+            loss = -(points.numbers(points.total(wrong)) @ before) + 0
             (old, b_old), (new, b_new) = points.split(before), points.split(after)
             updates.append(BatchUpdate(len(chosen), tuple(chosen[:_LISTED].tolist()), loss, old, new, b_old, b_new))
             before = after
@@ -104,21 +104,13 @@ def _steps(problem: Problem, rate: Number) -> Iterator[tuple[Array, Array]]:
     def gradient(weights: Array) -> Array:
         nonlocal wrong
         wrong = points.mistaken(weights)
-        return -_total(points, wrong)
+        return -points.total(wrong)
 
     for move, weights in descend(gradient, problem.start * unit, lambda _: eta):
-        if not wrong.any():
+        if not np.count_nonzero(wrong):
             return
         if not points.exact and not largest(weights) < 1e160:
             raise InputError("the weights overflow", hint="Take a smaller step, or pass exact=True.")
         yield wrong, weights
-        if not move.any():  # the misclassified points cancel, so every later step is this one
+        if not np.count_nonzero(move):  # the misclassified points cancel, so every later step is this one
             return
-
-
-def _total(points: Points, chosen: Array) -> Array:
-    rows = points.rows[chosen]
-    if not points.exact:
-        return np.asarray(rows.sum(axis=0))
-    fits = rows.dtype != object and largest(rows) * len(rows) < WHOLE
-    return integers(rows.sum(axis=0))[0] if fits else np.asarray(integers(rows)[0].sum(axis=0))

@@ -13,6 +13,7 @@ from numeric.linear import product, solve
 from numeric.points import Points
 
 MAX_WORK = 5 * 10**9  # the sum, over the exact solves, of corners^3 times the bits of a coordinate
+BRIEF_WORK = 5 * 10**7  # for a verdict that nobody asked for, as in a run's report
 
 _UNAIDED = 6  # the width or count of rows up to which a guess is not worth loading SciPy for
 _ROUNDS = 200
@@ -39,10 +40,11 @@ class Mixture:
         return Fraction(self.square, self.total * self.unit)
 
 
-def nearest(points: Points) -> Mixture:
-    """The mixture of the rows that is nearest the origin."""
-    search = _Search(points)
-    corners, weights = _guess(points)
+def nearest(points: Points, brief: bool = False) -> Mixture:
+    """The mixture of the rows that is nearest the origin. A brief search is refused sooner."""
+    limit = BRIEF_WORK if brief else MAX_WORK
+    search = _Search(points, limit)
+    corners, weights = _guess(points, limit)
     mixture = search.settle(corners, weights) or search.settle(corners[:1], [Fraction(1)])
     while True:
         assert mixture is not None  # a row behind the nearest point of an affine hull is not in that hull
@@ -69,8 +71,8 @@ def row_below(points: Points, direction: Array, level: Fraction) -> int | None:
 
 
 class _Search:
-    def __init__(self, points: Points) -> None:
-        self.points, self.work = points, 0
+    def __init__(self, points: Points, limit: int) -> None:
+        self.points, self.limit, self.work = points, limit, 0
 
     def settle(self, corners: list[int], weights: list[Fraction]) -> Mixture | None:
         """Wolfe's inner loop: go towards the nearest point of the corners' affine hull, and drop each corner whose
@@ -93,7 +95,7 @@ class _Search:
         """A positive multiple of the weights, with sum 1, that bring these rows' combination nearest the origin."""
         size, width = rows.shape
         self.work += size**3 * max(16, largest(rows).bit_length())
-        if self.work > MAX_WORK:
+        if self.work > self.limit:
             raise InputError(
                 f"deciding separability exactly, on {size} points in {width} dimensions, is over the limit of work",
                 hint="Fewer columns, or numbers rounded to fewer digits, need less.",
@@ -106,7 +108,7 @@ class _Search:
         return None if solution is None else solution[0]
 
 
-def _guess(points: Points) -> tuple[list[int], list[Fraction]]:
+def _guess(points: Points, limit: int) -> tuple[list[int], list[Fraction]]:
     """Likely corners and their weights, from nonnegative least squares on a growing set of rows. Nothing trusts it."""
     rows, lengths = points.floats, points.lengths
     corners, weights = np.array([np.argmin(lengths)]), np.ones(1)
@@ -126,7 +128,7 @@ def _guess(points: Points) -> tuple[list[int], list[Fraction]]:
                 break
             corners, weights = working[found > 0], found[found > 0]
             distance = np.linalg.norm(weights @ rows[corners]) / weights.sum()
-            if 16 * len(corners) ** 3 > MAX_WORK:  # these are already too many to settle
+            if 16 * len(corners) ** 3 > limit:  # these are already too many to settle
                 break
             if len(corners) > points.width or not 1e-14 * radius < distance < best:
                 break

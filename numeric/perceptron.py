@@ -14,7 +14,7 @@ import numpy as np
 from numeric.arrays import Array, Number, as_array, count, frozen
 from numeric.errors import InputError
 from numeric.points import Points
-from numeric.separability import Separability, decide
+from numeric.separability import Separability, bound_from, decide
 from numeric.sweeps import State, Sweeper, epoch_cost, steps
 
 Progress = Callable[[int, int], None]  # is told the epochs run, and the budget
@@ -57,6 +57,20 @@ class Problem:
             raise self.decision
         return self.decision
 
+    @cached_property
+    def _brief(self) -> Separability | None:
+        try:
+            self.decision = found = decide(self.points, brief=True)
+        except InputError:
+            return None
+        return found
+
+    def at_hand(self) -> Separability | None:
+        """The separability, if it is known already or takes little work."""
+        if "decision" not in vars(self):
+            return self._brief
+        return self.decision if isinstance(self.decision, Separability) else None
+
     @property
     def patience(self) -> int:
         """The epochs after which a run with no `max_epochs` asks whether it can ever end."""
@@ -86,6 +100,14 @@ class Training:
     def separability(self) -> Separability:
         """Whether the points are separable at all, with the certificate. Computed on first use."""
         return self._problem.separability
+
+    @property
+    def own_bound(self) -> Fraction | None:
+        """(R / gamma)^2 for the margin of the last weights, if they clearly separate. It needs no search."""
+        weights = np.array([*self.theta, *[self.b] * self.offset])
+        if not (self.converged and weights.any()):
+            return None
+        return bound_from(self._problem.points, (weights / np.abs(weights).max()).astype(float))
 
     @property
     def from_zero(self) -> bool:

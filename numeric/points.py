@@ -154,10 +154,25 @@ class Points:
         """The points with these numbers."""
         return replace(self, rows=frozen(self.rows[order]), labels=self.labels[order])
 
+    @cached_property
+    def _few_integers(self) -> Array | None:
+        return integers(self.rows)[0] if self.rows.size <= _FEW else None
+
+    def total(self, chosen: Array) -> Array:
+        """The sum of some rows, in Python's integers if they are exact."""
+        if self.exact and self._few_integers is not None:
+            return np.asarray(np.add.reduce(self._few_integers[chosen]))
+        rows = self.rows[chosen]
+        if not self.exact:
+            return np.asarray(rows.sum(axis=0))
+        fits = rows.dtype != object and largest(rows) * len(rows) < WHOLE
+        return integers(rows.sum(axis=0))[0] if fits else np.asarray(integers(rows)[0].sum(axis=0))
+
     def margins(self, weights: Array, which: slice | Array) -> Array:
         """Some rows times the weights: exactly, or in floats summed from left to right as on paper."""
         if self.exact:
-            return np.asarray(integers(self.rows[which])[0] @ weights)
+            few = self._few_integers
+            return np.asarray((integers(self.rows[which])[0] if few is None else few[which]).dot(weights))
         return np.cumsum(self.rows[which] * weights, axis=1)[:, -1]
 
     def estimates(self, weights: Array, which: slice = slice(None)) -> tuple[Array, Array, Fraction]:

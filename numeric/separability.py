@@ -65,9 +65,9 @@ def separability(X: Any, y: Any, offset: bool = False, *, exact: bool | None = N
     return decide(Points.of(X, y, offset, exact))
 
 
-def decide(points: Points) -> Separability:
-    """The separability of points that are already read."""
-    mixture = nearest(points)
+def decide(points: Points, brief: bool = False) -> Separability:
+    """The separability of points that are already read. A brief decision has a lower limit of work."""
+    mixture = nearest(points, brief)
     if not certifies(mixture, points):
         raise ArithmeticError("the certificate of separability failed its check; please report these data")
     support, radius_squared = tuple(sorted(mixture.corners)), _radius_squared(points)
@@ -94,6 +94,18 @@ def certifies(mixture: Mixture, points: Points) -> bool:
     if not is_mean or unit != mixture.unit or any(shares @ rows != point):
         return False
     return not any(point) or row_below(points, point, mixture.level) is None
+
+
+def bound_from(points: Points, direction: Array) -> Fraction | None:
+    """(R / gamma)^2 for one hyperplane's margin, or a hair above. None if floats cannot show that it separates.
+
+    Novikoff's theorem holds for any separator, so this bounds the updates too, though the widest gives less.
+    """
+    values, errors, _ = points.estimates(direction)
+    if not (least := float((values - errors).min())) > 0:
+        return None
+    ratio = Fraction(float(points.lengths.max() * np.linalg.norm(direction))) / Fraction(least)
+    return (ratio * (1 + 2 * Fraction(points.rounding))) ** 2
 
 
 def _radius_squared(points: Points) -> Fraction:

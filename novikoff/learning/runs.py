@@ -17,7 +17,7 @@ from novikoff.learning.certificates import Separability
 from novikoff.learning.progress import progress_bar
 from novikoff.learning.shown import OnPoints
 from novikoff.learning.wording import counted, number, vector
-from numeric.errors import InputError
+from numeric.arrays import to_float
 from numeric.perceptron import TRACE
 
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         """A row for each of these updates."""
 
     @abstractmethod
-    def guarantee(self, found: Separability) -> tuple[str, Fraction]:
-        """The theorem's bound on the updates from zero: its name and its value."""
+    def guarantee(self, ratio: Fraction) -> tuple[str, Fraction]:
+        """The theorem's bound on the updates from zero, given (R/gamma)^2: its name and its value."""
 
     @cached_property
     def separability(self) -> Separability:
@@ -60,11 +60,8 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         return int(not self.converged)
 
     def decided(self) -> Separability | None:
-        """The separability, unless the data are too large to decide it."""
-        try:
-            return self.separability
-        except InputError:
-            return None
+        """The separability, unless that would hold up the report."""
+        return None if self._problem.at_hand() is None else self.separability
 
     def report(self, name: str) -> Document:
         rows = self._kept if self._asked else _WHOLE if self.converged and self.updates <= _WHOLE else _SAMPLE
@@ -103,12 +100,12 @@ class _Shown(OnPoints, numeric.perceptron.Training):
             return []
         found = self.decided()
         if found is None:
-            return [Paragraph("The data are too large to work out their margin exactly.", "undecided")]
-        if not found.separable:
+            return self.unsettled()
+        if found.bound is None:
             if self.converged:
                 return [Paragraph("Only rounding made this run converge."), found.verdict(), *found.certificate()]
             return [found.verdict(), *found.certificate(), Paragraph("So no run on these points can converge.")]
-        name, bound = self.guarantee(found)
+        name, bound = self.guarantee(found.bound)
         sizes = rf"$R \approx {wording.typeset(number(found.radius))}$ and "
         sizes += rf"$\gamma \approx {wording.typeset(number(found.margin or 0.0))}$" + " for $[x, 1]$" * self.offset
         relation = r"\approx" if wording.is_rounded([bound]) else "="
@@ -119,6 +116,19 @@ class _Shown(OnPoints, numeric.perceptron.Training):
         option = "--max-epochs" if self._source else "max_epochs"
         words = f"The points are separable, so a longer run converges: raise {option}. "
         return [Paragraph(prose(f"{words}From zero, its updates stay within {limit}, where {sizes}."))]
+
+    def unsettled(self) -> list[Block]:
+        """What can be said without the widest separator."""
+        way = "novikoff separable" if self._source else "run.separability"
+        later = f"much work at this size; {way} tries it."
+        if not self.converged:
+            return [Paragraph(f"Whether the points are separable is {later}", "undecided")]
+        if (ratio := self.own_bound) is None:
+            return [Paragraph(f"Novikoff's bound needs the widest margin, which is {later}")]
+        name, bound = self.guarantee(ratio)
+        limit = rf"{name} \approx {wording.typeset(number(to_float(bound)))}$"
+        words = f"{counted(self.updates, 'update')}, within {limit} for the margin of this boundary. "
+        return [Paragraph(prose(f"{words}The widest margin may give far less, but finding it is {later}"))]
 
     def weight_columns(self, updates: tuple[Any, ...]) -> tuple[list[Text], list[list[Text]]]:
         """The headings and cells of the weights. Where room is short, the row above stands for those before."""
@@ -168,9 +178,8 @@ class Run(numeric.perceptron.Run, _Shown):
         ]
         return Table(["#", "epoch", "point", *[Math("x")] * roomy, Math("y"), margin, *headings], rows)
 
-    def guarantee(self, found: Separability) -> tuple[str, Fraction]:
-        assert found.bound is not None
-        return r"Novikoff's bound $(R/\gamma)^2", found.bound
+    def guarantee(self, ratio: Fraction) -> tuple[str, Fraction]:
+        return r"Novikoff's bound $(R/\gamma)^2", ratio
 
     def document(self) -> Document:
         return self.report("Perceptron")
@@ -188,9 +197,8 @@ class BatchRun(numeric.batch.BatchRun, _Shown):
         rows = [[str(k + 1), listed(update), number(update.loss), *weights[k]] for k, update in enumerate(updates)]
         return Table(["#", "misclassified", Math("J_p"), *headings], rows)
 
-    def guarantee(self, found: Separability) -> tuple[str, Fraction]:
-        assert found.bound is not None
-        return r"the batch bound $n (R/\gamma)^2", len(self.mistakes) * found.bound
+    def guarantee(self, ratio: Fraction) -> tuple[str, Fraction]:
+        return r"the batch bound $n (R/\gamma)^2", len(self.mistakes) * ratio
 
     def document(self) -> Document:
         return self.report("Batch perceptron")

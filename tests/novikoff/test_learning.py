@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -80,10 +81,25 @@ def test_large_results_stay_readable():
 
 def test_a_run_on_data_too_large_to_decide_still_ends(monkeypatch):
     monkeypatch.setattr("numeric.hull.MAX_WORK", 0)
+    monkeypatch.setattr("numeric.hull.BRIEF_WORK", 0)
     monkeypatch.setattr("numeric.perceptron.WORK", 0)
     found = nk.perceptron(*nk.read_data(XOR), True)
     assert (found.converged, found.epochs, found.to_json()["separability"]) == (False, 1000, None)
     assert "undecided" in str(found)
+
+
+@pytest.mark.parametrize("algorithm", [nk.perceptron, nk.batch_perceptron])
+@pytest.mark.parametrize("unit", [1, "1e-400", "1e400"])
+def test_a_report_does_not_wait_for_a_costly_margin(monkeypatch, algorithm, unit):
+    monkeypatch.setattr("numeric.hull.BRIEF_WORK", 0)
+    X, y = nk.read_data("1,0:+ 1,1:+ -3,1:-")
+    found = algorithm(X * Fraction(unit), y)
+    assert "for the margin of this boundary" in " ".join(str(found).split())
+    assert found.to_json()["separability"] is None
+    rows = X * y[:, None]
+    own = 10 * (found.theta @ found.theta) / min(rows @ found.theta) ** 2
+    assert found.separability.bound <= own <= found.own_bound < own * Fraction("1.000001")
+    assert "this boundary" not in " ".join(str(found).split())
 
 
 def test_numbers_too_long_for_str_are_shown():
