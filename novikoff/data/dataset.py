@@ -15,7 +15,7 @@ from novikoff.data.cells import MISSING, decimal_mark, is_number, number, signed
 from novikoff.data.labels import signs
 from novikoff.data.layout import Layout, lay_out
 from novikoff.files import FilePath
-from novikoff.tables import Row, Table, read_table
+from novikoff.tables import Row, Table, parse_table, read_table
 from numeric.arrays import Array, to_fraction
 from numeric.errors import InputError
 
@@ -75,6 +75,18 @@ def read_data(
     return _tabled(table, layout, positive, negative, decimal)
 
 
+def parse_data(text: str, name: str) -> Dataset:
+    """Typed points, or a pasted table that messages call `name`. The text is never taken for a file's name.
+
+    >>> parse_data("1 2 +\\n3 4 -", "the box").y.tolist()
+    [1, -1]
+    """
+    if ":" in text:
+        return _typed(text, None, None)
+    table = parse_table(text, name)
+    return _tabled(table, lay_out(table, None, []), None, None, None)
+
+
 def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal: str | None) -> Dataset:
     labels = [row.cell(layout.label) for row in layout.body]
     y, meaning = signs(labels, positive, negative, lambda i: table.place(layout.body[i], layout.label))
@@ -106,7 +118,7 @@ def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal:
         *layout.notes,
         *[f"coordinates {names}"] * bool(header),
         f"labels in {layout.column(layout.label)}, where {meaning}",
-        *[f"{left_out:,} of other classes left out"] * bool(left_out),
+        *[f"{left_out:,} of other classes left out, and not numbered"] * bool(left_out),
     ]
     X = np.array([values[text] for text in cells], dtype=object).reshape(len(rows), -1)
     reading = f"Read {_size(X)} from {table.name}: {'; '.join(facts)}."

@@ -6,12 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 import novikoff as nk
-from novikoff.data import Dataset
-from novikoff.data.dataset import _tabled, _typed
-from novikoff.data.layout import lay_out
+from novikoff.data import Dataset, parse_data
 from novikoff.documents.model import Document, Paragraph
 from novikoff.learning import Run, wording
-from novikoff.tables import parse_table
 from numeric.arrays import Array, Number
 from numeric.errors import InputError
 
@@ -47,11 +44,7 @@ def step_through(text: str, offset: bool) -> tuple[dict[str, Any], Document]:
 
 
 def _read(text: str) -> Dataset:
-    if ":" in text:
-        data = _typed(text, None, None)
-    else:
-        table = parse_table(text, "the box")
-        data = _tabled(table, lay_out(table, None, []), None, None, None)
+    data = parse_data(text, "the box")
     if len(data.X) > MAX_POINTS or abs(data.X).max() > MAX_COORDINATE:
         cause = f"the page takes at most {MAX_POINTS} points, with coordinates up to {MAX_COORDINATE:.0e}"
         raise InputError(cause, hint="`novikoff perceptron FILE` takes more.")

@@ -13,22 +13,23 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="the page's browser tes
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """One for all the tests, since a new one costs a process."""
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield browser.new_page(permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
-def page(browser, server):
-    address = f"http://127.0.0.1:{server.port}/"
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page = context.new_page()
-        faults = []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto(address)
-        yield page
-        assert faults == []
+def page(window, server):
+    address, faults = f"http://127.0.0.1:{server.port}/", []
+    window.on("pageerror", lambda error: faults.append(error))
+    window.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+    window.set_viewport_size({"width": 1024, "height": 720})
+    window.emulate_media(color_scheme="light")
+    window.goto(address)
+    yield window
+    assert faults == []
 
 
 def shown(page, selector):

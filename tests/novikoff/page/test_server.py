@@ -13,6 +13,7 @@ import pytest
 from novikoff.page import jobs
 from novikoff.page.server import MAX_REQUEST, make_app
 from novikoff.page.workers import Crashed, TooSlow, Workers
+from tests.novikoff.page.stand_in import stand_in
 
 
 def fetch(port, path="/", body=None, **headers):
@@ -94,14 +95,6 @@ def test_the_command_serves_until_it_is_stopped():
         # The workers share these pipes, so they close only once every worker has gone too.
         assert process.communicate(timeout=60) == ("", "")
     assert process.returncode == 0
-
-
-def stand_in(job, fields):
-    """A job that never ends if it is asked to note its start, or that takes its process down."""
-    if "started" in fields:
-        os.mkdir(fields["started"])
-        time.sleep(600)
-    return os._exit(1) if "crash" in fields else {"job": job}
 
 
 @pytest.mark.parametrize(("field", "error"), [("started", TooSlow), ("crash", Crashed)])
