@@ -16,6 +16,7 @@ from proofs.testing.perceptron_task import PerceptronTask
 from proofs.testing.task import Task
 
 Function = Callable[..., Any]
+Learner = object  # a function, or a class or a model with `fit`
 Examples = Iterable[Sequence[Any]] | None
 
 
@@ -40,7 +41,7 @@ class Report(Result, checker.Report):
 
 
 def check_perceptron(
-    fit: Function,
+    fit: Learner,
     offset: bool = False,
     *,
     loose: bool = False,
@@ -52,6 +53,7 @@ def check_perceptron(
     """Check that `fit(X, y)` is the perceptron: from zero, in cyclic order, with a tie counted as a mistake.
 
     It may return `theta`, `(theta, b)`, `(theta, b, mistakes)`, theta with b last, or an object with `coef_`.
+    A class or a model with a `fit` method will do for the function.
     `loose` asks only that the result separates, and `both_classes` leaves out data of one class. `examples` are pairs
     `(X, y)` to try in place of the built-in ones. A call is endless after `max_lines` lines, and the check is undecided
     if one is stuck for `patience` seconds.
@@ -64,7 +66,7 @@ def check_perceptron(
 
 
 def check_batch_perceptron(
-    fit: Function,
+    fit: Learner,
     offset: bool = False,
     *,
     loose: bool = False,
@@ -82,7 +84,7 @@ def check_batch_perceptron(
 
 
 def check_least_squares(
-    solve: Function,
+    solve: Learner,
     *,
     loose: bool = False,
     full_rank: bool = False,

@@ -11,8 +11,9 @@ import os
 import re
 import reprlib
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -22,6 +23,7 @@ from numeric.errors import InputError
 from numeric.status import Status, holds
 from proofs.testing.guard import Limits, guarded, is_library, isolated
 from proofs.testing.memory import Memory
+from proofs.testing.models import as_function
 from proofs.testing.task import Failure, Inputs, Problem, Task, Unreadable, as_floats, written
 
 MAX_LINES = 3_000_000  # that one call may run, over and above an allowance for the size of its problem
@@ -71,37 +73,45 @@ class Report:
 
 
 def check(
-    function: Callable[..., Any],
+    learner: Any,
     task: Task,
     examples: Iterable[Sequence[Any]] | None = None,
     max_lines: int = MAX_LINES,
     patience: float = PATIENCE,
     last_words: Callable[[Report], None] | None = None,
 ) -> Report:
-    """Check `function` on the task's problems, or else on `examples`: its arguments for each call, in order.
+    """Check a function or a model on the task's problems, or else on `examples`: its arguments for each call, in order.
 
     Before each call, `last_words` is given the report that will stand if the call takes the whole process with it.
     """
-    _require_callable(function, task)
+    function = as_function(learner)
+    parameters = _parameters(function, task)
     if not (max_lines > 0 and patience > 0):
         raise InputError("max_lines and patience must be above 0")
     given = None if examples is None else [_posed(task, example, k) for k, example in enumerate(examples)]
     if given == []:
         raise InputError("examples is empty, so nothing would be checked")
     with isolated():
-        return _Search(function, task, max_lines, patience, last_words).run(given)
+        return _Search(function, parameters, Memory(learner), task, max_lines, patience, last_words).run(given)
 
 
-def _require_callable(function: Any, task: Task) -> None:
+def _parameters(function: Any, task: Task) -> Mapping[str, inspect.Parameter]:
+    """The function's parameters, once it is known to take the task's arguments."""
     if not callable(function):
         raise InputError(f"{task.checker} needs a function, not {reprlib.repr(function)}")
     try:
-        task.call(inspect.signature(function).bind, dict.fromkeys(task.parameters, np.zeros(1)))
+        signature = inspect.signature(function)
+    except ValueError:  # it has none to read
+        return {}
+    try:
+        bind = partial(signature.bind, **task.settings(signature.parameters, None))
+        task.call(bind, dict.fromkeys(task.parameters, np.zeros(1)))
     except TypeError as error:
         cause = f"{_name(function)} cannot be called with ({', '.join(task.parameters)}): {error}"
-        raise InputError(cause, hint="Wrap it in a function that takes just these.") from None
-    except ValueError:  # it has no signature to read
-        return
+        is_method = "self" in signature.parameters
+        hint = "Name its class instead." if is_method else "Wrap it in a function that takes just these."
+        raise InputError(cause, hint=hint) from None
+    return signature.parameters
 
 
 def _posed(task: Task, example: Sequence[Any], k: int) -> Problem:
@@ -124,6 +134,8 @@ def _name(function: Any) -> str:
 @dataclass
 class _Search:
     function: Callable[..., Any]
+    parameters: Mapping[str, inspect.Parameter]
+    memory: Memory
     task: Task
     max_lines: int
     patience: float
@@ -131,9 +143,6 @@ class _Search:
     pace: float = 0.0  # the most lines that a call has run for each unit of work
     excused: int = 0
     tried: int = 0
-
-    def __post_init__(self) -> None:
-        self.memory = Memory(self.function)
 
     def run(self, given: list[Problem] | None) -> Report:
         passed: list[Problem] = []
@@ -159,10 +168,11 @@ class _Search:
         usual = int(5000 + max(_LINES_PER_WORK, 4 * self.pace) * problem.work)
         rows = max(len(np.atleast_1d(value)) for value in inputs.values())
         lines = usual if brief else self.max_lines + _LINES_PER_WORK * problem.work * rows
-        home = getattr(self.function, "__globals__", {}).get("__name__")
+        home = getattr(inspect.unwrap(self.function), "__globals__", {}).get("__name__")
+        function = partial(self.function, **self.task.settings(self.parameters, problem))
         if self.last_words:
             self.last_words(self._report([problem], Failure("crashed", "no result"), ""))
-        outcome = guarded(lambda: self.task.call(self.function, inputs), Limits(lines, usual, self.patience), home)
+        outcome = guarded(lambda: self.task.call(function, inputs), Limits(lines, usual, self.patience), home)
         if outcome.end == "endless":
             return Failure("endless", f"no result after {self.max_lines:,} lines of Python")
         if outcome.end == "stalled":
@@ -196,6 +206,8 @@ class _Search:
             problem, failure = self._shrunk(problem, failure)
         if failure.kind == "changed":
             fault = f"{failure.value} is written to in place, as by *= or an assignment to an entry. Work on a copy."
+        elif (failure.kind, failure.got) == ("form", "None"):
+            fault = "it returns nothing. Is a return missing, or does it only print its result?"
         else:
             fault = self.task.diagnose(problem, failure, self._afresh)
         return self._report([problem], failure, fault)

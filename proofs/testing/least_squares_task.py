@@ -10,6 +10,7 @@ import numpy as np
 
 from numeric.least_squares import LeastSquares, least_squares
 from proofs.testing import planted
+from proofs.testing.models import learned
 from proofs.testing.task import (
     Failure,
     Inputs,
@@ -110,8 +111,8 @@ class LeastSquaresTask(Task):
 
 
 def _solution(value: Any, d: int) -> Any:
-    """c itself, the first of several results as from `lstsq`, or an object's `coef_` or `solution`."""
-    value = getattr(value, "coef_", getattr(value, "solution", value))
+    """c itself, the first of several results as from `lstsq`, or a model's weights."""
+    value = (learned(value) or [value])[0]
     if isinstance(value, tuple) and value and np.ndim(value[0]):
         value = value[0]
     c = as_floats(value)

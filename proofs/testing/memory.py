@@ -25,7 +25,7 @@ _ABSENT = object()
 class Memory:
     """A snapshot. `numbers` holds the whole numbers met on the way, among which any cap on a loop will be."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: object) -> None:
         self.numbers: set[int] = set()
         self._undo: list[Callable[[], object]] = []
         seen: dict[int, object] = {}

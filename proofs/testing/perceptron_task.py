@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, islice
+from inspect import Parameter
+from itertools import chain, filterfalse, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,12 +17,15 @@ from numeric.batch import BatchRun, batch_perceptron
 from numeric.errors import InputError
 from numeric.perceptron import Run, perceptron
 from proofs.testing import perceptron_data
+from proofs.testing.models import learned
 from proofs.testing.perceptron_faults import VARIANTS, Floats, Variant
 from proofs.testing.planted import fractions, signed_rows
 from proofs.testing.task import Failure, Inputs, Problem, Task, Unreadable, as_floats, is_vector, smaller_table, written
 
 _MOST_EPOCHS = 3 * perceptron_data.LARGEST_CAP
 _PROBE_EPOCHS, _PROBE_VISITS = 60, 5000
+_SWITCHES = ("offset", "fit_intercept")
+_PASSES = ("T", "epochs", "n_epochs", "num_epochs", "max_epochs", "n_iter", "n_iters", "max_iter", "iterations")
 _ROUNDING = 1e-6  # relative; float32 weights with a step of 0.1 stay within it
 
 
@@ -59,18 +63,19 @@ def read_result(value: Any, d: int, offset: bool) -> Result:
     >>> read_result(([1, 2], 3), 2, True).weights, read_result([1, 2, 3], 2, True).weights
     (array([1., 2., 3.]), array([1., 2., 3.]))
     """
-    members = value if isinstance(value, Mapping) else None
-    for theta, b in (("coef_", "intercept_"), ("theta", "b")):
-        if members is not None and theta in members:
-            return _from_parts([members[theta], *([members[b]] if b in members else [])], d, offset)
-        if members is None and hasattr(value, theta):
-            return _from_parts([getattr(value, theta), *([getattr(value, b)] if hasattr(value, b) else [])], d, offset)
+    if parts := learned(value):
+        return _from_parts(parts, d, offset)
     try:
         return _from_parts([value], d, offset)
     except Unreadable:
         if not isinstance(value, tuple | list) or not value:
             raise
-    return _from_parts(list(value), d, offset)
+    return _from_parts([value[0], *filterfalse(_is_history, value[1:])], d, offset)
+
+
+def _is_history(value: Any) -> bool:
+    """Whether this is a list of earlier weights, which is not checked."""
+    return isinstance(value, list) and bool(value) and isinstance(value[0], tuple | dict | np.ndarray)
 
 
 def _from_parts(parts: list[Any], d: int, offset: bool) -> Result:
@@ -147,6 +152,20 @@ class PerceptronTask(Task):
         if self.loose or not answer.exact:
             expected = f"any separator, such as {self._in_words(Result(weights))}"
         return Problem({"X": X, "y": y}, answer, expected, (run.epochs + 1) * len(X) * (X.shape[1] + 3))
+
+    def settings(self, parameters: Mapping[str, Parameter], problem: Problem | None) -> dict[str, Any]:
+        """A switch for the offset is set, and a number of passes that has no default is made large enough."""
+        passes = problem.answer.run.updates + 1 if problem else 1
+        if problem and self.loose:  # another order may take longer, up to the bound
+            passes = max(passes, min(int(problem.answer.run.separability.bound) + 1, 20 * passes))
+        settings: dict[str, Any] = {}
+        for name, parameter in list(parameters.items())[2:]:
+            required = parameter.default is parameter.empty
+            if name in _SWITCHES and (required or isinstance(parameter.default, bool)):
+                settings[name] = self.offset
+            elif name in _PASSES and required:
+                settings[name] = passes
+        return settings
 
     def _in_words(self, result: Result) -> str:
         b = result.weights[-1]
@@ -229,10 +248,29 @@ class PerceptronTask(Task):
         for variant in VARIANTS:
             if all(self._mimics(variant, *each) for each in [*seen[1:], seen[0]]):
                 return variant.fault
+        if self._expects_zero_and_one(seen[1:], attempt):
+            return "it expects labels of 0 and 1, but they are +1 and -1."
         if failure.kind == "endless":
             return _tolerance(problem.answer)
         results = [(each.answer, found.value.weights) for each, found in seen if found and found.kind == "result"]
         return self._pattern(problem, results)
+
+    def _expects_zero_and_one(
+        self, seen: list[tuple[Problem, Failure | None]], attempt: Callable[[Problem], Failure | None]
+    ) -> bool:
+        """Whether it fails to separate two classes, but always does once the label -1 is written 0."""
+
+        def separates(problem: Problem, failure: Failure | None) -> bool:
+            if failure is None or failure.kind != "result":
+                return failure is None
+            scores, (_, y) = problem.answer.rows @ failure.value.weights, problem.inputs.values()
+            return any(((scores > 0) | ((scores == 0) & (y == tie))).all() for tie in (1, -1))
+
+        mixed = [(problem, found) for problem, found in seen if np.ptp(problem.inputs["y"])]
+        return not all(separates(*each) for each in mixed) and all(
+            separates(problem, attempt(replace(problem, inputs=problem.inputs | {"y": problem.inputs["y"].clip(0)})))
+            for problem, _ in mixed
+        )
 
     def _mimics(self, variant: Variant, problem: Problem, failure: Failure | None) -> bool:
         X, y = problem.inputs.values()

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -42,7 +43,7 @@ class LabelledData:
     def __iter__(self) -> Iterator[NDArray[Any]]:
         return iter((self.X, self.y))
 
-    @property
+    @cached_property
     def signed(self) -> Exact:
         """The exact rows `y_i x_i`, or `y_i [x_i, 1]` with offset."""
         return signed_rows(self.X, self.y, self.offset)
@@ -54,16 +55,16 @@ class SeparableData(LabelledData):
 
     separator: tuple[Fraction, ...]
 
-    @property
+    @cached_property
     def radius_squared(self) -> Fraction:
         return Fraction(max(row @ row for row in self.signed))
 
-    @property
+    @cached_property
     def margin_squared(self) -> Fraction:
         u = fractions(self.separator)
         return Fraction(min(self.signed @ u) ** 2 / (u @ u))
 
-    @property
+    @cached_property
     def bound(self) -> Fraction:
         """`(R / gamma)^2` for the planted separator. The best separator's is no larger."""
         return self.radius_squared / self.margin_squared

@@ -40,7 +40,20 @@ def separable_data(
         raise InputError(f"max_bound={max_bound!r} cannot be met, since (R/gamma)^2 is at least 1")
     offset, values = _kinds(draw, offset, values)
     d, n = _size(draw, "features", min_features, max_features), _size(draw, "points", min_points, max_points)
-    return planted.separable(_chooser(draw), n, d, offset, values, max_bound if math.isfinite(max_bound) else 1e300)
+    data = planted.separable(_chooser(draw), n, d, offset, values, max_bound if math.isfinite(max_bound) else 1e300)
+    return _thinned(draw, data, min_points, min_features)
+
+
+def _thinned(draw: st.DrawFn, data: SeparableData, min_points: int, min_features: int) -> SeparableData:
+    """The data, perhaps less some points and some columns of zeros, which cannot raise the bound.
+
+    Lowering a size changes the meaning of every later choice, so a failure shrinks far better through these.
+    """
+    gone = [i for i in range(len(data.X)) if draw(st.integers(0, 15)) == 0][: len(data.X) - min_points]
+    X, y = np.delete(data.X, gone, axis=0), np.delete(data.y, gone)
+    zeros = np.flatnonzero(~X.any(axis=0))[: (X.shape[1] - min_features) * (draw(st.integers(0, 3)) == 0)]
+    separator = tuple(entry for j, entry in enumerate(data.separator) if j not in zeros)
+    return SeparableData(np.delete(X, zeros, axis=1), y, data.offset, separator)
 
 
 @st.composite
@@ -71,7 +84,12 @@ def inseparable_data(
 def linear_systems(
     draw: st.DrawFn, *, max_rows: int = 6, max_columns: int = 4
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Pairs `(Y, b)` of small whole numbers, where Y is tall, square or wide, and often short of full rank."""
+    """Pairs `(Y, b)` of small whole numbers, where Y is tall, square or wide, and often short of full rank.
+
+    >>> from hypothesis import find
+    >>> find(linear_systems(), lambda system: True)
+    (array([[0.]]), array([0.]))
+    """
     d, n = _size(draw, "columns", 1, max_columns), _size(draw, "rows", 1, max_rows)
     return planted.linear_system(_chooser(draw), n, d)
 

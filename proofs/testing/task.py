@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from inspect import Parameter
 from typing import Any, Literal
 
 import numpy as np
@@ -67,6 +68,10 @@ class Task(ABC):
     @abstractmethod
     def diagnose(self, problem: Problem, failure: Failure, attempt: Callable[[Problem], Failure | None]) -> str:
         """The likely fault, or nothing. `attempt` tries the function on another problem."""
+
+    def settings(self, parameters: Mapping[str, Parameter], problem: Problem | None) -> dict[str, Any]:
+        """Values for those of the function's further parameters whose meaning is plain."""
+        return {}
 
     def call(self, function: Callable[..., Any], inputs: Inputs) -> Any:
         return function(*inputs.values())

@@ -87,11 +87,7 @@ def cap_1000(X, y):
     return train(X, y, epochs=1000)[0]
 
 
-def cap_10000(X, y):
-    return train(X, y, epochs=100 * len(X) * 50)[0]
-
-
-def cap_in_a_default(X, y, max_iter=20_000):
+def cap_in_a_default(X, y, max_iter=600):
     return train(X, y, epochs=max_iter)[0]
 
 
@@ -226,8 +222,7 @@ RIGHT = {
 }
 SIGNS = {
     cap_1000: "stops after 1,000 passes",
-    cap_10000: "stops after 10,000 passes",
-    cap_in_a_default: "stops after 20,000 passes",
+    cap_in_a_default: "stops after 600 passes",
     float32_weights: "float32",
     float32_inputs: "float32",
     starts_at_ones: "should start at zero",
@@ -247,7 +242,7 @@ SIGNS = {
     guesses_the_layout: "wrong result",
     needs_two_classes: "IndexError",
     relabels_in_place: "y is written to",
-    forgets_to_return: "None",
+    forgets_to_return: "returns nothing",
     exits: "SystemExit",
     asks: "EOFError",
     swallows_everything: "does not stop",

@@ -10,7 +10,7 @@ import pytest
 import novikoff as nk
 from novikoff import InputError
 from novikoff.testing import check_batch_perceptron, check_gradient, check_least_squares, check_perceptron
-from proofs.testing.perceptron_data import slow
+from proofs.testing import checker, perceptron_data
 from tests.cases import perceptrons
 from tests.proofs import perceptron_zoo as zoo
 
@@ -35,6 +35,21 @@ SIGNS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    """The two longest runs are most of a check's work, and few tests are about them."""
+    monkeypatch.setattr(perceptron_data, "LONG_RUN", 200)
+    monkeypatch.setattr(perceptron_data, "LOOSE_RUN", 160)
+
+
+def test_the_longest_run_is_passed_and_finds_a_cap_that_the_code_does_not_spell_out(monkeypatch):
+    monkeypatch.undo()
+    assert "12,000 passes" in check_perceptron(perceptrons.textbook, offset=True).summary
+    monkeypatch.setattr(checker, "_SHRINK_TRIES", 0)
+    report = check_perceptron(lambda X, y: zoo.train(X, y, epochs=int("10000"))[0], offset=True)
+    assert "stops after 10,000 passes" in report.fault
+
+
 @pytest.mark.parametrize("name", perceptrons.RIGHT | zoo.RIGHT)
 def test_right_perceptrons_pass(name):
     report = check_perceptron((perceptrons.RIGHT | zoo.RIGHT)[name], offset=True)
@@ -54,6 +69,49 @@ def test_a_fault_is_caught_small_named_and_the_same_each_time(name):
 def test_other_kinds_of_fault(name):
     report = check_perceptron(zoo.WRONG[name], **QUICK)
     assert report.status == "wrong" and zoo.SIGNS[zoo.WRONG[name]] in report.message
+
+
+class Model:
+    def __init__(self, step=1):
+        self.step, self.w = step, None
+
+    def fit(self, X, y):
+        w, errors = zoo.train(X, y, self.w, step=self.step)  # a model that is used twice goes on from where it was
+        self.w, self.bias = w[:-1], w[-1]
+        return list(errors)
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        Model,
+        Model(),
+        lambda X, y, T: zoo.train(X, y, epochs=T)[0],
+        lambda X, y, offset=False: zoo.with_b_last(X, y) * offset,
+        lambda X, y: (zoo.with_b_last(X, y), [np.zeros(2), np.ones(3)]),
+        nk.perceptron,
+    ],
+    ids=["class", "model", "passes", "switch", "history", "our own"],
+)
+def test_styles_of_writing_it(learner):
+    examples = [([[3], [4]], [1, -1]), ([[1, 2], [-1, -1], [1, -2]], [1, 1, -1])]
+    report = check_perceptron(learner, offset=True, examples=examples)
+    assert report.passed, report.message
+
+
+def test_a_faulty_model_is_caught():
+    assert "0.5 times" in check_perceptron(Model(0.5), offset=True).fault
+
+
+def test_labels_of_zero_and_one_are_recognised():
+    def fit(X, y):
+        rows, w = np.column_stack([X, np.ones(len(X))]), np.zeros(X.shape[1] + 1)
+        while ((rows @ w > 0) != y).any():
+            for row, label in zip(rows, y, strict=True):
+                w += (label - (row @ w > 0)) * row
+        return w
+
+    assert "labels of 0 and 1" in check_perceptron(fit, **QUICK).fault
 
 
 def run_pasted(report, **scope):
@@ -155,6 +213,8 @@ def test_a_check_leaves_no_trace(capsys):
     ("fit", "options", "cause"),
     [
         (None, {}, "needs a function"),
+        (Model.fit, {}, "Name its class"),
+        (type("Needy", (Model,), {"__init__": lambda self, rate: None}), {}, "cannot make a model"),
         (lambda X: X, {}, r"cannot be called with \(X, y\)"),
         (through_origin, {"examples": [([[1], [1]], [1, -1])]}, "no answer"),
         (through_origin, {"examples": [([[1]], [0])]}, "labels"),
@@ -261,5 +321,5 @@ def test_a_gradient_with_other_names_is_bad_input():
 @pytest.mark.parametrize("offset", [False, True])
 @pytest.mark.parametrize("algorithm", [nk.perceptron, nk.batch_perceptron])
 def test_a_slow_set_takes_a_little_over_the_passes_asked_for(algorithm, offset):
-    X, y = slow(500, offset, batch=algorithm is nk.batch_perceptron)
+    X, y = perceptron_data.slow(500, offset, batch=algorithm is nk.batch_perceptron)
     assert 500 < algorithm(X, y, offset=offset).epochs < 700

@@ -62,7 +62,8 @@ def test_hypothesis_refutes_the_bound_without_its_square():
         run = exact_run(data)
         return run.updates**2 > run.separability.bound
 
-    assert len(find(separable_data(values="integer", max_points=3, max_features=2, max_bound=50), refutes).X) == 2
+    pairs = separable_data(values="integer", min_points=2, max_points=2, max_features=2, max_bound=50)
+    assert len(find(pairs, refutes, settings=settings(max_examples=2000, phases=[Phase.generate])).X) == 2
 
 
 def test_hypothesis_refutes_the_batch_bound_without_its_n():

@@ -4,12 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 
+from novikoff.testing import check_perceptron
 from numeric.errors import InputError
 from proofs.testing import planted
 from proofs.testing.properties import exact_run
 from proofs.testing.strategies import inseparable_data, separable_data
+from tests.cases import perceptrons
 
 
 @given(separable_data(offset=None, min_points=2, max_points=6, max_features=3, max_bound=50))
@@ -62,10 +64,17 @@ def test_kinds_of_values(values, least, most):
 def test_failures_shrink_to_tiny_sets():
     data = find(
         separable_data(max_points=5, max_bound=50),
-        lambda data: exact_run(data).updates >= 3,
-        settings=settings(max_examples=200),
+        lambda data: (data.signed @ data.signed[0] <= 0).any(),  # the first update is not the last
+        settings=settings(max_examples=200, phases=[Phase.generate, Phase.shrink]),
     )
-    assert len(data.X) <= 3 and np.abs(data.X).max() <= 3 and not (data.X % 1).any()
+    assert len(data.X) == 2 and np.abs(data.X).max() <= 3 and not (data.X % 1).any()
+
+
+@settings(max_examples=10)
+@given(separable_data(offset=True, max_bound=100))
+def test_drawn_data_can_be_given_to_a_checker(data):
+    report = check_perceptron(perceptrons.textbook, offset=True, examples=[data])
+    assert report.passed, report.message
 
 
 @pytest.mark.parametrize("options", [{"values": "real"}, {"min_points": 5, "max_points": 2}, {"max_bound": 0.5}])
