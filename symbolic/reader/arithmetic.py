@@ -118,8 +118,10 @@ def terms(scope: Scope, syntax: Terms, want: Want) -> Term:
         if arrays and part.is_scalar:
             if 1 not in shape and not entries:
                 parts[k] = _as_matrix(scope, written[k], part, arrays[0])
-            elif suspects[k]:
-                others = [key for j, keys in enumerate(suspects[:20]) if not parts[j].is_scalar for key in keys]
+                continue
+            others = [key for j, keys in enumerate(suspects[:20]) if not parts[j].is_scalar for key in keys]
+            iterate = any(key.startswith("reading of") for key in others) and not isinstance(written[k], Literal)
+            if suspects[k] or iterate:
                 scope.complaints.append((habits.BROADCAST, suspects[k] + others))
     return Term(shape, syntax.place, _signed_sum, signs, *parts).marked(entries)
 
@@ -205,9 +207,7 @@ def _with_arguments(scope: Scope, written: list[tuple[str, Syntax]]) -> list[tup
                 scope.note(f"In `{place.text}`, {call.function} takes the whole product, since nothing else fits.")
                 product = Factors(place, [("", call.arguments[0]), *written[k + 1 :]])
                 return [*written[:k], (sign, Call(place, call.function, [product]))]
-            scope.note(
-                f"In `{place.text}`, {call.function} takes only `{call.arguments[0].place.text}`. Brackets give it more."
-            )
+            scope.note("In `{}`, the function takes only `{}`. Brackets give it more.", place, call.arguments[0].place)
     return written
 
 

@@ -13,7 +13,7 @@ from symbolic.reader.arithmetic import BARE_ONES, divide, entrywise, in_place, i
 from symbolic.reader.constants import is_literal
 from symbolic.reader.loops import membership, total_or_sum
 from symbolic.reader.scope import Scope
-from symbolic.reader.syntax import Call, Comparison, Filled, Literal, Name, Syntax, Table, bare
+from symbolic.reader.syntax import Call, Comparison, Factors, Filled, Literal, Name, Raised, Syntax, Table, bare
 from symbolic.reader.terms import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
 from symbolic.shapes import SCALAR, Dim
 from symbolic.tree import Node
@@ -23,6 +23,7 @@ _ARGUMENTS = {
     "inner": (2, 2),
     "dot": (2, 2),
     "outer": (2, 2),
+    "solve": (2, 2),
     "norm": (1, 2),
     "max": (2, 50),
     "min": (2, 50),
@@ -49,6 +50,17 @@ def _function(scope: Scope, syntax: Call, want: Want) -> Term:
     return Term(
         argument.shape, syntax.place, _slope if syntax.option else tree.Apply, syntax.function, argument
     ).marked()
+
+
+def _abbreviation(scope: Scope, syntax: Call, want: Want) -> Term:
+    """A function that stands for other operations."""
+    place, name, (first, *rest) = syntax.place, syntax.function, syntax.arguments
+    if name == "solve":
+        return scope.term(Factors(place, [("", Call(first.place, "inv", [first])), ("", rest[0])]), want)
+    if name == "square":
+        return scope.term(Raised(place, first, Literal(place, Fraction(2)), ".^"), want)
+    cosine = _function(scope, Call(place, name.replace("sec", "cos"), [first]), want)
+    return entrywise(scope, place, "pair", build.div, build.ONE, cosine)
 
 
 def _array(scope: Scope, syntax: Syntax, want: Want) -> Term:
@@ -250,6 +262,7 @@ _RULES: dict[str, Callable[[Scope, Call, Want], Term]] = {
     **dict.fromkeys(("softmax", "logsumexp"), _of_vector),
     **dict.fromkeys(("inner", "dot", "outer"), _pair),
     **dict.fromkeys(("max", "min"), _extreme),
+    **dict.fromkeys(("solve", "square", "sec", "sech"), _abbreviation),
     "transpose": _transpose,
     "frac": _fraction,
     "pinv": _pseudo_inverse,

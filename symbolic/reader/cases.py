@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from symbolic import build, tree
+from symbolic import build, tree, walk
+from symbolic.functions import FUNCTIONS
 from symbolic.reader.arithmetic import entrywise, in_place
 from symbolic.reader.constants import is_literal
 from symbolic.reader.scope import Scope
@@ -33,10 +34,28 @@ def cases(scope: Scope, syntax: Cases, want: Want) -> Term:
 
 def _choice(count: int, *parts: Node) -> Node:
     values, tests = parts[:count], parts[count:]
-    terms = [
-        build.hadamard(*_first(tests[k], tests[:k]), value) for k, value in enumerate(values) if value is not build.ZERO
-    ]
+    chosen = [(_first(tests[k], tests[:k]), value) for k, value in enumerate(values) if value is not build.ZERO]
+    terms = [build.hadamard(*where, _guarded(value, build.hadamard(*where))) for where, value in chosen]
     return build.add(*terms) if terms else build.zeros(tree.Add(parts).shape)
+
+
+def _guarded(value: Node, where: Node) -> Node:
+    """The value, with a 1 under each logarithm and root outside its case, since it need not exist there."""
+
+    def guard(node: Node) -> Node:
+        match node:
+            case tree.Apply(function, arg) if FUNCTIONS[function].domain != "real":
+                return tree.Apply(function, inside(arg))
+            case tree.Power(base, power) if not (isinstance(power, tree.Number) and power.value.denominator == 1):
+                return tree.Power(inside(base), power)
+        return node
+
+    def inside(arg: Node) -> Node:
+        return arg if not arg.free else build.add(build.hadamard(where, arg), _negated(where))
+
+    unfolded = walk.unfold(value)
+    guarded = walk.rewrite(unfolded, guard)
+    return value if guarded is unfolded else guarded
 
 
 def _first(test: Node, earlier: tuple[Node, ...]) -> list[Node]:

@@ -19,7 +19,7 @@ from symbolic.reader.source import Place
 from symbolic.reader.statements import depths
 from symbolic.reader.syntax import Name, Parsed, spell
 from symbolic.reader.tokens import COLUMN, NEWLINE, Token, take_argument, tokenize
-from symbolic.reader.words import INDEX_LETTERS, Vocabulary
+from symbolic.reader.words import INDEX_LETTERS, Vocabulary, split_words
 from symbolic.shapes import SCALAR, Dim, Shape, describe, is_column, is_matrix
 from symbolic.tree import Property
 
@@ -270,7 +270,9 @@ class _Declarations:
         heads = [entry.name for entry in self.entries] + [head for head, *_ in self.pending]
         heads += [family for entry in self.entries for _, family in entry.families]
         plain = {name.stem for name in heads if name.accent != "bar"}
-        used = {t.text for _, _, body, _ in self.pending for t in body if t.accent != "bar"}
+        barred = any(head.accent == "bar" for head, *_ in self.pending)
+        bodies = [split_words(body, self.outer) for _, _, body, _ in self.pending if barred]
+        used = {token.text for body in bodies for token in body if token.accent != "bar"}
         shaped = {entry.name.full for entry in self.entries if entry.name.accent != "bar" and entry.shape}
         for entry in self.entries:
             if entry.name.accent == "bar" and entry.shape and entry.name.full in shaped:

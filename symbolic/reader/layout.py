@@ -7,6 +7,7 @@ that the other sides of a chain stay readable.
 from __future__ import annotations
 
 from difflib import get_close_matches
+from itertools import takewhile
 
 from numeric.errors import InputError
 from symbolic.reader import tables
@@ -82,6 +83,11 @@ class _Layout:
 
     def is_case_word(self, token: Token) -> bool:
         return "cases" in self.matrices and token.text.lower() in _CONDITIONS | _OTHERWISE
+
+    def in_chain(self) -> bool:
+        """Whether the side that has just ended follows an equals sign, or a row starts here."""
+        row = takewhile(lambda token: token.gap < ROW, reversed(self.done))
+        return self.gap >= ROW or any(token.text in ("=", ":=") for token in row)
 
     def wants_argument(self, back: int = 1) -> bool:
         return len(self.done) >= back and self.done[-back].text in ("^", "_", "sqrt")
@@ -276,7 +282,7 @@ class _Layout:
                 inner += [token.as_("sign", "_"), *_braced(token, self.inner(label, token))]
             elif text != r"\textcolor" and not (len(inner) == 1 and inner[0].text in RELATIONS):
                 raise token.place.error(f"{text} is read only over a relation, or under argmin")
-            elif [t.text for t in inner] == ["="] and _word(self.inner(label, token)) == "def":
+            elif [t.text for t in inner] == ["="] and _word(self.inner(label, token)) == "def" and not self.in_chain():
                 inner = [inner[0].as_("sign", ":=")]
             self.emit(*inner)
         elif text in tables.UNWRAPPED:
@@ -302,6 +308,8 @@ class _Layout:
         inner = take_argument(stack, token)
         if not inner:
             return None
+        if "".join(t.text for t in inner) in ("o.w.", "o/w"):
+            inner = [inner[0].as_("letters", "otherwise")]
         if self.is_case_word(inner[0]):
             return stack.extend(reversed(inner))
         word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""

@@ -213,8 +213,11 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
         return False
     if not scope.is_declared(stem):
         variable = scope.task.variable
-        if not scope.task.has_whole(stem) or (variable and variable.full == full) or not script.isdigit():
+        if not scope.task.has_whole(stem) or (variable and variable.full == full):
             return False
+        if not script.isdigit():
+            unclear = script == "k" and script not in scope.task.sizes and not is_iterated(scope, stem)
+            return unclear and scope.choose(f"reading of {full}", either("whole", "entry")) == "entry"
         options = (
             either("whole", "entry") if want.kind == "column" or habits.is_bold(name) else either("entry", "whole")
         )

@@ -47,18 +47,6 @@ def parse(tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> Parsed:
             raise error from None
 
 
-def _spelled_out(call: Call) -> Syntax:
-    """NumPy's `square` and `solve`, as the operations that they stand for."""
-    place, (first, *rest) = call.place, call.arguments
-    if call.function not in ("square", "solve"):
-        return call
-    if len(rest) != (call.function == "solve"):
-        raise place.error("square takes one argument, and solve two")
-    if rest:
-        return Factors(place, [("", Call(first.place, "inv", [first])), ("", rest[0])])
-    return Raised(place, first, Literal(place, Fraction(2)), ".^")
-
-
 class Parser(Operators):
     def formula(self) -> Parsed:
         root = self.expression()
@@ -236,7 +224,7 @@ class Parser(Operators):
             self.depth -= 1
             loose = not isinstance(arguments[0], Bracket) and self.glued() and self.token.kind == "name"
         place = self.since(token.place)
-        call = _spelled_out(Call(place, name, arguments, "'" * primes, loose))
+        call: Syntax = Call(place, name, arguments, "'" * primes, loose)
         if base is not None and not (isinstance(base, Name) and base.full == "e"):
             call = Factors(place, [("", call), ("/", Call(place, "log", [base]))])
         return call if exponent is None else Raised(place, call, exponent, "each")

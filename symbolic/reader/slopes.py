@@ -81,7 +81,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     place, start = syntax.place, len(scope.mentions)
     if syntax.kind == "differential":
         return _differential(scope, syntax, want)
-    if regrouped := _transposed_gradient(scope, syntax):
+    if regrouped := _transposed_gradient(scope, syntax) or _partials(scope, syntax):
         return scope.term(regrouped, want)
     _refuse_undefined(scope, syntax)
     declare_indices(scope, syntax.variable)
@@ -195,6 +195,23 @@ def _refuse_undefined(scope: Scope, syntax: Slope) -> None:
     known = scope.is_known(name) or scope.is_known(stem) or stem in scope.families or name in scope.task.sizes
     if not (own or known or scope.is_index(name) or stem in ("I", "pi", "e", "delta")):
         raise body.place.error(f"{name} is not defined", f"Define it among the declarations, as in {name}(x) = x^T x.")
+
+
+def _partials(scope: Scope, syntax: Slope) -> Syntax | None:
+    """`\\nabla f` for a function of several numbers, as the column of its partial derivatives."""
+    body, place = bare(syntax.body), syntax.place
+    name = body.name if isinstance(body, Use) else body
+    if syntax.variable or syntax.kind != "grad" or not isinstance(name, Name):
+        return None
+    names = _parameters(scope, name.full)
+    if len(names) < 2 or not all(term.is_scalar for term in scope.meaning(name.full, place).parameters):
+        return None
+    if syntax.order > 2 or syntax.at or (syntax.order == 2 and isinstance(body, Use)):
+        raise place.error("this derivative must name its variable", f"As in \\nabla_{{{names[0]}}}.")
+    slopes: list[Syntax] = [replace(syntax, variable=Name(place, each), order=1) for each in names]
+    if syntax.order == 1:
+        return Table(place, [[first] for first in slopes], flat=False)
+    return Table(place, [[Slope(place, "grad", first, Name(place, each)) for each in names] for first in slopes], False)
 
 
 def _transposed_gradient(scope: Scope, syntax: Slope) -> Syntax | None:

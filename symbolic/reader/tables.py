@@ -93,7 +93,7 @@ FUNCTION_NAMES = {name: row.name for row in FUNCTIONS.values() for name in (row.
     "transpose": "transpose", "sum": "sum", "prod": "prod", "mean": "mean", "softmax": "softmax", "dot": "dot",
     "logsumexp": "logsumexp lse", "max": "max maximum", "min": "min minimum", "outer": "outer", "ones": "ones",
     "zeros": "zeros", "eye": "eye", "grad": "grad nabla", "hess": "hess", "jac": "jac", "arg": "arg",
-    "square": "square", "solve": "solve", "argmin": "argmin", "argmax": "argmax",
+    "argmin": "argmin", "argmax": "argmax", "square": "square", "solve": "solve", "sec": "sec", "sech": "sech",
 })  # fmt: skip
 
 UNSUPPORTED = {

@@ -42,7 +42,7 @@ class Token(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"""(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff▒]|%[^\n\r]*)+)
+    r"""(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff▒]|(?:%|(?<=\s)\#(?=[ ]))[^\n\r]*)+)
     |(?P<skip>(?:np|numpy)\.(?:linalg\.)?(?=[a-z]))
     |(?P<quoted>'fro'|"fro")
     |(?P<accented>[^\W\d_][\u0300-\u036f\u20d7]+)

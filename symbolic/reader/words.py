@@ -146,4 +146,4 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     return parts
 
 
-_UNSUPPORTED = tables.words("cot sec csc erf var cov std vec rank lg if of is or the for")
+_UNSUPPORTED = tables.words("cot csc erf var cov std vec rank lg if of is or the for so")

@@ -10,7 +10,8 @@ grad_x( hess_w( jac_x( argmin_w |_{x=y} \sum sum_i sum_j sum( \sum_{i=1}^n \sum_
 \sum_{j=1}^{i-1} \sum_{i=1}^2 \prod_i exp( \log \sigma( tr( det( inv( diag( max( norm( dot( softmax( mean( relu [1,2]
 [[1,2],[3,4]] [x,1] [z>0] J(w) J(x) f( \begin{bmatrix} \end{bmatrix} \begin{align} \end{align} \newcommand \def \m \m{
 #1 \norm \pdv \underbrace \boxed \underset \operatorname \mathbb{R} rows symmetric scalar index subset differential
-n~x~d ² ᵀ ᵢ θ ‖ x: A: X: r= J(w)= z_i= f(x)= grad_w(J(w)) f(x) f(y)
+n~x~d ² ᵀ ᵢ θ ‖ x: A: X: r= J(w)= z_i= f(x)= grad_w(J(w)) f(x) f(y) \begin{cases} \end{cases} \text{if} otherwise
+&z>0\\ .dot( .sum() solve( sech \dots Σ_i \sum_{y\in~M} \sum_{i=1,\dots,n} 1^T tr z_k f' \nabla~f f(x,y)= ⊤ \mathbb{S}
 """
 PIECES = [word.replace("~", " ") for word in _WORDS.split()] + [" "] * 20 + ["\n"]
 

@@ -21,7 +21,7 @@ def outline(text):
         (r"a = \\ = b", ["a = b"]),
         (r"a = b, \quad c = d \quad e = f.", ["a = b", "c = d", "e = f"]),
         (r"a \le b \implies c \approx d", ["a <= b => c ≈ d"]),
-        (r"a \overset{(1)}{=} b \stackrel{\text{def}}{=} c", ["a = b := c"]),
+        (r"a \overset{(1)}{=} b \stackrel{\text{def}}{=} c", ["a = b = c"]),
         ("<x, y> = sum_{i=1}^n [x_i > 0] < 1", ["<x, y> = sum_{i=1}^n [x_i > 0] < 1"]),
         (r"a = b \quad \text{since } c = d \\ = e", ["a = b = e"]),
         (r"\boxed{a = b}", ["a = b"]),
