@@ -9,9 +9,10 @@ from fractions import Fraction
 from symbolic import build, tree
 from symbolic.functions import FUNCTIONS
 from symbolic.reader import habits
-from symbolic.reader.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, square, transposed
+from symbolic.reader.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, transposed
 from symbolic.reader.constants import is_literal
 from symbolic.reader.loops import membership, total_or_sum
+from symbolic.reader.powers import square
 from symbolic.reader.scope import Scope
 from symbolic.reader.syntax import Call, Comparison, Factors, Filled, Literal, Name, Raised, Syntax, Table, bare
 from symbolic.reader.terms import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
@@ -46,7 +47,9 @@ def _slope(name: str, argument: Node) -> Node:
 
 
 def _function(scope: Scope, syntax: Call, want: Want) -> Term:
-    argument = scope.term(syntax.arguments[0], want)
+    written = bare(syntax.arguments[0])
+    rate = syntax.function == "log" and isinstance(written, Name) and written.full in ("theta", "v")
+    argument = scope.term(syntax.arguments[0], A_SCALAR if rate and want.kind != "column" else want)
     return Term(
         argument.shape, syntax.place, _slope if syntax.option else tree.Apply, syntax.function, argument
     ).marked()

@@ -40,6 +40,12 @@ def is_vector(name: Name) -> bool:
     )
 
 
+def are_paired(names: list[Name]) -> bool:
+    """Whether a course would write these factors side by side for an inner product: arrowed ones, or `w x`."""
+    arrowed = any(name.accent == "vec" for name in names)
+    return arrowed or [name.full for name in names[-2:]] in (["w", "x"], ["theta", "x"])
+
+
 def either(usual: str, other: str, cost: int = 1) -> Options:
     return (usual, 0), (other, cost)
 

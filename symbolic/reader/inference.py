@@ -9,7 +9,7 @@ from numeric.errors import InputError
 from symbolic import tree
 from symbolic.context import Context, Definition, Family
 from symbolic.formula import Formula
-from symbolic.reader import arithmetic, calls, cases, constants, entries, lookup, loops, slopes, syntax, uses
+from symbolic.reader import arithmetic, calls, cases, constants, entries, lookup, loops, powers, slopes, syntax, uses
 from symbolic.reader.scope import Rules, Scope, Task
 from symbolic.reader.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
 from symbolic.reader.source import MAX_NESTING
@@ -28,7 +28,7 @@ _RULES: Rules = {
     syntax.Bracket: arithmetic.bracket,
     syntax.Terms: arithmetic.terms,
     syntax.Factors: arithmetic.factors,
-    syntax.Raised: arithmetic.raised,
+    syntax.Raised: powers.raised,
     syntax.Call: calls.call,
     syntax.Comparison: calls.comparison,
     syntax.Cases: cases.cases,

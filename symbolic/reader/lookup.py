@@ -14,7 +14,7 @@ from symbolic.reader.habits import either, is_capital
 from symbolic.reader.scope import Scope
 from symbolic.reader.source import Place
 from symbolic.reader.syntax import Filled, Name, Raised, spell
-from symbolic.reader.terms import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.terms import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.uses import named
 from symbolic.shapes import SCALAR
 
@@ -195,7 +195,7 @@ def _is_like_summed(scope: Scope, stem: str, name: Name) -> bool:
     task, script = scope.task, name.lower[0]
     if len(name.lower) > 1 or not is_letter(script) or not script.islower() or script in (*task.sizes, "t"):
         return False
-    if name.full in task.moving or scope.is_known(name.full) or is_capital(stem) or is_iterated(scope, stem):
+    if scope.is_known(name.full) or is_capital(stem) or is_iterated(scope, stem):
         return False
     return (script in "kl" or task.has_whole(stem)) and task.is_summed(stem)
 
@@ -213,11 +213,12 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
         return False
     if not scope.is_declared(stem):
         variable = scope.task.variable
-        if not scope.task.has_whole(stem) or (variable and variable.full == full):
+        if not scope.task.has_whole(stem) or (variable and variable.full == full and script.isdigit()):
             return False
         if not script.isdigit():
             unclear = script == "k" and script not in scope.task.sizes and not is_iterated(scope, stem)
-            return unclear and scope.choose(f"reading of {full}", either("whole", "entry")) == "entry"
+            options = either("entry", "whole") if want == A_SCALAR else either("whole", "entry")
+            return unclear and scope.choose(f"reading of {full}", options) == "entry"
         options = (
             either("whole", "entry") if want.kind == "column" or habits.is_bold(name) else either("entry", "whole")
         )

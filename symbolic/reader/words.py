@@ -47,6 +47,8 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
         before = done[-1].text if done else ""
         ahead = stack[-1].text if stack and stack[-1].gap == GLUED else ""
         digit = ahead[:1].isdigit() and not stack[-1].font and stack[-1].place.start <= token.place.end
+        if ahead == "1" and len(stack) > 1 and stack[-2].text in ("[", "⦃") and stack[-2].gap == GLUED:
+            digit = False  # y1[z > 0] is y times an indicator
         if len(text) == 1 and text in "ijkl" and [t.text for t in done[-2:]] == ["_", "{"]:  # a_{i1} has two subscripts
             done.append(token.as_("name", text))
             continue
