@@ -75,9 +75,11 @@ class Derivation(Result, derivation.Derivation):
         """The formula, how its names were read, and the steps up to the first that failed its check."""
         assert isinstance(self.name.node, Named)
         body = Formula(self.name.node.body, self.name.context)
-        lines: list[Line] = []
+        groups: list[list[Line]] = [[]]
         for step in self.steps:
-            lines.append(line_of(step))
+            if self._sets_apart(step):
+                groups.append([])
+            groups[-1].append(line_of(step))
             if step.status == "wrong":
                 break
         blocks: list[Block] = [Equations([Line(math(body), math(self.name))])]
@@ -85,7 +87,11 @@ class Derivation(Result, derivation.Derivation):
         readings = [r for r in self.readings if not r.startswith((own, f"{self.name} stands for "))]
         blocks.append(Bullets([text(reading) for reading in readings]))
         shown = self or any(step.status == "wrong" for step in self.steps)
-        return [*blocks, Heading("Steps"), Equations(lines)] if shown else blocks
+        return [*blocks, Heading("Steps"), *map(Equations, groups)] if shown else blocks
+
+    def _sets_apart(self, step: derivation.Step) -> bool:
+        """Whether the step begins a calculation that is aligned by itself."""
+        return False
 
     def _assumptions(self) -> list[Block]:
         assumed = [say("This assumes that {}.", joined(self.conditions, ", and that "))] if self.conditions else []

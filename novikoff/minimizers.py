@@ -9,6 +9,7 @@ from novikoff.derivations import Derivation, line_of, variable_name
 from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph, Text
 from symbolic.calculus import minimum
+from symbolic.calculus.derivation import Step
 from symbolic.inputs import as_formula
 
 
@@ -29,6 +30,9 @@ class Minimum(Derivation, minimum.Minimum):
     def document(self) -> Document:
         title: Text = ["Minimising ", math(self.name), " over ", math(self.wrt)]
         return Document(title, [*self._working(), *(self._outcome() if self else []), *self._evidence()])
+
+    def _sets_apart(self, step: Step) -> bool:
+        return step.reason == minimum.SET_TO_ZERO
 
     def _outcome(self) -> list[Block]:
         variable = math(self.wrt)

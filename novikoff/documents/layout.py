@@ -58,7 +58,7 @@ def lay_out(block: Equations, page: float = PAGE) -> Layout:
     lefts = sorted({0.0} | {width(line.left.latex) for line in block.lines if line.left})
     lefts = [left for left in lefts if left <= 0.55 * page]
     choices = []
-    for left in sorted({0.0, *lefts[:: ceil(len(lefts) / 4)], lefts[-1]}, reverse=True):
+    for left in sorted({0.0, *lefts[:: ceil(len(lefts) / 6)], lefts[-1]}, reverse=True):
         for beside in (True, False):
             column = page - GAP - min(max(reasons, default=0), _NARROWEST) if beside else page
             if column - left < 8 and (beside or left):
@@ -68,6 +68,7 @@ def lay_out(block: Equations, page: float = PAGE) -> Layout:
             room = max(page - GAP - (used if beside else left), _NARROWEST / 2)
             lines = [ceil(reason / room) for reason in reasons]
             cost = 1.3 * sum(len(step.rows) for step in steps) + 5 * max(used - column, 0)
+            cost += sum(bool(line.left and width(line.left.latex) > left) for line in block.lines)
             cost += 0.45 * sum(max(n - 1, 0) for n in lines) if beside else sum(lines)
             choices.append((cost, Layout(steps, beside, room, labelled)))
     return min(choices, key=lambda choice: choice[0])[1]

@@ -89,13 +89,13 @@ class Arithmetic:
             return self.join(terms[0]) if terms else build.zeros(shape)
         key = frozenset((term.key, term.coefficient) for term in terms)
         if key not in self._first:
-            filler = [self.ones(shape)]
-            arrays = [term.chain for term in terms if term.chain != filler]
+            fillers = [self.ones(shape)], [self.ones((shape[0], 1)), self.ones((1, shape[1]))]
+            arrays = [term.chain for term in terms if term.chain not in fillers]
             # A number is added to each entry of a vector, but of a matrix only after an entry-by-entry operation.
             if arrays and (
                 not is_matrix(shape) or all(isinstance(bare(c[0]), ENTRYWISE) and not c[1:] for c in arrays)
             ):
-                terms = [Term(term.coefficient, term.scalars) if term.chain == filler else term for term in terms]
+                terms = [Term(term.coefficient, term.scalars) if term.chain in fillers else term for term in terms]
             self._first[key] = build.add(*map(self.join, terms))
         return self._first[key]
 
@@ -182,7 +182,8 @@ class Arithmetic:
         if node.contains(Differential):
             return node
         flipped = tuple(map(self.transpose, reversed(chain)))
-        return self.first_met(frozenset([node.factors, flipped]), node)
+        written = Mul(tuple(_with_powers(chain))) if node.contains(Inverse) else node
+        return self.first_met(frozenset([node.factors, flipped]), written)
 
     def _shorter(self, chain: list[Node]) -> tuple[int, int, Node] | None:
         """A run of the chain, and one factor that can stand for it."""
@@ -230,15 +231,15 @@ class Arithmetic:
                     powers[base] = exponent % 2
                 elif exponent > 0 and (isinstance(base, Indicator) or self.knows(owner, "binary")):
                     powers[base] = 1
-            if not powers[base]:
-                del powers[base]
+            if isinstance(base, Apply) and base.function == "sign" and exponent == 1 == powers.get(base.arg):
+                size = Apply("abs", base.arg)
+                powers.update({base: 0, base.arg: 0, size: powers.get(size, 0) + 1})
+        for base in [base for base, exponent in powers.items() if not exponent]:
+            del powers[base]
 
     def join(self, term: Term) -> Node:
         """The term written as people write it: `2 x / ||x||`, but `(2/n) X^T r`."""
-        chain = term.chain
-        if len(chain) > 1 and len(set(chain)) < len(chain):
-            runs = [(factor, len(list(run))) for factor, run in groupby(chain)]
-            chain = [written for factor, times in runs for written in _repeated(factor, times)]
+        chain = _with_powers(term.chain) if len(term.chain) > 1 else term.chain
         if not term.scalars:
             return build.mul(*chain) if term.coefficient == 1 else build.mul(number(term.coefficient), *chain)
         above, below = above_and_below(term.scalars)
@@ -365,8 +366,14 @@ class Arithmetic:
         return self.product(Term(term.coefficient, term.scalars, [made]))
 
 
+def _with_powers(chain: list[Node]) -> list[Node]:
+    if len(set(chain)) == len(chain):
+        return chain
+    return [written for factor, run in groupby(chain) for written in _repeated(factor, len(list(run)))]
+
+
 def _repeated(factor: Node, times: int) -> list[Node]:
-    if times > 1 and isinstance(factor, Symbol):
+    if times > 1 and isinstance(factor, Symbol | Inverse):
         return [MatrixPower(factor, times)]
     if times > 1 and isinstance(factor, Transpose) and isinstance(factor.arg, Symbol):
         return [Transpose(MatrixPower(factor.arg, times))]

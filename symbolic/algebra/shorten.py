@@ -8,13 +8,16 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import gcd, prod
+from typing import Literal
 
 from symbolic import build
-from symbolic.algebra.terms import Exact, Powers, Term, exact, split
+from symbolic.algebra.terms import Exact, Powers, Term, bare, exact, root_or_power, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.build import terms_of
+from symbolic.shapes import is_row
 from symbolic.tree import (
     Add,
+    Apply,
     DiagMatrix,
     Diagonal,
     Div,
@@ -35,10 +38,12 @@ from symbolic.tree import (
     Trace,
     Transpose,
 )
-from symbolic.walk import nodes
+from symbolic.walk import free_indices, nodes, substitute
 
 MOST_TERMS = 16  # a product that would multiply out to more is left alone
 MOST_TRIES = 400  # groups of terms that one search may try to factor
+
+Way = Literal["multiplied", "denominator", "opened", "named"]
 
 _LINEAR = (Mul, Hadamard, Transpose, Trace, Total, DiagMatrix, Diagonal, Sum)
 
@@ -48,8 +53,10 @@ class Shortener:
 
     def __init__(self, tidy: Tidy, question: Node) -> None:
         self.tidy = tidy
-        self.familiar = {tidy(node) for node in nodes(question) if isinstance(node, Add)}
-        self.multiplied_out = False
+        parts = list(nodes(bare(question)))
+        self.familiar = {tidy(node) for node in parts if isinstance(node, Add)}
+        self._quotients = [n for n in parts if isinstance(n, Named) and isinstance(n.body, Div) and n.is_scalar]
+        self.ways: set[Way] = set()  # what it has done besides taking out factors
         self._tries = 0
         self._costs: dict[Node, float] = {}
         self._shortest: dict[Node, Node] = {}
@@ -92,7 +99,7 @@ class Shortener:
         best = node if tuple(parts) == operands else tidy.rebuild(node, parts)
         if isinstance(best, Sum):
             best = self._plain_sum(best)
-        best = self._factor(best)
+        best = self._factor(self._with_names(best))
         cancelled = tidy.cancellations
         pieces = self.multiply_out(node)
         if len(pieces) > len(terms_of(node)):
@@ -102,8 +109,51 @@ class Shortener:
             if undone or len(terms_of(collected)) < len(pieces) or self.cost(collected) < 0.75 * allowed:
                 collected = self._factor(tidy.add(*map(self, terms_of(collected))))
                 if self.cost(collected) < allowed:
-                    best, self.multiplied_out = tidy.fill(collected, node.shape), True
-        return self._positive_first(min(best, self._open_inverses(best), key=self.cost))
+                    best = tidy.fill(collected, node.shape)
+                    self.ways.add("multiplied")
+        best = self._shorter(best, self._one_fraction(best), "denominator")
+        return self._positive_first(self._shorter(best, self._open_inverses(best), "opened"))
+
+    def _shorter(self, node: Node, other: Node, way: Way) -> Node:
+        if other is node or self.cost(other) >= self.cost(node):
+            return node
+        self.ways.add(way)
+        return other
+
+    def _with_names(self, node: Node) -> Node:
+        """A fraction with the author's name for a part of it: `p_i` for `exp(z_i) / sum_j exp(z_j)`."""
+        for named in self._quotients if node.contains(Div) and isinstance(node, Div | Mul) else ():
+            own = free_indices(named)
+            for others in product(*([i for i in free_indices(node) if i.size == index.size] for index in own[:1])):
+                used = substitute(named, dict(zip(own, others, strict=False)))
+                body, has = self.tidy(bare(used)), split(node).scalars
+                if all(has.get(base, 0) / exponent >= 1 for base, exponent in split(body).scalars.items()):
+                    node = self._shorter(node, self.tidy.mul(used, self.tidy.div(node, body)), "named")
+        return node
+
+    def _one_fraction(self, node: Node) -> Node:
+        """A sum of fractions over their common denominator, if terms then cancel, or the numerator does."""
+        tidy = self.tidy
+        top = node.numerator if isinstance(node, Div) else node
+        if not (isinstance(top, Add) and top.contains(Div)) or top in self.familiar:
+            return node
+        lowest = Powers()
+        for term in map(split, top.terms):
+            for base, exponent in [*term.scalars.items(), *_entries(term).items()]:
+                if isinstance(base, Apply) and base.function == "sqrt":
+                    base, exponent = base.arg, Fraction(exponent, 2)
+                lowest[base] = min(lowest.get(base, 0), exponent)
+        below = [root_or_power(base, -exponent) for base, exponent in lowest.items() if exponent]
+        if not below:
+            return node
+        denominator = tidy.hadamard(*below)
+        products = [tidy(tidy.hadamard(term, denominator)) for term in top.terms]
+        pieces = [piece for term in products for piece in self.multiply_out(term)]
+        numerator = tidy.add(*pieces)
+        found = tidy.fill(tidy.div(self._positive_first(self._factor(numerator)), denominator), top.shape)
+        if isinstance(node, Div):
+            return tidy.div(found, node.denominator) if numerator in split(node.denominator).scalars else node
+        return found if len(terms_of(numerator)) < len(pieces) else node
 
     def _open_inverses(self, node: Node) -> Node:
         """`B^-1 A^-1` for `(A B)^-1` where the factors are square, so that each may cancel."""
@@ -150,10 +200,10 @@ class Shortener:
                 return build.add(build.neg(second), build.neg(first))
         return None
 
-    def multiply_out(self, node: Node, norms: bool = False) -> Sequence[Node]:
-        """The terms of a tidy tree. With `norms`, a squared norm is multiplied out too."""
-        tidy, out = self.tidy, partial(self.multiply_out, norms=norms)
-        if not node.contains(Add):
+    def multiply_out(self, node: Node, norms: bool = False, only: Node | None = None) -> Sequence[Node]:
+        """The terms of a tidy tree, with `norms` those of a squared norm too. Parts without `only` stay whole."""
+        tidy, out = self.tidy, partial(self.multiply_out, norms=norms, only=only)
+        if not node.contains(Add) or (only and only not in node.free):
             return [node]
         if isinstance(node, Add):
             return [tidy.fill(piece, node.shape) for term in node.terms for piece in out(term)]
@@ -203,6 +253,8 @@ class Shortener:
         if sums[0] and len({(s.index, s.conditions) if s else None for s in sums}) == 1:
             bodies = [tidy.mul(*(_put_in(t, s, tidy))) for t, s in zip(terms, sums, strict=True) if s]
             return self(tidy.sum(sums[0].index, tidy.add(*bodies), sums[0].conditions))
+        if all(len(term.chain) == 1 and isinstance(term.chain[0], DiagMatrix) for term in terms):
+            return tidy.diag(self(tidy.add(*(tidy.diagonal(tidy.join(term)) for term in terms))))
         common = Term(_common_number([term.coefficient for term in terms]), _common_powers([t.scalars for t in terms]))
         start, stop = _common_ends([term.chain for term in terms])
         chain = terms[0].chain
@@ -215,6 +267,8 @@ class Shortener:
         if len({split(rest).coefficient for rest in rests}) == 1:
             rests.sort(key=lambda rest: isinstance(rest, Transpose))
         inner = self(tidy.add(*rests))
+        if is_row(inner.shape) and all(isinstance(split(rest).chain[-1], Transpose | Entry) for rest in rests):
+            inner = build.transpose(self(tidy.transpose(inner)))
         if entries:
             return tidy.hadamard(shared, entries, inner)
         return tidy.mul(shared, *chain[:start], inner, *chain[len(chain) - stop :])

@@ -109,11 +109,21 @@ def above_and_below(powers: Powers) -> tuple[list[Node], list[Node]]:
     """The factors of the numerator and those of the denominator."""
     left = dict(powers)
     for base, exponent in powers.items():
+        if isinstance(base, Apply) and base.function == "sqrt" and exponent % 2 == 1:
+            whole = left.get(base.arg, 0)
+            if abs(total := whole + Fraction(exponent, 2)) > 1:
+                left[base], left[base.arg] = 0, total
+            elif whole:
+                left[base], left[base.arg] = exact(2 * total), 0
         if isinstance(base, Power) and exponent == 1 and left.get(base.base) and not isinstance(base.exponent, Number):
             shifted = Power(base.base, build.add(base.exponent, build.number(left.pop(base.base))))
             left = {shifted if other is base else other: power for other, power in left.items()}
     above = [_power(base, exponent) for base, exponent in left.items() if exponent > 0]
     return above, [_power(base, -exponent) for base, exponent in left.items() if exponent < 0]
+
+
+def root_or_power(base: Node, exponent: Exact) -> Node:
+    return Apply("sqrt", base) if 2 * exponent == 1 else _power(base, exponent)
 
 
 def _power(base: Node, exponent: Exact) -> Node:

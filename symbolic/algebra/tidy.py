@@ -237,6 +237,10 @@ class Tidy(Arithmetic):
             if other is not None and exponent > 0:
                 del term.scalars[base]
                 return self(substitute(build.mul(*conditions, self.join(term)), {index: other}))
+        match body:
+            case Entry(vector, row, None) if row is index and body.is_scalar and not conditions:
+                if self.knows(vector, "probability"):
+                    return ONE
         if not conditions and index not in body.free:
             return self.mul(build.size(index.size), body)
         lead = build.number(term.coefficient)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import product
-
 from symbolic import build
 from symbolic.algebra.deltas import KeepingDeltas, collapse
 from symbolic.algebra.entries import pick
+from symbolic.algebra.explicit import written_out
 from symbolic.algebra.gather import gather
 from symbolic.algebra.shorten import Shortener
 from symbolic.algebra.terms import bare, split
@@ -19,7 +18,6 @@ from symbolic.sentence import say
 from symbolic.shapes import is_column, is_matrix, is_row
 from symbolic.tree import (
     Add,
-    Block,
     Derivative,
     Differential,
     Entry,
@@ -36,7 +34,6 @@ from symbolic.tree import (
 from symbolic.walk import nodes, rewrite
 
 MOST_STAGES = 6
-MOST_ENTRIES = 36
 
 
 def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, held: frozenset[Node], room: int) -> Node:
@@ -77,6 +74,7 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
         found = pick(found, selection.row, selection.column, tidy)
         found = found if found.shape == goal.shape else tidy.transpose(found)
         draft.start(goal, found, say("take the part that belongs to {}", draft.show(goal.variable)))
+        found = simplify(draft, found, subject, tidy, held)
     return found
 
 
@@ -128,13 +126,8 @@ def _sums_over_entries(subject: Node, variable: Symbol) -> bool:
 
 def _written_out(node: Node, question: Node, tidy: Tidy) -> Node | None:
     """A small derivative made of numbered unit vectors, as its entries in brackets."""
-    rows, columns = node.shape
     units = (part for part in nodes(node) if isinstance(part, Entry) and isinstance(part.arg, Identity))
-    if not (isinstance(rows, int) and isinstance(columns, int) and 1 < rows * columns <= MOST_ENTRIES and any(units)):
-        return None
-    shorten = Shortener(tidy, question)
-    places = product(*([build.number(k + 1) for k in range(size)] for size in (rows, columns)))
-    return Block(tuple(shorten(tidy(pick(node, row, column, tidy))) for row, column in places), columns)
+    return written_out(node, Shortener(tidy, question)) if any(units) else None
 
 
 def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy: Tidy) -> Node:
@@ -197,21 +190,40 @@ def simplify(draft: Draft, node: Node, question: Node, tidy: Tidy, held: frozens
     known = list(tidy.used)
     shortener = Shortener(tidy, question)
     shortest = shortener(plain)
-    if set(build.terms_of(shortest)) == set(build.terms_of(plain)):
-        plain = shortest = node if plain is node else shortest  # a new order is not worth a line of its own
-    draft.then(plain, reasons.for_properties(known, draft) or "collect like terms")
+    if shortest is not plain and _sorted(shortest) is _sorted(plain):  # a new order is not worth a line of its own
+        if plain is node and any(term.contains(Add) for term in build.terms_of(node)):
+            shortest = node  # long terms stay in the order of the formula's own
+        elif plain is node:
+            draft.rearrange(shortest)
+        plain = shortest
+    if plain is not draft.lines[-1].node:
+        draft.then(plain, reasons.for_properties(known, draft) or "collect like terms")
+        draft.used |= dict.fromkeys(known)
     if shortest is plain:
         return plain
-    reason = "multiply out and collect terms" if shortener.multiplied_out else _how_shortened(plain, shortest)
+    reason = _how_shortened(plain, shortest, shortener)
     more = [use for use in tidy.used if use not in known and use[1] != "symmetric"]
+    draft.used |= dict.fromkeys(more)
     draft.then(shortest, joined([reason, reasons.for_properties(more, draft)]) if more else reason)
     return shortest
 
 
-def _how_shortened(before: Node, after: Node) -> str:
+def _sorted(node: Node) -> Node:
+    return rewrite(node, lambda part: Add(tuple(sorted(part.terms, key=id))) if isinstance(part, Add) else part)
+
+
+def _how_shortened(before: Node, after: Node, shortener: Shortener) -> str:
     def conditions(node: Node) -> int:
         return sum(len(part.conditions) for part in nodes(node) if isinstance(part, Sum))
 
+    if "named" in shortener.ways:
+        return "use the definitions, and collect terms"
+    if "opened" in shortener.ways:
+        return "invert the product factor by factor, and cancel"
+    if "multiplied" in shortener.ways:
+        return "multiply out and collect terms"
+    if "denominator" in shortener.ways:
+        return "put over a common denominator, and collect terms"
     if conditions(after) > conditions(before):
         return "sum only the terms whose indicator is 1"
     return "take out common factors"

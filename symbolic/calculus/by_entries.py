@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from symbolic import build
@@ -14,14 +15,17 @@ from symbolic.build import ONE
 from symbolic.calculus.by_differentials import simplify, split_variable
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft, joined, listed
+from symbolic.calculus.reasons import for_properties
 from symbolic.sentence import say
 from symbolic.shapes import Shape
-from symbolic.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Sum, Symbol
+from symbolic.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Property, Sum, Symbol
 from symbolic.walk import free_indices, fresh_index, map_children, substitute
 
 
-def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Derivative, result: Node) -> None:
-    """Write the lines that reach `result`, the derivative in matrix notation, one entry at a time."""
+def differentiate_by_entries(
+    draft: Draft, name: Node, subject: Node, goal: Derivative, result: Node, used: Iterable[tuple[Symbol, Property]]
+) -> None:
+    """Write the lines that reach `result`, the derivative in matrix notation, which rests on the properties `used`."""
     variable, selection = split_variable(goal.variable)
     names = tuple(
         build.symbol(word) for word in [*draft.context.symbols, *draft.context.definitions] if "_" not in word
@@ -42,19 +46,21 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
 
     tidy = KeepingDeltas()
     left = _entry(name, output)
-    current = Expander(tidy, variable, avoid)(subject, output[0], output[1])
+    current = expanded = Expander(tidy, variable, avoid)(subject, output[0], output[1])
     if current is not bare(subject):
         draft.start(left, current, "write out the entries")
     for count, at in enumerate(inputs, 1):
         left = Derivative(left, _entry(variable, at), 1, None)
         current = _by_one_entry(draft, left, current, variable, at, avoid)
         current = simplify(
-            draft, current, subject, Tidy().learn(current), frozenset([variable] if count < goal.order else [])
+            draft, current, expanded, Tidy().learn(current), frozenset([variable] if count < goal.order else [])
         )
 
     places = [index for at in [output, *inputs] for index in at if index and index not in chosen]
+    uncited = [use for use in used if use not in draft.used]
+    because = [for_properties(uncited, draft)] if uncited else []
     if not places:
-        draft.then(result, "back in matrix notation")
+        draft.then(result, joined([*because, "back in matrix notation"]))
         return
     reason = "recognise the entry"
     if (
@@ -68,7 +74,9 @@ def differentiate_by_entries(draft: Draft, name: Node, subject: Node, goal: Deri
             draft.then(build.add(*(build.entry(stack(t, index, plain), index) for t in current.terms)), reason)
             reason = "collect terms"
     spare = iter(places)
-    draft.then(_entry(result, [None if size == 1 else next(spare) for size in result.shape]), reason)
+    draft.then(
+        _entry(result, [None if size == 1 else next(spare) for size in result.shape]), joined([*because, reason])
+    )
     draft.start(goal, result, say("this holds for every {}", listed([draft.show(index) for index in places])))
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from symbolic.context import Context, Definition
 from symbolic.formula import Formula
 from symbolic.sentence import Sentence
-from symbolic.tree import Named, Node
+from symbolic.tree import Named, Node, Property, Symbol
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Draft:
     lines: list[Line] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)
     introduced: list[Named] = field(default_factory=list)  # names of ours that no line defines
+    used: dict[tuple[Symbol, Property], None] = field(default_factory=dict)  # the declarations that lines have cited
 
     def start(self, left: Node, node: Node, reason: str, claim: tuple[Node, Node] | None = None) -> None:
         """Open the equation `left = node`. One that is no identity, such as a definition, says what it rests on."""
@@ -37,6 +38,11 @@ class Draft:
         """Carry the equation on, unless that would repeat the last line."""
         if node is not self.lines[-1].node:
             self.lines.append(Line(node, reason, (self.lines[-1].node, node), None))
+
+    def rearrange(self, node: Node) -> None:
+        """Write the last line's right side another way."""
+        last = self.lines[-1]
+        self.lines[-1] = replace(last, node=node, claim=(last.claim[0], node))
 
     def show(self, node: Node) -> Formula:
         return Formula(node, self.context)

@@ -58,7 +58,7 @@ class Isolator:
             return []
         match node:
             case Add(terms):
-                return [found for term in terms for found in self._broadcast(term, weight)]
+                return [part for term in terms for part in self._broadcast(term, weight)]
             case Mul(factors):
                 return self._through_product(factors, weight)
             case Div(numerator, denominator):
@@ -72,8 +72,10 @@ class Isolator:
                 self._note("transpose")
                 return self.gradient(arg, tidy.transpose(weight))
             case Trace(arg):
-                self._in_trace = True
-                return self.gradient(arg, tidy.mul(weight, build.identity(arg.shape[0])))
+                outside, self._in_trace = self._in_trace, True
+                found = self.gradient(arg, tidy.mul(weight, build.identity(arg.shape[0])))
+                self._in_trace = outside
+                return found
             case Total(arg):
                 self._note("total")
                 return self.gradient(arg, tidy.fill(weight, arg.shape))

@@ -15,8 +15,23 @@ from symbolic.calculus.by_entries import differentiate_by_entries
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
 from symbolic.context import Context
-from symbolic.tree import Argmin, Derivative, Differential, Entry, Named, Node, Symbol, Transpose
-from symbolic.walk import rewrite, substitute
+from symbolic.functions import sigmoid
+from symbolic.tree import (
+    Add,
+    Apply,
+    Argmin,
+    Derivative,
+    Differential,
+    Div,
+    Entry,
+    Named,
+    Node,
+    Sum,
+    Symbol,
+    Total,
+    Transpose,
+)
+from symbolic.walk import nodes, rewrite, substitute
 
 Method = Literal["differentials", "components"]
 
@@ -28,14 +43,49 @@ def write(draft: Draft, goal: Derivative, method: Method) -> Node:
     subject = work_out(name)
     if bare(subject) is not bare(name):
         draft.start(name, bare(subject), "work out the inner derivative")
+    subject = _with_sigmoids(draft, name, subject, split_variable(goal.variable)[0])
     if method == "components" and not (goal.is_scalar and isinstance(goal.variable, Symbol)):
-        result = _by_differentials(Draft(draft.context), goal, subject)
-        differentiate_by_entries(draft, name, subject, goal, result)
+        aside = Draft(draft.context)
+        result = _by_differentials(aside, goal, subject)
+        differentiate_by_entries(draft, name, subject, goal, result, aside.used)
     elif goal.order == 1 and isinstance(goal.variable, Symbol) and is_deep(subject, goal.variable):
         result = propagate(draft, name, subject, goal.variable)
     else:
         result = _by_differentials(draft, goal, subject)
     return restore(result)
+
+
+def _with_sigmoids(draft: Draft, name: Node, subject: Node, variable: Symbol) -> Node:
+    """Inside a logarithm or a sum, `1 / (1 + exp(-u))` becomes `sigmoid(u)`, whose slope cancels where its own won't.
+
+    Elsewhere it stays, so that the slope of the sigmoid can itself be derived.
+    """
+    if not (subject.contains(Div) and subject.contains(Apply)):
+        return subject
+
+    def renamed(node: Node) -> Node:
+        return (variable in node.free and _as_sigmoid(node)) or node
+
+    def inside(node: Node) -> Node:
+        around = isinstance(node, Sum | Total) or (isinstance(node, Apply) and node.function == "log")
+        return rewrite(node, renamed) if around and node.contains(Div) else node
+
+    if rewrite(subject, inside) is subject:
+        return subject
+    found, reason = rewrite(subject, renamed), "this is the logistic function"
+    defined = [node for node in nodes(bare(subject)) if isinstance(node, Named) and _as_sigmoid(node.body)]
+    for node in defined:
+        draft.start(node, rewrite(node.body, renamed), reason)
+    if str(draft.show(bare(found))) != str(draft.show(bare(subject))):
+        draft.start(name, bare(found), "write the logistic function by its name")
+    return found
+
+
+def _as_sigmoid(node: Node) -> Node | None:
+    match node:
+        case Div(top, Add((build.ONE, Apply("exp", u) as power)) | Add((Apply("exp", u) as power, build.ONE))):
+            return sigmoid(build.neg(u)) if top is build.ONE else sigmoid(u) if top is power else None
+    return None
 
 
 def _by_differentials(draft: Draft, goal: Derivative, subject: Node, held: frozenset[Node] = frozenset()) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from symbolic import build
@@ -101,9 +101,9 @@ def for_reading_off(name: Node, target: Differential, draft: Draft) -> str:
     return say("read off {} from {} = {}", draft.show(found), draft.show(change), draft.show(pattern))
 
 
-def for_moves(moves: Iterable[Move], target: Node, draft: Draft) -> str:
+def for_moves(moves: Collection[Move], target: Node, draft: Draft) -> str:
     """Why `dx` may be moved to the right."""
-    identities = [_for_move(move, is_matrix(target.shape)) for move in moves]
+    identities = [_for_move(m, is_matrix(target.shape)) for m in moves if m != "cycle" or "scalar" not in moves]
     return say("move {} to the right: {}", draft.show(target), joined(identities[:2]))
 
 

@@ -24,6 +24,7 @@ from symbolic.tree import (
     Entry,
     Extreme,
     Hadamard,
+    Index,
     Indicator,
     Inverse,
     LogSumExp,
@@ -169,9 +170,11 @@ def _log_of(name: str, slope: Callable[[Node], Node]) -> Rule:
 
 
 def _squared_hinge(node: Power, d: D) -> Node | None:
-    match bare(node.base):
+    base = node.base
+    hinge, join = (base.arg, _pair) if isinstance(base, Norm) and base.order == 2 else (base, hadamard)
+    match bare(hinge):
         case Extreme("max", build.ZERO, u) | Extreme("max", u, build.ZERO) | Apply("relu", u) if node.exponent is TWO:
-            return hadamard(TWO, node.base, d(u))
+            return mul(TWO, join(hinge, d(u)))
     return None
 
 
@@ -190,8 +193,32 @@ def _log_softmax(inner: Node, d: D) -> Node | None:
 
 def _log_product(inner: Node, d: D) -> Node | None:
     if isinstance(inner, Product):
-        return Sum(inner.index, div(d(inner.body), inner.body), inner.conditions)
+        return Sum(inner.index, _log_change(inner.body, d), inner.conditions)
     return None
+
+
+def _log_laws(inner: Node, d: D) -> Node | None:
+    """No logarithm of a part is written, since a part may be negative where the whole is not."""
+    match inner:
+        case Mul(factors) | Hadamard(factors) if all(f.shape in (SCALAR, inner.shape) for f in factors):
+            if isinstance(inner, Hadamard) or sum(not f.is_scalar for f in factors) < 2:
+                return _sum_of([_log_change(factors[k], d) for k in _varying(inner, d)], inner.shape)
+        case Div(top, bottom):
+            return sub(_log_change(top, d), _log_change(bottom, d))
+        case Power(base, exponent) if is_zero(d(exponent)):
+            return hadamard(exponent, _log_change(base, d))
+        case Apply("sqrt", u):
+            return mul(build.HALF, _log_change(u, d))
+        case Apply("exp", u):
+            return d(u)
+    return None
+
+
+def _log_change(u: Node, d: D) -> Node:
+    """The differential of `log(u)`."""
+    if is_zero(d(u)):
+        return d(u)
+    return _filled(_log_laws(u, d) or _log_sum_exp(u, d) or div(d(u), u), u.shape)
 
 
 def _product(node: Product, d: D) -> Node:
@@ -290,6 +317,13 @@ def _softmax(node: Softmax, d: D) -> Node:
     return mul(jacobian, d(node.arg)) if p is node else mul(d(node.arg), jacobian)
 
 
+def _softmax_entry(node: Entry, d: D) -> Node | None:
+    if isinstance(softmax := bare(node.arg), Softmax):
+        change = d(softmax.arg)
+        return mul(node, sub(Entry(change, node.row, node.column), _pair(node.arg, change)))
+    return None
+
+
 _TIES = "At a tie in max or min, the subgradient taken is that of the side that varies, or of the first if both do."
 _VECTOR: Shape = ("n", 1)
 _SQUARE: Shape = ("n", "n")
@@ -301,6 +335,7 @@ def _length(u: Node) -> Node:
 
 RULES: list[Rule] = [
     Rule("power rule, which holds inside a trace", Trace, _trace_of_power),
+    Rule("one entry of softmax", Entry, _softmax_entry, lambda u: build.entry(Softmax(u), Index("i", "n")), _VECTOR),
     Rule("sum rule", Add, _term_by_term, linear=True),
     Rule("sum rule", Sum, lambda node, d: Sum(node.index, d(node.body), node.conditions), linear=True),
     Rule("constant factor", Mul, _constant_factors, linear=True),
@@ -317,9 +352,9 @@ RULES: list[Rule] = [
     Rule("product rule", Product, _product),
     Rule("reciprocal", Div, _reciprocal, lambda u: div(ONE, u)),
     Rule("quotient rule", Div, _quotient),
+    Rule("squared hinge", Power, _squared_hinge, lambda u: power(Extreme("max", ZERO, u), 2)),
     Rule("squared norm", Power, _squared_frobenius, lambda u: power(_length(u), 2), _SQUARE),
     Rule("squared norm", Power, _squared_norm, lambda u: power(_length(u), 2), _VECTOR),
-    Rule("squared hinge", Power, _squared_hinge, lambda u: power(Extreme("max", ZERO, u), 2)),
     Rule("power rule", Power, _power),
     Rule("variable exponent", Power, _exponential),
     Rule("log-determinant", Apply, _of_log(_log_det), lambda u: log(Det(u)), _SQUARE),
@@ -327,6 +362,7 @@ RULES: list[Rule] = [
     Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), lambda u: log(Total(exp(u))), _VECTOR),
     Rule("log-softmax", Apply, _of_log(_log_softmax), lambda u: log(Softmax(u)), _VECTOR),
     Rule("the logarithm of a product is a sum of logarithms", Apply, _of_log(_log_product)),
+    Rule("laws of logarithms", Apply, _of_log(_log_laws)),
     _log_of("abs", lambda u: div(ONE, u)),
     _log_of("cosh", lambda u: Apply("tanh", u)),
     *map(_chain, FUNCTIONS),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from symbolic import build
+from symbolic.algebra.explicit import written_out
 from symbolic.algebra.shorten import Shortener
 from symbolic.algebra.terms import Powers, Term, split
 from symbolic.algebra.tidy import Tidy
@@ -12,8 +13,8 @@ from symbolic.build import ONE
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.isolate import Isolator, read_off, without_units
 from symbolic.shapes import is_matrix, is_row
-from symbolic.tree import Differential, Named, Node, Size, Sum, Symbol
-from symbolic.walk import rewrite, substitute
+from symbolic.tree import Block, Differential, Entry, Named, Node, Size, Sum, Symbol
+from symbolic.walk import nodes, rewrite, substitute, unfold
 
 
 @dataclass(frozen=True)
@@ -28,19 +29,41 @@ class LinearEquation:
         return tidy.add(*(tidy.mul(left, value, right) for left, right in self.sides))
 
 
-def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> LinearEquation | None:
-    """None if the gradient is not linear in the variable."""
+def is_affine(node: Node, variable: Symbol) -> bool:
+    """Whether linearity alone differentiates it."""
+    differentiator = Differentiator(node, variable, Tidy())
+    return not any(stage.rules for stage in differentiator.stages(node)) and not differentiator.kinks
+
+
+def cleared(derivative: Node, variable: Symbol, shorten: Shortener) -> tuple[Node, Node] | None:
+    """A derivative by a scalar as a numerator and a denominator, if the variable stands in a denominator."""
     tidy = shorten.tidy
-    gradient = tidy(rewrite(gradient, lambda n: n.body if isinstance(n, Named) and variable in n.free else n))
-    differentiator = Differentiator(gradient, variable, tidy)
-    stages = differentiator.stages(gradient)
-    if differentiator.kinks or any(stage.rules for stage in stages):
+    pieces = shorten.multiply_out(tidy(_opened(derivative, variable)), only=variable)
+    pieces = [rewrite(piece, lambda node: tidy.outside(node) if isinstance(node, Sum) else node) for piece in pieces]
+    below = Powers()
+    for piece in pieces:
+        for base, exponent in split(piece).scalars.items():
+            if variable in base.free and exponent < 0:
+                below[base] = max(below.get(base, 0), -exponent)
+    if not below:
         return None
-    target, change = Differential(variable, variable), stages[-1].node
+    denominator = tidy.join(Term(1, below))
+    return shorten(tidy.add(*(tidy.mul(piece, denominator) for piece in pieces))), denominator
+
+
+def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> LinearEquation | None:
+    """None if the gradient is not linear in the variable, or cannot be written with matrices on its two sides."""
+    tidy = shorten.tidy
+    gradient = tidy(_opened(gradient, variable))
+    if not is_affine(gradient, variable):
+        return None
+    target = Differential(variable, variable)
+    change = Differentiator(gradient, variable, tidy).stages(gradient)[-1].node
     if is_matrix(variable.shape):
         sides = _sides(change, target, shorten)
     else:
         hessian = without_units(tidy.add(*read_off(change, Isolator(tidy, target))), tidy)
+        hessian = in_entries(hessian, shorten)
         sides = [(ONE, hessian) if is_row(variable.shape) else (hessian, ONE)]
     if not sides:
         return None
@@ -51,7 +74,8 @@ def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> Lin
     scale = tidy.join(Term(max(lead.coefficient, -lead.coefficient) or 1, sizes))
 
     def reduced(node: Node) -> Node:
-        return shorten(tidy.add(*(tidy.div(tidy.fill(term, node.shape), scale) for term in build.terms_of(node))))
+        terms = (tidy.div(tidy.fill(term, node.shape), scale) for term in build.terms_of(node))
+        return in_entries(shorten(tidy.add(*terms)), shorten)
 
     at_zero = tidy(substitute(gradient, {variable: build.zeros(variable.shape)}))
     sides = [
@@ -60,6 +84,17 @@ def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> Lin
     return LinearEquation(
         scale, sides, reduced(tidy.add(*(tidy.mul(build.MINUS_ONE, t) for t in build.terms_of(at_zero))))
     )
+
+
+def in_entries(node: Node, shorten: Shortener) -> Node:
+    """A small formula that holds entries in brackets, as one pair of brackets."""
+    block = written_out(shorten.tidy(unfold(node)), shorten) if node.contains(Block) else None
+    picked = (part.arg for part in nodes(block or ONE) if isinstance(part, Entry))
+    return block if block and all(isinstance(whole, Symbol) for whole in picked) else node
+
+
+def _opened(node: Node, variable: Symbol) -> Node:
+    return rewrite(node, lambda part: part.body if isinstance(part, Named) and variable in part.free else part)
 
 
 def _sides(change: Node, target: Node, shorten: Shortener) -> list[tuple[Node, Node]] | None:

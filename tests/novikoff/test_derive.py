@@ -39,10 +39,14 @@ def test_course_derivatives_are_right_and_read_back(case, method):
     assert all(a[1] != b[1] or b[0] != "None" for a, b in pairwise(lines))
 
 
+def is_as_short(result, answer):
+    return len(str(result).replace(" ", "")) <= 1.3 * len(answer.replace(" ", "")) + 4
+
+
 @each_case("derivatives")
 def test_results_are_as_short_as_the_textbook(case):
     result = nk.derive(case["expr"], case["wrt"], case["given"], case["order"]).result
-    assert len(str(result).replace(" ", "")) <= 1.3 * len(case["answer"].replace(" ", "")) + 4
+    assert is_as_short(result, case["answer"])
 
 
 @pytest.mark.parametrize(
@@ -70,10 +74,38 @@ def test_results_are_as_short_as_the_textbook(case):
         ("||X w - y||^2", "w", "X: 60000 x 784", "2 X^T (X w - y)"),
         ("||X w + b||^2 + sum(X w + b)", "b", "X: 60000 x 784; b: scalar", "2 sum(X w + b) + 60000"),
         ("||r||^2", "r", "r = X w - y", "2 r"),
+        ("-log(p_c)", "z", "z: k; c: index k; p = softmax(z)", "p - e_c"),
+        ("-log(exp(z_c) / sum_j exp(z_j))", "z", "z: k; c: index k", "softmax(z) - e_c"),
+        ("-sum_k y_k log(p_k)", "z_i", "z: n; y: n probability; p_k = exp(z_k) / sum_j exp(z_j)", "p_i - y_i"),
+        (
+            "-sum_i (y_i log(h(x_i)) + (1 - y_i) log(1 - h(x_i)))",
+            "w",
+            "X: n x d rows x_i; w: d; h(x) = 1 / (1 + exp(-w^T x))",
+            "sum_i (h(x_i) - y_i) x_i",
+        ),
+        ("y log(1 / (1 + e^{-z})) + (1 - y) log(1 - 1 / (1 + e^{-z}))", "z", "y: scalar; z: scalar", "y - sigmoid(z)"),
+        ("1 / (1 + exp(-z))", "z", "z: scalar", "exp(-z) / (1 + exp(-z))^2"),
+        ("x / sqrt(1 + x^2)", "x", "x: scalar", "1 / (1 + x^2)^(3/2)"),
+        ("x ./ (1 + x)", "x", "x: n", "diag(1 ./ (1 + x) .^ 2)"),
+        ("x abs(x)", "x", "x: scalar", "2 abs(x)"),
+        ("||relu(A x - b)||^2", "x", "", "2 A^T relu(A x - b)"),
+        ("logsumexp(W^T x) - y^T W^T x", "W", "", "x (softmax(W^T x) - y)^T"),
     ],
 )
 def test_results_are_written_as_the_course_writes_them(formula, wrt, given, result):
     assert str(nk.derive(formula, wrt, given).result) == result
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrt", "given", "method", "reason"),
+    [
+        ("log det(L L^T)", "L", "L: d x d", "differentials", "invert the product"),
+        ("log(p / (1 - p))", "p", "p: scalar", "differentials", "common denominator"),
+        ("(y - X w)^T D (y - X w)", "w", "D symmetric", "components", "D is symmetric"),
+    ],
+)
+def test_a_step_names_what_it_rests_on(formula, wrt, given, method, reason):
+    assert any(reason in step.reason for step in nk.derive(formula, wrt, given, method=method).steps)
 
 
 def test_steps_read_back_under_the_reading():
@@ -194,4 +226,5 @@ def test_formulas_beyond_the_course_are_proved_and_read_back(case):
     found = nk.derive(case["expr"], case["wrt"], case["given"], case["order"])
     assert found.status == "proved"
     assert len(found.steps) <= 12
+    assert "answer" not in case or is_as_short(found.result, case["answer"])
     assert nk.parse(str(found.result), found.given).shape == found.result.shape

@@ -32,12 +32,20 @@ def fit(*blocks):
         ("||X W - Y||_F^2 + lambda ||W||_F^2", "W", fit((X, Y), (0.3**0.5 * np.eye(3), np.zeros((3, 2))))),
         ("||W X^T - Y^T||_F^2 + lambda ||W||_F^2", "W", fit((X, Y), (0.3**0.5 * np.eye(3), np.zeros((3, 2)))).T),
         ("sum_i ||x_i - mu||^2", "mu", X.mean(axis=0)),
+        ("sum_i r_i ||x_i - mu||^2", "mu", np.average(X, axis=0, weights=r)),
+        ("g^T x + ||x - w||^2 / (2 lambda)", "x", w - 0.3 * g),
+        ("||r .* u - y||^2", "u", y / r),
+        ("(n/2) log(2 pi v) + ||y - X w||^2 / (2 v)", "v", np.mean((y - X @ w) ** 2)),
+        ("-sum_i log(v exp(-v r_i))", "v", 1 / r.mean()),
+        ("-sum_i (r_i log(v) - v)", "v", r.mean()),
+        ("-2 log(v) - 5 log(1 - v)", "v", 2 / 7),
+        ("||[[1, 0], [1, 1], [1, 2]] u - [1, 2, 2]^T||^2", "u", fit(([[1, 0], [1, 1], [1, 2]], [1, 2, 2]))),
         ("||X w + b - y||^2", "b", (y - X @ w).mean()),
         ("||X (w - eta g) - y||^2", "eta", fit(((X @ g)[:, None], X @ w - y))[0]),
     ],
 )
 def test_minimisers_agree_with_numpy(formula, wrt, expected):
-    found = nk.minimize(formula, wrt, GIVEN + "; b: scalar")
+    found = nk.minimize(formula, wrt, GIVEN + "; b: scalar; v: scalar")
     assert (found.status, found.is_minimum) == ("proved", True)
     np.testing.assert_allclose(nk.parse(str(found.result), found.given).evaluate(VALUES), expected)
 
@@ -52,14 +60,52 @@ def test_least_squares_states_its_assumption_and_the_singular_case():
 
 
 def test_a_penalty_of_unknown_sign_is_an_assumption():
-    assert "lambda is positive" in nk.minimize("||X w - y||^2 + lambda ||w||^2", "w").conditions
+    assert nk.minimize("||X w - y||^2 + lambda ||w||^2", "w").conditions == ("lambda is positive",)
+
+
+def test_the_solution_must_lie_in_the_domain():
+    found = nk.minimize("-k log(p) - (1 - k) log(1 - p)", "p", "k: scalar; p: scalar")
+    assert (str(found.result), found.conditions) == ("k", ("k is positive", "1 - k is positive"))
+
+
+def test_a_quadratic_in_numbers_is_solved_exactly():
+    found = nk.minimize("x_1^2 + x_1 x_2 + x_2^2 - x_1", "x", "x: 2")
+    assert (str(found.result), found.is_minimum, found.conditions) == ("[2/3, -1/3]^T", True, ())
+
+
+def test_a_matrix_that_cannot_have_an_inverse_is_not_assumed_to():
+    found = nk.minimize("||X w - y||^2", "w", "X: 2 x 5")
+    assert (str(found.result), found.conditions) == ("pinv(X) y", ())
+    assert nk.minimize("(a^T x)^2 + b^T x", "x").result is None
 
 
 @pytest.mark.parametrize(
     ("formula", "given"),
-    [("x^T A x + b^T x", ""), ("||X x - y||^2 - ||G x||^2", ""), ("x^T B^T A C x + b^T x", "A positive definite")],
+    [
+        ("logsumexp(A x)", ""),
+        ("c^T x - sum_i log(b_i - a_i^T x)", "A: m x n rows a_i"),
+        ("||K x - y||^2 + x^T K x", "K positive definite"),
+    ],
 )
-def test_a_saddle_is_not_called_a_minimum(formula, given):
+def test_convexity_is_seen(formula, given):
+    assert nk.minimize(formula, "x", given).is_minimum
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [
+        ("x^T A x + b^T x", ""),
+        ("||X x - y||^2 - ||G x||^2", ""),
+        ("x^T B^T A C x + b^T x", "A positive definite"),
+        ("x^3", "x: scalar"),
+        ("x^2 + sign(x)", "x: scalar"),
+        ("x^2 + 5 [x < 1]", "x: scalar"),
+        ("x^2 - sqrt(x^2)", "x: scalar"),
+        ("1/x^2 + (x - 1)^2", "x: scalar invertible"),
+        ("sqrt(x^T x - b^T x)", ""),
+    ],
+)
+def test_a_saddle_a_jump_or_a_gap_is_not_called_a_minimum(formula, given):
     found = nk.minimize(formula, "x", given)
     assert not found.is_minimum
     assert "not shown" in found.why
@@ -78,9 +124,20 @@ def test_without_a_closed_form_comes_the_descent_update(formula):
 
 
 @pytest.mark.parametrize(
-    ("formula", "cause"), [("-||x - a||^2", "maximum"), ("a^T x", "linear"), ("A x - b", "only a scalar")]
+    ("formula", "given", "cause"),
+    [
+        ("-||x - a||^2", "", "maximum"),
+        ("log(x) - x", "x: scalar", "maximum"),
+        ("a^T x", "", "linear"),
+        ("A x - b", "", "only a scalar"),
+        ("x_1^2 + 3 x_1 x_2 + x_2^2", "x: 2", "saddle"),
+        ("(x + 1)^2", "x: scalar positive", "outside the domain"),
+        ("sqrt(x^2 - 1)", "x: scalar", "outside the domain"),
+        ("||x - a||^2", "x: n probability", "constraint"),
+        ("||x - a||^2", "x: n signs", "constraint"),
+    ],
 )
-def test_what_has_no_minimum_is_refused(formula, cause):
-    run = CliRunner().invoke(main, ["minimize", formula, "--wrt", "x"])
+def test_what_has_no_minimum_is_refused(formula, given, cause):
+    run = CliRunner().invoke(main, ["minimize", formula, "--wrt", "x", "--given", given])
     assert run.exit_code == 2
     assert cause in run.stderr
