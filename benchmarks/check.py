@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import statistics
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ def against_derivation() -> None:
     print(f"slowest check: {max(checks) * 1e3:.0f} ms; median against a prepared reference {again * 1e3:.1f} ms")
 
 
-def file_of(count: int, folder: Path) -> float:
+def file_of(count: int, folder: Path) -> Path:
     path = folder / f"{count}.tex"
     equations = [
         EQUATIONS[k % len(EQUATIONS)].replace("{K}", f"{{{k + 2}}}").replace("K", str(k % 20 + 2)) for k in range(count)
@@ -46,12 +47,22 @@ def file_of(count: int, folder: Path) -> float:
     counts = nk.check_file(path).counts
     if (counts["proved"] + counts["tested"], counts["wrong"]) != (count * 3 // 4, count // 4):
         raise SystemExit(f"the file of {count} equations was misjudged: {counts}")
-    return seconds(partial(nk.check_file, path))
+    return path
+
+
+def cost(path: Path, times: int) -> float:
+    start = time.process_time()
+    for _ in range(times):
+        nk.check_file(path)
+    return (time.process_time() - start) / times
 
 
 def scaling() -> None:
+    """The two files take turns and run for equally long, so that a busy moment favours neither."""
     with tempfile.TemporaryDirectory() as folder:
-        small, large = (file_of(count, Path(folder)) for count in (20, 200))
+        short, long = (file_of(count, Path(folder)) for count in (20, 200))
+        rounds = [(cost(short, 10), cost(long, 1)) for _ in range(5)]
+    small, large = map(min, zip(*rounds, strict=True))
     print(f"200 equations: {large:.2f} s; 20 equations {small:.2f} s; ratio {large / small:.1f}")
 
 

@@ -6,25 +6,23 @@ These rules apply only to an `=` that has been refuted, and they can only turn `
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from novikoff.homework.memory import Assumption
+import numpy as np
+
 from novikoff.homework.prose import Setting
-from numeric.errors import InputError
 from symbolic import build, tree
-from symbolic.compare import Side as Compared
-from symbolic.compare import compare
-from symbolic.context import Context
+from symbolic.checking.verdict import Verdict
 from symbolic.evidence import pending
 from symbolic.formula import Formula
-from symbolic.index import Prover
-from symbolic.reader import Side, read_answer
-from symbolic.shapes import ShapeError
+from symbolic.reader import Side
 from symbolic.tree import Node, Symbol
-from symbolic.walk import nodes, substitute, symbols
+from symbolic.walk import nodes, symbols
 
 SOLVED = "an equation that is being solved or assumed, and not an identity"
+MAYBE_SOLVED = "not an identity, and it seems to be solved or assumed"
 
 _FUNCTION = re.compile(r"(?:^| )(f|g|h|k|p|q|u|E|F|G|H|J|K|L|P|R|ell|phi|psi)(?: _ (?:\{[^{}]*\}|\S+))?(?: ')? [(\[]")
 
@@ -39,6 +37,20 @@ class Link:
     is_last: bool
     after_solving: bool  # an earlier row of the same display, or the premise of its arrow, was being solved
     setting: Setting
+    decimals: int | None  # the places to which its numbers are written
+
+    def is_rounding_of(self, left: Any, right: Any) -> bool:
+        """Whether two values differ by less than one in the last place that was written."""
+        return self.decimals is not None and bool(np.all(np.abs(left - right) < 10.0**-self.decimals * (1 - 1e-9)))
+
+
+def decimals_in(*sides: Side) -> int | None:
+    """The places of the longest decimal in the last side that has one."""
+    for side in reversed(sides):
+        numbers = [token.text for token in side.tokens if token.kind == "number"]
+        if places := [len(found[1]) for number in numbers if (found := re.fullmatch(r"\d*\.(\d+)", number))]:
+            return max(places)
+    return None
 
 
 def _is_name(node: Node) -> bool:
@@ -47,8 +59,51 @@ def _is_name(node: Node) -> bool:
     return isinstance(node, Symbol)
 
 
-def _names(*formulas: Formula) -> set[str]:
+def names_in(*formulas: Formula) -> set[str]:
     return {symbol.name for symbol in symbols(*(formula.node for formula in formulas))}
+
+
+def _is_expanded(node: Node) -> bool:
+    """Whether this is a polynomial with nothing left to multiply out or collect, such as `3 x^2 + 2 y`."""
+    monomials = []
+    for term in build.terms_of(node):
+        factors = [factor for factor in build.factors_of(term) if not isinstance(factor, tree.Number)]
+        bases = [f.base if isinstance(f, tree.Power) and isinstance(f.exponent, tree.Number) else f for f in factors]
+        if len(set(bases)) < len(bases) or not all(isinstance(b, Symbol) and b.shape[1] == 1 for b in bases):
+            return False
+        monomials.append(frozenset(factors))
+    return len(set(monomials)) == len(monomials)
+
+
+def is_rounded(link: Link) -> bool:
+    """Whether this is arithmetic that is right to the decimals that it shows, as `1/3 = 0.33` is."""
+    left, right = link.left, link.right
+    if link.decimals is None or left.node.free or right.node.free or left.shape != right.shape:
+        return False
+    return link.is_rounding_of(left.evaluate({}), right.evaluate({}))
+
+
+def is_slip(link: Link, verdict: Verdict) -> bool:
+    """Whether an `=` among solved ones is so near an identity that it was meant as one."""
+    names = names_in(link.left)
+    is_long = any(isinstance(side.node, tree.Add) for side in (link.left, link.right))
+    return verdict.mistake in ("sign", "factor") and is_long and len(names) > 1 and names == names_in(link.right)
+
+
+def is_linear_equation(link: Link, verdict: Verdict) -> bool:
+    """Whether this stands alone, is near no identity and has one root in its one name, as `2 (x + 1) = x + 7` does."""
+    sides, names = (link.left.node, link.right.node), names_in(link.left, link.right)
+    if link.earlier or not link.is_last or verdict.mistake != "other" or len(names) != 1:
+        return False
+    if not all(isinstance(node, tree.Number | Symbol | tree.Add | tree.Mul | tree.Div) for node in nodes(*sides)):
+        return False
+    (name,) = symbols(*sides)
+    gap = Formula(build.sub(*sides), link.right.context)
+    values = [
+        gap.evaluate({name.name: np.full([1] * sum(dim != 1 for dim in name.shape), np.pi * k)}) for k in (1, 2, 3, 4)
+    ]
+    steps = np.diff(np.ravel(values))
+    return bool(np.allclose(steps, steps[0]) and not np.isclose(steps[0], 0))
 
 
 def unknown_function(side: Side, formula: Formula) -> str | None:
@@ -62,12 +117,14 @@ def why_no_claim(link: Link) -> str | None:
     """Why a refuted `=` is not called wrong, if there is a reason."""
     left, right, setting, first = link.left.node, link.right.node, link.setting, not link.earlier
     differentiates = bool(pending(left))
-    on_left, on_right = _names(link.left), _names(link.right)
+    on_left, on_right = names_in(link.left), names_in(link.right)
     if (build.is_zero(right) and on_left and link.is_last) or (first and build.is_zero(left) and on_right):
         return SOLVED
+    if link.setting.is_doubted:
+        return "the words round it ask whether it holds, or say that it does not"
     if first and _is_name(left):
         return "an update, or a value for a name" if on_left <= on_right else "a value for a name, and not an identity"
-    new = sorted(on_right - _names(link.left, *link.earlier))
+    new = sorted(on_right - names_in(link.left, *link.earlier))
     if (
         new
         and (unknown := [name for name in new if name in link.right.context.inferred])
@@ -79,68 +136,15 @@ def why_no_claim(link: Link) -> str | None:
     if not first:
         return None
     if setting.is_supposed or (setting.is_qualified and link.is_last):
+        return MAYBE_SOLVED if setting.gives_a_reason else SOLVED
+    if not on_left:
+        return None
+    if differentiates:
+        return (
+            "a value at one point"
+            if setting.is_at_a_point and not on_right and names_in(link.left.worked_out())
+            else None
+        )
+    if not on_right or (link.is_last and _is_name(right)) or (_is_expanded(left) and _is_expanded(right)):
         return SOLVED
-    if differentiates or not on_left:
-        return None
-    alone = link.is_last and (not on_right or _is_name(right))
-    return SOLVED if alone or setting.is_solved or link.after_solving else None
-
-
-def _consequences(assumption: Assumption, context: Context) -> Iterator[dict[Node, Node]]:
-    """Replacements that change no value where the assumption holds."""
-    try:
-        first = read_answer(assumption.left, context)
-        left, right = first.node, read_answer(assumption.right, first.context, shape=first.shape).node
-    except InputError:
-        return
-    names = symbols(left, right)
-    if len(names) == 1 and not right.free:
-        (name,) = names
-        norm = tree.Norm(name, build.TWO.value)
-        if right is build.ONE and name.shape[1] == 1 and left in (norm, build.power(norm, 2), build.dot(name, name)):
-            yield {name: build.div(name, norm)}
-        plausible: dict[tree.Property, bool] = {
-            "orthogonal": name.shape[0] == name.shape[1],
-            "signs": isinstance(left, tree.Power),
-            "probability": isinstance(left, tree.Sum | tree.Total | tree.Mul),
-        }
-        for special in (build.symbol(name.name, *name.shape, [known]) for known in plausible if plausible[known]):
-            if Prover().equal(substitute(left, {name: special}), right):
-                yield {name: special}
-    if len(names) == 2 and left.children == tuple(names) == right.children[::-1] and isinstance(left, tree.Mul):
-        yield {names[1]: build.add(names[0], build.mul(names[0], names[0]))}  # two matrices that commute
-    if left.shape == right.shape:
-        yield from ({old: new} for old, new in ((left, right), (right, left)) if old.free and old not in nodes(new))
-
-
-def _replaced(root: Node, changes: dict[Node, Node]) -> Node:
-    """`substitute`, which also finds a product as a run of factors in a longer one."""
-    ((old, new),) = changes.items()
-    if isinstance(old, tree.Mul):
-        size = len(old.factors)
-        for node in nodes(root):
-            factors = node.factors if isinstance(node, tree.Mul) else ()
-            if (k := next((k for k in range(len(factors)) if factors[k : k + size] == old.factors), None)) is not None:
-                changes = {**changes, node: build.mul(*factors[:k], new, *factors[k + size :])}
-    return substitute(root, changes)
-
-
-def leaned_on(left: Formula, right: Formula, assumptions: Sequence[Assumption], prover: Prover) -> Assumption | None:
-    """An earlier equation of the file under which the two sides are equal, alone or with the others."""
-    if not assumptions:
-        return None
-    together = sides = Compared(left.node).worked, Compared(right.node).worked
-    used: Assumption | None = None
-    for assumption in reversed(assumptions):
-        applied = False
-        for changes in _consequences(assumption, right.context):
-            try:
-                changed = _replaced(sides[0], changes), _replaced(sides[1], changes)
-                if changed != sides and not applied:
-                    together = _replaced(together[0], changes), _replaced(together[1], changes)
-                    used, applied = used or assumption, True
-            except ShapeError:
-                continue
-            if changed != sides and compare(*changed, prover):
-                return assumption
-    return used if used and compare(*together, prover) else None
+    return MAYBE_SOLVED if setting.is_solved or link.after_solving else None

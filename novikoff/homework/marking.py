@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 from novikoff.homework import claims, prose
-from novikoff.homework.memory import Assumption, Memory, without_definition
+from novikoff.homework.descriptions import describe
+from novikoff.homework.memory import Memory, without_definition
 from novikoff.homework.passages import Passage
+from novikoff.homework.premises import Premises
 from novikoff.homework.prose import Setting
+from novikoff.homework.statements import ARROWS, ORDERS, Statement, in_order, statements_in
 from numeric.errors import InputError
 from symbolic.checking.chain import Reading, definition_in, judge_step, read_sides
 from symbolic.checking.equality import ill_shaped
@@ -20,20 +23,19 @@ from symbolic.checking.verdict import Verdict
 from symbolic.compare import compare
 from symbolic.formula import Formula
 from symbolic.index import Prover
-from symbolic.reader import Given, IllShaped, Side, read, read_macros, split_chain
+from symbolic.reader import Given, IllShaped, Side, read
 from symbolic.reader.declarations import parse_given
 from symbolic.reader.given import context_vocabulary
 from symbolic.reader.parser import parse
-from symbolic.tree import Argmin, Symbol
+from symbolic.shapes import SCALAR
+from symbolic.tree import Argmin
 from symbolic.walk import symbols
 
 Outcome = Literal["proved", "tested", "wrong", "undecided", "skipped"]
 
-_ARROWS = ("=>", "<=>")
-_SPACE = re.compile(r"\bR\b|⦃ (?:[-+] |± )?[01] , [-+ ]*1 ⦄|⦃ ± 1")
 _COUNTERS = frozenset("ijklmndtN")
 _UNCHECKED = {
-    **dict.fromkeys(["<", "<=", ">", ">=", "!=", "≻", "≽", "≺", "≼", "≪", "≫"], "an inequality"),
+    **dict.fromkeys([*ORDERS, "!=", "≻", "≽", "≺", "≼", "≪", "≫"], "an inequality"),
     **dict.fromkeys(["<-", ":="], "an update rule"),
     "≈": "an approximation",
     "∝": "a proportionality",
@@ -51,17 +53,6 @@ class Finding:
     verdict: Verdict | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class _Statement:
-    """A chain, or the part of one between two arrows."""
-
-    sides: list[Side]
-    passage: Passage
-    setting: Setting
-    names: str = ""  # the `x, ` of `x, y \in R^n`
-    has_arrow: bool = False
-
-
 def _squared(first: Reading, known: Given) -> Given | None:
     """The declarations with every inferred size made the same, as `det(A B) = det(A) det(B)` means them."""
     guessed = [s for s in symbols(first.node) if s.name in first.context.inferred] if isinstance(first, Formula) else []
@@ -76,14 +67,19 @@ def _squared(first: Reading, known: Given) -> Given | None:
     return None
 
 
+def _faults(readings: Sequence[Reading]) -> int:
+    return sum(isinstance(reading, InputError) for reading in readings)
+
+
 class Marker:
     def __init__(self, given: Given, any_layout: bool, hint: bool) -> None:
-        self.memory = Memory(given, firm=dict.fromkeys(given.declared))
+        self.memory = Memory(given)
+        self.premises = Premises()
         self.any_layout, self.hint = any_layout, hint
         self.findings: list[Finding] = []
         self.open: list[Side] = []  # the first and last sides of the chain that a leading `=` would go on from
         self.solving: Passage | None = None
-        self.undo: list[tuple[Given, Given]] = []
+        self.solved_for: set[str] = set()  # the names to which this sentence gives a value
 
     def mark(self, passages: Sequence[Passage]) -> list[Finding]:
         for run in prose.sentences(passages):
@@ -102,104 +98,62 @@ class Marker:
         memory = self.memory
         if passage.kind == "macro":
             with suppress(InputError):  # a use of it will be reported
-                memory.given = replace(memory.given, macros=read_macros(passage.text, memory.given.macros))
+                memory.learn_macros(passage.text)
         elif passage.kind == "given":
-            if self.declare(passage.text, in_prose=False):
+            if memory.take(passage.text, in_prose=False):
                 for part in re.split(r"(?<!\\);(?![^(\[]*[)\]])|\n", passage.text):
-                    if error := self.declare(part, in_prose=False):
+                    if error := memory.take(part, in_prose=False):
                         self.skip(passage, passage.text.find(part), f"cannot read this declaration: {error.cause}")
         elif passage.kind == "broken":
             self.skip(passage, 0, f"cannot read: {passage.text}")
         else:
             memory.turn_page(passage.kind == "heading")
-
-    def declare(self, text: str, in_prose: bool, for_now: bool = False) -> InputError | None:
-        known = self.memory.given
-        try:
-            more = parse_given(text, known.macros, known.vocabulary)
-        except InputError as error:
-            return error
-        self.remember(more, in_prose, for_now)
-        return None
-
-    def remember(self, more: Given, in_prose: bool, for_now: bool) -> None:
-        if for_now:
-            self.undo.append((self.memory.given, more))
-        self.memory.declare(more, in_prose)
+            self.premises.next_sentence(carries_on=False)
+            if passage.kind == "heading":
+                self.premises = Premises()
 
     def sentence(self, run: list[Passage]) -> None:
         """What a sentence declares after "where" or "for" is taken first, and after "if" it ends with the sentence."""
-        statements: list[_Statement] = []
+        statements: list[Statement] = []
         setting: Setting | None = None
-        for passage in run:
+        for passage in prose.with_sizes(run):
             setting = Setting(passage, setting)
-            statements += self.statements(passage, setting)
-        shapes = [s for s in statements if any(side.relation == "in" for side in s.sides)]
-        for statement in dict.fromkeys([*shapes, *(s for s in statements[::-1] if s.setting.explains), *statements]):
-            self.statement(statement)
-        for before, more in reversed(self.undo):
-            now, names = self.memory.given, {*more.declared, *more.defined}
-            declared = {n: e for n, e in now.declared.items() if n not in names} | {
-                n: e for n, e in before.declared.items() if n in names
-            }
-            defined = {n: e for n, e in now.defined.items() if n not in names} | {
-                n: e for n, e in before.defined.items() if n in names
-            }
-            self.memory.given = replace(now, declared=declared, defined=defined)
-        self.undo.clear()
+            try:
+                statements += statements_in(passage, setting, self.memory.common.macros)
+            except InputError as error:
+                offset = error.span[0] if error.span and error.source == passage.text else 0
+                self.skip(passage, offset, f"cannot read: {error.cause}")
+        self.premises.next_sentence(prose.carries_on(run[0]))
+        self.solved_for = {name for statement in statements if (name := statement.solved_for)}
+        for statement in in_order(statements):
+            try:
+                if cause := describe(statement, self.memory, self.premises):
+                    self.skip(statement.passage, statement.sides[0].span[0], f"cannot read this declaration: {cause}")
+                self.statement(statement)
+            except InputError as error:
+                self.skip(statement.passage, statement.sides[0].span[0], f"cannot read: {error.cause}")
+        self.memory.end_sentence()
 
-    def statements(self, passage: Passage, setting: Setting) -> Iterator[_Statement]:
-        try:
-            chains = split_chain(passage.text, macros=self.memory.given.macros).chains
-        except InputError as error:
-            self.skip(
-                passage,
-                error.span[0] if error.span and error.source == passage.text else 0,
-                f"cannot read: {error.cause}",
-            )
-            return
-        names = ""
-        for k, chain in enumerate(chains, start=1):
-            if len(chain) == 1 and not chain[0].relation and k < len(chains):
-                names += chain[0].text + ", "
-                continue
-            cuts = [0, *(k for k, side in enumerate(chain) if k and side.relation in _ARROWS), len(chain)]
-            for start, end in pairwise(cuts):
-                arrow = len(cuts) > 2 or chain[0].relation in _ARROWS
-                yield _Statement(chain[start:end], passage, setting, names, arrow)
-            names = ""
-
-    def statement(self, statement: _Statement) -> None:
-        sides, setting = statement.sides, statement.setting
-        is_member = len(sides) == 2 and sides[1].relation == "in"
-        if is_member and _SPACE.search(" ".join(token.text for token in sides[1].tokens)):
-            shape = rf"{sides[0].text} \in {sides[1].text}"
-            if self.declare(statement.names + shape, True) and (error := self.declare(shape, True)):
-                self.skip(statement.passage, sides[1].span[0], f"cannot read this declaration: {error.cause}")
-        if (len(sides) == 1 or is_member) and (said := setting.properties()):
-            self.declare(f"{statement.names}{sides[0].text}: {' '.join(said)}", True, setting.is_conditional)
-        signs = [token.text for token in sides[0].tokens if token.kind == "sign"]
-        if len(sides) == 1 and "=" in signs and sum(map(signs.count, "([{")) > sum(map(signs.count, ")]}")):
+    def statement(self, statement: Statement) -> None:
+        sides = statement.sides
+        if any(side.relation == "<-" for side in sides):
+            self.premises.values.clear()
+        if statement.is_unclosed:
             self.skip(statement.passage, sides[0].span[0], "cannot read: a bracket is never closed")
-        elif sides[0].relation not in ("", *_ARROWS):
+        elif sides[0].relation not in ("", *ARROWS):
             self.chain(statement, [*self.open, *sides], max(1, len(self.open)), goes_on=True)
         elif len(sides) > 1 and not (len(sides) == 2 and sides[1].relation in ("in", "notin", "->", "~=")):
             self.chain(statement, sides, 1 + self.opening(statement))
 
-    def opening(self, statement: _Statement) -> bool:
+    def opening(self, statement: Statement) -> bool:
         """Deal with a first relation that declares or defines. Gives whether it was one."""
         (left, right), setting, memory = statement.sides[:2], statement.setting, self.memory
         spelled = [token.text for token in right.tokens]
         name = [token.text for token in left.tokens]
-        turned = spelled[: len(name)] == name and "".join(spelled[len(name) :]).replace("{", "").rstrip("}") in (
-            "^T",
-            "^top",
-            "'",
-        )
-        if (right.relation in (">", "≻") and spelled == ["0"]) or (right.relation == "=" and turned):
+        if (right.relation in (">", "≻") and spelled == ["0"]) or statement.is_symmetry:
             text = f"{statement.names}{left.text} {right.relation} {right.text}"
-            if len(statement.sides) == 2 and not self.declare(text, True, setting.is_conditional):
-                what = "an assumption" if turned else "an inequality"
+            if len(statement.sides) == 2 and not memory.take(text, True, setting.is_conditional):
+                what = "an assumption" if statement.is_symmetry else "an inequality"
                 self.skip(statement.passage, right.relation_span[0], f"{what}, which is taken as a declaration")
                 return True
         if right.relation not in ("=", ":="):
@@ -208,11 +162,16 @@ class Marker:
             memory.opaque.add("".join(name))
             self.skip(statement.passage, right.relation_span[0], "an update rule")
             return True
+        if "".join(spelled).startswith("argmin") and "argmin" not in "".join(name):
+            self.skip(statement.passage, right.relation_span[0], "a name for the minimiser")
+            return True
         if len(name) == 1 and name[0] in _COUNTERS and len(spelled) == 1:
             return True  # as in i = 1, ..., n
+        if len(name) == 1 and spelled == ["0"]:
+            return False  # zero has any shape, so it defines nothing
         known = memory.relevant([left, right])
         try:
-            found = definition_in(left, right, known)
+            found = definition_in(left, right, known) or self.new_example(left, right, known)
             old = next((n for n in known.defined if not found and n in self._heads(left, right, known, n)), None)
             if old and not self.is_redefinition(statement, old, known):
                 return False
@@ -236,8 +195,15 @@ class Marker:
         if old:
             self.skip(statement.passage, right.relation_span[0], f"a new definition of {new}")
         memory.seen.update(symbol.name for symbol in symbols(body.node))
-        self.remember(found, True, setting.is_conditional and not body.node.free)
+        memory.declare(found, True, setting.is_conditional and not body.node.free)
+        if body.shape == SCALAR and not body.node.free:
+            memory.constants.add(new)
         return True
+
+    def new_example(self, left: Side, right: Side, known: Given) -> Given | None:
+        """The definition, if numbers are given to a name that only an earlier section declared."""
+        found = definition_in(left, right, replace(self.memory.fresh(known), defined=known.defined))
+        return found if found and not any(entry.body.names for entry in found.defined.values()) else None
 
     @staticmethod
     def _heads(left: Side, right: Side, known: Given, name: str) -> Sequence[str]:
@@ -247,7 +213,7 @@ class Marker:
         found = definition_in(left, right, without_definition(known, name))
         return list(found.defined) if found else ()
 
-    def is_redefinition(self, statement: _Statement, name: str, known: Given) -> bool:
+    def is_redefinition(self, statement: Statement, name: str, known: Given) -> bool:
         """Whether `J(w) = ...` gives an old name a new meaning. Close to its definition, it claims to equal that."""
         left, right = read_sides(statement.sides[:2], known)
         if isinstance(left, Formula) and isinstance(right, Formula):
@@ -262,7 +228,7 @@ class Marker:
         near = home == self.memory.part or (home == -1 and self.memory.firm.get(name) in (None, self.memory.section))
         return statement.sides[1].relation == ":=" or statement.setting.introduces or not (alike and near)
 
-    def unreadable_definition(self, statement: _Statement, error: InputError) -> bool:
+    def unreadable_definition(self, statement: Statement, error: InputError) -> bool:
         """If the left side is a name, nothing that uses it can be checked from here on."""
         left, right = statement.sides[:2]
         zero = replace(right, tokens=tuple(token.as_("number", "0") for token in left.tokens[:1]))
@@ -292,7 +258,7 @@ class Marker:
         allowed = {*vocabulary.names, *known.sizes, "I", "e", "pi", "i", "j", "sigma"}
         return all({name.full, name.stem, name.stem.upper()} & allowed for name in names)
 
-    def chain(self, statement: _Statement, sides: list[Side], start: int, goes_on: bool = False) -> None:
+    def chain(self, statement: Statement, sides: list[Side], start: int, goes_on: bool = False) -> None:
         """Judge the relations from the one before `sides[start]`."""
         if goes_on and not self.open:
             self.skip(statement.passage, sides[0].relation_span[0], "nothing stands before this relation")
@@ -301,9 +267,8 @@ class Marker:
             return
         known = self.memory.relevant(sides)
         readings = read_sides(sides, known)
-        if isinstance(readings[0], IllShaped):
-            known = self.memory.fresh(known)
-            readings = read_sides(sides, known)
+        if _faults(readings) and _faults(again := read_sides(sides, self.memory.fresh(known))) < _faults(readings):
+            known, readings = self.memory.fresh(known), again
         warnings: tuple[str, ...] = ()
         if any(isinstance(reading, IllShaped) for reading in readings) and (square := _squared(readings[0], known)):
             again = read_sides(sides, square)
@@ -334,7 +299,7 @@ class Marker:
         return reading
 
     def link(
-        self, statement: _Statement, sides: list[Side], readings: list[Reading], k: int, known: Given, prover: Prover
+        self, statement: Statement, sides: list[Side], readings: list[Reading], k: int, known: Given, prover: Prover
     ) -> Verdict | str:
         """The verdict on the `=` before `sides[k]`, or why it is skipped."""
         passage, side, (left, right) = statement.passage, sides[k], readings[k - 1 : k + 1]
@@ -349,28 +314,38 @@ class Marker:
         assert isinstance(left, Formula) and isinstance(right, Formula)
         earlier = [reading for reading in readings[: k - 1] if isinstance(reading, Formula)]
         is_last = all(other.relation != "=" for other in sides[k + 1 :])
-        link = claims.Link(
-            left, right, earlier, is_last, self.solving is passage or statement.has_arrow, statement.setting
-        )
-        minimises = isinstance(left.node, Argmin) or isinstance(right.node, Argmin)
-        if isinstance(right.node, Argmin) and isinstance(left.node, Symbol):
-            return "a name for the minimiser"
+        names = claims.names_in(left, right)
+        after_solving = self.solving is passage or statement.has_arrow or (len(names) == 1 and names <= self.solved_for)
+        decimals = claims.decimals_in(sides[k - 1], side)
+        link = claims.Link(left, right, earlier, is_last, after_solving, statement.setting, decimals)
         try:
-            excuse = None if minimises else claims.why_no_claim(link)
-            if excuse and not compare(left.node, right.node, prover):
-                self.solving = passage
-                self.memory.assume(Assumption(sides[k - 1], side, passage.line_at(side.relation_span[0])))
-                return excuse
-            verdict = judge_step(left, right, prover, self.any_layout)
-            refuted = verdict.status == "wrong" and not minimises
-            if refuted and (used := claims.leaned_on(left, right, self.memory.assumptions, prover)):
-                return f"it holds given the equation on line {used.line}"
+            return self.judge(link, statement, sides[k - 1], side, prover)
         except InputError as error:
             return f"cannot check: {error.cause}"
-        return verdict
 
-    def report(self, statement: _Statement, side: Side, verdict: Verdict) -> None:
+    def judge(self, link: claims.Link, statement: Statement, before: Side, side: Side, prover: Prover) -> Verdict | str:
+        left, right = link.left, link.right
+        if isinstance(left.node, Argmin) or isinstance(right.node, Argmin):
+            return judge_step(left, right, prover, self.any_layout)
+        excuse = claims.why_no_claim(link)
+        if excuse in (None, claims.MAYBE_SOLVED) or compare(left.node, right.node, prover):
+            verdict = judge_step(left, right, prover, self.any_layout)
+            if verdict or (verdict.status != "wrong" and not excuse):
+                return verdict
+            if claims.is_slip(link, verdict):
+                excuse = None
+            elif claims.is_linear_equation(link, verdict):
+                excuse = claims.SOLVED
+        if claims.is_rounded(link):
+            return "a rounded value, which is right to the places shown"
+        if (example := self.premises.in_example(link)) is not None:
+            return example
+        if excuse:
+            self.solving = statement.passage
+            self.premises.take(link, before, side, statement.line_of(side))
+        return excuse or self.premises.revise(verdict, left, right, prover)
+
+    def report(self, statement: Statement, side: Side, verdict: Verdict) -> None:
         verdict = verdict.withholding() if self.hint else verdict
         status: Outcome = "undecided" if verdict.status == "unfinished" else verdict.status
-        line = statement.passage.line_at(side.relation_span[0])
-        self.findings.append(Finding(line, status, verdict.message, statement.passage.cell, verdict))
+        self.findings.append(Finding(statement.line_of(side), status, verdict.message, statement.passage.cell, verdict))

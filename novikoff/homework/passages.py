@@ -24,6 +24,10 @@ _MARK = re.compile(
     r"|(?P<opening>\$\$?|\\\[|\\\()|\\[\\$]",
     re.MULTILINE,
 )
+_ABBREVIATION = re.compile(
+    rf"\\(?:{_DEFINERS}|def)\*?\{{?(?P<name>\\[A-Za-z]+)\}}?"
+    rf"\{{(?P<body>\\(?:begin|end)\{{(?:{_ENVIRONMENTS})\*?\}}|\\[][])\}}"
+)
 _CLOSING = {"$$": "$$", "$": "$", r"\[": r"\]", r"\(": r"\)"}
 _ASIDES_IN_TEX = re.compile(
     rf"\\begin\{{(?P<quoted>{_QUOTING})\}}.*?(?:\\end\{{(?P=quoted)\}}|\Z)|\\iffalse\b.*?(?:\\fi\b|\Z)"
@@ -140,6 +144,15 @@ def _closing(text: str, start: int, closer: str, in_markdown: bool) -> int | Non
     return first
 
 
+def _with_displays(text: str) -> str:
+    r"""The text with its own abbreviations for displays, such as `\be` and `\ee`, written out."""
+    short = {found["name"]: found["body"] for found in _ABBREVIATION.finditer(text)}
+    if not short:
+        return text
+    text = _ABBREVIATION.sub(lambda found: _blank(found[0]), text)
+    return re.sub(r"\\(?:[A-Za-z]+|.)", lambda found: short.get(found[0], found[0]), text)
+
+
 def _marked(text: str, in_markdown: bool) -> Iterator[_Span]:
     at = 0
     while found := _MARK.search(text, at):
@@ -198,7 +211,7 @@ def in_latex(text: str) -> list[Passage]:
     [('given', 'x: n', 1), ('maths', 'a = b', 2)]
     """
     spans: list[_Span] = []
-    text = _without(_ASIDES_IN_TEX, text, spans)
+    text = _without(_ASIDES_IN_TEX, _with_displays(text), spans)
     return _placed(text, [*spans, *_marked(text, in_markdown=False)], None, None)
 
 

@@ -72,4 +72,4 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
         kept = [
             c if c == "\n" or any(a <= k < b for a, b in group) else " " for k, c in enumerate(text[start:end], start)
         ]
-        yield start, end, "".join(kept).rstrip(",;:")
+        yield start, end, re.sub(r"(?<=\s)<-(?=\s)", "← ", "".join(kept)).rstrip(",;:")

@@ -6,6 +6,8 @@ from click.testing import CliRunner
 
 import novikoff as nk
 from novikoff.cli import main
+from novikoff.homework.memory import Memory
+from symbolic.reader import read_given, split_chain
 
 SHEETS = Path(__file__).with_name("homework")
 
@@ -37,6 +39,33 @@ def test_each_format_from_a_file_and_from_standard_input(name, proved, wrong):
     assert piped.exit_code == 1
     assert f"\n<stdin>:{min(wrong)}: wrong [" in "\n" + piped.output
     assert piped.output.splitlines()[-1].startswith(f"{proved} proved, 0 tested, {len(wrong)} wrong, ")
+
+
+@pytest.mark.parametrize("name", ["ridge.tex", "exam.tex", "kernels.tex", "backprop.md", "notebook.ipynb"])
+def test_just_the_planted_errors_are_wrong(name):
+    lines = (SHEETS / name).read_text(encoding="utf-8").splitlines()
+    planted = [number for number, line in enumerate(lines, 1) if "planted" in line]
+    assert [f.line for f in nk.check_file(SHEETS / name).findings if f.status == "wrong"] == planted
+
+
+@pytest.mark.parametrize(("name", "errors"), [("right.lines", 0), ("one-error.lines", 1)])
+def test_steps_are_judged_under_what_the_prose_assumes(name, errors, outcomes):
+    texts = (SHEETS / name).read_text(encoding="utf-8").splitlines()
+    assert {text: outcomes(text).count("wrong") for text in texts} == dict.fromkeys(texts, errors)
+
+
+def test_a_counterexample_keeps_the_inequality_of_its_case(tmp_path):
+    (tmp_path / "a.tex").write_text(r"If $z < -3$, then $|z| + z^2 = z + z^2$.", encoding="utf-8")
+    (verdict,) = [f.verdict for f in nk.check_file(tmp_path / "a.tex").findings if f.status == "wrong"]
+    assert float(verdict.counterexample["z"]) < -3
+
+
+def test_a_formula_is_read_with_only_the_names_that_it_spells():
+    memory = Memory(read_given("x: d"))
+    for k in range(50):
+        memory.take(f"A_{{{k}}}: d x d; r_{{{k}}} = A_{{{k}}} x", in_prose=True)
+    known = memory.relevant(split_chain("r_{17} = x").sides)
+    assert (list(known.declared), list(known.defined)) == (["x", "A_17"], ["r_17"])
 
 
 @pytest.mark.parametrize(("encoding", "ending"), [("utf-16", "\r\n"), ("cp1252", "\r"), ("utf-8-sig", "\r\n")])
@@ -83,7 +112,7 @@ def test_what_is_no_claimed_identity_is_skipped(text, outcomes):
         (r"If $A$ is symmetric, $G = 2Ax$. Always $G = 2Ax$.", "proved wrong"),
         (r"Here $A$ is not symmetric, so $G = 2Ax$.", "wrong"),
         (r"$G = 2Ax$, since $A = A^T$.", "skipped proved"),
-        (r"For $z > 0$, $\sqrt{z^2} = z + 0$. So $\sqrt{z^2} = z + 0$.", "skipped proved wrong"),
+        (r"For $z > 0$, $\sqrt{z^2} = z + 0$. Always $\sqrt{z^2} = z + 0$.", "skipped proved wrong"),
         (r"$J(x) = x^T x$. Then $J(x) = 2 \|x\|^2$.", "wrong"),
         (r"$J(x) = x^T x$. Now let $J(x) = 2 \|x\|^2$, and $\nabla J(x) = 4 x$.", "skipped proved"),
         (r"$\sigma(z) = 1 / (1 + e^{-z})$, $h(z) = \sigma(z)$, $\frac{d}{dz} h(z) = h(z) (1 - h(z))$", "proved"),
