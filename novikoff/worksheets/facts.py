@@ -25,6 +25,12 @@ _NO = re.compile(
     r"([,.:;] *(they are |they're |it is |it's )?not( (linearly )?separable)?)?[.!]*",
     re.IGNORECASE,
 )
+# A reason for the no is not marked, but one that takes the no back is for a person to read.
+_REASON = re.compile(
+    r"[,.:;]? (?:because|since|it is|it's|this is|they are|the)\b"
+    r"(?!.*\b(?:but|unless|only|except|however|yes|if|separable)\b).*",
+    re.IGNORECASE,
+)
 _YES = re.compile(r"((yes|true|(linearly )?separable)\b[\s,.:;!]*)+((with|by|e\.g\.|for example)[\s,:]+)?", re.I)
 
 
@@ -238,7 +244,7 @@ class SeparabilityTask(_PointsTask):
 
     def judge(self, answer: str) -> Outcome:
         answer, separable = answer.strip().strip("\"'"), self.found.separable
-        if _NO.fullmatch(answer):
+        if _NO.fullmatch(answer) or _NO.fullmatch(_REASON.sub("", answer, count=1)):
             if separable:
                 return self._outcome("no", "wrong", "There is a separator.", "other")
             return self._outcome("no", "proved", "No hyperplane separates the points.")

@@ -25,6 +25,7 @@ from symbolic.checking.minimiser import Objective
 from symbolic.checking.probe import Probe
 from symbolic.checking.reference import Reference
 from symbolic.compare import compare
+from symbolic.evidence import pending
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.reader import IllShaped, Side, read_answer, read_macros, split_chain
@@ -152,6 +153,8 @@ class ChainTask(FormulaTask):
         return [*super().statement(), Paragraph(how)]
 
     def solution(self) -> Text:
+        if not (pending(self.formula.node) or isinstance(self.formula.node, Argmin)):
+            return ["any chain of formulas that equal ", math(self.formula)]
         return ["a chain that ends at ", *pieces(super().solution())]
 
     def judge(self, answer: str) -> Outcome:

@@ -15,10 +15,13 @@ from novikoff.files import decode
 from novikoff.worksheets.feedback import explanation, score
 from novikoff.worksheets.grades import Grades
 from novikoff.worksheets.marks import Mark, Student
+from novikoff.worksheets.prompts import typeset
 from novikoff.worksheets.question import BLANK, Question
 from novikoff.worksheets.sheet import Worksheet, worth
 
 TRIES = 3
+
+_NO_HINT = "Try an answer, and the hint will fit it."
 
 
 class _Keyboard:
@@ -83,7 +86,7 @@ def _ask(question: Question, keyboard: _Keyboard, tries: int, marks: dict[str, M
         if answer.lower() in ("quit", "exit"):
             raise EOFError
         if answer.lower() in ("?", "hint"):
-            _say(Paragraph(f"Hint: {question.hint}" if question.hint else "Try an answer, and the hint will fit it."))
+            _say(Paragraph(typeset(f"Hint: {question.hint}") if question.hint else _NO_HINT))
             continue
         mark, best = Mark.of(question, answer, question.judge(answer)), marks[question.id]
         outcome = mark.outcome

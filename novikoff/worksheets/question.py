@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from novikoff.documents.model import Block, Code, Listing, Paragraph, Text
+from novikoff.worksheets.prompts import typeset
 from numeric.errors import InputError
 from numeric.status import Status
 
@@ -100,7 +101,7 @@ class Question:
     @cached_property
     def statement(self) -> list[Block]:
         """The question as a student sees it."""
-        prompt: list[Block] = [Paragraph(part) for part in self.prompt.split("\n\n") if part.strip()]
+        prompt: list[Block] = [Paragraph(typeset(part)) for part in self.prompt.split("\n\n") if part.strip()]
         return [*(prompt or self._task.prompt()), *self._task.statement()]
 
     @cached_property

@@ -50,6 +50,8 @@ def judge(every_key):
         ("separator", "[-1, -1, 1]", "sign"),
         ("separator", "[1, 0, -1]", "other"),  # a point on the boundary
         ("separator", "Not separable.", "other"),
+        ("separator", "No, because it is XOR.", "other"),
+        ("separator", "No, the points are separable", "unreadable"),
         ("separator", "yes", "unfinished"),
         ("least", "c = pinv(Y) b", "proved"),
         ("least", "Y^T Y c = Y^T b", "unfinished"),
