@@ -110,10 +110,17 @@ def _rows(text: str, separator: str, name: str) -> Iterator[Row]:
             if record and record[-1].endswith(_END):
                 raise InputError(f"{name}, row {number}, column {len(record)}: this quote is never closed")
             row = _row(number, record)
-            if row.cells and not (separator in "| " and all(re.fullmatch(r"(:?-{3,}:?)?", c) for c in row.cells)):
+            if row.cells and not _is_markdown(row, separator):
                 yield row
     except csv.Error:
         raise InputError(f"{name}, row {number + 1}: a cell is too long, or a quote is never closed") from None
+
+
+def _is_markdown(row: Row, separator: str) -> bool:
+    """Whether this is a code fence, or the rule under a table's header."""
+    if len(row.cells) == 1 and re.fullmatch(r"```\w*", row.cells[0]):
+        return True
+    return separator in "| " and all(re.fullmatch(r"(:?-{3,}:?)?", cell) for cell in row.cells)
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

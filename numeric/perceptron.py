@@ -14,7 +14,7 @@ import numpy as np
 from numeric.arrays import Array, Number, as_array, count, frozen
 from numeric.errors import InputError
 from numeric.points import Points
-from numeric.separability import Separability, bound_from, decide
+from numeric.separability import Separability, bound_from, decide, decide_briefly
 from numeric.sweeps import State, Sweeper, epoch_cost, steps
 
 Progress = Callable[[int, int], None]  # is told the epochs run, and the budget
@@ -59,10 +59,8 @@ class Problem:
 
     @cached_property
     def _brief(self) -> Separability | None:
-        try:
-            self.decision = found = decide(self.points, brief=True)
-        except InputError:
-            return None
+        if (found := decide_briefly(self.points)) is not None:
+            self.decision = found
         return found
 
     def at_hand(self) -> Separability | None:
@@ -70,6 +68,11 @@ class Problem:
         if "decision" not in vars(self):
             return self._brief
         return self.decision if isinstance(self.decision, Separability) else None
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether separability has been tried in full, and is over the limit of work."""
+        return isinstance(vars(self).get("decision"), InputError)
 
     @property
     def patience(self) -> int:

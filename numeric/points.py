@@ -136,10 +136,12 @@ class Points:
             raise InputError(f"X has numbers over {_LARGEST_FLOAT}, whose products overflow", hint="Pass exact=True.")
         if start is None:
             return self, np.zeros(self.width, dtype=object if self.exact else float)
-        given = scaled(np.atleast_1d(as_array(start, "start")), "start", self.exact)
+        if isinstance(start, tuple) and len(start) == 2 and np.ndim(start[0]):  # (theta, b)
+            start = np.append(as_array(start[0], "start"), as_array(start[1], "start"))
+        given = scaled(_flat(as_array(start, "start")), "start", self.exact)
         if given.values.shape not in ((self.dimension,), (self.width,)):
             wanted = f"{self.dimension} numbers" + f", or {self.width} with b last" * self.offset
-            raise InputError(f"start must have {wanted}, not {given.values.size}")
+            raise InputError(f"start must have {wanted}, but its shape is {given.values.shape}")
         if not self.exact and largest(given.values) > _LARGEST_FLOAT:
             raise InputError(f"start has numbers over {_LARGEST_FLOAT}", hint="Pass exact=True.")
         scale = math.lcm(self.scale, given.scale)
@@ -199,14 +201,20 @@ class Points:
         return wrong
 
 
+def _flat(array: Array) -> Array:
+    """A number, a row or a column as a flat array. Anything else stays as it is."""
+    return np.atleast_1d(array.squeeze())
+
+
 def _labels(y: Any) -> Array:
-    array = as_array(y, "y")
-    if array.ndim == 2 and array.shape[1] == 1:
-        array = array[:, 0]
+    array = _flat(as_array(y, "y"))
     if array.ndim != 1 or not array.size:
         raise InputError(f"y must have one label for each point, but its shape is {array.shape}")
     if array.dtype.kind not in "iubf":
-        array = scaled(array, "y", exact=False).values
+        try:
+            array = scaled(array, "y", exact=False).values
+        except InputError as error:
+            raise InputError(error.cause, hint="The labels must be +1 and -1, or 1 and 0.") from None
     plus = array == 1
     other = 0 if (array == 0).any() and not (array == -1).any() else -1
     if not (valid := plus | (array == other)).all():

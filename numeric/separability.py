@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 
 from numeric.arrays import Array, fractions, frozen, integers, root
+from numeric.errors import InputError
 from numeric.hull import Mixture, nearest, row_below
 from numeric.points import Points
+
+_BRIEF_WIDTH = 250  # with more points and dimensions than this, even the float guess at a margin takes seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,14 @@ def decide(points: Points, brief: bool = False) -> Separability:
     theta, b = points.split(fractions(mixture.point * unit, square))
     margin_squared = Fraction(square, unit**2)
     return Separability(True, points.offset, theta, Fraction(b), None, support, radius_squared, margin_squared, points)
+
+
+def decide_briefly(points: Points) -> Separability | None:
+    """The separability if it takes little work, for a report that should not wait for it."""
+    try:
+        return decide(points, brief=True) if min(points.rows.shape) <= _BRIEF_WIDTH else None
+    except InputError:
+        return None
 
 
 def certifies(mixture: Mixture, points: Points) -> bool:

@@ -19,7 +19,7 @@ from novikoff.tables import Row, Table, parse_table, read_table
 from numeric.arrays import Array, to_fraction
 from numeric.errors import InputError
 
-_TYPED = re.compile(r"[(\[]?([^:()\[\]]+?)[)\]]?\s*:\s*([^\s;,:]+)[\s;,]*")
+_TYPED = re.compile(r"[(\[]?([^:()\[\]]+?)(?:[)\]]?\s*:|[)\]][ \t]*,?)\s*([^\s;,:()\[\]]+)[\s;,]*")
 _EXAMPLE = "Type points like '1,2:+ -1,-1:+ 1,-2:-'."
 
 
@@ -81,7 +81,7 @@ def parse_data(text: str, name: str) -> Dataset:
     >>> parse_data("1 2 +\\n3 4 -", "the box").y.tolist()
     [1, -1]
     """
-    if ":" in text:
+    if ":" in text or text.lstrip().startswith(("(", "[")):
         return _typed(text, None, None)
     table = parse_table(text, name)
     return _tabled(table, lay_out(table, None, []), None, None, None)

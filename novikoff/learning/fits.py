@@ -12,8 +12,7 @@ from novikoff.learning import wording
 from novikoff.learning.certificates import Separability
 from novikoff.learning.shown import OnPoints
 from novikoff.results import Result
-from numeric.errors import InputError
-from numeric.separability import decide
+from numeric.separability import decide, decide_briefly
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -94,11 +93,9 @@ class Fit(OnPoints, numeric.least_squares.Fit):
         wrong = (
             f"it misclassifies {len(self.misclassified):,} of {len(self._points):,} ({self.named(self.misclassified)})"
         )
-        try:
-            other = " Yet they are separable." if self.separability else " No hyperplane of this kind separates them."
-        except InputError:  # too large to decide
-            other = ""
-        return f"The result does not separate the points: {wrong}.{other}"
+        found = decide_briefly(self._points)
+        other = " Yet they are separable." if found else " No hyperplane of this kind separates them."
+        return f"The result does not separate the points: {wrong}.{other * (found is not None)}"
 
     def figure(self) -> matplotlib.figure.Figure:
         from novikoff.plots.separators import fit_figure

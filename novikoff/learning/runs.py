@@ -120,15 +120,15 @@ class _Shown(OnPoints, numeric.perceptron.Training):
     def unsettled(self) -> list[Block]:
         """What can be said without the widest separator."""
         way = "novikoff separable" if self._source else "run.separability"
-        later = f"much work at this size; {way} tries it."
+        later = "is over the limit of work." if self._problem.is_refused else f"is slow at this size; {way} tries it."
         if not self.converged:
-            return [Paragraph(f"Whether the points are separable is {later}", "undecided")]
+            return [Paragraph(f"Deciding whether the points are separable {later}", "undecided")]
         if (ratio := self.own_bound) is None:
-            return [Paragraph(f"Novikoff's bound needs the widest margin, which is {later}")]
+            return [Paragraph(f"Novikoff's bound needs the widest margin, and finding it {later}")]
         name, bound = self.guarantee(ratio)
         limit = rf"{name} \approx {wording.typeset(number(to_float(bound)))}$"
         words = f"{counted(self.updates, 'update')}, within {limit} for the margin of this boundary. "
-        return [Paragraph(prose(f"{words}The widest margin may give far less, but finding it is {later}"))]
+        return [Paragraph(prose(f"{words}The widest margin may give far less, but finding it {later}"))]
 
     def weight_columns(self, updates: tuple[Any, ...]) -> tuple[list[Text], list[list[Text]]]:
         """The headings and cells of the weights. Where room is short, the row above stands for those before."""

@@ -115,7 +115,7 @@ def check_gradient(
 ) -> Report:
     """Check that `fn` computes the gradient of `formula`. Its parameters are named as in the formula.
 
-    If `wrt` is left out, it is the function's first parameter.
+    If `wrt` is left out, it is the function's first parameter, or the weights in the likes of `(X, y, theta)`.
 
     >>> check_gradient(lambda c, Y, b: Y.T @ (Y @ c - b), "||Y c - b||^2").fault
     'it is 0.5 times the gradient.'

@@ -24,6 +24,7 @@ from symbolic.walk import symbols as symbols_of
 TOLERANCE = 1e-7  # relative to the largest entry
 _NUDGE = 1e-9  # a relative move of the inputs, which must move the gradient by less than the tolerance allows
 _POINTS = 8
+_WEIGHTS = ("theta", "w", "beta", "W")
 
 
 class GradientTask(Task):
@@ -131,11 +132,16 @@ class GradientTask(Task):
 
 
 def first_symbol(function: Callable[..., Any], formula: Formula) -> str | None:
-    """The symbol that the function's first parameter is named after, unless the formula says what its variable is."""
+    """The symbol that the function's first parameter is named after, unless the formula says what its variable is.
+
+    In `(X, y, theta)` it is theta, since the data are not what is learned.
+    """
     if isinstance(formula.node, Derivative) or (isinstance(formula.node, Named) and len(formula.node.arguments) == 1):
         return None
     spellings = _spellings([symbol.name for symbol in symbols_of(formula.node)])
-    return next((spellings.get(each.name) for each in _signature(function)), None)
+    names = [spellings.get(each.name) for each in _signature(function)]
+    weights = [name for name in names if name in _WEIGHTS and names[0] == "X"]
+    return next(iter(weights or names), None)
 
 
 def _signature(function: Callable[..., Any]) -> list[Parameter]:

@@ -84,8 +84,8 @@ def _from_parts(parts: list[Any], d: int, offset: bool) -> Result:
         weights = theta.ravel()
     elif not is_vector(theta, d):
         raise Unreadable
-    elif rest and rest[0].size == 1 and (offset or len(rest) == 2 or not rest[0].any()):
-        # Through the origin a lone number after theta is b if it is 0, since there is always a mistake to count.
+    elif rest and rest[0].size == 1 and (offset or len(rest) == 2 or rest[0].item() <= 0):
+        # Through the origin a lone number after theta is b if it is at most 0, which no count of mistakes is.
         weights = np.append(theta, rest.pop(0))
     elif offset:
         raise Unreadable

@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from novikoff.data import read_data
+from novikoff.data import parse_data, read_data
 from novikoff.tables import parse_table, read_table
 from numeric.errors import InputError
 
@@ -174,3 +174,11 @@ def test_a_sheet_by_name(tmp_path):
     assert read_table(path, "Two").rows[0].cells == ("3",)
     with pytest.raises(InputError, match="'One', 'Two'"):
         read_table(path, "Three")
+
+
+@pytest.mark.parametrize(
+    "text", ["(1, 2) +\n(3, -4) -", "[1,2], +1; [3,-4], -1", "1,2:+ (3,-4):-", "```csv\nu,v,y\n1,2,1\n3,-4,0\n```\n"]
+)
+def test_pasted_points(text):
+    X, y = parse_data(text, "the box")
+    assert (X.tolist(), y.tolist()) == ([[1, 2], [3, -4]], [1, -1])

@@ -85,7 +85,7 @@ def test_a_run_on_data_too_large_to_decide_still_ends(monkeypatch):
     monkeypatch.setattr("numeric.perceptron.WORK", 0)
     found = nk.perceptron(*nk.read_data(XOR), True)
     assert (found.converged, found.epochs, found.to_json()["separability"]) == (False, 1000, None)
-    assert "undecided" in str(found)
+    assert "undecided" in str(found) and "over the limit" in str(found)
 
 
 @pytest.mark.parametrize("algorithm", [nk.perceptron, nk.batch_perceptron])

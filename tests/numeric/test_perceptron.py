@@ -295,3 +295,10 @@ def test_batch_can_exceed_novikoffs_bound():
 def test_a_zero_gradient_is_not_convergence():
     run = batch_perceptron(*XOR, True, max_epochs=10**9)
     assert (run.converged, run.updates) == (False, 1)
+
+
+@pytest.mark.parametrize("start", [[2, 2, 1], ([2, 2], 1), (np.array([[2], [2]]), np.array([[1]])), [[2], [2], [1]]])
+@pytest.mark.parametrize("y", [[1, 1], [[1], [1]], [[1, 1]]])
+def test_rows_and_columns_will_do_for_the_labels_and_the_start(start, y):
+    run = perceptron([[1, -2], [1, 0]], y, True, start=start)
+    assert (run.theta.tolist(), run.b, run.updates) == ([3, 0], 2, 1)

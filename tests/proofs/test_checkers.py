@@ -135,6 +135,7 @@ def test_through_the_origin():
     assert check_perceptron(through_origin)
     assert "1,000 passes" in check_perceptron(lambda X, y: through_origin(X, y, epochs=1000)).fault
     assert "learns an offset" in check_perceptron(zoo.with_total).fault
+    assert "learns an offset" in check_perceptron(lambda X, y: zoo.with_total(X, y)[:2]).fault
 
 
 @pytest.mark.parametrize(
@@ -281,6 +282,7 @@ def test_faulty_least_squares(solve, sign):
         (lambda x, A: (A + A.T) @ x, "x^T A x", {}),
         (lambda A, x: 2 * A @ x, "x^T A x", {"wrt": "x", "given": "A symmetric"}),
         (lambda w, X, y, lam: 2 * X.T @ (X @ w - y) + 2 * lam * w, "||X w - y||^2 + lambda ||w||^2", {}),
+        (lambda X, y, theta: 2 * X.T @ (X @ theta - y), "||X theta - y||^2", {}),
         (lambda v: np.where(v >= 0, 1, -1), "||x||_1", {}),
         (lambda X: np.linalg.inv(X).T, "log det X", {}),
         (lambda x: 1 / x, "sum(log(x))", {"given": "x: n"}),
