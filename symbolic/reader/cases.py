@@ -7,6 +7,7 @@ from symbolic.functions import FUNCTIONS
 from symbolic.reader.arithmetic import entrywise, in_place
 from symbolic.reader.constants import is_literal
 from symbolic.reader.scope import Scope
+from symbolic.reader.source import MAX_CASES
 from symbolic.reader.syntax import Cases
 from symbolic.reader.terms import Misfit, Term, Want
 from symbolic.tree import Indicator, Node, Relation
@@ -18,6 +19,8 @@ _SIGNS: dict[Relation, set[int]] = {"<": {-1}, "=": {0}, ">": {1}, "<=": {-1, 0}
 def cases(scope: Scope, syntax: Cases, want: Want) -> Term:
     """The first case whose condition holds, or 0 if there is none."""
     place, count = syntax.place, len(syntax.rows)
+    if count > MAX_CASES:
+        raise place.error(f"there are {count} cases here, and the limit is {MAX_CASES}")
     values = in_place(scope, [value for value, _ in syntax.rows], want)[0]
     tests = [
         entrywise(scope, place, "compare", build.hadamard, *(scope.term(test, Want("scalar")) for test in written))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symbolic.reader.sizes import ANY, FEATURES, SAMPLES, USUAL, Form, Sizes
-from symbolic.reader.syntax import Name
+from symbolic.reader.syntax import Name, letter_of
 from symbolic.reader.tables import words
 from symbolic.reader.terms import Want
 
@@ -17,10 +17,6 @@ COUNTS = ("n", "m", "N")
 
 # What it costs a reading to need one of these.
 BROADCAST, LENIENT, POINTLESS = 3, 3, 5
-
-
-def letter_of(name: str) -> str:
-    return name.partition("_")[0].partition("^")[0]
 
 
 def is_capital(name: str) -> bool:

@@ -180,7 +180,12 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         return _member(scope, stem, name, tuple(lower[0]), want)
     doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
     counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
-    if counted or _is_like_summed(scope, stem, name) or ":" in lower or (pair and _matrix_of(scope, stem)):
+    if (
+        counted
+        or _is_like_summed(scope, stem, name)
+        or ":" in lower
+        or (pair and (set(lower) <= set("kl") or _matrix_of(scope, stem)))
+    ):
         return _member(scope, stem, name, lower, want)
     if len(lower) == 1 and _is_entry(scope, stem, name, want):
         term = _member(scope, stem, name, lower, ANYTHING, entry=True)

@@ -222,6 +222,8 @@ class Operators(Expressions):
         below: list[Syntax] = []
         conditions: list[Syntax] = []
         above: Syntax | None = None
+        if self.sign == "{" and self.signs[self.at + 2] in ("=", "in"):
+            raise self.token.place.error("the limits of a sum need a _ before them", "As in sum_{i=1}^n.")
         while (self.sign == "_" and not below) or (self.sign == "^" and above is None):
             if self.take().text == "^":
                 count = len(self.names)

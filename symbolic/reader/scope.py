@@ -18,7 +18,7 @@ from symbolic.reader.given import Axis, Given
 from symbolic.reader.habits import Options
 from symbolic.reader.sizes import SAMPLES, USUAL, Extent, Form, Sizes
 from symbolic.reader.source import MAX_NESTING, Place, make_room
-from symbolic.reader.syntax import Loop, Name, Parsed, Syntax
+from symbolic.reader.syntax import Loop, Name, Parsed, Syntax, letter_of
 from symbolic.reader.terms import ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.sentence import say
 from symbolic.shapes import SCALAR, Dim
@@ -233,8 +233,8 @@ class Scope:
         """Keep the author's dress of a name, as LaTeX that is put together from known pieces."""
         accent = name.accent if name.accent == "vec" or (name.accent == "bar" and "_bar" not in full) else ""
         font = name.font if name.font in ("mathbf", "boldsymbol", "mathcal", "mathsf") else ""
-        if (accent or font) and full not in self.spellings and habits.letter_of(full) == habits.letter_of(name.stem):
-            letter = spelling.latex(habits.letter_of(full))
+        if (accent or font) and full not in self.spellings and letter_of(full) == letter_of(name.stem):
+            letter = spelling.latex(letter_of(full))
             font = "boldsymbol" if font == "mathbf" and letter[0] == "\\" else font
             dressed = f"\\{font}{{{letter}}}" if font else letter
             dressed = f"\\{accent}{{{dressed}}}" if accent else dressed
@@ -327,9 +327,7 @@ class Scope:
 
     def _stand_in(self, name: Name) -> Term:
         """A hidden parameter, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
-        full = next(
-            n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{habits.letter_of(name.stem)}_{k}")
-        )
+        full = next(n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{letter_of(name.stem)}_{k}"))
         self.note("The parameter {0} is called {1} here, since {0} has another meaning.", name.full, full)
         return self.symbol(full, name)
 

@@ -10,6 +10,7 @@ from symbolic.reader.habits import POINTLESS
 from symbolic.reader.lookup import is_iterated, stem_of
 from symbolic.reader.scope import Scope
 from symbolic.reader.sizes import Form
+from symbolic.reader.source import MAX_CASES
 from symbolic.reader.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
 from symbolic.reader.terms import Misfit, Term, Want
 from symbolic.reader.uses import named
@@ -206,7 +207,7 @@ def _partials(scope: Scope, syntax: Slope) -> Syntax | None:
     names = _parameters(scope, name.full)
     if len(names) < 2 or not all(term.is_scalar for term in scope.meaning(name.full, place).parameters):
         return None
-    if syntax.order > 2 or syntax.at or (syntax.order == 2 and isinstance(body, Use)):
+    if len(names) > MAX_CASES or syntax.order > 2 or syntax.at or (syntax.order == 2 and isinstance(body, Use)):
         raise place.error("this derivative must name its variable", f"As in \\nabla_{{{names[0]}}}.")
     slopes: list[Syntax] = [replace(syntax, variable=Name(place, each), order=1) for each in names]
     if syntax.order == 1:

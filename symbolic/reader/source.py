@@ -16,6 +16,7 @@ MAX_POWER = 1_000  # of an exponent that is a number
 MAX_DEGREE = 100_000  # of powers of powers, multiplied out
 MAX_HEIGHT = 400  # operations inside one another
 MAX_NODES = 20_000  # parts of the bodies of definitions, counted at each use with arguments
+MAX_CASES = 20  # rows of a `cases`, and parameters of a function whose gradient is written out
 MAX_REREAD = 10_000  # tokens that the parser may read again after a wrong guess
 
 _FRAMES = 10_000

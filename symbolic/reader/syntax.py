@@ -51,6 +51,10 @@ class Name(Syntax):
         return (self.upper, *self.lower) if self.upper else self.lower
 
 
+def letter_of(name: str) -> str:
+    return name.partition("_")[0].partition("^")[0]
+
+
 def spell(stem: str, lower: tuple[str, ...] = (), upper: str = "", commas: bool = False) -> str:
     """The plain name with these scripts.
 
@@ -59,7 +63,11 @@ def spell(stem: str, lower: tuple[str, ...] = (), upper: str = "", commas: bool 
     """
     if lower:
         label = ("," if commas else "").join(lower)
-        stem += f"_{label}" if len(lower) == 1 and label.isalnum() else f"_{{{label}}}"
+        stem += (
+            f"_{label}"
+            if (len(lower) == 1 and label.isalnum()) or (len(label) == 2 and label.isalpha())
+            else f"_{{{label}}}"
+        )
     return f"{stem}^({upper})" if upper else stem
 
 

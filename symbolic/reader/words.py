@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from symbolic.reader import tables
+from symbolic.reader.syntax import letter_of
 from symbolic.reader.tables import FUNCTION_NAMES, GREEK
 from symbolic.reader.tokens import GLUED, Token
 
@@ -114,6 +115,8 @@ def _subscript(token: Token, ahead: str, braced: bool, stack: list[Token], vocab
 
 def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     text = token.text
+    if text in FUNCTION_NAMES and text not in map(letter_of, vocabulary.names):  # a w_max does not hide max
+        return [token.as_("function", FUNCTION_NAMES[text])]
     if text in vocabulary.words or text in GREEK:
         return [token.as_("name", text)]
     if text in ("in", "notin", "and"):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from numeric.errors import InputError
 from symbolic import build, tree
 from symbolic.context import Context
 from symbolic.formula import Formula
@@ -18,6 +19,8 @@ DATA = "X: n x d; w: d; y: n; b: scalar"
         (r"X w + b\mathbf{1}", DATA, "X w + b ones"),
         ("1^T y + 1' X w", DATA, "ones^T y + ones^T X w"),
         ("b1[b > 0]", DATA, "b [b > 0]"),
+        ("X_{tr} w - y_{tr}", "X_{tr}: n x d; y_tr: n", "X_tr w - y_tr"),
+        ("max(w_max, tr(X_tr))", "w_max: scalar; X_tr: n x n", "max(w_max, tr(X_tr))"),
         ("X^T 1", DATA, "X^T ones"),
         ("y - 1 1^T y", DATA, "y - ones (ones^T y)"),
         ("X.' * y + X⊤y", DATA, "X^T y + X^T y"),
@@ -63,6 +66,7 @@ def test_readings(text, given, plain):
         ("x_k^2 + sum(x)", "x_k", "x: n; k: index n"),
         (r"\sigma(wx + b)", "w", "w: d; x: d; b: scalar"),
         (r"\sum_i x_i \log\theta - n \theta", "theta", "x: n; theta: scalar"),
+        ("A_{kk} + tr(A)", None, "A: n x n; k: index n"),
         ("||c - c_k||^2", "c", "c: n; c_k: n"),
         (r"\sum_k N_k \log \pi_k", "pi", "N: n; pi: n"),
         (r"\mathrm{tr} AB", "A", "A: n x m; B: m x n"),
@@ -99,6 +103,17 @@ def test_declarations(given, reading):
 def test_cases(frame, rows, function):
     formula, points = read(frame.replace("#", rows)), [-2, -1, -0.5, 0, 0.5, 1, 2]
     assert [formula.evaluate({"z": z}) for z in points] == pytest.approx([function(z) for z in points])
+
+
+@pytest.mark.parametrize("text", ["W_{hh} h + W_{xh} x", "w_{ML}^T x", "tr(X_{tr})"])
+def test_a_label_of_two_letters_reads_back(text):
+    formula = read(text)
+    assert read(str(formula), formula.given).node is read(formula.latex, formula.given).node is formula.node
+
+
+def test_too_many_cases():
+    with pytest.raises(InputError, match="the limit is 20"):
+        read(r"\begin{cases}" + r"1 & z > 0 \\" * 21 + r"\end{cases}")
 
 
 def test_a_defined_function_has_its_derivative_at_each_entry():

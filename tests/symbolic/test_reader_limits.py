@@ -44,6 +44,7 @@ def refusal(text, given=""):
         (r"\mathrm{d}x", "", r"\mathrm{d}", "differential"),
         ("wT x", "", "T", "superscript"),
         ("‖Xw − y‖2", "", "2", "superscript"),
+        (r"\sum{i=1}^n x_i", "", "{", "need a _"),
         ("11^T", "", "11^T", "ones"),
         ("x_ + 1", "", "+", "subscript"),
         (r"x \dot y", "", r"\dot", r"\cdot"),
