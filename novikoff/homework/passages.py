@@ -21,6 +21,7 @@ _MARK = re.compile(
     rf"|(?P<macro>\\(?:{_DEFINERS}|def|let)(?![A-Za-z]))"
     rf"|(?P<heading>\\(?:{_HEADINGS})(?![A-Za-z])|^\#{{1,6}}[ \t]|^\W*(?:Problem|Exercise|Question)[ ~]\d)"
     r"|(?P<item>\\(?:item|part)(?![A-Za-z])|^[ \t*]*\(?(?:\d{1,2}|[a-h])[.)][ \t*])"
+    r"|(?P<bare>(?<![\w\\])[A-Z])(?=[*}]* (?:be|is) (?:an? )?(?:symmetric|invertible|positive definite))"
     r"|(?P<opening>\$\$?|\\\[|\\\()|\\[\\$]",
     re.MULTILINE,
 )
@@ -39,7 +40,7 @@ _ASIDES_IN_MARKDOWN = re.compile(
     r"(?P<kept>\$`[^`\n]*`\$)|(?P<ticks>`+)[^\n]*?(?P=ticks)"
     r"|(?:<!--\s*(?i:given)\s*:|^[ \t]*%+[ \t]*(?i:given)[ \t]*:(?=(?P<line>)))"
     r"(?P<given>(?(line)[^\n]*|.*?))(?(line)|-->)"
-    r"|<!--.*?(?:-->|\Z)",
+    r"|<!--.*?(?:-->|\Z)|~~[^~\n]+~~",
     re.DOTALL | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<!\bs\.t)(?<!\bi\.e)(?<!\be\.g)(?<!\bw\.r\.t)[.?!](?=\s|$)|\n[ \t]*\n")
@@ -159,6 +160,8 @@ def _marked(text: str, in_markdown: bool) -> Iterator[_Span]:
         start, at = found.span()
         if found["heading"] or found["item"]:
             yield _Span("heading" if found["heading"] else "item", start, at, "")
+        elif found["bare"]:
+            yield _Span("maths", start, at, found[0])
         elif found["macro"]:
             at = _end_of_macro(text, start)
             yield _Span("macro", start, at, text[start:at])

@@ -13,6 +13,11 @@ _SHORT_WORDS = (
 )
 _FOREIGN = "À-ÖØ-öø-ſЀ-ӿ\u3040-\ud7a3"  # letters that no formula uses
 _WORD = re.compile(rf"(?<![^\s(])\(?([A-Za-z][a-z]*(?:['-][a-z]{{2,}})?|[\w'-]*[{_FOREIGN}][\w'-]*)[,.:;)]*(?!\S)")
+_DESCRIBED = re.compile(r"\s*(?:[A-Za-z]\w?|\w+ [x×] \w+)")  # a name or a size, of which the words may speak
+_RULE = re.compile(r"(?m)^[ \t]*[-=_*]{3,}[ \t]*$")
+_SPACE = re.compile(r"(?<=\b[A-Za-z] )in(?= +[Rℝ]\b)")
+_ARROW = re.compile(r"(?<=\s)<-(?=\s)")
+_FULL_STOP = re.compile(r"(?<=[^\s.])\.\s+")
 _BETWEEN = re.compile(r"[\s,;:.]*")
 
 
@@ -43,6 +48,26 @@ def _stretches(line: str) -> Iterator[tuple[int, int]]:
     yield start, len(line)
 
 
+def _sentences(line: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A stretch cut at each full stop that follows a whole statement."""
+    for stop in _FULL_STOP.finditer(line, start, max(start, end)):
+        if _RELATION.search(line, start, stop.start()) and _RELATION.search(line, stop.end(), end):
+            yield start, stop.start()
+            start = stop.end()
+    yield start, end
+
+
+def _trimmed(line: str, start: int, end: int) -> tuple[int, int]:
+    """A stretch without an `=` whose other side is a word, as in `accuracy = 0.9`."""
+    if re.search(r"\w\w\s*$", line[max(0, start - 8) : start]) and (
+        found := re.match(r"\s*=(?![=>])", line[start:end])
+    ):
+        start += found.end()
+    if end < len(line) and line[end] != "(" and line[start:end].rstrip().endswith("="):
+        end = line.rindex("=", start, end)
+    return start, end
+
+
 def formulas(text: str) -> Iterator[tuple[int, int, str]]:
     r"""The start, end and text of each formula with a relation. A line that starts with `=` goes on from the last.
 
@@ -51,10 +76,11 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
     """
     groups: list[list[tuple[int, int]]] = []
     offset, is_open = 0, False
+    text = _ARROW.sub("← ", _SPACE.sub("∈ ", _RULE.sub(lambda found: " " * len(found[0]), text)))
     for line in text.split("\n"):
         parts = [
             (offset + a, offset + len(line[:b].rstrip()))
-            for a, b in _stretches(line)
+            for a, b in (_trimmed(line, *stretch) for words in _stretches(line) for stretch in _sentences(line, *words))
             if not _BETWEEN.fullmatch(line, a, max(a, b))
         ]
         offset += len(line) + 1
@@ -63,7 +89,7 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
         for k, part in enumerate(parts):
             if joins and k == 0:
                 groups[-1].append(part)
-            elif k == 0 or (_RELATION.search(text, *part) and not joins):
+            elif k == 0 or (not joins and (_RELATION.search(text, *part) or _DESCRIBED.fullmatch(text, *part))):
                 groups.append([part])
         is_open = bool(parts)
     for group in groups:
@@ -72,4 +98,4 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
         kept = [
             c if c == "\n" or any(a <= k < b for a, b in group) else " " for k, c in enumerate(text[start:end], start)
         ]
-        yield start, end, re.sub(r"(?<=\s)<-(?=\s)", "← ", "".join(kept)).rstrip(",;:")
+        yield start, end, "".join(kept).rstrip(",;:")

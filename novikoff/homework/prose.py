@@ -15,9 +15,9 @@ _PROPERTY = (
     r"|normali[sz]ed|idempotent|commut(?:e|ing)|one-hot|probability|(?:row-|doubly )?stochastic|cent(?:e?red)"
     r"|(?:(?:upper|lower)[ -])?triangular|rotation|permutation|covariance|perpendicular"
 )
-_FILLER = r"an?|both|also|real|square|fixed|strictly|and|any|some"
+_FILLER = r"an?|both|also|real|square|matrix|that is|which is|fixed|strictly|and|any|some"
 _SAID_AFTER = re.compile(
-    rf"\s*(?:be|is|are|has|have|is assumed(?: to be)?|were)?((?:[\s,]+(?:{_FILLER}|{_PROPERTY})\b)+)", re.I
+    rf"\s*(?:be|denotes?|is|are|has|have|is assumed(?: to be)?|were)?((?:[\s,(]+(?:{_FILLER}|{_PROPERTY})\b)+)", re.I
 )
 _SAID_BEFORE = re.compile(
     rf"((?:\b(?:{_FILLER}|{_PROPERTY})[\s,]+)+)(?:matri(?:x|ces)|vectors?|number|scalar|constant)?\s*$", re.I
@@ -93,7 +93,7 @@ def with_sizes(run: list[Passage]) -> list[Passage]:
 
 
 def _is_size(passage: Passage) -> bool:
-    return bool(re.fullmatch(r"\s*\w+\s*(?:\\times|×)\s*\w+\s*", passage.text))
+    return bool(re.fullmatch(r"\s*\w+\s*(?:\\times|×| x )\s*\w+\s*", passage.text))
 
 
 def _sized(name: Passage, size: Passage) -> Passage:
@@ -180,7 +180,7 @@ class Setting:
 
     def properties(self) -> list[str]:
         """What is said of a name that stands here: "a symmetric matrix $A$", or "$A$ is invertible"."""
-        said = ""
+        said = "symmetric " * bool(re.search(r"\bby (?:the )?symmetry of$", self.lead, re.I))
         if (before := _SAID_BEFORE.search(self.lead[-80:])) and not _DENIED.search(self.lead[-len(before[0]) - 16 :]):
             said += before[1]
         asked = re.search(r"\b(?:not|whether|(?:show|prove|check|verify) that)$", self.lead, re.I)

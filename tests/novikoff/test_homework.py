@@ -128,6 +128,22 @@ def test_declarations_and_definitions(text, expected, outcomes):
     assert outcomes(text.replace("$G", r"$\nabla_x x^T A x")) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("grad_x ||x||^2 = 2 x\n==========", "proved"),
+        ("1 + 1 = 2\nStep 1 = expand\naccuracy = 0.93", "proved"),
+        ("loss = ||x||^2 = 2 x^T x", "wrong"),
+        ("Let v in R^3. Then sum(v)^2 = ||v||^2", "wrong"),
+        ("Let w ∈ ℝ^d. ∇_w ‖X w − y‖² = Xᵀ (X w − y)", "wrong"),
+        ("Let B be an m x n matrix. Then B B = B^T B", "wrong"),
+        ("w <- w - x", "skipped"),
+    ],
+)
+def test_plain_text(text, expected, outcomes):
+    assert outcomes(text, ".txt") == expected
+
+
 def test_the_options_reach_the_file(outcomes):
     text = r"$\nabla_x x^T A x = 2 x^T A$"
     assert outcomes(text, given="A symmetric") == "wrong"
