@@ -89,7 +89,9 @@ class Arithmetic:
             return self.join(terms[0]) if terms else build.zeros(shape)
         key = frozenset((term.key, term.coefficient) for term in terms)
         if key not in self._first:
-            fillers = [self.ones(shape)], [self.ones((shape[0], 1)), self.ones((1, shape[1]))]
+            fillers = [[self.ones(shape)]]
+            if is_matrix(shape) and any(node.contains(Ones) for node in nodes):
+                fillers.append([self.ones((shape[0], 1)), self.ones((1, shape[1]))])
             arrays = [term.chain for term in terms if term.chain not in fillers]
             # A number is added to each entry of a vector, but of a matrix only after an entry-by-entry operation.
             if arrays and (
@@ -150,7 +152,8 @@ class Arithmetic:
         chain = term.chain
         if not term.coefficient or any(isinstance(factor, Zeros) for factor in chain):
             return build.zeros((chain[0].shape[0], chain[-1].shape[1]) if chain else SCALAR)
-        self._reduce(term.scalars)
+        if term.scalars:
+            self._reduce(term.scalars)
         if len(chain) > 1 and (found := self._shorter(chain)):
             return self.scaled(term, self.mul(*chain[: found[0]], found[2], *chain[found[1] :]))
         return self.join(term)

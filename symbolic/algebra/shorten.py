@@ -99,7 +99,7 @@ class Shortener:
         best = node if tuple(parts) == operands else tidy.rebuild(node, parts)
         if isinstance(best, Sum):
             best = self._plain_sum(best)
-        best = self._factor(self._with_names(best))
+        best = self._factor(self._with_names(best) if self._quotients else best)
         cancelled = tidy.cancellations
         pieces = self.multiply_out(node)
         if len(pieces) > len(terms_of(node)):
@@ -111,8 +111,11 @@ class Shortener:
                 if self.cost(collected) < allowed:
                     best = tidy.fill(collected, node.shape)
                     self.ways.add("multiplied")
-        best = self._shorter(best, self._one_fraction(best), "denominator")
-        return self._positive_first(self._shorter(best, self._open_inverses(best), "opened"))
+        if best.contains(Div):
+            best = self._shorter(best, self._one_fraction(best), "denominator")
+        if best.contains(Inverse):
+            best = self._shorter(best, self._open_inverses(best), "opened")
+        return self._positive_first(best)
 
     def _shorter(self, node: Node, other: Node, way: Way) -> Node:
         if other is node or self.cost(other) >= self.cost(node):
@@ -227,7 +230,8 @@ class Shortener:
         while isinstance(node, Add) and node not in self.familiar:
             terms = [split(self.tidy.fill(term, node.shape)) for term in node.terms]
             groupings = dict.fromkeys(_groups(terms, key) for key in _groupers(terms))
-            found = min((self._merge_groups(node, terms, groups) for groups in groupings), key=self.cost)
+            merged = (self._merge_groups(node, terms, groups) for groups in groupings if len(groups) < len(terms))
+            found = min(merged, key=self.cost, default=node)
             if self.cost(found) >= self.cost(node):
                 break
             node = found

@@ -22,6 +22,7 @@ from symbolic.tree import (
     Differential,
     Entry,
     Identity,
+    Inverse,
     LogSumExp,
     Node,
     Softmax,
@@ -185,6 +186,8 @@ def _times(terms: list[Node], target: Node, change: Node, tidy: Tidy) -> Node:
 def simplify(draft: Draft, node: Node, question: Node, tidy: Tidy, held: frozenset[Node]) -> Node:
     """Carry the equation on to its shortest form: first by the declared properties, then by algebra."""
     declared = any(isinstance(name, Symbol) and name.properties for name in node.free)
+    if not (declared or node.contains(Add, Sum, Inverse)):
+        return node
     tidy = tidy.knowing(held) if declared else tidy
     plain = tidy(node) if declared or node.contains(Sum) else node
     known = list(tidy.used)

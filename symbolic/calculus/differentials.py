@@ -59,7 +59,7 @@ class Differentiator:
             stage = Stage(current)
             steps = {part: self._step(part.arg) for part in pending}
             # Linearity goes first where it uncovers work for the other rules, and last otherwise.
-            if not any(rule.linear and not self._is_affine(part.arg) for part, (rule, _) in steps.items()):
+            if not any(rule.linear and not self.is_affine(part.arg) for part, (rule, _) in steps.items()):
                 stage.rules = [rule for rule, _ in steps.values() if not rule.linear][:1]
             if not stage.rules:
                 changes = {part: self._linear(part.arg, stage, {}) for part in pending}
@@ -95,10 +95,10 @@ class Differentiator:
                 stack += reversed(part.children)
         return list(found)
 
-    def _is_affine(self, node: Node) -> bool:
+    def is_affine(self, node: Node) -> bool:
         if node not in self._affine:
             self._affine[node] = node in self.stops or (
-                self._step(node)[0].linear and all(self._is_affine(p.arg) for p in self._pending(self._step(node)[1]))
+                self._step(node)[0].linear and all(self.is_affine(p.arg) for p in self._pending(self._step(node)[1]))
             )
         return self._affine[node]
 

@@ -32,7 +32,7 @@ class LinearEquation:
 def is_affine(node: Node, variable: Symbol) -> bool:
     """Whether linearity alone differentiates it."""
     differentiator = Differentiator(node, variable, Tidy())
-    return not any(stage.rules for stage in differentiator.stages(node)) and not differentiator.kinks
+    return variable not in node.free or (differentiator.is_affine(node) and not differentiator.kinks)
 
 
 def cleared(derivative: Node, variable: Symbol, shorten: Shortener) -> tuple[Node, Node] | None:
