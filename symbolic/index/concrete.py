@@ -24,6 +24,7 @@ from symbolic.index.forms import (
 from symbolic.index.rewriting import Rewriter
 
 _OVER_INDICES = SUM | PRODUCT | INVERSE | DET | ADJUGATE
+_LARGEST, _LARGEST_SQUARE = 100, 12  # the sizes that are written out, in a sum and by cofactors
 
 
 class Concrete:
@@ -47,7 +48,7 @@ class Concrete:
 
     def _values(self, index: int) -> range:
         dim = self._algebra.dim(index)
-        if not isinstance(dim, int):
+        if not isinstance(dim, int) or dim > _LARGEST:
             return range(0)
         self._algebra.spend(dim // 16)
         return range(-1, -dim - 1, -1)
@@ -66,7 +67,7 @@ class Concrete:
             image = algebra.total(form, tuple([index for index in atom.data if not self._values(index)]))
         elif atom.kind == PRODUCT and self._values(atom.data):
             image = reduce(algebra.times, self._each(args[0], atom.data))
-        elif atom.kind & (INVERSE | DET | ADJUGATE) and isinstance(atom.data, int):
+        elif atom.kind & (INVERSE | DET | ADJUGATE) and isinstance(atom.data, int) and atom.data <= _LARGEST_SQUARE:
             image = self._by_cofactors(atom, args[0])
         else:
             return None

@@ -209,6 +209,15 @@ class Converter:
             return tuple(map(build.transpose, reversed(inner)))
         return (node,)
 
+    def _matrix_power(self, node: tree.MatrixPower) -> Form:
+        """By squaring, since each product costs as much as its chain is long."""
+        matmul, dim = self.algebra.matmul, node.shape[0]
+        result = matrix = self(node.arg)
+        for bit in bin(node.exponent)[3:]:
+            result = self._checked(matmul(result, result, dim))
+            result = matmul(matrix, result, dim) if bit == "1" else result
+        return result
+
     def _inverse(self, node: tree.Inverse) -> Form:
         algebra, dim = self.algebra, node.shape[0]
         factors = self._square_factors(node.arg)
@@ -288,7 +297,7 @@ _CONVERSIONS: dict[type[Node], Callable[[Converter, Any], Form]] = {
     tree.Transpose: lambda to, node: to.algebra.transposed(to(node.arg), node.arg.shape),
     tree.PseudoInverse: lambda to, node: to.algebra.pseudo_inverse(to(node.arg), node.arg.shape),
     tree.Inverse: Converter._inverse,
-    tree.MatrixPower: lambda to, node: to(tree.Mul(to._square_factors(node))),
+    tree.MatrixPower: Converter._matrix_power,
     tree.Trace: lambda to, node: to.algebra.trace(to(node.arg), node.arg.shape[0]),
     tree.Det: Converter._det,
     tree.DiagMatrix: Converter._diag_matrix,

@@ -5,10 +5,14 @@ Any naming gives a sum of the same value, so a fault here could lose a proof but
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import permutations
 from typing import Any
 
 from symbolic.index.forms import DIMS, Token
+
+_LONG = 12  # factors, from which refinement alone would take too many rounds
 
 
 def orders(tokens: Sequence[Token], bound: set[int], spend: Callable[[int], None]) -> Iterator[list[int]]:
@@ -24,6 +28,8 @@ def _search(
     while classes < len(colours):
         spend(len(tokens))
         colours = _refined(tokens, colours)
+        if len(tokens) > _LONG:
+            colours = _followed(tokens, colours)
         before, classes = classes, len(set(colours.values()))
         if classes == before:
             break
@@ -36,6 +42,29 @@ def _search(
     # Summed indices that refinement cannot tell apart can be swapped, in all but some highly regular graphs.
     for chosen in alike[:1] if alike[0] in bound else alike:
         yield from _search(tokens, bound, {i: 2 * colour + (i != chosen) for i, colour in colours.items()}, spend)
+
+
+def _followed(tokens: Sequence[Token], colours: Mapping[int, int]) -> dict[int, int]:
+    """From each index with a colour of its own, give one to each neighbour that it singles out, and so on.
+
+    That takes one pass along a chain of matrices, where refinement takes a round for each.
+    """
+    links: dict[int, list[tuple[Any, int]]] = {index: [] for index in colours}
+    for atom, indices, exponent in tokens:
+        for (a, first), (b, second) in permutations(enumerate(indices), 2):
+            if first >= 0 and second >= 0:
+                links[first].append(((atom.number, exponent, (0, 0) if atom.symmetries else (a, b)), second))
+    holders = Counter(colours.values())
+    reached = sorted((index for index in colours if holders[colours[index]] == 1), key=colours.__getitem__)
+    ranks = dict.fromkeys(reached, 0)
+    for index in reached:
+        ways = [(way, colours[other], other) for way, other in links[index] if other not in ranks]
+        alike = Counter(way[:2] for way in ways)
+        for way, colour, other in sorted(ways):
+            if alike[way, colour] == 1 and other not in ranks:
+                reached.append(other)
+                ranks[other] = len(reached)
+    return {index: colour * (len(colours) + 1) + ranks.get(index, 0) for index, colour in colours.items()}
 
 
 def _refined(tokens: Sequence[Token], colours: Mapping[int, int]) -> dict[int, int]:

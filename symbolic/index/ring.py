@@ -42,6 +42,8 @@ from symbolic.index.forms import (
 )
 from symbolic.shapes import Dim, summands
 
+_WIDE = 6  # an operation on a term counts once more for so many factors
+
 
 class Ring(ABC):
     """The tables of atoms, factors and sizes that forms refer to, and the count of work."""
@@ -168,7 +170,8 @@ class Ring(ABC):
             return right if left is ONE else left
         pairs = len(left) * len(right)
         longest = max(map(bits, (*left.values(), *right.values()))) if pairs > 8 else 0
-        self.spend(pairs * (1 + (longest // 512) ** 2))
+        width = len(next(iter(left))) + len(next(iter(right))) if pairs else 0
+        self.spend(pairs * (1 + (longest // 512) ** 2 + width // _WIDE))
         total: Form = {}
         for first, a in left.items():
             for second, b in right.items():
@@ -228,10 +231,12 @@ class Ring(ABC):
         total: Form = {}
         known, new_name = self._factors, names.get
         for monomial, coefficient in form.items():
+            if len(monomial) >= _WIDE:
+                self.spend(len(monomial) // _WIDE)
             powers = []
             changed = ONE
             for factor, exponent in monomial:
-                indices = tuple([new_name(index, index) for index in factor.indices])
+                indices = tuple(map(new_name, factor.indices, factor.indices))
                 moved = known.get((factor.atom, indices))
                 if moved is not None:
                     powers.append((moved, exponent))
@@ -250,6 +255,8 @@ class Ring(ABC):
         total: Form = {}
         apart = set(bound).isdisjoint
         for monomial, coefficient in form.items():
+            if len(monomial) >= _WIDE:
+                self.spend(len(monomial) // _WIDE)
             inner = tuple([power for power in monomial if not apart(power[0].indices)])
             closed = self._closed.get((inner, bound))
             if closed is None:
