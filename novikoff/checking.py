@@ -12,6 +12,7 @@ from novikoff.documents.inline import math, text
 from novikoff.documents.model import (
     Block,
     Bullets,
+    Code,
     Document,
     Equations,
     Heading,
@@ -105,6 +106,17 @@ def _name(name: str) -> Math:
     return Math(names.latex(name), names.unicode(name), name)
 
 
+def _said(sentence: str) -> list[Inline]:
+    """A message, with the input that it quotes in backticks set as code."""
+    parts: list[Inline] = []
+    for piece in text(sentence):
+        if isinstance(piece, str) and piece.count("`") % 2 == 0:
+            parts += [Code(words) if k % 2 else words for k, words in enumerate(piece.split("`")) if words]
+        else:
+            parts.append(piece)
+    return parts
+
+
 def _joined(items: list[list[Inline]], joint: str) -> list[Inline]:
     return [piece for k, item in enumerate(items) for piece in [joint * (k > 0), *item]]
 
@@ -114,10 +126,14 @@ def example(found: verdict.Verdict) -> tuple[list[Inline], list[list[Inline]]]:
     witness = found._witness
     if witness is None:
         return [], []
-    point: list[list[Inline]] = [[_name(name), f" = {k}"] for name, k in {**witness.sizes, **witness.positions}.items()]
+    point: list[list[Inline]] = [
+        [f"size {k} in place of {name}"] if name in witness.stand_ins else [_name(name), f" = {k}"]
+        for name, k in {**witness.sizes, **witness.positions}.items()
+    ]
     for symbol, rows in witness.symbols.items():
         members = ", ".join(str(k) for k, row in enumerate(rows, start=1) if row[0])
-        point.append([_name(symbol.name), " = ", f"{{{members}}}" if symbol.has("subset") else _matrix(rows)])
+        equals = " is about " if _is_rounded(rows) else " = "
+        point.append([_name(symbol.name), equals, f"{{{members}}}" if symbol.has("subset") else _matrix(rows)])
     values: list[list[Inline]] = [
         [f"{label} does not exist"]
         if rows is None
@@ -166,8 +182,8 @@ class Verdict(Result, verdict.Verdict):
         if self.reference:
             blocks.append(Paragraph(["Reference: ", math(self.reference)]))
         if self.readings:
-            blocks.append(Bullets([text(reading) for reading in self.readings]))
-        blocks += [Paragraph(text(self.message), self.status), *_finding(self)]
+            blocks.append(Bullets([_said(reading) for reading in self.readings]))
+        blocks += [Paragraph(_said(self.message), self.status), *_finding(self)]
         if self.status == "wrong" and (right := self.correction or self.solution):
             blocks.append(Paragraph(["Repaired: " if self.correction else "Solution: ", math(right)]))
         return Document("Check", [*blocks, *_assuming(self.conditions if self else ())])
@@ -188,10 +204,10 @@ class Chain(Result, chain.Chain):
             lines.append(Line(_side(step.answer), left, "=", step.mistake or "", step.status, str(k + 1)))
         blocks: list[Block] = [
             Equations(lines),
-            *([Bullets([text(r) for r in self.readings])] if self.readings else []),
+            *([Bullets([_said(r) for r in self.readings])] if self.readings else []),
         ]
         for k, step in enumerate(self.verdicts, start=1):
             if step.status != "proved" or step.warnings:
-                blocks += [Heading(f"Step {k}"), Paragraph(text(step.message), step.status), *_finding(step)]
+                blocks += [Heading(f"Step {k}"), Paragraph(_said(step.message), step.status), *_finding(step)]
         blocks += [Heading("Verdict"), Paragraph(self.message, self.status)]
         return Document("Check of a worked solution", [*blocks, *_assuming(self.conditions if self else ())])

@@ -6,17 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from numeric.status import Status, holds, weakest
 from symbolic import tree
-from symbolic.domain import needs
+from symbolic.domain import inside, needs
 from symbolic.evidence import against_differences, pending
 from symbolic.index import Prover
 from symbolic.tree import Derivative, Node, Symbol
 from symbolic.values.pair import Counterexample, Mode, Pair, guarded
-from symbolic.values.points import Sizes, unequal_sizes
-from symbolic.values.search import Search
+from symbolic.values.points import unequal_sizes
+from symbolic.values.search import NOWHERE, Search
 from symbolic.values.shrink import at_whole_numbers
+from symbolic.values.sizes import Sizes
 from symbolic.walk import map_children, nodes, substitute, symbols
+
+_GLANCE_WORK = 100_000  # operations for one point
 
 
 @dataclass(frozen=True)
@@ -32,11 +37,15 @@ class Comparison:
 
 
 class Side:
-    """A tree that is compared, perhaps many times. Its derivatives are worked out and checked once, when needed."""
+    """A tree that is compared, perhaps many times. Its derivatives are worked out and checked once, when needed.
 
-    def __init__(self, node: Node) -> None:
+    With `almost`, it stands for a derivative's value, so that ties do not count.
+    """
+
+    def __init__(self, node: Node, almost: bool = False) -> None:
         self.node = node
         self.derivatives = pending(node)
+        self.almost = almost or bool(self.derivatives)
         self._status: Status | None = None if self.derivatives else "proved"
 
     @cached_property
@@ -88,11 +97,11 @@ def _side(side: Node | Side) -> Side:
     return side if isinstance(side, Side) else Side(side)
 
 
-def _pair(left: Side, right: Side, mode: Mode) -> Pair:
+def _pair(left: Side, right: Side, mode: Mode, small: bool = True) -> Pair:
     """Symbols that a derivative drops still get values, so that the counterexample serves for the trees as given."""
     kept = left.valued.free | right.valued.free
     dropped: list[Symbol] = [s for s in symbols(*left.derivatives, *right.derivatives) if s not in kept]
-    return Pair(left.valued, right.valued, mode, dropped)
+    return Pair(left.valued, right.valued, mode, dropped, small)
 
 
 def compare(left: Node | Side, right: Node | Side, prover: Prover | None = None) -> Comparison:
@@ -121,8 +130,13 @@ def compare(left: Node | Side, right: Node | Side, prover: Prover | None = None)
 def refute(left: Node | Side, right: Node | Side, pin: Callable[[Sizes], Sizes] = lambda sizes: sizes) -> Comparison:
     """The search alone, at the sizes that `pin` allows. It takes the values of derivatives on trust."""
     left, right = _side(left), _side(right)
-    search = Search(_pair(left, right, "almost" if left.derivatives or right.derivatives else "everywhere"), pin)
-    if found := search.run():
+    mode: Mode = "almost" if left.almost or right.almost else "everywhere"
+    search = Search(_pair(left, right, mode), pin)
+    found = search.run()
+    if not found and search.doubt and search.program.stand_ins:
+        search = Search(_pair(left, right, mode, small=False), pin)
+        found = search.run()
+    if found:
         return Comparison("wrong", found)
     if search.doubt or not search.compared:
         return Comparison("undecided", detail=search.doubt or search.obstacle())
@@ -137,6 +151,17 @@ def contradicted(left: Side, right: Side) -> bool:
         return isinstance(right.node, Derivative) and against_differences(right.node, left.node).status == "wrong"
     pair = Pair(left.node, right.node)
     return at_whole_numbers(pair, next(unequal_sizes(pair.program))) is not None
+
+
+def never_meet(left: Side, right: Side) -> bool:
+    """Whether a search finds no point at which both sides exist, so that a proof of their equality says nothing."""
+    if not needs(left.node, right.node):
+        return False
+    program = _pair(left, right, "everywhere").program
+    for sizes in unequal_sizes(program):
+        if program.work(sizes) > _GLANCE_WORK or inside(program, sizes, 1, np.random.default_rng(0), (0, 1)):
+            return False
+    return refute(left, right).detail == NOWHERE
 
 
 def _numbered(root: Node) -> set[Node]:

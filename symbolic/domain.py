@@ -12,8 +12,9 @@ from symbolic.functions import FUNCTIONS
 from symbolic.sentence import Sentence, say
 from symbolic.shapes import SCALAR
 from symbolic.tree import Apply, Node, Number, Symbol
-from symbolic.values.points import Points, Random, Sizes, joined, mild, wild
+from symbolic.values.points import Points, Random, joined, mild, wild
 from symbolic.values.program import Program
+from symbolic.values.sizes import Sizes
 from symbolic.walk import free_indices, nodes
 
 if TYPE_CHECKING:

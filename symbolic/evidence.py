@@ -65,7 +65,14 @@ def against_differences(derivative: Derivative | Differential, result: Node) -> 
             if (evidence := against_differences(node, work_out(node))).status != "tested":
                 return evidence
         formula = work_out(formula)
-    trial = _Trial(derivative, formula, result)
+    trial = _Trial(derivative, formula, result, small=True)
+    evidence = _tried(trial)
+    if evidence.status != "tested" and trial.program.stand_ins:  # a result may hold a size as a number
+        return _tried(_Trial(derivative, formula, result, small=False))
+    return evidence
+
+
+def _tried(trial: _Trial) -> Evidence:
     random = np.random.default_rng(0)
     count = _POINTS_WITH_KINKS if kinks(trial.program) else _POINTS
     for sizes in unequal_sizes(trial.program):
@@ -127,7 +134,7 @@ class _Look(NamedTuple):
 class _Trial:
     """The formula and the result as one program, in which moving the symbol `handle` moves the variable."""
 
-    def __init__(self, derivative: Derivative | Differential, formula: Node, result: Node) -> None:
+    def __init__(self, derivative: Derivative | Differential, formula: Node, result: Node, small: bool) -> None:
         variable: Node = derivative.variable
         at = derivative.at if isinstance(derivative, Derivative) else None
         self.order = derivative.order if isinstance(derivative, Derivative) else 1
@@ -144,7 +151,7 @@ class _Trial:
                 apart: dict[Node, Node] = {i: Index(f"{i.name} ", i.size) for i in free_indices(variable)}
                 variable, formula, result, change = (substitute(n, apart) for n in (variable, formula, result, change))
             formula = _moved(formula, variable, change)
-        self.program = Program(formula, result, self.handle, *([self.change] if self.change else []))
+        self.program = Program(formula, result, self.handle, *([self.change] if self.change else []), small=small)
 
     def judge(self, points: Points, random: np.random.Generator) -> Evidence | None:
         if self.offset:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations, islice
 from typing import Literal
 
 import numpy as np
@@ -75,9 +75,11 @@ def diagnose(answer: Side, reference: Side, context: Context, prover: Prover) ->
     """Why an answer that is known to be wrong is wrong, or None if no small repair makes it right."""
     doctor = _Doctor(answer, reference, context)
     fits = answer.node.shape == reference.node.shape
-    for _, guess in zip(range(_CONFIRMATIONS), doctor.guesses(fits), strict=False):
-        if compare(guess.left, reference if guess.right is reference.worked else guess.right, prover):
-            return guess.diagnosis
+    with np.errstate(all="ignore"):
+        for guess in islice(doctor.guesses(fits), _CONFIRMATIONS):
+            right = reference if guess.right is reference.worked else Side(guess.right, reference.almost)
+            if compare(guess.left, right, prover):
+                return guess.diagnosis
     return None if fits else Diagnosis("shape", doctor.shapes())
 
 
@@ -104,7 +106,7 @@ class _Doctor:
 
     def shapes(self) -> str:
         own, wanted = describe(self.answer.shape), describe(self.target.shape)
-        return f"This is a {own}, but it must be a {wanted}.{self.convention()}"
+        return f"This {own} cannot be the {wanted} that is asked for.{self.convention()}"
 
     @cached_property
     def sites(self) -> list[Site]:
@@ -128,7 +130,7 @@ class _Doctor:
             return
         for kind in (
             self.multiples, self.transposes, self.orders, self.symmetry, self.commuting, self.chain_rule,
-            self.shared_multiple, self.missing_terms, self.named_factors, self.extra_terms,
+            self.shared_multiple, self.missing_terms, self.named_factors, self.mirrored, self.extra_terms,
         ):  # fmt: skip
             yield from kind()
 
@@ -157,8 +159,7 @@ class _Doctor:
                 continue
             absent = site.put(build.zeros(site.node.shape)) if site.parent else None
             share = self.value - (self.probe.value(absent) if absent else 0)
-            with np.errstate(all="ignore"):
-                ratio = float(share @ missed / (share @ share)) if share.shape == missed.shape else np.nan
+            ratio = float(share @ missed / (share @ share)) if share.shape == missed.shape else np.nan
             factors = [Fraction(-1), Fraction(2), Fraction(1, 2)] if _is_bent(site) else []
             if np.isfinite(ratio) and close(self.value + ratio * share, self.probe.target):
                 factors = [Fraction(1 + ratio).limit_denominator(1000)]
@@ -175,7 +176,8 @@ class _Doctor:
             return
         values = np.stack([self.probe.value(term) for term in terms], axis=1)
         if np.isfinite(values).all() and np.isfinite(missed := self.probe.target - self.value).all():
-            factors = [Fraction(1 + change).limit_denominator(1000) for change in np.linalg.lstsq(values, missed)[0]]
+            changes = np.nan_to_num(np.linalg.lstsq(values, missed)[0])
+            factors = [Fraction(1 + change).limit_denominator(1000) for change in changes]
             if len(wrong := set(factors) - {1}) == 1 and (factor := wrong.pop()):
                 off = [term for term, own in zip(terms, factors, strict=True) if own == factor]
                 mended = {term: build.mul(build.number(factor), term) for term in off}
@@ -314,6 +316,17 @@ class _Doctor:
                 if rest and (whole := site.put(rest)) and self.is_answer(whole):
                     message = say("A term is missing: the {} of {}.", self.show(term), self.show(site.node))
                     yield _Guess(self.answer, whole, Diagnosis("missing-term", message))
+
+    def mirrored(self) -> Iterator[_Guess]:
+        """A slip in the solution that gives the answer's value, in whatever form the answer is written."""
+        for form in dict.fromkeys([self.target, build.add(*multiplied_out(self.target))]):
+            other = _Doctor(Side(form), Side(self.answer), self.context)
+            other.probe, other.value = self.probe.aimed_at(self.answer), self.probe.target
+            for guess in chain(other.multiples(), other.transposes(), other.orders()):
+                mistake = guess.diagnosis.mistake
+                slip = HINTS[mistake].partition(".")[0]
+                message = say("{}: this equals {}, and should be {}.", slip, self.show(guess.left), self.show(form))
+                yield _Guess(self.answer, guess.left, Diagnosis(mistake, message))
 
     def extra_terms(self) -> Iterator[_Guess]:
         for site in self.sites:

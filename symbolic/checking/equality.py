@@ -10,7 +10,7 @@ from symbolic import build
 from symbolic.checking.diagnosis import diagnose
 from symbolic.checking.remarks import is_slight, when_true
 from symbolic.checking.verdict import Verdict, unrefuted
-from symbolic.compare import Side, compare, contradicted, refute
+from symbolic.compare import Comparison, Side, compare, contradicted, narrower, never_meet, refute
 from symbolic.context import Context
 from symbolic.domain import in_words, needs
 from symbolic.formula import Formula
@@ -19,7 +19,7 @@ from symbolic.reader import IllShaped
 from symbolic.sentence import Sentence, say
 from symbolic.tree import Indicator
 from symbolic.values.pair import Counterexample, Pair
-from symbolic.values.search import Search
+from symbolic.values.search import NOWHERE, Search
 from symbolic.walk import free_indices, nodes, symbols
 
 ANSWER = "the answer", "the reference"
@@ -45,13 +45,22 @@ def judge_equality(
     """The verdict wherever both sides exist. `names` is what to call them."""
     if any_layout and not answer.node.is_scalar and answer.node.shape[::-1] == reference.node.shape:
         flipped = Side(build.transpose(answer.node))
-        if answer.node.shape != reference.node.shape or not compare(answer, reference, prover):
-            verdict = judge_equality(flipped, reference, context, prover, names)
-            if verdict or answer.node.shape != reference.node.shape:
-                return replace(verdict, remarks=(f"The layout is the other one, so {names[0]} was transposed.",))
+        fits = answer.node.shape == reference.node.shape
+        plain = judge_equality(answer, reference, context, prover, names) if fits else None
+        if plain:
+            return plain
+        verdict = judge_equality(flipped, reference, context, prover, names)
+        if plain is None or verdict or (plain.mistake == "other" and verdict.mistake not in ("other", None)):
+            return replace(verdict, remarks=(f"The layout is the other one, so {names[0]} was transposed.",))
+        return plain
     comparison = compare(answer, reference, prover)
     if comparison.status == "proved" and contradicted(answer, reference):
         comparison = refute(answer, reference)
+    elif comparison.status == "proved" and never_meet(answer, reference):
+        comparison = Comparison("undecided", detail=NOWHERE)
+    if comparison.detail == NOWHERE and names is STEP and (alone := narrower(answer, reference)):
+        message = "The right side exists at no point that was found for the left side."
+        return Verdict("wrong", message, "other").with_witness(alone, reference.node, *names)
     if comparison.status != "wrong":
         return unrefuted(comparison, "The two are equal for all sizes and values.")
     found = comparison.counterexample

@@ -15,10 +15,12 @@ from symbolic.checking.minimiser import Objective
 from symbolic.checking.probe import Probe, close
 from symbolic.checking.verdict import Verdict, unrefuted
 from symbolic.compare import Comparison, Side, compare, narrower, refute
+from symbolic.domain import needs
 from symbolic.index import Prover
 from symbolic.shapes import describe, is_matrix
 from symbolic.tree import Derivative, Inverse, Node
 from symbolic.values.pair import guarded
+from symbolic.values.roots import shared_solutions
 from symbolic.walk import nodes, substitute
 
 
@@ -26,12 +28,14 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
     """The verdict on `left = right`."""
     x = objective.variable
     if left.shape != right.shape:
-        message = f"One side is a {describe(left.shape)}, and the other a {describe(right.shape)}."
+        message = f"The {describe(left.shape)} on one side cannot equal the {describe(right.shape)} on the other."
         return Verdict("wrong", message, "shape")
     if not holds(objective.gradient.status(prover)):
         return Verdict("undecided", "The gradient could not be confirmed, by proof or by finite differences.")
     excess = build.sub(left, right)
     excess = excess if excess.shape == x.shape else build.transpose(excess)
+    if (lost := _lost(objective, excess)) is not None:
+        return lost
     for multiple in _multiples(objective, excess):
         if same := compare(excess, build.mul(multiple, objective.gradient.node), prover):
             return unrefuted(same, "This says that the gradient is zero, for all sizes and values.")
@@ -44,11 +48,28 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
             return _slip(objective, verdict, excess, prover)
         if met and (verdict_on_count := _only_solution(objective, build.sub(left, right), met, prover)) is not None:
             return verdict_on_count
-    if found := refute(_is_zero(excess), _is_zero(objective.gradient.valued)).counterexample:
+    # Where the variable is one number, so is each equation, and its root can be solved for.
+    holding = _is_zero(excess), _is_zero(objective.gradient.valued)
+    single = {dim: 1 for dim in x.shape if isinstance(dim, str)}
+    found = refute(*holding).counterexample
+    if found := found or (refute(*holding, lambda sizes: {**sizes, **single}).counterexample if single else None):
         which = "holds where the gradient is not zero" if found.left == ((1,),) else "fails where the gradient is zero"
         verdict = Verdict("wrong", f"This equation {which}.", "other", found.values, _witness=found)
         return _slip(objective, verdict, excess, prover)
+    if count := shared_solutions(excess, objective.gradient.valued, x):
+        return Verdict("tested", f"No proof was found, but this and gradient = 0 share all {count} solutions found.")
     return Verdict("undecided", "This is no multiple of gradient = 0, and its solutions could not be compared.")
+
+
+def _lost(objective: Objective, excess: Node) -> Verdict | None:
+    """The verdict on an equation that does not exist at the minimiser."""
+    if not set(needs(excess)) - set(needs(objective.gradient.valued)) or not objective.solution:
+        return None
+    solution = guarded(objective.solution, substitute(objective.formula, {objective.variable: objective.solution}))
+    if found := narrower(guarded(solution, substitute(excess, {objective.variable: objective.solution})), solution):
+        verdict = Verdict("wrong", "This equation does not always exist at the minimiser.", "other")
+        return verdict.with_witness(found, solution, "the equation", "the minimiser")
+    return None
 
 
 def _multiples(objective: Objective, excess: Node) -> Iterator[Node]:
@@ -61,6 +82,8 @@ def _multiples(objective: Objective, excess: Node) -> Iterator[Node]:
     scales: list[Node] = [part for part in parts if isinstance(part, tree.Size)]
     scales += [part.denominator for part in parts if isinstance(part, tree.Div) and part.denominator.is_scalar]
     scales = [scale for scale in scales if not any(isinstance(name, tree.Index) for name in scale.free)][:6]
+    below = [part.denominator for part in nodes(gradient) if isinstance(part, tree.Div) and part.denominator in scales]
+    scales += [build.mul(*dict.fromkeys(below))] * (len(set(below)) > 1)
     for scale in [build.ONE, *scales, *(build.div(build.ONE, scale) for scale in scales)]:
         value = probe.value(build.mul(scale, gradient))
         with np.errstate(all="ignore"):
@@ -91,7 +114,7 @@ def _slip(objective: Objective, verdict: Verdict, excess: Node, prover: Prover) 
     for factor in (
         (Fraction(1, 2), Fraction(1), Fraction(-1, 2), Fraction(-1)) if excess.shape == objective.variable.shape else ()
     ):
-        target = Side(build.mul(build.number(factor), objective.gradient.worked))
+        target = Side(build.mul(build.number(factor), objective.gradient.worked), almost=True)
         if diagnosis := diagnose(Side(excess), target, objective.context, prover):
             more = HINTS[diagnosis.mistake] if diagnosis.mistake != "other" else ""
             return replace(verdict, mistake=diagnosis.mistake, message=f"{verdict.message} {more}".strip())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +25,10 @@ from symbolic.values.kinks import kinks
 from symbolic.values.pair import guarded
 from symbolic.values.points import least_size, wild
 from symbolic.values.program import Program
+from symbolic.values.search import NOWHERE
 from symbolic.walk import substitute, unfold
+
+_HAIR = build.number(Fraction(1, 10**20))  # a step so short that it finds any slope that is left
 
 
 class Objective:
@@ -85,8 +89,8 @@ class Objective:
     @cached_property
     def curves_up_somewhere(self) -> bool:
         """Whether a quadratic has a minimum for some values of the other names."""
-        program = Program(self.curvatures[0])
-        sizes = dict.fromkeys(program.letters, least_size(program))
+        program = Program(self.curvatures[0], small=True)
+        sizes = program.in_proportion(dict.fromkeys(program.letters, least_size(program)))
         (rows,) = wild(program.symbols, sizes, 64, np.random.default_rng(3), 1).run(program)
         side = round(rows.shape[1] ** 0.5)
         hessians = rows[np.isfinite(rows).all(axis=1), : side * side].reshape(-1, side, side)
@@ -96,7 +100,7 @@ class Objective:
         """The verdict on a proposed minimiser."""
         x = self.variable
         if answer.shape != x.shape:
-            message = f"This is a {describe(answer.shape)}, but {x.name} is a {describe(x.shape)}."
+            message = f"This {describe(answer.shape)} cannot be the {describe(x.shape)} that is asked for."
             return self._explained(Verdict("wrong", message, "shape"), answer, prover)
         if x in answer.free:
             return Verdict("unfinished", say("The answer still holds {}, which is to be solved for.", self.show(x)))
@@ -173,7 +177,8 @@ class Objective:
         rivals = [(f"the formula at {x.name}", formula)]
         if not x.properties:
             step = build.symbol("step", *x.shape)
-            rivals.append(("the formula one step on", substitute(formula, {x: build.add(answer, step)})))
+            for name, move in (("one step", step), ("10^-20 of a step", build.mul(_HAIR, step))):
+                rivals.append((f"the formula {name} on", substitute(formula, {x: build.add(answer, move)})))
         searched = Comparison("undecided")
         for name, rival in rivals:
             searched = refute(there, tree.Extreme("min", there, rival))
@@ -182,6 +187,9 @@ class Objective:
                     "wrong", "The formula takes a lower value elsewhere, so this is no minimiser.", "other"
                 )
                 return verdict.with_witness(searched.counterexample, there, "the formula at the answer", name)
+            if searched.detail == NOWHERE and (found := narrower(guarded(answer, there), answer)):
+                verdict = Verdict("wrong", "The formula does not exist at this point, so it is no minimiser.", "other")
+                return verdict.with_witness(found, answer, "the formula at the answer", "the answer")
             if not searched:
                 return unrefuted(searched, "")
         assumed = tuple(say("{} is positive", self.show(name)) for name in weights)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 import numpy as np
 
 from symbolic.domain import inside
@@ -34,7 +36,7 @@ class Probe:
     @staticmethod
     def round(target: Node, *others: Node) -> Probe | None:
         """A probe for candidates made of these trees' names, if the target can be computed somewhere."""
-        program, random = Program(target, *others), np.random.default_rng(2)
+        program, random = Program(target, *others, small=True), np.random.default_rng(2)
         for sizes in unequal_sizes(program):
             if count := min(_POINTS, _MAX_WORK // program.work(sizes)):
                 probe = Probe(program, mild(program.symbols, sizes, count, random))
@@ -43,6 +45,12 @@ class Probe:
                 if count == _POINTS and (points := inside(program, sizes, count, random)):
                     return Probe(program, points)
         return None
+
+    def aimed_at(self, target: Node) -> Probe:
+        """The same points, with another target."""
+        other = copy(self)
+        other.target = self.value(target)
+        return other
 
     def _value(self, node: Node) -> Array:
         step = self._program.step_for(node)

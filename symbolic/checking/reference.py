@@ -15,7 +15,7 @@ from symbolic.checking.minimiser import Objective
 from symbolic.checking.verdict import Verdict
 from symbolic.compare import Side, compare, narrower
 from symbolic.context import Definition
-from symbolic.domain import conditions
+from symbolic.domain import conditions, in_words, needs
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.inputs import as_formula
@@ -60,7 +60,10 @@ class Reference:
 
     @cached_property
     def _conditions(self) -> tuple[str, ...]:
-        return tuple(conditions(self.formula))
+        """A derivative's value may need an inverse that the formula does not, as that of a determinant does."""
+        worked = needs(self._side.worked) if self.formula.node.contains(tree.Det) else []
+        inverses = [in_words(need, self.formula) for need in worked if need.need == "invertible"]
+        return (*conditions(self.formula), *inverses)
 
     def _solution(self, prover: Prover) -> Formula | None:
         """The reference worked out, if that says more than the reference and has been checked."""

@@ -13,7 +13,7 @@ from symbolic.sentence import say
 from symbolic.shapes import is_matrix
 from symbolic.tree import Node, Property, Symbol
 from symbolic.values.pair import Counterexample
-from symbolic.values.points import Sizes
+from symbolic.values.sizes import Sizes
 from symbolic.walk import substitute, symbols
 
 _NAMES_TRIED = 3
@@ -69,6 +69,5 @@ def _with_properties(answer: Side, reference: Side, found: Counterexample, conte
 
 def when_true(answer: Side, reference: Side, found: Counterexample, context: Context) -> str:
     """A sentence on the sizes or the assumption under which the answer is right, or none."""
-    return next(_at_sizes(answer, reference, found), "") or next(
-        _with_properties(answer, reference, found, context), ""
-    )
+    at_sizes = "" if found.stand_ins else next(_at_sizes(answer, reference, found), "")
+    return at_sizes or next(_with_properties(answer, reference, found, context), "")

@@ -84,6 +84,11 @@ def to_float(value: Any) -> float:
         return math.inf if value > 0 else -math.inf
 
 
+def _unless_zero(u: Array) -> Array:
+    """An infinity would let a later step exist again, as in arctan(1/0)."""
+    return u if u.all() else np.where(u == 0, np.nan, u)
+
+
 def _sigmoid(u: Array) -> Array:
     small = np.exp(-np.abs(u))
     return np.asarray(np.where(u < 0, small, 1.0) / (1 + small))
@@ -97,6 +102,7 @@ class Floats(Arithmetic):
     def __init__(self, wary: bool = False) -> None:
         self.wary = wary
         self.functions = {name: getattr(np, name) for name in FUNCTIONS if hasattr(np, name)} | {
+            "log": lambda u: np.log(_unless_zero(u)),
             "sigmoid": _sigmoid,
             "softplus": lambda u: np.logaddexp(0.0, u),
             "relu": lambda u: np.maximum(u, 0.0),
@@ -109,10 +115,13 @@ class Floats(Arithmetic):
         return math.pi
 
     def divide(self, top: Array, bottom: Array) -> Array:
-        return top / bottom
+        return top / _unless_zero(bottom)
 
     def power(self, base: Array, exponent: Array) -> Array:
-        return np.asarray(base ** (exponent.item() if exponent.size == 1 and exponent.ndim <= base.ndim else exponent))
+        if exponent.size == 1 and exponent.ndim <= base.ndim and (times := exponent.item()):
+            return np.asarray((base if times > 0 else _unless_zero(base)) ** times)
+        missing = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
+        return np.where(missing, np.nan, base**exponent)
 
     def indicator(self, relation: Relation, left: Array, right: Array) -> Array:
         return np.where(np.isnan(left - right), np.nan, RELATIONS[relation](left, right))

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from numeric.errors import InputError
-from symbolic.shapes import SCALAR, Dim, describe, is_matrix, length, summands
+from symbolic.shapes import SCALAR, Dim, describe, is_matrix, summands
 from symbolic.tree import Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Unsure
 from symbolic.values.program import Program
+from symbolic.values.sizes import is_large, length
 
 MAX_ENTRIES = 300_000_000
 
@@ -24,6 +25,7 @@ def evaluate(
 
     Sizes come from the values, those of `known` symbols that the tree lacks included, or from a value named like the
     size. A free index takes the value under its name, counted from 1; each one without a value adds a leading axis.
+    A value named like a large fixed size, as in `{"784": 2}`, stands in for that size.
 
     >>> from symbolic.build import mul, symbol
     >>> evaluate(mul(symbol("A", "m", "n"), symbol("x", "n")), {"A": [[1, 2], [3, 4]], "x": [1, -1]})
@@ -33,13 +35,14 @@ def evaluate(
     if missing := [symbol.name for symbol in program.symbols if symbol.name not in values]:
         raise InputError(f"no value was given for {', '.join(missing)}")
     matrices = {symbol: _matrix(symbol, values[symbol.name], arithmetic) for symbol in program.symbols}
-    sizes = _sizes(matrices)
+    stand_ins = {k: _whole(k, v) for k, v in values.items() if str(k).isdigit() and is_large(int(k))}
+    sizes = _sizes(matrices, stand_ins)
     if any(letter not in sizes for letter in program.letters):
         others = [symbol for name, symbol in (known or {}).items() if name in values and symbol not in matrices]
         stated = {
             letter: _whole(letter, values[letter]) for letter in program.letters if letter in values.keys() - sizes
         }
-        sizes = _sizes(matrices | {s: _matrix(s, values[s.name], arithmetic) for s in others}, stated)
+        sizes = _sizes(matrices | {s: _matrix(s, values[s.name], arithmetic) for s in others}, stated | stand_ins)
     if unknown := [letter for letter in program.letters if letter not in sizes]:
         raise InputError(f"the values do not fix the size {unknown[0]}", hint=f"Add a value named {unknown[0]}.")
     if program.entries(sizes) > MAX_ENTRIES:

@@ -48,6 +48,10 @@ class Interval:
         )
 
     @staticmethod
+    def between(low: Fraction | int, high: Fraction | int, bits: int) -> Interval:
+        return Interval((Interval.around(low, bits).bounds[0], Interval.around(high, bits).bounds[1]), bits)
+
+    @staticmethod
     def pi(bits: int) -> Interval:
         return Interval((libmp.mpf_pi(bits, "f"), libmp.mpf_pi(bits, "c")), bits)
 

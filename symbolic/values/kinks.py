@@ -16,7 +16,7 @@ from symbolic.values.exact import EXACT, exactly, is_exact
 from symbolic.values.points import Points, Random, is_discrete
 from symbolic.values.program import Program
 
-_FAR = np.geomspace(1e-30, 1e30, 61)
+_FAR = np.concatenate([[1e-150, 1e-100, 1e-60], np.geomspace(1e-30, 1e30, 61), [1e60, 1e100, 1e150]])
 _LINE = np.concatenate([-_FAR[::-1], [0], _FAR])
 _ZOOMS, _ZOOM = 10, np.linspace(0, 1, 65)
 _SIDES = np.concatenate([[0], np.outer([1e-12, 1e-9, 1e-6, 1e-3, 0.1, 0.5, 2], [1, -1]).ravel()])
@@ -67,29 +67,43 @@ class Line:
         free.reshape(len(numbers), -1)[:, self.place] = numbers
         return points.replacing(self.symbol, free)
 
-    def root(self) -> float | None:
-        """Where the gap changes sign, or else where it is nearest 0. None if it does not move."""
-        numbers = _LINE
+    def roots(self) -> list[float]:
+        """Where the gap changes sign, nearest and farthest, or else where it is nearest 0. None if it stands still."""
+        gaps = self._gaps(_LINE)
+        if not np.isfinite(gaps).any() or np.nanmin(gaps) == np.nanmax(gaps):
+            return []
+        crossings = self._crossings(_LINE, gaps)
+        found = [self._zoomed(_LINE, gaps)]
+        if len(crossings) > 1 and abs(_LINE[k := crossings[-1]]) <= 1e30:
+            found.append(self._zoomed(_LINE[k : k + 2], gaps[k : k + 2]))
+        return found
+
+    def _gaps(self, numbers: Array) -> Array:
+        return self.at(numbers).run(self.gap)[0][:, self.entry]
+
+    def _crossings(self, numbers: Array, gaps: Array) -> Array:
+        """The places after which the sign changes, from the nearest to the start."""
+        signs = np.sign(gaps)
+        places = ((signs[:-1] != signs[1:]) & ~np.isnan(signs[:-1] + signs[1:])).nonzero()[0]
         here = self.start.free[self.symbol].flat[self.place]
+        return np.asarray(places[np.argsort(abs(numbers[places] - here), kind="stable")])
+
+    def _zoomed(self, numbers: Array, gaps: Array) -> float:
         for zoom in range(_ZOOMS):
-            gaps = self.at(numbers).run(self.gap)[0][:, self.entry]
-            sizes = np.where(np.isfinite(gaps), abs(gaps), np.inf)
-            if zoom == 0 and (np.isinf(sizes).all() or np.nanmin(gaps) == np.nanmax(gaps)):
-                return None
-            signs = np.sign(gaps)
-            crossings = ((signs[:-1] != signs[1:]) & ~np.isnan(signs[:-1] + signs[1:])).nonzero()[0]
-            if len(crossings):
-                k = int(crossings[np.argmin(abs(numbers[crossings] - here))])
-                low, high = numbers[k], numbers[k + 1]
+            gaps = self._gaps(numbers) if zoom else gaps
+            if len(crossings := self._crossings(numbers, gaps)):
+                low, high = numbers[crossings[0]], numbers[crossings[0] + 1]
             else:
-                k = int(np.argmin(sizes))
+                k = int(np.argmin(np.where(np.isfinite(gaps), abs(gaps), np.inf)))
                 low, high = numbers[max(k - 1, 0)], numbers[min(k + 1, len(numbers) - 1)]
-            numbers = low + (high - low) * _ZOOM
+            far_apart = low * high > 0 and not 0.01 < low / high < 100
+            numbers = np.geomspace(low, high, len(_ZOOM)) if far_apart else low + (high - low) * _ZOOM
         return float(low + high) / 2
 
     def sides(self, root: float) -> Points:
         """The root, and points on both sides of it at many distances."""
-        return self.at(root + _SIDES * (abs(root) if abs(root) > 1e-29 else 1))
+        scales = [abs(root)] + [1] * (abs(root) < 1e-29)
+        return self.at(root + np.outer(scales, _SIDES).ravel())
 
     def tie(self, root: float) -> Fraction | None:
         """The root exactly, if it is a simple fraction or the gap is linear along the line."""

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symbolic import tree
-from symbolic.shapes import SCALAR, Shape, length
+from symbolic.shapes import SCALAR, Shape
 from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array
+from symbolic.values.sizes import length
 
 
 class Scope(NamedTuple):

@@ -12,13 +12,14 @@ from typing import Any, Literal
 import numpy as np
 
 from symbolic import build, tree
-from symbolic.shapes import SCALAR, length
+from symbolic.shapes import SCALAR
 from symbolic.tree import Node, Symbol
 from symbolic.values.arithmetic import WARY, Arithmetic, Array, Unsure
 from symbolic.values.exact import EXACT, Exact, exactly, is_exact, is_missing, sign
 from symbolic.values.kinks import edges, kinks
-from symbolic.values.points import Points, Sizes, is_discrete
+from symbolic.values.points import Points, is_discrete
 from symbolic.values.program import Program
+from symbolic.values.sizes import Sizes, length, may_count
 
 # "everywhere": the values differ, be it only at a tie. "almost": they differ all round the point.
 # "existence": all round the point the right side exists and the left does not.
@@ -39,6 +40,11 @@ class Counterexample:
     positions: Mapping[str, int]  # of the free indices, from 1
     left: Rows | None  # None where it does not exist
     right: Rows
+
+    @property
+    def stand_ins(self) -> dict[str, int]:
+        """The small sizes that the point has in place of large fixed ones."""
+        return {name: size for name, size in self.sizes.items() if name.isdigit()}
 
     @property
     def values(self) -> dict[str, Any]:
@@ -80,12 +86,14 @@ def _told_apart(left: Array, right: Array, place: int) -> tuple[Rows, Rows]:
 class Pair:
     """Two trees of one shape. A counterexample also gives values to the symbols of `also`."""
 
-    def __init__(self, left: Node, right: Node, mode: Mode = "everywhere", also: Sequence[Symbol] = ()) -> None:
+    def __init__(
+        self, left: Node, right: Node, mode: Mode = "everywhere", also: Sequence[Symbol] = (), small: bool = True
+    ) -> None:
         declared = [
             s for s in left.free | right.free | {*also} if isinstance(s, Symbol) and "invertible" in s.properties
         ]
         right = guarded(right, *map(tree.Inverse, sorted(declared, key=lambda symbol: symbol.name)))
-        self.program, self.mode = Program(left, right, *also), mode
+        self.program, self.mode = Program(left, right, *also, small=small), mode
         self.random = np.random.default_rng(1)
 
     @cached_property
@@ -134,10 +142,29 @@ class Pair:
         """The counterexample at one point, if it is one. Raises Unsure if that cannot be told."""
         if self.program.work(point.sizes) > MAX_EXACT_WORK:
             raise Unsure
-        found = self._separation(point, arithmetic)
-        if found and self.minds_ties and not self._separation(self._beside(point), arithmetic):
+        found = self._at(point, arithmetic)
+        if found and self.minds_ties and not self._at(self._beside(point), arithmetic):
             return None
+        if found and self.program.stand_ins and not self._lasts(point, arithmetic):
+            raise Unsure
         return found
+
+    def _at(self, point: Points, arithmetic: Exact) -> Counterexample | None:
+        return self.separation(point.sizes, point.values(arithmetic), arithmetic)
+
+    def _lasts(self, point: Points, arithmetic: Exact) -> bool:
+        """Whether a difference at stand-in sizes is one at the large sizes too.
+
+        That is taken to be so if no number can tell the sizes apart, or if rows of zeros leave the difference as it is.
+        """
+        if not may_count(self.program.nodes):
+            return True
+        gaps = []
+        for more in (0, 2, 6):
+            sizes = {**point.sizes, **{name: point.sizes[name] + more for name in self.program.stand_ins}}
+            gap = np.subtract(*self.sides(point.padded(sizes), arithmetic))
+            gaps.append((gap * gap).sum())
+        return not any(map(is_missing, gaps)) and not any(sign(gap - gaps[0]) for gap in gaps)
 
     def _beside(self, point: Points) -> Points:
         """A random point so close that it is on the same side of every kink that the point itself is not on."""
@@ -148,9 +175,9 @@ class Pair:
         }
         return Points(point.sizes, {**point.free, **moved}, 1)
 
-    def _separation(self, point: Points, arithmetic: Exact) -> Counterexample | None:
-        program, sizes = self.program, point.sizes
-        values = point.values(arithmetic)
+    def separation(self, sizes: Sizes, values: Mapping[str, Array], arithmetic: Exact) -> Counterexample | None:
+        """The counterexample at these values, if the sides surely differ there."""
+        program = self.program
         lefts, rights = (program.spread(side, sizes, 1)[0] for side in program.run(sizes, values, arithmetic)[:2])
         for position in np.ndindex(*(length(index.size, sizes) for index in program.indices)):
             left, right = lefts[position], rights[position]

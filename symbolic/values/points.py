@@ -14,13 +14,12 @@ from typing import Any
 import numpy as np
 
 from symbolic import tree
-from symbolic.shapes import length
 from symbolic.tree import Symbol
-from symbolic.values.arithmetic import ENTRIES, FLOATS, WARY, Arithmetic, Array
+from symbolic.values.arithmetic import ENTRIES, FLOATS, WARY, Arithmetic, Array, to_float
 from symbolic.values.exact import exactly
 from symbolic.values.program import Program
+from symbolic.values.sizes import Sizes, length
 
-Sizes = Mapping[str, int]
 Random = np.random.Generator
 
 _UNEQUAL = (3, 4, 5, 2, 6)
@@ -110,6 +109,18 @@ class Points:
         free = {s: part[:, : length(s.shape[0], sizes), : length(s.shape[1], sizes)] for s, part in self.free.items()}
         return Points(sizes, free, self.count)
 
+    def rounded(self) -> Points:
+        free = {symbol: np.vectorize(to_float, [float])(part) for symbol, part in self.free.items()}
+        return Points(self.sizes, free, self.count)
+
+    def padded(self, sizes: Sizes) -> Points:
+        """These points at larger sizes, with 0 for each new free number."""
+        free = {}
+        for symbol, part in self.free.items():
+            free[symbol] = np.zeros((self.count, *(length(dim, sizes) for dim in symbol.shape)), part.dtype)
+            free[symbol][:, : part.shape[1], : part.shape[2]] = part
+        return Points(sizes, free, self.count)
+
     def jittered(self, random: Random, by: float | Array) -> Points:
         """These points, with each number that is free to vary moved by about `by` times its size, or `by` if small."""
         moved = {
@@ -158,7 +169,8 @@ def least_size(program: Program) -> int:
     """The last position that the formula names by number, as the 2 of `x_2`."""
     entries = [node for node in program.nodes if isinstance(node, tree.Entry)]
     sides = [side for node in entries for side in zip((node.row, node.column), node.arg.shape, strict=True)]
-    return max((int(at.value) for at, dim in sides if isinstance(at, tree.Number) and isinstance(dim, str)), default=1)
+    varying = [at for at, dim in sides if isinstance(dim, str) or str(dim) in program.stand_ins]
+    return max((int(at.value) for at in varying if isinstance(at, tree.Number)), default=1)
 
 
 def unequal_sizes(program: Program) -> Iterator[Sizes]:
@@ -167,4 +179,4 @@ def unequal_sizes(program: Program) -> Iterator[Sizes]:
     extra = max(0, least_size(program) - 2)
     rising = sorted(_UNEQUAL[k % len(_UNEQUAL)] + extra for k in range(len(letters)))
     orders = chain([tuple(rising), tuple(rising[::-1])], islice(permutations(rising), 6), [(3 + extra,) * len(letters)])
-    return (dict(zip(letters, order, strict=True)) for order in dict.fromkeys(orders))
+    return (program.in_proportion(dict(zip(letters, order, strict=True))) for order in dict.fromkeys(orders))

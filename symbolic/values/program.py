@@ -17,13 +17,15 @@ import numpy as np
 from numeric.errors import InputError
 from symbolic import build, tree
 from symbolic.functions import FUNCTIONS
-from symbolic.shapes import Dim, is_column, length, summands
+from symbolic.shapes import Dim, is_column, summands
 from symbolic.tree import Apply, Differential, Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, Unsure
 from symbolic.values.operations import OPERATIONS, Scope
+from symbolic.values.sizes import Sizes, in_proportion, is_large, length
 
 Axes = tuple[Index, ...]
 
+_AFFORDABLE = 20_000  # operations for one point, beyond which large sizes get stand-ins
 _CUBIC = tree.Mul, tree.Inverse, tree.PseudoInverse, tree.Det, tree.MatrixPower
 
 
@@ -74,9 +76,12 @@ def _count(extents: Counter[tuple[Dim, ...]], sizes: Mapping[str, int]) -> int:
 
 
 class Program:
-    """The steps that compute some trees. Every result has an axis for each of `indices`, or broadcasts along it."""
+    """The steps that compute some trees. Every result has an axis for each of `indices`, or broadcasts along it.
 
-    def __init__(self, *roots: Node) -> None:
+    With `small`, fixed sizes that make a point costly are `stand_ins`, and vary among the `letters`.
+    """
+
+    def __init__(self, *roots: Node, small: bool = False) -> None:
         self.roots = roots
         self.symbols: list[Symbol] = []
         self._steps: list[tuple[Callable[..., Array], Any, Sequence[int]]] = []
@@ -94,6 +99,17 @@ class Program:
         dims = {dim for extent in self._extents for dim in extent}
         dims.update(node.name for node in self._places if isinstance(node, tree.Size))
         self.letters = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
+        self.stand_ins: list[str] = []
+        if small and any(map(is_large, dims)) and self.work(dict.fromkeys(self.letters, 3)) > _AFFORDABLE:
+            stacked = {part for n in self._places if isinstance(n, tree.Block) for d in n.shape for part in summands(d)}
+            if not any(map(is_large, stacked)):
+                self.stand_ins = sorted(str(dim) for dim in dims if is_large(dim))
+                self.letters += self.stand_ins
+                self._floor = max([1, *(dim for dim in dims if isinstance(dim, int) and not is_large(dim))])
+
+    def in_proportion(self, sizes: Sizes) -> Sizes:
+        """The next sizes at which the stand-ins compare with all fixed sizes as the large ones do."""
+        return in_proportion(sizes, self._floor) if self.stand_ins else sizes
 
     @property
     def nodes(self) -> list[Node]:

@@ -15,15 +15,20 @@ from symbolic.values.arithmetic import Array, Floats, Unsure
 from symbolic.values.exact import EXACT, Exact
 from symbolic.values.kinks import Line, lines
 from symbolic.values.pair import Counterexample, Pair
-from symbolic.values.points import Points, Sizes, joined, least_size, mild, unequal_sizes, wild
+from symbolic.values.points import Points, joined, least_size, mild, unequal_sizes, wild
 from symbolic.values.shrink import BATCH_WORK, ascending, at_whole_numbers, shrink
+from symbolic.values.sizes import Sizes
+from symbolic.values.ties import at_irrational_tie
 from symbolic.walk import nodes
 
 MAX_KINKS = 48
+NOWHERE = "no point was found at which both sides exist"
 
 _EXACT_WORK = 10_000  # for a point that floats have nothing against
 _FIRST_SIZES = 5
-_FINE = Exact(1200)
+_FINE, _FINEST = Exact(1200), Exact(4000)
+_FINEST_WORK = 60  # for a point, up to which the finest arithmetic is used
+_COUNTED = 200  # the largest bound on a sum of entries that sizes are chosen to pass
 _HAIR = Fraction(1, 10**60)
 
 
@@ -42,7 +47,9 @@ class Search:
     """One search. `pin` changes each choice of sizes, so as to search only where n = 2, say."""
 
     def __init__(self, pair: Pair, pin: Callable[[Sizes], Sizes] = lambda sizes: sizes) -> None:
-        self.pair, self.program, self.random, self.pin = pair, pair.program, pair.random, pin
+        self.pair, self.program, self.random = pair, pair.program, pair.random
+        self.pin: Callable[[Sizes], Sizes] = lambda sizes: pair.program.in_proportion(pin(sizes))
+        self._ties: list[tuple[Line, float]] = []  # those that no rational point hits
         self.compared = self.exact = self.aimed = self.largest = 0
         self.doubt = ""  # why finding nothing would not mean that the sides agree
 
@@ -61,7 +68,7 @@ class Search:
             except Unsure:
                 if counts:
                     self.doubt = "the sides differ in floats, at a point where that could not be confirmed exactly"
-        return None
+        return next((found for tie in self._ties if (found := at_irrational_tie(pair, *tie))), None)
 
     def description(self) -> str:
         """What was searched, as a phrase."""
@@ -70,13 +77,15 @@ class Search:
         parts = [f"sizes up to {self.largest}"] * bool(self.program.letters) + ["both signs", "large and tiny scales"]
         if self.aimed:
             parts.append("both sides of " + ("its kink" if self.aimed == 1 else f"{self.aimed} kinks"))
+        if self.program.stand_ins:
+            parts.append(f"small sizes in place of {' and '.join(self.program.stand_ins)}")
         exact = f", {self.exact} of them in exact or high-precision arithmetic" if self.exact else ""
         return f"{self.compared} random points ({', '.join(parts)}){exact}"
 
     def obstacle(self) -> str:
         """Why nothing was compared."""
         if self._sizes():
-            return "no point was found at which both sides exist"
+            return NOWHERE
         return f"one point would take over {BATCH_WORK:,} operations"
 
     def _sizes(self) -> list[Sizes]:
@@ -88,11 +97,11 @@ class Search:
         for node in program.nodes:  # a bound such as [i <= 10] is a kink among the sizes
             if isinstance(node, tree.Indicator | tree.Extreme):
                 parts = list(nodes(node))
-                if any(isinstance(part, tree.Size) for part in parts) or not any(
-                    isinstance(p, tree.Symbol) for p in parts
-                ):
-                    bounds = [int(abs(part.value)) for part in parts if isinstance(part, tree.Number)]
+                bounds = [int(abs(part.value)) for part in parts if isinstance(part, tree.Number)]
+                if node.contains(tree.Size) or not node.contains(tree.Symbol):
                     evens += [bound + more for bound in bounds for more in (0, 1, 2) if bound > 2]
+                elif node.contains(tree.Total, tree.Sum, tree.Norm):  # so is one on a sum of bounded terms
+                    evens += [size for bound in bounds if 4 < bound <= _COUNTED for size in (bound, 2 * bound)]
         plans += [dict.fromkeys(letters, size) for size in evens]
         distinct = {tuple(sizes.values()): sizes for sizes in map(self.pin, plans)}
         return [sizes for sizes in distinct.values() if program.work(sizes) <= BATCH_WORK]
@@ -128,6 +137,11 @@ class Search:
             self.doubt = f"there are over {MAX_KINKS} kinks to search round"
         small = sorted(starts, key=lambda points: self.program.work(points.sizes))
         small = [points for points in small if self.program.work(points.sizes) <= _EXACT_WORK]
+        if not starts:  # a narrow domain may yet be reached at its edge
+            sizes = [sizes for sizes in self._sizes() if self.program.work(sizes) <= _EXACT_WORK]
+            small = [
+                mild(self.program.symbols, least, 4, self.random) for least in sorted(sizes, key=self.program.work)
+            ]
         if pair.kinks and not small:
             self.doubt = "the sizes are too large to search round the kinks"
         # A kink that is reached from a point of ones has a plain position.
@@ -136,7 +150,7 @@ class Search:
             reached = False
             for start in ones + small[:1] + small[2:3]:
                 for line in islice(lines(gap, start.take([self.random.integers(start.count)]), self.random), 4):
-                    if (root := line.root()) is not None:
+                    for root in line.roots():
                         reached = True
                         yield from self._suspects(line.sides(root))
                         if gap in pair.kinks and pair.mode != "existence":
@@ -149,10 +163,17 @@ class Search:
         if tie is None:
             if ties_count and self.pair.gaps(line.at(np.array([root])), _Snapping())[0] > 1e-6:
                 self.doubt = "the sides seem to differ at a tie, which no rational point hits exactly"
-            return
-        for number in [tie] * ties_count + [tie + _HAIR, tie - _HAIR]:
-            self.compared += 1
-            yield line.at(np.array([number], dtype=object)), _FINE, False
+                self._ties.append((line, root))
+            numbers = [Fraction(root) * 15 / 16, Fraction(root) * 17 / 16]
+        else:
+            numbers = [tie] * ties_count + [tie + _HAIR, tie - _HAIR] + [tie * 15 / 16, tie * 17 / 16] * (abs(tie) > 20)
+        for number in numbers:
+            yield self._exactly(line.at(np.array([number], dtype=object)))
+
+    def _exactly(self, point: Points) -> tuple[Points, Exact, bool]:
+        """A point at which floats see no difference. It counts as compared if they find both sides there."""
+        self.compared += int(self.pair.gaps(point.rounded())[0] >= 0)
+        return point, _FINEST if self.program.work(point.sizes) <= _FINEST_WORK else _FINE, False
 
     def _unrounded(self, starts: list[Points]) -> Iterator[tuple[Points, Exact, bool]]:
         """Points for exact arithmetic alone, which sees a difference that is far under rounding."""
@@ -166,11 +187,10 @@ class Search:
             return
         affordable.sort(key=lambda points: program.work(points.sizes))
         for start in dict.fromkeys([0, len(affordable) // 2, len(affordable) - 1]):
-            yield _coarse(affordable[start].take([0])), _FINE, False
+            yield self._exactly(_coarse(affordable[start].take([0])))
         far = wild(program.symbols, affordable[min(1, len(affordable) - 1)].sizes, 8, self.random, 4)
         for k in (self.pair.gaps(far) >= 0).nonzero()[0]:
-            self.compared += 1
-            yield _coarse(far.take([k])), _FINE, False
+            yield self._exactly(_coarse(far.take([k])))
 
 
 def _coarse(point: Points) -> Points:

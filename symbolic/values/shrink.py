@@ -12,8 +12,9 @@ import numpy as np
 from symbolic.values.arithmetic import Array, Unsure, to_float
 from symbolic.values.exact import EXACT, Exact, exactly
 from symbolic.values.pair import Counterexample, Pair
-from symbolic.values.points import Points, Sizes, least_size, whole
+from symbolic.values.points import Points, least_size, whole
 from symbolic.values.program import Program
+from symbolic.values.sizes import Sizes
 
 BATCH_WORK = 4_000_000  # operations for one batch of points
 
@@ -75,7 +76,7 @@ def shrink(
     pair: Pair, point: Points, found: Counterexample, arithmetic: Exact, pin: Callable[[Sizes], Sizes]
 ) -> Counterexample:
     """A counterexample as small as can be found, given the one at `point`."""
-    blind = not pair.gaps(_rounded(point))[0] > 0
+    blind = not pair.gaps(point.rounded())[0] > 0
     for sizes in map(pin, islice(ascending(pair.program), 4 if blind else _SIZES_TRIED)):
         if sum(sizes.values()) > sum(point.sizes.values()):
             break
@@ -83,15 +84,14 @@ def shrink(
             return small
     for letter in point.sizes:
         for size in range(1, point.sizes[letter]):
-            cut = point.cut(pin({**point.sizes, letter: size}))
-            if (blind or pair.gaps(_rounded(cut))[0] > 0) and (small := _confirmed(pair, cut, arithmetic)):
+            sizes = pin({**point.sizes, letter: size})
+            if any(sizes[name] > point.sizes[name] for name in sizes):
+                continue
+            cut = point.cut(sizes)
+            if (blind or pair.gaps(cut.rounded())[0] > 0) and (small := _confirmed(pair, cut, arithmetic)):
                 point, found = cut, small
                 break
     return _plainer(pair, point, found, arithmetic)
-
-
-def _rounded(point: Points) -> Points:
-    return Points(point.sizes, {s: np.vectorize(to_float, [float])(free) for s, free in point.free.items()}, 1)
 
 
 def _plainer_numbers(number: Fraction) -> Iterator[Fraction]:
@@ -109,7 +109,7 @@ def _plainer_numbers(number: Fraction) -> Iterator[Fraction]:
 def _plainer(pair: Pair, point: Points, found: Counterexample, arithmetic: Exact) -> Counterexample:
     """Replace each number in turn by the plainest that keeps the counterexample."""
     budget = _EXACT_WORK // pair.program.work(point.sizes)
-    blind = not pair.gaps(_rounded(point))[0] > 0
+    blind = not pair.gaps(point.rounded())[0] > 0
     places = [(symbol, place) for symbol, free in point.free.items() for place in range(free.size)]
     for symbol, place in places * 2 if len(places) <= budget else ():
         number = Fraction(point.free[symbol].flat[place])
@@ -117,7 +117,7 @@ def _plainer(pair: Pair, point: Points, found: Counterexample, arithmetic: Exact
         options = options[: options.index(number)]
         if not options:
             continue
-        trials = _rounded(point).take([0] * len(options))
+        trials = point.rounded().take([0] * len(options))
         trials.free[symbol].reshape(len(options), -1)[:, place] = [to_float(option) for option in options]
         gaps = pair.gaps(trials)
         likely: Array = (gaps >= 0 if blind else gaps > 0) & pair.steady(trials)

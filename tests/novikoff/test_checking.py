@@ -178,7 +178,7 @@ def test_bad_input(call):
         (["x^T x = ||x||^2 = 2 x^T x"], 1),
         (["x"], 2),
         (["x", "--file", "a.tex"], 2),
-        (["[exp(z) < 2]", "[exp(z) <= 2]", "--given", "z: scalar"], 3),
+        (["log(-1 - z^2)", "log(-1 - z^2)", "--given", "z: scalar"], 3),
     ],
 )
 def test_exit_codes(words, code):

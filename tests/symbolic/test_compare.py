@@ -61,8 +61,8 @@ def test_the_search_raises_no_false_alarm(left, right):
     ("left", "right", "given", "cause"),
     [
         ("log(-z) + 1", "log(z)", "z: scalar", "both sides exist"),
-        ("[exp(z) < 2]", "[exp(z) <= 2]", "z: scalar", "at a tie"),
-        ("A B", "B A", "A: 5000 x 5000; B: 5000 x 5000", "would take over"),
+        ("[z >= exp(1)]", "[log(z) > 1]", "z: scalar", "at a tie"),
+        ("4999 + tr(A)", "tr(I + A)", "A: 5000 x 5000", "would take over"),
     ],
 )
 def test_what_cannot_be_compared_is_undecided(left, right, given, cause):

@@ -1,0 +1,53 @@
+"""Sizes in a search. A large fixed size, such as the 784 of `x: 784`, may have a small one stand in for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from symbolic import shapes, tree
+from symbolic.shapes import Dim
+from symbolic.tree import Node
+
+Sizes = Mapping[str, int]  # of each letter, and under "784" of what stands in for 784
+
+LARGE = 30
+
+
+def length(dim: Dim, sizes: Sizes) -> int:
+    """The value of a size, or of its stand-in.
+
+    >>> length("d+1", {"d": 2}), length(784, {}), length(784, {"784": 4})
+    (3, 784, 4)
+    """
+    if isinstance(dim, str):
+        return shapes.length(dim, sizes)
+    return sizes.get(str(dim), dim) if dim > LARGE else dim
+
+
+def is_large(dim: Dim) -> bool:
+    return isinstance(dim, int) and dim > LARGE
+
+
+def in_proportion(sizes: Sizes, floor: int) -> Sizes:
+    """The sizes with their stand-ins raised above `floor`, and to the order and parity of what they stand for.
+
+    Order decides which inverses exist, and parity the sign of `det(-A)`.
+
+    >>> in_proportion({"60000": 1, "784": 1, "k": 1}, 1)
+    {'60000': 4, '784': 2, 'k': 1}
+    """
+    raised = dict(sizes)
+    for name in sorted(filter(str.isdigit, sizes), key=int):
+        floor = max(floor + 1, sizes[name])
+        floor = raised[name] = floor + (floor + int(name)) % 2
+    return raised
+
+
+def may_count(parts: Iterable[Node]) -> bool:
+    """Whether a number among the parts may be tied to a large size, as in `tr(I) - 784` or `28^2`."""
+    return any(
+        max(abs(part.value.numerator), part.value.denominator) > LARGE // 3
+        if isinstance(part, tree.Number)
+        else isinstance(part, tree.Power | tree.Mul | tree.Apply) and not part.free
+        for part in parts
+    )
