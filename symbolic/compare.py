@@ -155,7 +155,9 @@ def contradicted(left: Side, right: Side) -> bool:
 
 def never_meet(left: Side, right: Side) -> bool:
     """Whether a search finds no point at which both sides exist, so that a proof of their equality says nothing."""
-    if not needs(left.node, right.node):
+    # A search can miss a narrow domain in many dimensions, so at fixed sizes it is not asked.
+    fixed = any(isinstance(dim, int) and dim > 1 for s in symbols(left.node, right.node) for dim in s.shape)
+    if fixed or not needs(left.node, right.node):
         return False
     program = _pair(left, right, "everywhere").program
     for sizes in unequal_sizes(program):

@@ -28,6 +28,7 @@ SHRINKAGE = "argmin_x((x - a)^2/2 + lambda |x|)", "x: scalar; a: scalar; lambda:
         ("[sigmoid(-z) <= 0.1]", "[sigmoid(z) >= 0.9]", "z: scalar", "right"),
         ("log(-1 - x^T x)", "log(-1 - x^T x)", "x: n", "undecided"),
         ("log((z - 10^6) (10^6 + 0.1 - z))", "log(z - 10^6) + log(10^6 + 0.1 - z)", "z: scalar", "right"),
+        ("log((x - 500) .* (501 - x))", "log(x - 500) + log(501 - x)", "x: 10", "right"),
         ("-sum_i [y_i w^T x_i < 1] y_i x_i", *HINGE, "missing-term"),
         ("-sum_i [y_i (w^T x_i + b) < 1] x_i", *HINGE, "chain-rule"),
         ("X^T (X w - y) / 60000", *MNIST, "factor"),
