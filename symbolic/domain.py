@@ -12,6 +12,7 @@ from symbolic.functions import FUNCTIONS
 from symbolic.sentence import Sentence, say
 from symbolic.shapes import SCALAR
 from symbolic.tree import Apply, Node, Number, Symbol
+from symbolic.values.arithmetic import to_float
 from symbolic.values.points import Points, Random, joined, mild, wild
 from symbolic.values.program import Program
 from symbolic.values.sizes import Sizes
@@ -216,7 +217,18 @@ def inside(program: Program, sizes: Sizes, count: int, random: Random, roots: Se
     margins = [subject for subject, need in wanted if need in ("positive", "nonnegative")]
     if found or not margins:
         return found
-    return kept(_climb(Program(*margins), crowd, random))
+    bounds = Program(*margins)
+    return kept(_beside_numbers(bounds, crowd, random)) or kept(_climb(bounds, crowd, random))
+
+
+def _beside_numbers(margins: Program, crowd: Points, random: Random) -> Points:
+    """Points at which all of a symbol's entries lie just to one side of a number, as for a box far from the origin."""
+    numbers = [0.0, *(to_float(node.value) for node in margins.nodes if isinstance(node, Number))]
+    free = {}
+    for symbol, part in crowd.free.items():
+        centre, side = (random.choice(options, (crowd.count, 1, 1)) for options in (numbers, [0.5, 0.01, -0.01, -0.5]))
+        free[symbol] = random.choice([1, -1], centre.shape) * centre + side * random.uniform(0.1, 1, part.shape)
+    return Points(crowd.sizes, free, crowd.count)
 
 
 def _climb(margins: Program, crowd: Points, random: Random) -> Points:
