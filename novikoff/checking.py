@@ -8,11 +8,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from novikoff.documents.inline import math, text
+from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import (
     Block,
     Bullets,
-    Code,
     Document,
     Equations,
     Heading,
@@ -106,17 +105,6 @@ def _name(name: str) -> Math:
     return Math(names.latex(name), names.unicode(name), name)
 
 
-def _said(sentence: str) -> list[Inline]:
-    """A message, with the input that it quotes in backticks set as code."""
-    parts: list[Inline] = []
-    for piece in text(sentence):
-        if isinstance(piece, str) and piece.count("`") % 2 == 0:
-            parts += [Code(words) if k % 2 else words for k, words in enumerate(piece.split("`")) if words]
-        else:
-            parts.append(piece)
-    return parts
-
-
 def _joined(items: list[list[Inline]], joint: str) -> list[Inline]:
     return [piece for k, item in enumerate(items) for piece in [joint * (k > 0), *item]]
 
@@ -182,8 +170,8 @@ class Verdict(Result, verdict.Verdict):
         if self.reference:
             blocks.append(Paragraph(["Reference: ", math(self.reference)]))
         if self.readings:
-            blocks.append(Bullets([_said(reading) for reading in self.readings]))
-        blocks += [Paragraph(_said(self.message), self.status), *_finding(self)]
+            blocks.append(Bullets([said(reading) for reading in self.readings]))
+        blocks += [Paragraph(said(self.message), self.status), *_finding(self)]
         if self.status == "wrong" and (right := self.correction or self.solution):
             blocks.append(Paragraph(["Repaired: " if self.correction else "Solution: ", math(right)]))
         return Document("Check", [*blocks, *_assuming(self.conditions if self else ())])
@@ -204,10 +192,10 @@ class Chain(Result, chain.Chain):
             lines.append(Line(_side(step.answer), left, "=", step.mistake or "", step.status, str(k + 1)))
         blocks: list[Block] = [
             Equations(lines),
-            *([Bullets([_said(r) for r in self.readings])] if self.readings else []),
+            *([Bullets([said(r) for r in self.readings])] if self.readings else []),
         ]
         for k, step in enumerate(self.verdicts, start=1):
             if step.status != "proved" or step.warnings:
-                blocks += [Heading(f"Step {k}"), Paragraph(_said(step.message), step.status), *_finding(step)]
+                blocks += [Heading(f"Step {k}"), Paragraph(said(step.message), step.status), *_finding(step)]
         blocks += [Heading("Verdict"), Paragraph(self.message, self.status)]
         return Document("Check of a worked solution", [*blocks, *_assuming(self.conditions if self else ())])

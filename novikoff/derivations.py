@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from novikoff.documents.inline import math, text
+from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
 from novikoff.results import Result
 from symbolic.calculus import derivation
@@ -85,7 +85,7 @@ class Derivation(Result, derivation.Derivation):
         blocks: list[Block] = [Equations([Line(math(body), math(self.name))])]
         own = say("{} stands for ", self.name.node.name)
         readings = [r for r in self.readings if not r.startswith((own, f"{self.name} stands for "))]
-        blocks.append(Bullets([text(reading) for reading in readings]))
+        blocks.append(Bullets([said(reading) for reading in readings]))
         shown = self or any(step.status == "wrong" for step in self.steps)
         return [*blocks, Heading("Steps"), *map(Equations, groups)] if shown else blocks
 

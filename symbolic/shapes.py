@@ -27,6 +27,14 @@ def describe(shape: Shape) -> str:
     return f"row vector of length {columns}" if rows == 1 else f"{rows} x {columns} matrix"
 
 
+def with_article(shape: Shape) -> str:
+    """`an n x d matrix`, but `a d x n matrix`: the article goes by how the size is said."""
+    rows = str(shape[0])
+    letter = rows[0].lower() in ("aefhilmnorsx" if len(rows) == 1 or not rows[1].isalpha() else "aeiou")
+    vowel = is_matrix(shape) and (letter or rows[0] == "8" or rows in ("11", "18"))
+    return f"{'an' if vowel else 'a'} {describe(shape)}"
+
+
 def is_matrix(shape: Shape) -> bool:
     """Whether the shape has two indices."""
     return 1 not in shape
@@ -49,7 +57,7 @@ def broadcast(shapes: Iterable[Shape], operation: str) -> Shape:
         if found == SCALAR:
             found = shape
         elif shape not in (SCALAR, found):
-            raise ShapeError(f"cannot {operation} a {describe(found)} and a {describe(shape)}")
+            raise ShapeError(f"cannot {operation} {with_article(found)} and {with_article(shape)}")
     return found
 
 

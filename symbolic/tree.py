@@ -16,7 +16,17 @@ from threading import RLock
 from typing import Any, Literal
 from weakref import ref
 
-from symbolic.shapes import SCALAR, Dim, Shape, ShapeError, broadcast, describe, is_column, is_matrix, total
+from symbolic.shapes import (
+    SCALAR,
+    Dim,
+    Shape,
+    ShapeError,
+    broadcast,
+    is_column,
+    is_matrix,
+    total,
+    with_article,
+)
 
 # "subset" marks the 0/1 vector that stands for a fixed set of indices, as M in `sum_{i in M}`.
 Property = Literal[
@@ -228,7 +238,7 @@ class Mul(Node):
         for k in range(1, len(chain)):
             if chain[k - 1][1] != chain[k][0]:
                 raise ShapeError(
-                    f"cannot multiply a {describe((chain[0][0], chain[k - 1][1]))} by a {describe(chain[k])}"
+                    f"cannot multiply {with_article((chain[0][0], chain[k - 1][1]))} by {with_article(chain[k])}"
                 )
         return (chain[0][0], chain[-1][1]) if chain else SCALAR
 
@@ -299,12 +309,12 @@ class Unary(Node):
     def _side(self, result: str) -> Dim:
         rows, columns = self.arg.shape
         if rows != columns:
-            raise ShapeError(f"only a square matrix has {result}, and this is a {describe(self.arg.shape)}")
+            raise ShapeError(f"only a square matrix has {result}, and this is {with_article(self.arg.shape)}")
         return rows
 
     def _length(self, name: str) -> Dim:
         if is_matrix(self.arg.shape):
-            raise ShapeError(f"{name} takes a vector, and this is a {describe(self.arg.shape)}")
+            raise ShapeError(f"{name} takes a vector, and this is {with_article(self.arg.shape)}")
         rows, columns = self.arg.shape
         return rows if columns == 1 else columns
 
@@ -406,7 +416,7 @@ class Entry(Node):
                 raise ShapeError(f"{position.name} runs to {position.size}, but here it must run to {size}")
             whole = isinstance(position, Number) and position.value.denominator == 1 and position.value >= 1
             if not whole or (isinstance(position, Number) and isinstance(size, int) and position.value > size):
-                raise ShapeError(f"a {describe(self.arg.shape)} has no such entry")
+                raise ShapeError(f"{with_article(self.arg.shape)} has no such entry")
         rows, columns = self.arg.shape
         return rows if self.row is None else 1, columns if self.column is None else 1
 
@@ -440,7 +450,7 @@ class Product(Over):
 
     def _shape(self) -> Shape:
         if super()._shape() != SCALAR:
-            raise ShapeError(f"a product over an index takes scalars, and this is a {describe(self.body.shape)}")
+            raise ShapeError(f"a product over an index takes scalars, and this is {with_article(self.body.shape)}")
         return SCALAR
 
 
@@ -476,13 +486,13 @@ class Derivative(Node):
     def _shape(self) -> Shape:
         shape, by = self.arg.shape, self.variable.shape
         if self.at is not None and self.at.shape != by:
-            raise ShapeError(f"a derivative by a {describe(by)} cannot be taken at a {describe(self.at.shape)}")
+            raise ShapeError(f"a derivative by {with_article(by)} cannot be taken at {with_article(self.at.shape)}")
         for _ in range(self.order):
             if SCALAR in (shape, by):
                 shape = by if shape == SCALAR else shape
             elif is_matrix(shape) or is_matrix(by):
                 raise ShapeError(
-                    f"the derivative of a {describe(shape)} by a {describe(by)} needs three or more indices"
+                    f"the derivative of {with_article(shape)} by {with_article(by)} needs three or more indices"
                 )
             else:
                 shape = shape[0 if is_column(shape) else 1], by[0 if is_column(by) else 1]
@@ -512,5 +522,5 @@ class Argmin(Node):
 
     def _shape(self) -> Shape:
         if not self.arg.is_scalar:
-            raise ShapeError(f"only a scalar can be minimised, and this is a {describe(self.arg.shape)}")
+            raise ShapeError(f"only a scalar can be minimised, and this is {with_article(self.arg.shape)}")
         return self.variable.shape

@@ -42,6 +42,17 @@ def _with_sizes(words: str) -> list[Inline]:
     ]
 
 
+def said(sentence: str) -> list[Inline]:
+    """A message, with the input that it quotes in backticks set as code."""
+    parts: list[Inline] = []
+    for piece in text(sentence):
+        if isinstance(piece, str) and piece.count("`") % 2 == 0:
+            parts += [Code(words) if k % 2 else words for k, words in enumerate(piece.split("`")) if words]
+        else:
+            parts.append(piece)
+    return parts
+
+
 def pieces(text: Text) -> list[Inline]:
     """The pieces of a text, with its words on one line and safe to show."""
     if isinstance(text, Math):

@@ -17,7 +17,7 @@ MARKS: dict[Status, str] = {"proved": "✓", "tested": "✓", "undecided": "?", 
 
 @dataclass(frozen=True)
 class Math:
-    """LaTeX that our own code built, never a user's. `text` is its terminal form, if the LaTeX should not give it."""
+    """LaTeX that our own code built or vetted. `text` is its terminal form, if the LaTeX should not give it."""
 
     latex: str
     text: str = ""

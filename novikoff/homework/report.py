@@ -40,7 +40,14 @@ _FORMATS = {
 
 
 def check_file(path: FilePath, given: str = "", *, layout: str = "standard", hint: bool = False) -> Report:
-    """Check every chain in a .tex, .md, .ipynb or .txt file, or for `-` in standard input."""
+    """Check every chain in a .tex, .md, .ipynb or .txt file, or for `-` in standard input.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = (path := pathlib.Path(folder, "work.md")).write_text("$(A B)^T = B^T A^T$")
+    ...     check_file(path).status
+    'proved'
+    """
     name = os.fspath(path)
     suffix = Path(name).suffix.lower()
     if name != "-" and suffix and suffix not in _FORMATS:

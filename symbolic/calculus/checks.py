@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from numeric.status import Status
 from symbolic.calculus.draft import Line
@@ -11,11 +10,10 @@ from symbolic.calculus.methods import work_out
 from symbolic.compare import compare
 from symbolic.evidence import against_differences
 from symbolic.index import Prover
-from symbolic.shapes import ShapeError
-from symbolic.tree import Derivative, Differential, Identity, Index, Node, Ones, Symbol, Zeros
-from symbolic.walk import nodes, rewrite
+from symbolic.tree import Derivative, Differential, Node
+from symbolic.walk import nodes
 
-LARGE = 30  # a size above this is made small for finite differences
+LARGE = 30  # above this size, finite differences may be out of reach, and then the proof stands alone
 MOST_FAILED_PROOFS = 2  # after so many have run into the prover's limit, the other lines are only tested
 
 
@@ -40,25 +38,8 @@ def check_lines(lines: Iterable[Line]) -> Iterator[Status]:
 
 def check_result(goal: Derivative, result: Node) -> tuple[Status, float | None]:
     """The best status that finite differences leave possible, and their relative error if they have one."""
-    large = {size: f"n{size}" for node in nodes(goal) for size in node.shape if isinstance(size, int) and size > LARGE}
-    evidence = None
-    if large:
-        try:
-            small = _resized(goal, large)
-            assert isinstance(small, Derivative)
-            evidence = against_differences(small, _resized(result, large))
-        except ShapeError:
-            pass
-    if evidence is None or evidence.status != "tested":  # a result may hold a size as a number
-        evidence = against_differences(goal, result)
-    if evidence.status == "undecided":
-        return "proved" if large else "undecided", None
-    return "proved" if evidence.status == "tested" else "wrong", evidence.error
-
-
-def _resized(root: Node, sizes: dict[int, str]) -> Node:
-    def resized(part: Any) -> Any:
-        return tuple(map(resized, part)) if isinstance(part, tuple) else sizes.get(part, part)
-
-    sized = Symbol | Index | Identity | Ones | Zeros
-    return rewrite(root, lambda node: type(node)(*map(resized, node.parts)) if isinstance(node, sized) else node)
+    evidence = against_differences(goal, result)
+    if evidence.status != "undecided":
+        return "proved" if evidence.status == "tested" else "wrong", evidence.error
+    large = any(isinstance(size, int) and size > LARGE for node in nodes(goal) for size in node.shape)
+    return "proved" if large else "undecided", None

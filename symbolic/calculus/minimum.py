@@ -20,7 +20,7 @@ from symbolic.compare import compare
 from symbolic.domain import Condition, Signs, in_words, needs
 from symbolic.formula import Formula
 from symbolic.sentence import say
-from symbolic.shapes import describe, is_matrix
+from symbolic.shapes import is_matrix, with_article
 from symbolic.tree import (
     Apply,
     Argmin,
@@ -111,7 +111,7 @@ def _unknown(formula: Formula, wrt: str | None) -> Symbol:
     variable = choose_variable(formula, wrt)
     if not formula.node.is_scalar:
         hint = "Its squared norm is a scalar."
-        raise InputError(f"only a scalar can be minimised, and this is a {describe(formula.shape)}", hint=hint)
+        raise InputError(f"only a scalar can be minimised, and this is {with_article(formula.shape)}", hint=hint)
     if not isinstance(variable, Symbol):
         raise InputError("a formula can be minimised only over a whole name that has no definition")
     if constraints := sorted(variable.properties - _OPEN):

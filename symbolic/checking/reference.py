@@ -30,14 +30,6 @@ _OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (
 _NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( [\w ,;]* \))?")
 
 
-def _unfinished(node: Node) -> Node | None:
-    """The first part that is still to be worked out."""
-    for part in nodes(node):
-        if isinstance(part, tree.Derivative | Argmin) or (isinstance(part, tree.Named) and part.name.endswith("'")):
-            return part
-    return None
-
-
 def _spelling(side: reader.Side) -> str:
     return " ".join(token.text for token in side.tokens)
 
@@ -64,6 +56,15 @@ class Reference:
         worked = needs(self._side.worked) if self.formula.node.contains(tree.Det) else []
         inverses = [in_words(need, self.formula) for need in worked if need.need == "invertible"]
         return (*conditions(self.formula), *inverses)
+
+    def _unfinished(self, node: Node) -> Node | None:
+        """The first part that is still to be worked out. `sigmoid'(z)` is, if it is the very thing asked for."""
+        asked = [(unfold(d.arg), d.variable) for d in nodes(self.formula.node) if isinstance(d, tree.Derivative)]
+        own = {f"{f.function}'" for f, variable in asked if isinstance(f, tree.Apply) and f.arg is unfold(variable)}
+        for part in nodes(node):
+            if isinstance(part, tree.Derivative | Argmin) or (isinstance(part, tree.Named) and part.name in own):
+                return part
+        return None
 
     def _solution(self, prover: Prover) -> Formula | None:
         """The reference worked out, if that says more than the reference and has been checked."""
@@ -134,7 +135,7 @@ class Reference:
                 raise  # "gradient = 0" does not say that 0 is the minimiser
             return not (operator and isinstance(error, IllShaped))
         if operator:
-            return isinstance(node, Argmin) or not _unfinished(node)
+            return isinstance(node, Argmin) or not self._unfinished(node)
         if self._objective and self._objective.variable in node.free:
             variable = self._objective.variable
             return unfold(node) is variable and variable not in read_answer(rest[0], self.context).node.free
@@ -143,7 +144,7 @@ class Reference:
 
     def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
         """Every side of a short chain must be right, and one at least must be finished."""
-        finished = [side for side in sides if not _unfinished(side.node)]
+        finished = [side for side in sides if not self._unfinished(side.node)]
         if self._objective and any(self._objective.variable in side.node.free for side in sides) and len(sides) > 1:
             return self._judge_equation(self._objective, sides, prover)
         if not finished:
@@ -172,7 +173,7 @@ class Reference:
     def _judge_equation(self, objective: Objective, sides: list[Formula], prover: Prover) -> Verdict:
         """`a = b = 0` is the equation `b = 0`, if a and b are equal."""
         *before, left, right = sides
-        if all(_unfinished(side.node) or not side.node.free for side in (left, right)):
+        if all(self._unfinished(side.node) or not side.node.free for side in (left, right)):
             return self._not_done(left, prover)
         verdict = judge_equation(objective, left.node, right.node, prover)
         for side in before if verdict else ():
@@ -184,7 +185,7 @@ class Reference:
         return replace(verdict, answer=right, equated=left)
 
     def _not_done(self, answer: Formula, prover: Prover) -> Verdict:
-        part = _unfinished(answer.node)
+        part = self._unfinished(answer.node)
         assert part
         message = say("The answer still holds {}, which is to be worked out.", Formula(part, answer.context))
         if not self._objective and not isinstance(part, Argmin) and not compare(answer.node, self._side, prover):

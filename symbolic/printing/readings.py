@@ -7,7 +7,7 @@ from symbolic import formula as formulas
 from symbolic.context import Context
 from symbolic.printing.given import families, head, properties
 from symbolic.sentence import Sentence, say
-from symbolic.shapes import describe, is_matrix
+from symbolic.shapes import with_article
 from symbolic.tree import Entry, Index, Named, Node, Symbol
 
 # What a property says of a scalar, and of a vector or matrix.
@@ -46,7 +46,7 @@ def readings(context: Context, *nodes: Node) -> list[Sentence]:
         *(reading(part) for part in parts if isinstance(part, Symbol)),
         *(say("{} is any index from 1 to {}", shown(i), shown(build.size(i.size))) for i in walk.free_indices(*nodes)),
         *(
-            say("{} stands for {}, {}", shown(head(d)), shown(d.body), _with_article(d.body))
+            say("{} stands for {}, {}", shown(head(d)), shown(d.body), with_article(d.body.shape))
             for d in context.definitions.values()
             if d.name in used
         ),
@@ -57,12 +57,4 @@ def _kind(symbol: Symbol) -> str:
     if symbol.has("subset"):
         return f"a fixed subset of the indices from 1 to {symbol.shape[0]}"
     words = [_MEANINGS[word][not symbol.is_scalar] if word in _MEANINGS else word for word in properties(symbol)]
-    return ", ".join([_with_article(symbol), *words])
-
-
-def _with_article(node: Node) -> str:
-    """`an n x d matrix`, but `a d x n matrix`: the article goes by how the size is said."""
-    rows = str(node.shape[0])
-    letter = rows[0].lower() in ("aefhilmnorsx" if len(rows) == 1 or not rows[1].isalpha() else "aeiou")
-    vowel = is_matrix(node.shape) and (letter or rows[0] == "8" or rows in ("11", "18"))
-    return f"{'an' if vowel else 'a'} {describe(node.shape)}"
+    return ", ".join([with_article(symbol.shape), *words])

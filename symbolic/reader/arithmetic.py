@@ -145,7 +145,8 @@ def _suggestion(written: list[tuple[str, Syntax]], k: int, array: Term | None, w
     sign = written[k][0]
     after, following = written[k + 1] if k + 1 < len(written) else ("end", None)
     if sign == "/":
-        return A_SCALAR
+        divisor = written[k][1]
+        return ANYTHING if isinstance(divisor, Call) and divisor.function == "transpose" else A_SCALAR
     if array is None:
         dotted = after == "cdot" and isinstance(following, Name) and habits.is_vector(following) and not following.lower
         if after in (".*", "./") or dotted:
@@ -212,6 +213,7 @@ def _with_arguments(scope: Scope, written: list[tuple[str, Syntax]]) -> list[tup
 def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
     start = len(scope.mentions)
     read = _read_factors(scope, _with_arguments(scope, syntax.factors), want)
+    read = _with_inner_divisors(scope, read)
     mark, notes = len(scope.sizes.trail), list[str]()
     try:
         product = _fold(scope, read, notes)
@@ -230,6 +232,17 @@ def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
             scope.complain(habits.LENIENT, start)
     product.place = syntax.place
     return product
+
+
+def _with_inner_divisors(scope: Scope, read: list[tuple[str, Term]]) -> list[tuple[str, Term]]:
+    """Nobody divides by a row: in `a / x^T A x` the divisor is the whole inner product."""
+    for start, (sign, term) in enumerate(read):
+        if sign == "/" and term.kind == "row":
+            stop = next((k + 1 for k in range(start, len(read)) if read[k][1].kind == "column"), 0)
+            if stop and not any(between in ("/", "./", ".*") for between, _ in read[start + 1 : stop]):
+                scope.note("The divisor is read as all of `{}`.", term.place.to(read[stop - 1][1].place))
+                return _with_inner_divisors(scope, _grouped(scope, read, slice(start, stop), []))
+    return read
 
 
 def _grouped(scope: Scope, read: list[tuple[str, Term]], group: slice, notes: list[str]) -> list[tuple[str, Term]]:

@@ -20,7 +20,7 @@ from symbolic.reader.statements import depths
 from symbolic.reader.syntax import Name, Parsed, spell
 from symbolic.reader.tokens import COLUMN, NEWLINE, Token, take_argument, tokenize
 from symbolic.reader.words import INDEX_LETTERS, Vocabulary, split_words
-from symbolic.shapes import SCALAR, Dim, Shape, describe, is_column, is_matrix
+from symbolic.shapes import SCALAR, Dim, Shape, is_column, is_matrix, with_article
 from symbolic.tree import Property
 
 PROPERTIES: dict[str, Property] = {word: word for word in get_args(Property)}
@@ -255,7 +255,7 @@ class _Declarations:
             old = table.get(key)
             if old and old.shape and entry.shape and old.shape != entry.shape:
                 raise name.place.error(
-                    f"{key} is declared twice: as a {describe(old.shape)} and as a {describe(entry.shape)}"
+                    f"{key} is declared twice: as {with_article(old.shape)} and as {with_article(entry.shape)}"
                 )
             table[key] = _checked(merged(old, entry) if old else entry)
         stems = [family.stem for entry in declared.values() for _, family in entry.families]
@@ -332,10 +332,10 @@ def _near(word: str) -> str:
 def _checked(entry: Declared) -> Declared:
     shape, name = entry.shape, entry.name
     if shape and shape[0] != shape[1] and (square := sorted(entry.properties & SQUARE)):
-        raise name.place.error(f"only a square matrix can be {square[0]}, and {name.full} is a {describe(shape)}")
+        raise name.place.error(f"only a square matrix can be {square[0]}, and {name.full} is {with_article(shape)}")
     if shape and entry.families and not is_matrix(shape):
         raise name.place.error(
-            f"only a matrix has named {entry.families[0][0]}, and {name.full} is a {describe(shape)}"
+            f"only a matrix has named {entry.families[0][0]}, and {name.full} is {with_article(shape)}"
         )
     if shape and "subset" in entry.properties and not is_column(shape):
         raise name.place.error(

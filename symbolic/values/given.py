@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from numeric.errors import InputError
-from symbolic.shapes import SCALAR, Dim, describe, is_matrix, summands
+from symbolic.shapes import SCALAR, Dim, is_matrix, summands, with_article
 from symbolic.tree import Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Unsure
 from symbolic.values.program import Program
@@ -72,7 +72,7 @@ def _matrix(symbol: Symbol, value: Any, arithmetic: Arithmetic) -> Array:
         return array
     if array.size and array.ndim < 2 and (array.size == 1 or not (is_matrix(symbol.shape) or symbol.shape == SCALAR)):
         return array.reshape((-1, 1) if symbol.shape[1] == 1 else (1, -1))
-    raise InputError(f"{symbol.name} is a {describe(symbol.shape)}, but its value has shape {array.shape}")
+    raise InputError(f"{symbol.name} is {with_article(symbol.shape)}, but its value has shape {array.shape}")
 
 
 def _sizes(matrices: Mapping[Symbol, Array], stated: Mapping[str, int] | None = None) -> dict[str, int]:
@@ -91,7 +91,9 @@ def _sizes(matrices: Mapping[Symbol, Array], stated: Mapping[str, int] | None = 
         if length(dim, sizes) != side:
             where = f" with {dim} = {length(dim, sizes)}" if isinstance(dim, str) else ""
             rows, columns = matrices[symbol].shape
-            raise InputError(f"{symbol.name} is a {describe(symbol.shape)}{where}, but its value is {rows} x {columns}")
+            raise InputError(
+                f"{symbol.name} is {with_article(symbol.shape)}{where}, but its value is {rows} x {columns}"
+            )
     return sizes
 
 

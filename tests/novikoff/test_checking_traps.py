@@ -16,6 +16,11 @@ SHRINKAGE = "argmin_x((x - a)^2/2 + lambda |x|)", "x: scalar; a: scalar; lambda:
 @pytest.mark.parametrize(
     ("answer", "reference", "given", "expected"),
     [
+        ("x^T A x / x^T x", "(x^T A x) / ||x||^2", "", "right"),
+        ("x - x^T v / v^T v v", "x - v v^T x / ||v||^2", "x: n; v: n", "right"),
+        ("w^T B w / w^T S w", "(w^T S w) / (w^T B w)", "", "other"),
+        (r"diag(\sigma'(W x)) W", "jac_x(sigmoid(W x))", "", "right"),
+        (r"diag(\sigma'(W x))", "jac_x(sigmoid(W x))", "W: n x n", "chain-rule"),
         ("z + exp(-1000)", "z", "z: scalar", "other"),
         ("sigmoid(min(z, 1000))", "sigmoid(z)", "z: scalar", "other"),
         ("min(x^T x, 10^100)", "x^T x", "x: n", "other"),
