@@ -26,7 +26,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def seconds(job: Callable[[], object], before: Callable[[], object] = lambda: None, runs: int = 3) -> float:
+def seconds(job: Callable[[], object], before: Callable[[], object] = lambda: None, runs: int = 5) -> float:
     """The best of a few runs."""
     times = []
     for _ in range(runs):

@@ -88,7 +88,7 @@ def pending(*roots: Node) -> list[Derivative | Differential]:
     """The derivatives and differentials in the trees that are still to be worked out."""
     return [
         node
-        for node in nodes(*roots)
+        for node in nodes(*(root for root in roots if root.contains(Derivative, Differential)))
         if isinstance(node, Derivative) or (isinstance(node, Differential) and node.arg is not node.variable)
     ]
 

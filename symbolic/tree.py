@@ -7,15 +7,12 @@ Fields are given by position. `symbolic.build` has the constructors that keep a 
 
 from __future__ import annotations
 
-import atexit
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
-from functools import partial
 from itertools import count
-from threading import RLock
-from typing import Any, Literal
-from weakref import ref
+from typing import Any, ClassVar, Literal
 
+from symbolic.interning import Interned, fields_by_position
 from symbolic.shapes import (
     SCALAR,
     Dim,
@@ -42,44 +39,21 @@ _IMPLIED: dict[Property, tuple[Property, ...]] = {
     "binary": ("subset",),
 }
 
-_NODES: dict[tuple[Any, ...], ref[Node]] = {}
-_INTERNING = RLock()  # reentrant, since a node can be collected while another is being entered
 _BITS = count()
-atexit.register(_NODES.clear)  # or `_forget` would compare Fractions after their module is gone
 
 
-def _forget(key: tuple[Any, ...], dead: ref[Node]) -> None:
-    with _INTERNING:
-        if _NODES.get(key) is dead:
-            del _NODES[key]
-
-
-class _Interned(type):
-    def __init__(cls, *args: Any) -> None:
-        super().__init__(*args)
-        cls.bit = 1 << next(_BITS)
-
-    def __call__(cls, *parts: Any) -> Any:
-        key = (cls, *parts)
-        if (known := _NODES.get(key)) is not None and (node := known()) is not None:
-            return node
-        node = object.__new__(cls)  # type: ignore[arg-type]
-        node._fill(parts)
-        with _INTERNING:
-            entered = ref(node, partial(_forget, key))
-            if (first := _NODES.setdefault(key, entered)()) is None:
-                _NODES[key] = entered
-        return first or node
-
-
-@dataclass(frozen=True, eq=False)
-class Node(metaclass=_Interned):
+@fields_by_position
+class Node(Interned):
     """A formula. Building one from parts that do not fit raises ShapeError."""
 
     shape: Shape = field(init=False, repr=False)
     children: tuple[Node, ...] = field(init=False, repr=False)
     free: frozenset[Node] = field(init=False, repr=False)  # the Symbols, and the Indices that no sum binds
     kinds: int = field(init=False, repr=False)  # a bit for each type of node in the tree
+    bit: ClassVar[int]
+
+    def __init_subclass__(cls) -> None:
+        cls.bit = 1 << next(_BITS)
 
     def _fill(self, parts: tuple[Any, ...]) -> None:
         state = self.__dict__
@@ -121,24 +95,24 @@ class Node(metaclass=_Interned):
         return type(self), self.parts
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Number(Node):
     value: Fraction
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Pi(Node):
     """The constant. Euler's number is `exp(1)`."""
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Size(Node):
     """A size letter used as a number, as in `1/n`."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Symbol(Node):
     """A name that stands for any value of its shape with its properties."""
 
@@ -157,7 +131,7 @@ class Symbol(Node):
         return wanted in self.properties or not self.properties.isdisjoint(_IMPLIED.get(wanted, ()))
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Index(Node):
     """An index that runs from 1 to `size`. It is also a number, as in the condition `j < i`."""
 
@@ -168,7 +142,7 @@ class Index(Node):
         return frozenset([self])
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Identity(Node):
     """The identity matrix. Its entries are Kronecker deltas, and its columns the unit vectors."""
 
@@ -178,7 +152,7 @@ class Identity(Node):
         return self.size, self.size
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class _Filled(Node):
     dims: Shape
 
@@ -194,7 +168,7 @@ class Ones(_Filled):
     """A vector or matrix of ones. The scalar is a Number."""
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Block(Node):
     """Entries written out row by row, `width` to a row: a matrix of numbers, or stacked parts such as `[x, 1]`."""
 
@@ -214,7 +188,7 @@ class Block(Node):
         return total(row[0].shape[0] for row in rows), total(widths)
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Add(Node):
     """A sum of terms. A scalar term is added to each entry; a subtracted term has a negative coefficient."""
 
@@ -224,7 +198,7 @@ class Add(Node):
         return broadcast([term.shape for term in self.terms], "add")
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Mul(Node):
     """A product. Scalar factors commute, and the others form one matrix product.
 
@@ -243,7 +217,7 @@ class Mul(Node):
         return (chain[0][0], chain[-1][1]) if chain else SCALAR
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class _Entrywise(Node):
     """An operation on matching entries of its children; a scalar child serves every entry."""
 
@@ -251,14 +225,14 @@ class _Entrywise(Node):
         return broadcast([child.shape for child in self.children], "pair the entries of")
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Hadamard(_Entrywise):
     """The entry-by-entry product of vectors or matrices of one shape."""
 
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Div(_Entrywise):
     """A fraction: `/` under a scalar denominator, and `./` otherwise."""
 
@@ -266,7 +240,7 @@ class Div(_Entrywise):
     denominator: Node
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Power(_Entrywise):
     """The power of a scalar, or of each entry (`.^`)."""
 
@@ -274,7 +248,7 @@ class Power(_Entrywise):
     exponent: Node
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Apply(_Entrywise):
     """A function of `symbolic.functions`, entry by entry."""
 
@@ -282,7 +256,7 @@ class Apply(_Entrywise):
     arg: Node
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Extreme(_Entrywise):
     """The larger or the smaller of two, entry by entry."""
 
@@ -291,7 +265,7 @@ class Extreme(_Entrywise):
     right: Node
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Indicator(_Entrywise):
     """1 where the relation holds and 0 elsewhere, entry by entry."""
 
@@ -300,7 +274,7 @@ class Indicator(_Entrywise):
     right: Node
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Unary(Node):
     """An operation on one whole vector or matrix."""
 
@@ -335,7 +309,7 @@ class Inverse(Unary):
         return side, side
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class MatrixPower(Unary):
     """A square matrix times itself; the exponent is 2 or more."""
 
@@ -377,7 +351,7 @@ class Total(Unary):
     """`sum(x)`: the sum of all entries."""
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Norm(Unary):
     """The p-norm of all entries, p >= 1. On a matrix, order 2 is the Frobenius norm."""
 
@@ -396,7 +370,7 @@ class LogSumExp(Unary):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Entry(Node):
     """Part of a vector or matrix. A position is an Index, a Number counted from 1, or None for all of that side.
 
@@ -421,7 +395,7 @@ class Entry(Node):
         return rows if self.row is None else 1, columns if self.column is None else 1
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Over(Node):
     """A sum or product over an index, leaving out the values at which a condition is 0.
 
@@ -454,7 +428,7 @@ class Product(Over):
         return SCALAR
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Named(Node):
     """A definition in use: it prints as `r`, `J(v)` or `z_i`, and means `body`, in which the arguments already stand.
 
@@ -470,7 +444,7 @@ class Named(Node):
         return self.body.shape
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Derivative(Node):
     """A gradient, Jacobian or Hessian still to be worked out, taken at the point `at` if there is one.
 
@@ -499,7 +473,7 @@ class Derivative(Node):
         return shape
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Differential(Node):
     """The first-order change in `arg` when `variable` changes by `Differential(variable, variable)`, its `dx`.
 
@@ -513,7 +487,7 @@ class Differential(Node):
         return self.arg.shape
 
 
-@dataclass(frozen=True, eq=False)
+@fields_by_position
 class Argmin(Node):
     """The minimiser of a scalar formula. It stands only as a whole reference."""
 

@@ -1,0 +1,47 @@
+"""Immutable values of which equal ones are the same object."""
+
+from __future__ import annotations
+
+import atexit
+from dataclasses import dataclass, field
+from functools import partial
+from threading import RLock
+from typing import Any, Self, TypeVar, dataclass_transform
+from weakref import ref
+
+_T = TypeVar("_T")
+
+_LIVING: dict[tuple[Any, ...], ref[Any]] = {}
+_LOCK = RLock()  # reentrant, since a value can be collected while another is being entered
+atexit.register(_LIVING.clear)  # or `_forget` would compare Fractions after their module is gone
+
+
+def _forget(key: tuple[Any, ...], dead: ref[Any]) -> None:
+    with _LOCK:
+        if _LIVING.get(key) is dead:
+            del _LIVING[key]
+
+
+class Interned:
+    """Built once for each tuple of arguments. It is no metaclass, which would slow every `isinstance` and `match`."""
+
+    def __new__(cls, *parts: Any) -> Self:
+        key = (cls, *parts)
+        if (known := _LIVING.get(key)) is not None and (value := known()) is not None:
+            return value  # type: ignore[no-any-return]
+        made = object.__new__(cls)
+        made._fill(parts)
+        with _LOCK:
+            entered = ref(made, partial(_forget, key))
+            if (first := _LIVING.setdefault(key, entered)()) is None:
+                _LIVING[key] = entered
+        return first or made
+
+    def _fill(self, parts: tuple[Any, ...]) -> None:
+        raise NotImplementedError
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def fields_by_position(cls: type[_T]) -> type[_T]:
+    """A frozen dataclass that is compared by identity, and whose fields `_fill` sets."""
+    return dataclass(frozen=True, eq=False, init=False)(cls)
