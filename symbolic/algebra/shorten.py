@@ -34,6 +34,7 @@ from symbolic.tree import (
     Over,
     Power,
     Sum,
+    Symbol,
     Total,
     Trace,
     Transpose,
@@ -101,7 +102,7 @@ class Shortener:
             best = self._plain_sum(best)
         best = self._factor(self._with_names(best) if self._quotients else best)
         cancelled = tidy.cancellations
-        pieces = self.multiply_out(node)
+        pieces = () if self._is_settled(node) else self.multiply_out(node)
         if len(pieces) > len(terms_of(node)):
             collected = tidy.fill(tidy.add(*pieces), node.shape)
             undone = tidy.cancellations > cancelled  # a product such as Q^T Q should be seen to go
@@ -116,6 +117,15 @@ class Shortener:
         if best.contains(Inverse):
             best = self._shorter(best, self._open_inverses(best), "opened")
         return self._positive_first(best)
+
+    def _is_settled(self, node: Node) -> bool:
+        """Whether multiplying out would only break up one of the author's sums, with nothing to cancel against."""
+        if isinstance(node, Add) or node.contains(Inverse, Div):
+            return False
+        if any(isinstance(name, Symbol) and name.has("orthogonal") for name in node.free):
+            return False
+        holding = [part for part in self.tidy.operands(node) if part.contains(Add)]
+        return len(holding) < 2 and all(part in self.familiar or self._is_settled(part) for part in holding)
 
     def _shorter(self, node: Node, other: Node, way: Way) -> Node:
         if other is node or self.cost(other) >= self.cost(node):

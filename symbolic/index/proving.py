@@ -14,7 +14,6 @@ from symbolic.index.forms import BASE, EXP, Form, add_into, is_count, mask_of, m
 from symbolic.index.relations import Relations
 from symbolic.index.stages import Stages
 from symbolic.tree import Derivative, Differential, Node
-from symbolic.walk import nodes
 
 
 class Workspace:
@@ -37,7 +36,7 @@ class Workspace:
         sides = self._convert(left), self._convert(right)
         if sides[0] == sides[1]:
             return True
-        almost = any(isinstance(node, Derivative | Differential) for node in nodes(left, right))
+        almost = any(side.contains(Derivative, Differential) for side in (left, right))
         existence = Existence(self.algebra, sides, self._differentiator.seldom_zero if almost else None)
         gap = existence.settle(minus(*sides))
         if self._vanishes(gap, almost):
