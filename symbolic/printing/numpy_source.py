@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from numeric.errors import InputError
 from symbolic import build, tree, walk
 from symbolic.context import Context
+from symbolic.functions import FUNCTIONS
 from symbolic.names import identifier
 from symbolic.printing.layout import plain
 from symbolic.shapes import Dim, Shape, describe, is_column, is_matrix, summands
@@ -257,6 +260,9 @@ class _Writer:
                 return self.code(build.neg(tree.Apply("softplus", build.neg(z))))
             case "log", tree.Softmax(z):
                 return self.code(build.sub(z, tree.LogSumExp(z)))
+        definition = FUNCTIONS[node.function].definition
+        if definition and node.function not in _FUNCTIONS and not hasattr(np, node.function):
+            return self.code(definition(node.arg))
         return self.call(_FUNCTIONS.get(node.function, f"np.{node.function}"), node.arg)
 
     def block(self, node: tree.Block) -> _Code:

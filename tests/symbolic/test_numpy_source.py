@@ -6,8 +6,12 @@ import pytest
 from hypothesis import given, settings
 
 from numeric.errors import InputError
+from symbolic import build
+from symbolic.formula import Formula
+from symbolic.functions import FUNCTIONS, Function
 from symbolic.names import identifier
 from symbolic.reader import read
+from symbolic.tree import Apply
 from tests.cases import each_case
 from tests.symbolic.agreement import VALUES, reference
 from tests.symbolic.strategies import formulas
@@ -98,3 +102,9 @@ def test_source_of_a_deep_network_grows_with_its_definitions():
 def test_the_function_needs_a_usable_name(name):
     with pytest.raises(InputError, match="cannot be the name"):
         read("x").to_numpy(name)
+
+
+def test_a_new_row_of_the_function_table_needs_nothing_else(run, monkeypatch):
+    cube = Function("cube", "", lambda u: build.mul(build.number(3), build.power(u, 2)), lambda u: build.power(u, 3))
+    monkeypatch.setitem(FUNCTIONS, "cube", cube)
+    assert list(run(Formula(Apply("cube", build.symbol("x", "n"))), {"x": [1, 2]})) == [1, 8]
