@@ -32,9 +32,9 @@ def separable_data(
     planted bound, and with it the length of a perceptron's run.
 
     >>> from hypothesis import find
-    >>> X, y = find(separable_data(values="integer"), lambda data: True)
-    >>> X.shape
-    (1, 1)
+    >>> data = find(separable_data(values="integer"), lambda data: len(set(data.y)) == 2)
+    >>> bool((data.y * (data.X @ data.separator) > 0).all())
+    True
     """
     if not max_bound >= 1:
         raise InputError(f"max_bound={max_bound!r} cannot be met, since (R/gamma)^2 is at least 1")
