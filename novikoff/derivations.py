@@ -9,10 +9,9 @@ from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
 from novikoff.results import Result
 from symbolic.calculus import derivation
-from symbolic.calculus.draft import joined
 from symbolic.formula import Formula
 from symbolic.inputs import as_formula
-from symbolic.sentence import say
+from symbolic.sentence import joined, say
 from symbolic.tree import Derivative, Named
 
 

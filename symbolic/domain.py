@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from symbolic import build, tree
+from symbolic.algebra.terms import bare
 from symbolic.functions import FUNCTIONS
 from symbolic.sentence import Sentence, say
 from symbolic.shapes import SCALAR
@@ -147,8 +148,7 @@ class Signs:
 
 def _is_minus_sigmoid(term: Node) -> bool:
     lead, rest = build.coefficient(term)
-    while isinstance(rest, tree.Named):
-        rest = rest.body
+    rest = bare(rest)
     return lead == -1 and isinstance(rest, Apply) and rest.function == "sigmoid"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
@@ -29,3 +30,12 @@ def say(template: str, *values: str | Formula) -> Sentence:
     for position, (text, field, _, _) in enumerate(Formatter().parse(template)):
         parts += [text] if field is None else [text, values[int(field or position)]]
     return Sentence(*parts)
+
+
+def listed(items: Sequence[str | Formula], last: str = " and ") -> Sentence:
+    """`a`, `a and b`, `a, b and c`."""
+    return Sentence(joined(items[:-1], ", "), last * (len(items) > 1), *items[-1:])
+
+
+def joined(items: Iterable[str | Formula], between: str = "; ") -> Sentence:
+    return Sentence(*[part for item in items for part in (between, item)][1:])

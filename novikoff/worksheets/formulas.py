@@ -121,7 +121,7 @@ class FormulaTask(Task):
 
 
 def _is_plain(node: Node) -> bool:
-    return not any(isinstance(part, Argmin | Derivative) for part in walk.nodes(node))
+    return not node.contains(Argmin, Derivative)
 
 
 class MinimiserTask(FormulaTask):

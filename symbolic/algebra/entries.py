@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from numeric.errors import InputError
 from symbolic import build
+from symbolic.algebra.arithmetic import ENTRYWISE
 from symbolic.algebra.terms import Term, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.functions import exp, log
@@ -16,11 +17,8 @@ from symbolic.tree import (
     Diagonal,
     Div,
     Entry,
-    Extreme,
-    Hadamard,
     Identity,
     Index,
-    Indicator,
     LogSumExp,
     MatrixPower,
     Mul,
@@ -40,7 +38,7 @@ from symbolic.walk import fresh_index, map_children, substitute
 MOST_PARTS = 2_000
 MOST_SUMS = 12  # one inside another
 
-_POINTWISE = (Add, Apply, Div, Extreme, Hadamard, Indicator, Power)
+_POINTWISE = (Add, *ENTRYWISE)
 
 
 def pick(node: Node, row: Node | None, column: Node | None, tidy: Tidy) -> Node:

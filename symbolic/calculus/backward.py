@@ -8,9 +8,9 @@ from symbolic.algebra.terms import bare
 from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.by_differentials import symmetric_part
 from symbolic.calculus.differentials import Differentiator
-from symbolic.calculus.draft import Draft, listed
+from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Isolator, without_units
-from symbolic.sentence import say
+from symbolic.sentence import listed, say
 from symbolic.shapes import is_matrix
 from symbolic.tree import Apply, Derivative, Differential, Extreme, Mul, Named, Node, Softmax, Symbol
 from symbolic.walk import free_indices, map_children, rewrite

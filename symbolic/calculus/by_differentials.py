@@ -12,9 +12,9 @@ from symbolic.algebra.terms import bare, split
 from symbolic.algebra.tidy import Tidy
 from symbolic.calculus import reasons
 from symbolic.calculus.differentials import Differentiator, thinned
-from symbolic.calculus.draft import Draft, joined
+from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Isolator, apart_from, read_off, without_units
-from symbolic.sentence import say
+from symbolic.sentence import joined, say
 from symbolic.shapes import is_column, is_matrix, is_row
 from symbolic.tree import (
     Add,

@@ -14,9 +14,9 @@ from symbolic.algebra.tidy import Tidy
 from symbolic.build import ONE
 from symbolic.calculus.by_differentials import simplify, split_variable
 from symbolic.calculus.differentials import Differentiator
-from symbolic.calculus.draft import Draft, joined, listed
+from symbolic.calculus.draft import Draft
 from symbolic.calculus.reasons import for_properties
-from symbolic.sentence import say
+from symbolic.sentence import joined, listed, say
 from symbolic.shapes import Shape
 from symbolic.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Property, Sum, Symbol
 from symbolic.walk import free_indices, fresh_index, map_children, substitute

@@ -12,10 +12,10 @@ from symbolic.algebra import explicit
 from symbolic.algebra.shorten import Shortener
 from symbolic.algebra.terms import bare, split
 from symbolic.algebra.tidy import Tidy
-from symbolic.calculus.draft import Draft, listed
+from symbolic.calculus.draft import Draft
 from symbolic.calculus.stationary import is_affine
 from symbolic.domain import Condition, Signs, needs
-from symbolic.sentence import say
+from symbolic.sentence import listed, say
 from symbolic.shapes import is_matrix
 from symbolic.tree import Add, DiagMatrix, Div, Mul, Node, Property, PseudoInverse, Softmax, Sum, Symbol
 from symbolic.walk import nodes, rewrite, symbols

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from symbolic.context import Context, Definition
 from symbolic.formula import Formula
-from symbolic.sentence import Sentence
 from symbolic.tree import Named, Node, Property, Symbol
 
 
@@ -60,12 +58,3 @@ class Draft:
         name = self.unused(*wishes)
         self.context = self.context.defining(Definition(name, body))
         return Named(name, body, (), ())
-
-
-def listed(items: Sequence[str | Formula], last: str = " and ") -> Sentence:
-    """`a`, `a and b`, `a, b and c`."""
-    return Sentence(joined(items[:-1], ", "), last * (len(items) > 1), *items[-1:])
-
-
-def joined(items: Iterable[str | Formula], between: str = "; ") -> Sentence:
-    return Sentence(*[part for item in items for part in (between, item)][1:])

@@ -8,12 +8,12 @@ from functools import cache
 from symbolic import build
 from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.differentials import Stage
-from symbolic.calculus.draft import Draft, joined, listed
+from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Move
 from symbolic.calculus.rules import Rule
 from symbolic.context import Context
 from symbolic.formula import Formula
-from symbolic.sentence import say
+from symbolic.sentence import joined, listed, say
 from symbolic.shapes import is_column, is_matrix
 from symbolic.tree import (
     DiagMatrix,

@@ -20,7 +20,7 @@ from symbolic.compare import Side, compare
 from symbolic.context import Context
 from symbolic.formula import Formula
 from symbolic.index import Prover
-from symbolic.sentence import Sentence, say
+from symbolic.sentence import listed, say
 from symbolic.shapes import describe, is_matrix
 from symbolic.tree import Add, Mul, Node, Symbol
 from symbolic.walk import nodes, substitute, symbols
@@ -81,11 +81,6 @@ def diagnose(answer: Side, reference: Side, context: Context, prover: Prover) ->
             if compare(guess.left, right, prover):
                 return guess.diagnosis
     return None if fits else Diagnosis("shape", doctor.shapes())
-
-
-def _listed(names: list[Formula]) -> Sentence:
-    joints = ["", *[", "] * (len(names) - 2), " and "]
-    return Sentence(*(part for joint, name in zip(joints, names, strict=False) for part in (joint, name)))
 
 
 class _Doctor:
@@ -274,7 +269,7 @@ class _Doctor:
         declared: dict[Node, Node] = {s: Symbol(s.name, s.shape, s.properties | {"symmetric"}) for s in needed}
         message = say(
             "This is true if {} {} symmetric, which is not given: in general {} is not {}.",
-            _listed([self.show(name) for name in needed]),
+            listed([self.show(name) for name in needed]),
             "is" if len(needed) == 1 else "are",
             self.show(build.transpose(needed[0])),
             self.show(needed[0]),
