@@ -10,7 +10,7 @@ RUNS = 7
 
 # Each prints the CPU seconds of its own work, so that the interpreter's start counts for neither side.
 _TIMED = "import time\n{before}\nstart = time.process_time()\n{work}\nprint(time.process_time() - start)"
-_IMPORT = "from proofs.checking import check\nfrom proofs.library import THEOREMS"
+_IMPORT = "from proofs.library.replay import check\nfrom proofs.library import THEOREMS"
 _CHECK = "for write in THEOREMS.values(): check(write())"
 _PRINT = "import novikoff as nk\nfor name in nk.theorems(): str(nk.prove(name))"
 

@@ -11,11 +11,6 @@ from typing import TYPE_CHECKING, Any
 from novikoff import packages
 
 if TYPE_CHECKING:
-    from novikoff.checking import Chain as Chain
-    from novikoff.checking import Reference as Reference
-    from novikoff.checking import Verdict as Verdict
-    from novikoff.checking import check as check
-    from novikoff.checking import check_steps as check_steps
     from novikoff.data import read_data as read_data
     from novikoff.derivations import Derivation as Derivation
     from novikoff.derivations import derive as derive
@@ -31,17 +26,22 @@ if TYPE_CHECKING:
     from novikoff.minimizers import minimize as minimize
     from novikoff.proving import prove as prove
     from novikoff.proving import theorems as theorems
+    from novikoff.verdicts import Chain as Chain
+    from novikoff.verdicts import Reference as Reference
+    from novikoff.verdicts import Verdict as Verdict
+    from novikoff.verdicts import check as check
+    from novikoff.verdicts import check_steps as check_steps
     from novikoff.worksheets import grade as grade
     from novikoff.worksheets import read_worksheet as read_worksheet
-    from numeric.errors import InputError as InputError
+    from outcomes.errors import InputError as InputError
     from symbolic.formula import Formula as Formula
 
 _HOMES = {
-    "numeric.errors": ["InputError"],
+    "outcomes.errors": ["InputError"],
     "symbolic.formula": ["Formula"],
     "novikoff.derivations": ["Derivation", "derive", "parse"],
     "novikoff.minimizers": ["minimize"],
-    "novikoff.checking": ["Chain", "Reference", "Verdict", "check", "check_steps"],
+    "novikoff.verdicts": ["Chain", "Reference", "Verdict", "check", "check_steps"],
     "novikoff.homework": ["check_file"],
     "novikoff.learning": ["batch_perceptron", "gradient_descent", "least_squares", "perceptron", "separability"],
     "novikoff.learning.fits": ["least_squares_fit"],

@@ -8,11 +8,10 @@ from typing import Any
 from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
 from novikoff.results import Result
-from symbolic.calculus import derivation
-from symbolic.formula import Formula
-from symbolic.inputs import as_formula
-from symbolic.sentence import joined, say
-from symbolic.tree import Derivative, Named
+from proofs.derivations import derivation
+from symbolic.formula import Formula, as_formula
+from symbolic.printing.sentence import joined, say
+from symbolic.terms.tree import Derivative, Named
 
 
 def parse(formula: Any, given: str = "") -> Formula:
@@ -61,7 +60,7 @@ class Derivation(Result, derivation.Derivation):
         node, variable = self.formula.node, self.wrt.node
         kind = ("Derivative", "Second derivative") if variable.is_scalar else ("Gradient", "Hessian")
         word = "Jacobian" if not (node.is_scalar or variable.is_scalar) else kind[self.order - 1]
-        goal = Formula(Derivative(self.name.node, variable, self.order, None), self.name.context)
+        goal = Formula(Derivative(self.name.node, variable, self.order, None), self.name.glossary)
         answer = (
             [Heading("Result"), Equations([Line(math(self.result), math(goal))]), *self._assumptions()]
             if self.result
@@ -73,7 +72,7 @@ class Derivation(Result, derivation.Derivation):
     def _working(self) -> list[Block]:
         """The formula, how its names were read, and the steps up to the first that failed its check."""
         assert isinstance(self.name.node, Named)
-        body = Formula(self.name.node.body, self.name.context)
+        body = Formula(self.name.node.body, self.name.glossary)
         groups: list[list[Line]] = [[]]
         for step in self.steps:
             if self._sets_apart(step):

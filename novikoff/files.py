@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 FilePath = str | os.PathLike[str]
 

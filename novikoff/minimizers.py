@@ -8,9 +8,9 @@ from typing import Any
 from novikoff.derivations import Derivation, line_of, variable_name
 from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph, Text
-from symbolic.calculus import minimum
-from symbolic.calculus.derivation import Step
-from symbolic.inputs import as_formula
+from proofs.derivations import minimum
+from proofs.derivations.derivation import Step
+from symbolic.formula import as_formula
 
 
 def minimize(formula: Any, wrt: Any = None, given: str = "") -> Minimum:

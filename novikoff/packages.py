@@ -1,4 +1,4 @@
-"""Three of our packages have everyday names. When something else of such a name hides one, this says so."""
+"""Four of our packages have everyday names. When something else of such a name hides one, this says so."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import sys
 from importlib.util import find_spec
 
-_OURS = ("numeric", "symbolic", "proofs")
+_OURS = ("numeric", "symbolic", "proofs", "outcomes")
 
 
 def check() -> None:

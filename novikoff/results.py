@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from novikoff.documents.model import Document
 from novikoff.files import FilePath
-from numeric.status import Status
+from outcomes.status import Status
 
 EXIT_CODES: dict[Status, int] = {"proved": 0, "tested": 0, "wrong": 1, "unfinished": 1, "undecided": 3}
 

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from novikoff.files import MAX_BYTES, FilePath, decode, read_bytes
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 # In the order that breaks a tie: a file with tabs or semicolons may well have commas inside its cells.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}

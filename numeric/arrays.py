@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 Array = NDArray[Any]
 Number = Fraction | float

@@ -13,10 +13,10 @@ import numpy as np
 
 from numeric.arrays import Array, Number, count, frozen, largest, positive, to_float
 from numeric.descent import descend
-from numeric.errors import InputError
 from numeric.perceptron import LEAST_EPOCHS, TRACE, WORK, Problem, Progress, Training
 from numeric.points import Points
 from numeric.sweeps import epoch_cost
+from outcomes.errors import InputError
 
 _LISTED = 1000  # misclassified points that one step of a trace names
 

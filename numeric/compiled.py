@@ -19,7 +19,7 @@ from numba.extending import intrinsic
 
 from numeric.arrays import WHOLE, Array, largest
 from numeric.points import TINY, Points
-from numeric.sweeps import State
+from numeric.state import State
 
 F = TypeVar("F", bound=Callable[..., Any])
 

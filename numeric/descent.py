@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from numeric.arrays import MAX_DIGITS, Array, as_array, count, frozen, positive, scaled, to_float
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 Outcome = Literal["converged", "diverged", "exhausted"]
 

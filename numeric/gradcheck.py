@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numeric.differences import RATIO, WINDOW, Floats, extrapolate, precision
-from numeric.errors import InputError
 from numeric.gradcheck_slope import Reading, Slope, Survey
-from numeric.status import Status, holds
+from outcomes.errors import InputError
+from outcomes.status import Status, holds
 
 MAX_COMPONENTS = 20_000
 MAX_CALLS = 1_000_000

@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 
 from numeric.arrays import Array, fractions, integers, largest, to_float
-from numeric.errors import InputError
 from numeric.linear import product, solve
 from numeric.points import Points
+from outcomes.errors import InputError
 
 MAX_WORK = 5 * 10**9  # the sum, over the exact solves, of corners^3 times the bits of a coordinate
 BRIEF_WORK = 5 * 10**7  # for a verdict that nobody asked for, as in a run's report

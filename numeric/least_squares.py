@@ -9,9 +9,9 @@ from typing import Any, Literal
 import numpy as np
 
 from numeric.arrays import EPS, Array, Number, Scaled, as_array, fractions, frozen, integers, is_exact, largest, scaled
-from numeric.errors import InputError
 from numeric.linear import echelon, primitive, product, solve
 from numeric.points import Points
+from outcomes.errors import InputError
 
 Case = Literal["square", "overdetermined", "singular"]
 

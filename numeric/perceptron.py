@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from numeric.arrays import Array, Number, as_array, count, frozen
-from numeric.errors import InputError
 from numeric.points import Points
 from numeric.separability import Separability, bound_from, decide, decide_briefly
-from numeric.sweeps import State, Sweeper, epoch_cost, steps
+from numeric.state import State
+from numeric.sweeps import Sweeper, epoch_cost, steps
+from outcomes.errors import InputError
 
 Progress = Callable[[int, int], None]  # is told the epochs run, and the budget
 

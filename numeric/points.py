@@ -24,7 +24,7 @@ from numeric.arrays import (
     largest,
     scaled,
 )
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 TINY = 1e-300  # more than underflow can take from a dot product
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from numeric.arrays import Array, fractions, frozen, integers, root
-from numeric.errors import InputError
 from numeric.hull import Mixture, nearest, row_below
 from numeric.points import Points
+from outcomes.errors import InputError
 
 _BRIEF_WIDTH = 250  # with more points and dimensions than this, even the float guess at a margin takes seconds
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import importlib.util
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from numeric.arrays import Array
 from numeric.points import Points
+from numeric.state import State
 from numeric.textbook import textbook
 
 Step = tuple[int, int, Sequence[Any] | Array]  # the epoch, the row, and the weights after the update
@@ -19,16 +19,6 @@ Step = tuple[int, int, Sequence[Any] | Array]  # the epoch, the row, and the wei
 _SHORT = 5_000  # an epoch's cost up to which lists beat arrays
 _SMALL = 2_000  # numbers: such an input waits for the compiler only in a run far beyond the default budget
 _LARGE = 100_000  # numbers: such an input repays the compiler at once
-
-
-@dataclass
-class State:
-    """A run in progress, between two epochs."""
-
-    weights: Array
-    mistakes: Array
-    epochs: int = 0
-    clean: bool = False  # the last epoch made no update
 
 
 def epoch_cost(points: Points) -> int:

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from novikoff.plots.look import CLASSES, INK, dress, new_figure
 from novikoff.plots.saving import save_plot
 from novikoff.testing import SeparableData, separable_data, updates_within_bound
-from proofs.testing.properties import exact_run
+from proofs.properties.laws import exact_run
 
 CHART = Path(__file__).parent.parent / "docs" / "images" / "bound.png"
 EXAMPLES = 1000

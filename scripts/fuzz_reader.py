@@ -15,8 +15,9 @@ from contextlib import suppress
 import atheris
 
 with atheris.instrument_imports(include=["symbolic"]):
-    from numeric.errors import InputError
-    from symbolic.reader import read, read_answer, read_variable, split_chain
+    from outcomes.errors import InputError
+    from symbolic.formula import read, read_answer
+    from symbolic.reader import read_variable, split_chain
     from tests.symbolic.notation import GIVENS, PIECES
 
 
@@ -34,10 +35,10 @@ def exercise(data: bytes) -> None:
         repr(formula)
         read_variable("x", formula)
     with suppress(InputError):
-        context = read("0", given).context
+        glossary = read("0", given).glossary
         for side in split_chain(text, given).sides:
             with suppress(InputError):
-                repr(read_answer(side, context, shape=("n", 1) if mode & 8 else None))
+                repr(read_answer(side, glossary, shape=("n", 1) if mode & 8 else None))
 
 
 if __name__ == "__main__":

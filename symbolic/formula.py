@@ -2,90 +2,96 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
 
-from symbolic import printing
-from symbolic.context import Context
-from symbolic.shapes import Shape
-from symbolic.tree import Derivative, Differential, Node
-from symbolic.walk import nodes
+import numpy as np
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from outcomes.errors import InputError
+from symbolic import reader
+from symbolic.calculus import work_out
+from symbolic.printing.written import Written
+from symbolic.reader import Given, Side, redeclared
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import Shape
+from symbolic.terms.tree import Derivative, Differential, Node
+from symbolic.terms.walk import nodes
+from symbolic.values import evaluate
 
 
 def _is_pending(node: Node) -> bool:
     return isinstance(node, Derivative) or (isinstance(node, Differential) and node.arg is not node.variable)
 
 
-@dataclass(frozen=True, repr=False)
-class Formula:
+class Formula(Written):
     """A formula with known shapes. Its plain, Unicode and LaTeX texts all read back, under its `given`.
 
-    >>> from symbolic.build import TWO, mul, symbol
+    >>> from symbolic.terms.build import TWO, mul, symbol
     >>> A, x = symbol("A", "n", "n"), symbol("x", "n")
-    >>> Formula(mul(TWO, A, x), Context({"A": A, "x": x}))
+    >>> Formula(mul(TWO, A, x), Glossary({"A": A, "x": x}))
     Formula('2 A x', given='A: n x n; x: n')
     """
 
-    node: Node
-    context: Context = field(default_factory=Context, compare=False)
-
-    def __str__(self) -> str:
-        return printing.plain(self.node, self.context)
-
-    def __repr__(self) -> str:
-        given = self.given
-        return f"Formula({str(self)!r}, given={given!r})" if given else f"Formula({str(self)!r})"
-
-    def _repr_latex_(self) -> str:
-        return rf"$\displaystyle {self.latex}$"
-
-    @property
-    def latex(self) -> str:
-        """The formula in LaTeX, which needs only amsmath and amssymb."""
-        return printing.latex(self.node, self.context)
-
-    @property
-    def unicode(self) -> str:
-        """The formula for a terminal."""
-        return printing.unicode(self.node, self.context)
-
-    @property
-    def shape(self) -> Shape:
-        """Rows and columns, each a letter or a number: a scalar is (1, 1) and a vector ("n", 1)."""
-        return self.node.shape
-
-    @property
-    def given(self) -> str:
-        """The declarations under which the formula's text reads back."""
-        return printing.given_text(self.context, self.node)
+    @staticmethod
+    def of(written: Written) -> Formula:
+        return written if isinstance(written, Formula) else Formula(written.node, written.glossary)
 
     def evaluate(self, values: Mapping[str, Any]) -> NDArray[np.float64]:
         """The value at arrays given by name. Vectors are flat, and sizes come from the arrays."""
-        from symbolic.values import evaluate
-
-        return evaluate(self.worked_out().node, values, known=self.context.symbols)
+        return evaluate(self.worked_out().node, values, known=self.glossary.symbols)
 
     def worked_out(self) -> Formula:
         """The formula with each derivative in it replaced by its value."""
         if not any(map(_is_pending, nodes(self.node))):
             return self
-        from symbolic.calculus import work_out
-
-        return Formula(work_out(self.node), self.context)
+        return Formula(work_out(self.node), self.glossary)
 
     def to_numpy(self, name: str = "f") -> str:
         """The source of a Python function that computes the formula with NumPy."""
         from symbolic.printing.numpy_source import source
 
-        return source(self.worked_out().node, self.context, name)
+        return source(self.worked_out().node, self.glossary, name)
 
     def to_sympy(self) -> Any:
         """The formula as a SymPy expression, in which vectors and matrices are MatrixSymbols."""
         from symbolic.sympy_bridge import to_sympy
 
-        return to_sympy(self)
+        return to_sympy(self.worked_out())
+
+
+def read(text: str | Side, given: str | Given | Glossary = "", *, variable: str | None = None) -> Formula:
+    """A question or a reference, as `symbolic.reader.read` reads it."""
+    return Formula.of(reader.read(text, given, variable=variable))
+
+
+def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = None) -> Formula:
+    """An answer, as `symbolic.reader.read_answer` reads it."""
+    return Formula.of(reader.read_answer(text, glossary, shape=shape))
+
+
+def as_formula(formula: object, given: str | Given | Glossary = "", variable: str | None = None) -> Formula:
+    """The argument as a Formula. `variable` names what is about to be differentiated by, as a hint for text.
+
+    >>> as_formula(as_formula("x^T A x"), given="A symmetric")
+    Formula('x^T A x', given='x: n; A: n x n symmetric')
+    """
+    if isinstance(formula, Written):
+        return Formula.of(redeclared(formula, given))
+    if isinstance(formula, str):
+        return read(formula, given, variable=variable)
+    sympy = sys.modules.get("sympy")  # whoever holds one of its expressions has imported it
+    if sympy is not None and isinstance(formula, sympy.Basic | sympy.MatrixBase):
+        from symbolic.sympy_bridge import from_sympy
+
+        return Formula.of(from_sympy(formula, given))
+    if isinstance(formula, Real | Decimal) and not isinstance(formula, bool):
+        if not isinstance(formula, Integral | Fraction) and not math.isfinite(formula):
+            raise InputError(f"{formula} is not a real number")
+        return read(str(formula), given)
+    raise InputError(f"a formula is text, a Formula, a SymPy expression or a number, not {type(formula).__name__}")

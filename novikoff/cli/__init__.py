@@ -61,7 +61,7 @@ class _Commands(click.Group):
         except ImportError as error:
             click.echo(f"error: {error}", err=True)
             sys.exit(BAD_INPUT)
-        from numeric.errors import InputError
+        from outcomes.errors import InputError
 
         try:
             # On Windows click would expand the * and ~ of a formula as a shell does for file names.

@@ -53,7 +53,7 @@ def command(answer: str | None, reference: str | None, file: str | None, given: 
         return check_file(file, given, layout=layout, hint=hint)
     if answer is None or (reference is None and "=" not in answer):
         raise click.UsageError("give an answer and a reference, a chain a = b = c, or --file FILE.")
-    from novikoff.checking import check, check_steps
+    from novikoff.verdicts import check, check_steps
 
     if reference is None:
         return check_steps(answer, given, layout=layout, hint=hint)

@@ -8,7 +8,7 @@ import click
 
 from novikoff.cli.common import ResultCommand
 from novikoff.cli.points import EPILOG, on_points
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 if TYPE_CHECKING:
     from novikoff.proving import Proof

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from novikoff.cli.common import ResultCommand, given_option, offset_option, wrt_option
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 if TYPE_CHECKING:
     from novikoff.results import Result
@@ -52,8 +52,8 @@ def command(target: str, kind: str | None, max_lines: int | None, patience: floa
     if kind == "gradient" and not options["formula"]:
         raise InputError("--as gradient needs the formula", hint='Add it, as in --formula "||Y c - b||^2" --wrt c.')
 
+    from novikoff.testing.checker import MAX_LINES, PATIENCE
     from novikoff.testing.process import Request, check_file
-    from proofs.testing.checker import MAX_LINES, PATIENCE
 
     return check_file(
         Request(path, name, kind, max_lines=max_lines or MAX_LINES, patience=patience or PATIENCE, **options)

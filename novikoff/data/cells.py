@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from fractions import Fraction
 
 from numeric.arrays import to_fraction
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 MISSING = frozenset({"", "na", "n/a", "nan", "-nan", "#n/a", "<na>", "null", "?"})
 

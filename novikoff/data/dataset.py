@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from novikoff.data.cells import MISSING, decimal_mark, is_number, number, signed
+from novikoff.data.columns import Layout, lay_out
 from novikoff.data.labels import signs
-from novikoff.data.layout import Layout, lay_out
 from novikoff.files import FilePath
 from novikoff.tables import Row, Table, parse_table, read_table
 from numeric.arrays import Array, to_fraction
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 _TYPED = re.compile(r"[(\[]?([^:()\[\]]+?)(?:[)\]]?\s*:|[)\]][ \t]*,?)\s*([^\s;,:()\[\]]+)[\s;,]*")
 _EXAMPLE = "Type points like '1,2:+ -1,-1:+ 1,-2:-'."

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from novikoff.data.cells import MISSING, is_number, number, signed
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 Class = Fraction | str
 

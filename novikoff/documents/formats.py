@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from novikoff.files import FilePath, check_writable, write_whole
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 if TYPE_CHECKING:
     from novikoff.documents.figures import Picture

@@ -7,10 +7,10 @@ from html import escape
 from importlib.resources import files
 from typing import assert_never
 
+from novikoff.documents.arrangement import PAGE, Step, columns, lay_out, rows_of, separator
 from novikoff.documents.figures import embedded
 from novikoff.documents.glyphs import draw
 from novikoff.documents.inline import harmless, opening, pieces, plain, spelled
-from novikoff.documents.layout import PAGE, Step, columns, lay_out, rows_of, separator
 from novikoff.documents.maths.breaking import break_lines
 from novikoff.documents.model import (
     MARKS,

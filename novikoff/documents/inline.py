@@ -6,17 +6,17 @@ import re
 from typing import TYPE_CHECKING
 
 from novikoff.documents.model import Code, Inline, Math, Paragraph, Strong, Text
-from symbolic.sentence import Sentence
+from symbolic.printing.sentence import Sentence
 
 if TYPE_CHECKING:
-    from symbolic.formula import Formula
+    from symbolic.printing.written import Written
 
 # Control characters, line separators, the marks that reorder text, and halves of surrogate pairs.
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SIZES = re.compile(r"(\b(?:[a-zA-Z]|[0-9]+) x (?:[a-zA-Z]|[0-9]+)(?= matrix)|(?<=of length )[b-zA-Z]\b)")
 
 
-def math(formula: Formula) -> Math:
+def math(formula: Written) -> Math:
     """A formula, in the spelling of its own printers."""
     return Math(formula.latex, formula.unicode, str(formula))
 

@@ -6,10 +6,10 @@ import re
 import unicodedata
 from typing import assert_never
 
+from novikoff.documents.arrangement import PAGE, SMALL, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.console import respell
 from novikoff.documents.figures import Place
 from novikoff.documents.inline import harmless, opening, pieces
-from novikoff.documents.layout import PAGE, SMALL, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.maths.symbols import SUBSCRIPTS, SUPERSCRIPTS, SYMBOLS
 from novikoff.documents.model import (
     Block,

@@ -6,9 +6,9 @@ import re
 from typing import assert_never
 from urllib.parse import quote
 
+from novikoff.documents.arrangement import Step, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.figures import Place, embedded
 from novikoff.documents.inline import harmless, opening, pieces, plain
-from novikoff.documents.layout import Step, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.model import (
     Block,
     Bullets,

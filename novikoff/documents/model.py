@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from numeric.status import Status
+from outcomes.status import Status
 
 if TYPE_CHECKING:
     import matplotlib.figure

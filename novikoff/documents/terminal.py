@@ -27,7 +27,7 @@ from novikoff.documents.model import (
     Text,
     is_numeric,
 )
-from numeric.status import Status
+from outcomes.status import Status
 
 WIDTH = 100  # wherever the output is not a terminal, so that it is the same on every machine
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Literal, assert_never
 
+from novikoff.documents.arrangement import GAP, SMALL, columns, lay_out, mark, rows_of, separator
 from novikoff.documents.figures import picture
 from novikoff.documents.inline import harmless, opening, pieces, plain
-from novikoff.documents.layout import GAP, SMALL, columns, lay_out, mark, rows_of, separator
 from novikoff.documents.maths.typst import string, to_typst_math
 from novikoff.documents.model import (
     Block,
@@ -25,7 +25,7 @@ from novikoff.documents.model import (
     Table,
     Text,
 )
-from numeric.status import Status
+from outcomes.status import Status
 
 Output = Literal["pdf", "svg", "png"]
 

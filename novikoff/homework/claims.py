@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from novikoff.homework.prose import Setting
-from symbolic import build, tree
-from symbolic.checking.verdict import Verdict
-from symbolic.evidence import pending
+from proofs.answers.verdict import Verdict
+from symbolic.calculus.finite_differences import pending
 from symbolic.formula import Formula
 from symbolic.reader import Side
-from symbolic.tree import Node, Symbol
-from symbolic.walk import nodes, symbols
+from symbolic.terms import build, tree
+from symbolic.terms.tree import Node, Symbol
+from symbolic.terms.walk import nodes, symbols
 
 SOLVED = "an equation that is being solved or assumed, and not an identity"
 MAYBE_SOLVED = "not an identity, and it seems to be solved or assumed"
@@ -98,7 +98,7 @@ def is_linear_equation(link: Link, verdict: Verdict) -> bool:
     if not all(isinstance(node, tree.Number | Symbol | tree.Add | tree.Mul | tree.Div) for node in nodes(*sides)):
         return False
     (name,) = symbols(*sides)
-    gap = Formula(build.sub(*sides), link.right.context)
+    gap = Formula(build.sub(*sides), link.right.glossary)
     values = [
         gap.evaluate({name.name: np.full([1] * sum(dim != 1 for dim in name.shape), np.pi * k)}) for k in (1, 2, 3, 4)
     ]
@@ -109,7 +109,7 @@ def is_linear_equation(link: Link, verdict: Verdict) -> bool:
 def unknown_function(side: Side, formula: Formula) -> str | None:
     """A letter such as the f of `f(x + y)`, which nothing declares and which was read as a factor."""
     spelling = " ".join(token.text for token in side.tokens)
-    guessed = {name.split("_")[0] for name in formula.context.inferred}
+    guessed = {name.split("_")[0] for name in formula.glossary.inferred}
     return next((found[1] for found in _FUNCTION.finditer(spelling) if found[1] in guessed), None)
 
 
@@ -127,7 +127,7 @@ def why_no_claim(link: Link) -> str | None:
     new = sorted(on_right - names_in(link.left, *link.earlier))
     if (
         new
-        and (unknown := [name for name in new if name in link.right.context.inferred])
+        and (unknown := [name for name in new if name in link.right.glossary.inferred])
         and (differentiates or not first)
     ):
         return f"{unknown[0]} is not declared or defined, and the left side does not have it"

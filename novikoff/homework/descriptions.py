@@ -10,11 +10,11 @@ from novikoff.homework.claims import names_in
 from novikoff.homework.memory import Memory
 from novikoff.homework.premises import Assumption, Premises, Restriction
 from novikoff.homework.statements import Statement
-from numeric.errors import InputError
-from symbolic.checking.chain import read_sides
-from symbolic.formula import Formula
-from symbolic.reader import Side, read
-from symbolic.reader.declarations import PROPERTIES, SQUARE
+from outcomes.errors import InputError
+from proofs.answers.chain import read_sides
+from symbolic.formula import Formula, read
+from symbolic.reader import Side
+from symbolic.reader.grammar.declarations import PROPERTIES, SQUARE
 
 _REMARK = re.compile(r"\b(?:since|as|because)[\s${}]+([A-Z])(?:[\s${}]|\\text)+(?:is )?symmetric")
 _CONDITION = re.compile(r"(?:\\\w+\s*\{\s*)?(?:if|when)\b")

@@ -16,20 +16,20 @@ from novikoff.homework.passages import Passage
 from novikoff.homework.premises import Premises
 from novikoff.homework.prose import Setting
 from novikoff.homework.statements import ARROWS, ORDERS, Statement, in_order, statements_in
-from numeric.errors import InputError
-from symbolic.checking.chain import Reading, definition_in, judge_step, read_sides
-from symbolic.checking.equality import ill_shaped
-from symbolic.checking.verdict import Verdict
-from symbolic.compare import compare
-from symbolic.formula import Formula
+from outcomes.errors import InputError
+from proofs.answers.chain import Reading, definition_in, judge_step, read_sides
+from proofs.answers.equality import ill_shaped
+from proofs.answers.verdict import Verdict
+from symbolic.formula import Formula, read
 from symbolic.index import Prover
-from symbolic.reader import Given, IllShaped, Side, read
-from symbolic.reader.declarations import parse_given
-from symbolic.reader.given import context_vocabulary
-from symbolic.reader.parser import parse
-from symbolic.shapes import SCALAR
-from symbolic.tree import Argmin
-from symbolic.walk import symbols
+from symbolic.reader import Given, IllShaped, Side
+from symbolic.reader.grammar.declarations import parse_given
+from symbolic.reader.grammar.given import glossary_vocabulary
+from symbolic.reader.grammar.parser import parse
+from symbolic.refutation import compare
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.shapes import SCALAR
+from symbolic.terms.walk import symbols
 
 Outcome = Literal["proved", "tested", "wrong", "undecided", "skipped"]
 
@@ -55,7 +55,9 @@ class Finding:
 
 def _squared(first: Reading, known: Given) -> Given | None:
     """The declarations with every inferred size made the same, as `det(A B) = det(A) det(B)` means them."""
-    guessed = [s for s in symbols(first.node) if s.name in first.context.inferred] if isinstance(first, Formula) else []
+    guessed = (
+        [s for s in symbols(first.node) if s.name in first.glossary.inferred] if isinstance(first, Formula) else []
+    )
     letters = [dim for symbol in guessed for dim in symbol.shape if dim != 1]
     if len(set(letters)) < 2:
         return None
@@ -251,9 +253,9 @@ class Marker:
         names = (symbol.name for symbol in symbols(formula.node))
         return next((name for name in names if name in self.memory.opaque), None)
 
-    def is_declared(self, sides: Sequence[Side], known: Given, context: Formula | None = None) -> bool:
+    def is_declared(self, sides: Sequence[Side], known: Given, glossary: Formula | None = None) -> bool:
         """Whether every name in the sides has a shape that was declared, or that a readable side fixed."""
-        vocabulary = known.vocabulary | context_vocabulary(context.context) if context else known.vocabulary
+        vocabulary = known.vocabulary | glossary_vocabulary(glossary.glossary) if glossary else known.vocabulary
         names = [name for side in sides for name in parse(list(side.tokens), side.place, vocabulary).names]
         allowed = {*vocabulary.names, *known.sizes, "I", "e", "pi", "i", "j", "sigma"}
         return all({name.full, name.stem, name.stem.upper()} & allowed for name in names)
@@ -325,7 +327,7 @@ class Marker:
 
     def judge(self, link: claims.Link, statement: Statement, before: Side, side: Side, prover: Prover) -> Verdict | str:
         left, right = link.left, link.right
-        if isinstance(left.node, Argmin) or isinstance(right.node, Argmin):
+        if isinstance(left.node, Optimiser) or isinstance(right.node, Optimiser):
             return judge_step(left, right, prover, self.any_layout)
         excuse = claims.why_no_claim(link)
         if excuse in (None, claims.MAYBE_SOLVED) or compare(left.node, right.node, prover):

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from numeric.errors import InputError
+from outcomes.errors import InputError
 from symbolic.reader import Given, Side, read_macros
-from symbolic.reader.declarations import SQUARE, parse_given
-from symbolic.reader.given import Declared, Defined, size_letters
-from symbolic.reader.macros import expand
-from symbolic.reader.syntax import Name, Syntax
-from symbolic.reader.tokens import tokenize
+from symbolic.reader.grammar.declarations import SQUARE, parse_given
+from symbolic.reader.grammar.given import Declared, Defined, size_letters
+from symbolic.reader.grammar.syntax import Name, Syntax
+from symbolic.reader.lexing.macros import expand
+from symbolic.reader.lexing.tokens import tokenize
 
 Entries = dict[str, tuple[Declared | None, Defined | None]]
 

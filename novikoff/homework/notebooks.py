@@ -9,7 +9,7 @@ from bisect import bisect_left
 from typing import Any
 
 from novikoff.homework.passages import Passage, in_markdown
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 
 class _Placed(str):

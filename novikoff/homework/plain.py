@@ -22,7 +22,7 @@ _BETWEEN = re.compile(r"[\s,;:.]*")
 
 
 def _is_prose(word: str, following: str) -> bool:
-    from symbolic.reader.tables import FUNCTION_NAMES, GREEK
+    from symbolic.reader.lexing.tables import FUNCTION_NAMES, GREEK
 
     if word in GREEK or word.lower() in FUNCTION_NAMES or word in ("sum", "prod", "ones", "zeros", "pi"):
         return False

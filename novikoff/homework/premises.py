@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 
 from novikoff.homework.claims import Link, names_in
-from numeric.errors import InputError
-from symbolic import build, tree
-from symbolic.checking.chain import judge_step
-from symbolic.checking.verdict import Verdict
-from symbolic.compare import Side as Compared
-from symbolic.compare import compare
-from symbolic.context import Context
-from symbolic.evidence import pending
-from symbolic.formula import Formula
-from symbolic.functions import FUNCTIONS
+from outcomes.errors import InputError
+from proofs.answers.chain import judge_step
+from proofs.answers.verdict import Verdict
+from symbolic.calculus.finite_differences import pending
+from symbolic.formula import Formula, read_answer
 from symbolic.index import Prover
-from symbolic.reader import Side, read_answer
-from symbolic.shapes import SCALAR, ShapeError
-from symbolic.tree import Node, Symbol
-from symbolic.walk import free_indices, nodes, substitute, symbols
+from symbolic.reader import Side
+from symbolic.refutation import Side as Compared
+from symbolic.refutation import compare
+from symbolic.terms import build, tree
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import SCALAR, ShapeError
+from symbolic.terms.tree import Node, Symbol
+from symbolic.terms.walk import free_indices, nodes, substitute, symbols
 
 KEPT = 8  # of the latest assumptions, and of the latest restrictions
 
@@ -142,7 +142,7 @@ class Premises:
             known.guard for known in bearing if known.guard and known.guard.free <= left.node.free | right.node.free
         ]
         if len(guards) == len(bearing):
-            within = [Formula(build.mul(*guards, side.node), right.context) for side in (left, right)]
+            within = [Formula(build.mul(*guards, side.node), right.glossary) for side in (left, right)]
             there = judge_step(within[0], within[1], prover, False)
             if there.status == "wrong":
                 kept = ("message", "mistake", "remarks", "answer", "reference", "solution", "correction")
@@ -176,11 +176,11 @@ def _has_kink(node: Node) -> bool:
     return isinstance(node, tree.Extreme | tree.Indicator)
 
 
-def _consequences(assumption: Assumption, context: Context) -> Iterator[dict[Node, Node]]:
+def _consequences(assumption: Assumption, glossary: Glossary) -> Iterator[dict[Node, Node]]:
     """Replacements that change no value where the assumption holds."""
     try:
-        first = read_answer(assumption.left, context)
-        left, right = first.node, read_answer(assumption.right, first.context, shape=first.shape).node
+        first = read_answer(assumption.left, glossary)
+        left, right = first.node, read_answer(assumption.right, first.glossary, shape=first.shape).node
     except InputError:
         return
     names = symbols(left, right)
@@ -226,7 +226,7 @@ def _leaned_on(left: Formula, right: Formula, assumptions: Sequence[Assumption],
     used: Assumption | None = None
     for assumption in reversed(assumptions):
         applied = False
-        for changes in _consequences(assumption, right.context):
+        for changes in _consequences(assumption, right.glossary):
             try:
                 changed = _replaced(sides[0], changes), _replaced(sides[1], changes)
                 if changed != sides and not applied:

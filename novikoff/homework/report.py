@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from novikoff.checking import example
 from novikoff.documents.console import can_encode, respell
 from novikoff.documents.inline import harmless, pieces, plain, spelled, text
 from novikoff.documents.model import Bullets, Code, Document, Inline, Math, Paragraph
@@ -18,10 +17,11 @@ from novikoff.homework.marking import Finding, Marker
 from novikoff.homework.notebooks import in_notebook
 from novikoff.homework.passages import Passage, in_latex, in_markdown, in_plain_text
 from novikoff.results import Result
-from numeric.errors import InputError
-from numeric.status import Status, holds, weakest
-from symbolic.checking.equality import accepts_transpose
-from symbolic.checking.verdict import Verdict
+from novikoff.verdicts import example
+from outcomes.errors import InputError
+from outcomes.status import Status, holds, weakest
+from proofs.answers.equality import accepts_transpose
+from proofs.answers.verdict import Verdict
 from symbolic.reader import read_given
 
 MAX_CHARACTERS = 2_000_000  # of a text file; a notebook may be larger for its pictures

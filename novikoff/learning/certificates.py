@@ -12,7 +12,7 @@ from novikoff.documents.model import Block, Document, Equations, Math, Paragraph
 from novikoff.learning import wording
 from novikoff.learning.shown import OnPoints
 from numeric.arrays import Array
-from numeric.status import Status
+from outcomes.status import Status
 
 if TYPE_CHECKING:
     import matplotlib.figure

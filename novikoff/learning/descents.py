@@ -15,7 +15,7 @@ from novikoff.documents.model import Block, Document, Equations, Figure, Line, M
 from novikoff.learning import wording
 from novikoff.learning.shown import Plotted
 from novikoff.learning.wording import counted, number
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -118,7 +118,7 @@ def _derived(
 ) -> tuple[Formula, Callable[[Any], Any], Callable[[Any], Any]]:
     """The gradient's formula, and the gradient and the loss as functions of the variable."""
     from novikoff.derivations import derive
-    from symbolic.tree import Symbol
+    from symbolic.terms.tree import Symbol
 
     derivation = derive(text, wrt=wrt, given=given)
     formula, variable = derivation.formula, derivation.wrt.node

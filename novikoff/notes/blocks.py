@@ -15,8 +15,8 @@ from typing import get_args
 import click
 
 from novikoff.results import Result
-from numeric.errors import InputError
-from numeric.status import Status
+from outcomes.errors import InputError
+from outcomes.status import Status
 
 CLAIMS = ("derive", "minimize", "check", "prove")  # these fail unless they hold
 FACTS = ("perceptron", "separable", "lstsq")  # these report on data, and "not separable" is as good a report as any

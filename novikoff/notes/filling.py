@@ -14,7 +14,7 @@ from novikoff.documents.terminal import to_text
 from novikoff.files import FilePath, check_writable, read_text, write_whole
 from novikoff.notes import latex, markdown
 from novikoff.notes.blocks import command_lines, run
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 _LANGUAGES = {".md": "Markdown", ".markdown": "Markdown", ".qmd": "Markdown", ".tex": "LaTeX"}
 

@@ -10,14 +10,14 @@ from contextlib import suppress
 from typing import Any
 
 import novikoff as nk
+from novikoff.documents.arrangement import PAGE
 from novikoff.documents.html import to_html_fragment
 from novikoff.documents.inline import math, text
 from novikoff.documents.latex import to_latex_fragment
-from novikoff.documents.layout import PAGE
 from novikoff.documents.markdown import to_markdown
 from novikoff.documents.model import Bullets, Document, Inline, Paragraph, Strong
 from novikoff.documents.typeset import typeset
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 Fields = Mapping[str, str]
 Reply = dict[str, Any]
@@ -46,11 +46,11 @@ def _html(document: Document, fields: Fields) -> str:
 
 
 def _read(fields: Fields) -> Reply:
-    from symbolic.inputs import as_formula
+    from symbolic.formula import as_formula
     from symbolic.printing.readings import readings
 
     formula = as_formula(fields["formula"], fields["given"], fields["wrt"].strip() or None)
-    sentences = [*readings(formula.context, formula.node), *formula.context.notes]
+    sentences = [*readings(formula.glossary, formula.node), *formula.glossary.notes]
     names: list[Inline] = [piece for sentence in sentences for piece in [*text(sentence), "; "]]
     blocks = [Paragraph([Strong("Read as "), math(formula)]), Paragraph(names[:-1])]
     return {"html": _html(Document("", blocks), fields)}

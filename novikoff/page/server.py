@@ -18,7 +18,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 from novikoff.documents.html import stylesheet
 from novikoff.page import jobs
 from novikoff.page.workers import Crashed, TooSlow, Unwanted, Workers
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST = 100_000  # bytes

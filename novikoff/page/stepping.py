@@ -10,7 +10,7 @@ from novikoff.data import Dataset, parse_data
 from novikoff.documents.model import Document, Paragraph
 from novikoff.learning import Run, wording
 from numeric.arrays import Array, Number
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 MAX_POINTS = 200
 MAX_UPDATES = 300  # that can be stepped through; the run itself goes on to its end

@@ -11,8 +11,8 @@ from matplotlib.patches import Polygon
 
 from novikoff.plots import look
 from numeric.arrays import Array, largest, to_float
-from numeric.errors import InputError
 from numeric.points import Points
+from outcomes.errors import InputError
 
 _DRAWN = 3000  # points; of more, an even sample is drawn
 _NUMBERED = 12  # points up to which each has its number beside it

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 from novikoff.documents.figures import Picture, picture
 from novikoff.documents.model import Figure
 from novikoff.files import FilePath, check_writable, write_whole
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -11,10 +11,10 @@ from novikoff.documents.model import Block, Equations, Figure, Math, Paragraph, 
 from novikoff.learning import Separability
 from novikoff.learning.wording import counted, equation, kind, number
 from numeric.arrays import root, to_float
-from proofs.kernel.terms import substitute
+from proofs.library.calculus.terms import substitute
 from proofs.library.perceptron import ALIGNED, AUGMENTATION, SHORT
-from proofs.printing import sides
-from proofs.squeeze import Squeeze, Stage
+from proofs.library.printing import sides
+from proofs.library.squeeze import Squeeze, Stage
 
 if TYPE_CHECKING:
     import matplotlib.figure

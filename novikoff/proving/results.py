@@ -12,13 +12,13 @@ from novikoff.learning.progress import progress_bar
 from novikoff.learning.shown import OnPoints
 from novikoff.proving import at_work, textbook
 from novikoff.results import Result
-from numeric.errors import InputError
-from numeric.status import Status
-from proofs.checking import Checked, check
-from proofs.kernel.terms import Term
+from outcomes.errors import InputError
+from outcomes.status import Status
 from proofs.library import THEOREMS
-from proofs.printing import latex
-from proofs.squeeze import Squeeze, squeeze
+from proofs.library.calculus.terms import Term
+from proofs.library.printing import latex
+from proofs.library.replay import Checked, check
+from proofs.library.squeeze import Squeeze, squeeze
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -10,12 +10,12 @@ import numpy as np
 import sympy
 
 from novikoff.documents.model import Block, Equations, Inline, Line, Math, Paragraph, Strong
-from proofs.checking import Checked
-from proofs.evaluation import evaluate, key
-from proofs.instances import instance
-from proofs.kernel.terms import Symbol, Term, make
-from proofs.printing import RELATIONS, declarations, latex, sides, sort_latex, unknowns
-from proofs.script import Cite, Display, Prose, Step, cited
+from proofs.library.calculus.terms import Symbol, Term, make
+from proofs.library.evaluation import evaluate, key
+from proofs.library.instances import instance
+from proofs.library.printing import RELATIONS, declarations, latex, sides, sort_latex, unknowns
+from proofs.library.replay import Checked
+from proofs.library.script import Cite, Display, Prose, Step, cited
 
 
 def statement(checked: Checked) -> list[Block]:

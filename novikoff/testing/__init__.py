@@ -10,8 +10,7 @@ from novikoff.testing.checks import (
     check_least_squares,
     check_perceptron,
 )
-from proofs.testing.planted import InseparableData, SeparableData
-from proofs.testing.properties import (
+from proofs.properties.laws import (
     batch_steps_within_bound,
     inseparable_never_converges,
     offset_equals_augmentation,
@@ -21,7 +20,8 @@ from proofs.testing.properties import (
     theta_is_sum_of_mistakes,
     updates_within_bound,
 )
-from proofs.testing.strategies import inseparable_data, linear_systems, separable_data
+from proofs.properties.planted import InseparableData, SeparableData
+from proofs.properties.strategies import inseparable_data, linear_systems, separable_data
 
 __all__ = [
     "InseparableData",

@@ -8,12 +8,12 @@ from typing import Any
 
 from novikoff.documents.model import Block, Document, Heading, Listing, Paragraph, Strong
 from novikoff.results import Result
-from numeric.errors import InputError
-from proofs.testing import checker
-from proofs.testing.checker import MAX_LINES, PATIENCE, check
-from proofs.testing.least_squares_task import LeastSquaresTask
-from proofs.testing.perceptron_task import PerceptronTask
-from proofs.testing.task import Task
+from novikoff.testing import checker
+from novikoff.testing.checker import MAX_LINES, PATIENCE, check
+from novikoff.testing.least_squares_task import LeastSquaresTask
+from novikoff.testing.perceptron_task import PerceptronTask
+from novikoff.testing.task import Task
+from outcomes.errors import InputError
 
 Function = Callable[..., Any]
 Learner = object  # a function, or a class or a model with `fit`
@@ -126,7 +126,7 @@ def check_gradient(
 def gradient_task(fn: Function, formula: Any, wrt: Any, given: str) -> Task:
     """The task of matching the formula's derived gradient."""
     from novikoff.derivations import derive, parse
-    from proofs.testing.gradient_task import GradientTask, first_symbol
+    from novikoff.testing.gradient_task import GradientTask, first_symbol
 
     if wrt is None:
         wrt = first_symbol(fn, parse(formula, given))

@@ -19,13 +19,13 @@ from types import ModuleType
 from typing import Any
 
 from novikoff.files import read_text, write_whole
+from novikoff.testing.checker import check, described
 from novikoff.testing.checks import Report, gradient_task
-from numeric.errors import InputError
-from proofs.testing.checker import check, described
-from proofs.testing.guard import Limits, guarded, isolated
-from proofs.testing.least_squares_task import LeastSquaresTask
-from proofs.testing.perceptron_task import PerceptronTask
-from proofs.testing.task import Task
+from novikoff.testing.guard import Limits, guarded, isolated
+from novikoff.testing.least_squares_task import LeastSquaresTask
+from novikoff.testing.perceptron_task import PerceptronTask
+from novikoff.testing.task import Task
+from outcomes.errors import InputError
 
 _LOADING = 10  # times the lines of one call, for the code at the top of a file
 _MAIN_HINT = 'Put code that should not run on import under `if __name__ == "__main__":`.'

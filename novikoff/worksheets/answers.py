@@ -18,7 +18,7 @@ from novikoff.tables import Row, Table, parse_table, read_table
 from novikoff.worksheets.question import Question
 from novikoff.worksheets.sheet import column_key
 from novikoff.worksheets.syntax import unfenced
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 _TITLE_ROWS = 50  # within which the header stands
 _AFTER_ID = re.compile(r"[:)]|\.(?:\s|$)|\s+[-–—(\[]")

@@ -14,10 +14,10 @@ from novikoff.documents.model import Block, Math, Paragraph, Table, Text, prose
 from novikoff.learning import wording
 from novikoff.worksheets.numbers import Entry, read_equation, read_numbers
 from novikoff.worksheets.question import Outcome, Task
-from numeric.errors import InputError
 from numeric.perceptron import perceptron
 from numeric.separability import separability
-from numeric.status import Status
+from outcomes.errors import InputError
+from outcomes.status import Status
 from symbolic.values.exact import is_exact, sign
 
 _NO = re.compile(

@@ -9,29 +9,31 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import get_args
 
-from novikoff.checking import Chain, Verdict
 from novikoff.documents.inline import math, pieces, text
 from novikoff.documents.model import Block, Bullets, Paragraph, Text
+from novikoff.verdicts import Chain, Verdict
 from novikoff.worksheets.question import Outcome, Task
-from numeric.errors import InputError
-from numeric.status import weakest
-from symbolic import build, printing, walk
-from symbolic.algebra.shorten import Shortener
-from symbolic.algebra.tidy import Tidy
-from symbolic.checking import verdict
-from symbolic.checking.chain import MAX_STEPS, judge_step
-from symbolic.checking.diagnosis import Mistake
-from symbolic.checking.minimiser import Objective
-from symbolic.checking.probe import Probe
-from symbolic.checking.reference import Reference
-from symbolic.compare import compare
-from symbolic.evidence import pending
-from symbolic.formula import Formula
+from outcomes.errors import InputError
+from outcomes.status import weakest
+from proofs.answers import verdict
+from proofs.answers.chain import MAX_STEPS, judge_step
+from proofs.answers.diagnosis import Mistake
+from proofs.answers.minimiser import Objective
+from proofs.answers.probe import Probe
+from proofs.answers.reference import Reference
+from symbolic import printing
+from symbolic.calculus.finite_differences import pending
+from symbolic.formula import Formula, read_answer
 from symbolic.index import Prover
-from symbolic.reader import IllShaped, Side, read_answer, read_macros, split_chain
-from symbolic.sentence import say
-from symbolic.shapes import Shape
-from symbolic.tree import Argmin, Derivative, Node, Symbol
+from symbolic.printing.sentence import say
+from symbolic.reader import IllShaped, Side, read_macros, split_chain
+from symbolic.refutation import compare
+from symbolic.simplify.shorten import Shortener
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build, walk
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.shapes import Shape
+from symbolic.terms.tree import Derivative, Node, Symbol
 
 _SMALL = 50  # a fixed size, up to which values can surely be computed
 _LABEL = 16  # tokens, up to which a first side that cannot be read is taken for a name
@@ -44,16 +46,16 @@ class FormulaTask(Task):
 
     def __init__(self, reference: str, given: str) -> None:
         self.reference = Reference.read(reference, given)
-        self.formula, self.context = self.reference.formula, self.reference.context
-        self.is_argmin = isinstance(self.formula.node, Argmin)
-        self.readings = printing.readings(self.context, self.formula.node)
+        self.formula, self.glossary = self.reference.formula, self.reference.glossary
+        self.is_argmin = isinstance(self.formula.node, Optimiser)
+        self.readings = printing.readings(self.glossary, self.formula.node)
         self.worked = self._work_out()
 
     def _work_out(self) -> Formula | None:
         """The reference's own answer, which has to pass. A minimiser may have no closed form."""
         if self.is_argmin:
             node = Objective(self.formula).solution
-            return Formula(node, self.context) if node else None
+            return Formula(node, self.glossary) if node else None
         worked = self.formula.worked_out()
         if not (found := self.reference.judge(worked)):
             raise InputError(f"no answer could be marked against this reference. {found.message}")
@@ -62,7 +64,7 @@ class FormulaTask(Task):
             raise InputError("no answer could be marked against this reference. Does it exist anywhere?")
         if worked == self.formula:  # no derivative was worked out, so nothing has simplified it yet
             tidy = Tidy(properties=True)
-            short = Formula(Shortener(tidy, build.ZERO)(tidy(worked.node)), self.context)
+            short = Formula(Shortener(tidy, build.ZERO)(tidy(worked.node)), self.glossary)
             return short if self.reference.judge(short) else worked
         return worked
 
@@ -91,26 +93,26 @@ class FormulaTask(Task):
         return Outcome(found.status, str(message), found.mistake, reading, shown, text(message), hint, blocks)
 
     def _refuse_redefinition(self, answer: str) -> None:
-        """Names are fixed by the context. Macros are expanded before names are looked up, so they are checked here."""
+        """Names are fixed by the glossary. Macros are expanded before names are looked up, so they are checked here."""
         for command in read_macros(answer) if "\\" in answer else ():
-            if command in self.context.macros or (len(command) > 2 and command[1:] in self._names):
+            if command in self.glossary.macros or (len(command) > 2 and command[1:] in self._names):
                 raise InputError(f"an answer cannot redefine {command}, which the question uses")
 
     @property
     def _names(self) -> set[str]:
-        return {name.partition("_")[0] for name in (*self.context.symbols, *self.context.definitions)}
+        return {name.partition("_")[0] for name in (*self.glossary.symbols, *self.glossary.definitions)}
 
     def leaders(self, readings: Sequence[str]) -> dict[str, str]:
         """Floats sort the readings into heaps, so that each needs one proof and not one for every other reading."""
         by_shape: dict[Shape, dict[str, Node]] = defaultdict(dict)
         for reading in readings:
             with suppress(InputError):
-                node = read_answer(reading, self.context).node
+                node = read_answer(reading, self.glossary).node
                 if _is_plain(node):
                     by_shape[node.shape][reading] = node
         found = {}
         for nodes in by_shape.values():
-            probe = Probe.round(next(iter(nodes.values())), *self.context.symbols.values()) if len(nodes) > 1 else None
+            probe = Probe.round(next(iter(nodes.values())), *self.glossary.symbols.values()) if len(nodes) > 1 else None
             heaps: dict[str, str] = {}
             for reading, node in nodes.items() if probe else ():
                 assert probe
@@ -121,7 +123,7 @@ class FormulaTask(Task):
 
 
 def _is_plain(node: Node) -> bool:
-    return not node.contains(Argmin, Derivative)
+    return not node.contains(Optimiser, Derivative)
 
 
 class MinimiserTask(FormulaTask):
@@ -153,7 +155,7 @@ class ChainTask(FormulaTask):
         return [*super().statement(), Paragraph(how)]
 
     def solution(self) -> Text:
-        if not (pending(self.formula.node) or isinstance(self.formula.node, Argmin)):
+        if not (pending(self.formula.node) or isinstance(self.formula.node, Optimiser)):
             return ["any chain of formulas that equal ", math(self.formula)]
         return ["a chain that ends at ", *pieces(super().solution())]
 
@@ -176,7 +178,7 @@ class ChainTask(FormulaTask):
 
     def _read(self, answer: str) -> tuple[list[Formula | IllShaped], tuple[str, ...]]:
         """The sides that follow the reference, under the question's own names, and notes on how they were read."""
-        split = split_chain(answer, self.context)
+        split = split_chain(answer, self.glossary)
         sides, notes = list(split.sides), split.notes
         for k, side in enumerate(sides):
             if side.relation != "=" and (k or side.relation):
@@ -189,7 +191,7 @@ class ChainTask(FormulaTask):
         found: list[Formula | IllShaped] = []
         for side in sides:
             try:
-                found.append(read_answer(side, self.context, shape=self.formula.shape))
+                found.append(read_answer(side, self.glossary, shape=self.formula.shape))
             except IllShaped as error:
                 found.append(error)
         return found, notes
@@ -197,13 +199,13 @@ class ChainTask(FormulaTask):
     def _is_start(self, side: Side) -> bool:
         r"""Whether a first side is the reference, or only a name for it such as `\nabla f`."""
         try:
-            node = read_answer(side, self.context).node
+            node = read_answer(side, self.glossary).node
         except InputError as error:
             return not isinstance(error, IllShaped) and len(side.tokens) <= _LABEL
         asked = self.formula.node
-        if node is asked or (isinstance(asked, Argmin) and node is asked.variable):
+        if node is asked or (isinstance(asked, Optimiser) and node is asked.variable):
             return True
-        is_new = any(symbol.name not in self.context.symbols for symbol in walk.symbols(node))
+        is_new = any(symbol.name not in self.glossary.symbols for symbol in walk.symbols(node))
         return is_new and isinstance(node, Symbol | Derivative)
 
     def _conclusion(self, steps: list[verdict.Verdict], sides: list[Formula | IllShaped]) -> verdict.Verdict:

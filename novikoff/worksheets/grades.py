@@ -21,7 +21,7 @@ from novikoff.worksheets.marks import Mark, Review, Student
 from novikoff.worksheets.question import unreadable
 from novikoff.worksheets.sheet import Worksheet, read_worksheet
 from numeric.arrays import count
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 
 def grade(

@@ -7,9 +7,10 @@ from typing import Any
 
 from novikoff.data.cells import signed
 from numeric.arrays import to_fraction
-from numeric.errors import InputError
-from symbolic import build, tree, walk
-from symbolic.reader import read, read_answer, split_chain
+from outcomes.errors import InputError
+from symbolic.formula import read, read_answer
+from symbolic.reader import split_chain
+from symbolic.terms import build, tree, walk
 from symbolic.values import evaluate
 from symbolic.values.exact import Exact, is_missing, sign
 
@@ -104,11 +105,11 @@ def read_equation(answer: str, dimension: int) -> list[Entry] | None:
         return None
     numbered = dimension > 2 or re.search(r"x(_|[\d₀-₉])", text)
     names = [f"x_{j}" for j in range(1, dimension + 1)] if numbered else ["x", "y"][:dimension]
-    context = read("0", "; ".join(f"{name}: scalar" for name in names)).context
-    sides = split_chain(text, context).sides
+    glossary = read("0", "; ".join(f"{name}: scalar" for name in names)).glossary
+    sides = split_chain(text, glossary).sides
     if [side.relation for side in sides] != ["", "="]:
         raise InputError("a boundary is one equation, or the numbers of theta")
-    left, right = (read_answer(side, context).node for side in sides)
+    left, right = (read_answer(side, glossary).node for side in sides)
     if not (left.is_scalar and right.is_scalar and _is_affine(left) and _is_affine(right)):
         raise InputError("this is not a linear equation, multiplied out")
     excess = build.sub(left, right)

@@ -13,8 +13,8 @@ import numpy as np
 
 from novikoff.documents.model import Block, Code, Listing, Paragraph, Text
 from novikoff.worksheets.prompts import typeset
-from numeric.errors import InputError
-from numeric.status import Status
+from outcomes.errors import InputError
+from outcomes.status import Status
 
 MAX_ANSWER = 10_000  # characters
 

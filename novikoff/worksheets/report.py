@@ -12,7 +12,7 @@ from novikoff.learning.wording import counted
 from novikoff.worksheets.marks import Mark, Student
 from novikoff.worksheets.question import Question, quoted
 from novikoff.worksheets.sheet import Worksheet, worth
-from numeric.status import Status
+from outcomes.status import Status
 
 _COMMONEST = 8  # mistakes that open the report
 _EXPLAINED = 8  # groups of a question that are explained

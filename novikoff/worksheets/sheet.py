@@ -19,7 +19,7 @@ from novikoff.results import Result
 from novikoff.worksheets import facts, formulas, syntax
 from novikoff.worksheets.question import Question, Task, tidy
 from numeric.arrays import to_fraction
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 FORMAT = 1
 SHIPPED = ("course",)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from novikoff.documents.inline import harmless
 from novikoff.files import FilePath, check_writable, write_whole
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 Rows = Sequence[Sequence[str | Decimal | int | None]]
 

@@ -7,7 +7,7 @@ import tomllib
 from decimal import Decimal
 from typing import Any
 
-from numeric.errors import InputError, Span
+from outcomes.errors import InputError, Span
 
 # Comments and literal strings are matched too, so that a quote in one of them opens nothing.
 _STRINGS = re.compile(r"""#[^\n]*|\'{3}.*?\'{3,5}|'[^'\n]*'|("{3}(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*")""", re.S)
@@ -23,7 +23,7 @@ def parse(text: str, name: str) -> dict[str, Any]:
 
     >>> parse('reference = "\\theta"', "sheet.toml")
     Traceback (most recent call last):
-    numeric.errors.InputError: sheet.toml, line 1: double quotes mangle the LaTeX \theta: TOML reads \t as a tab
+    outcomes.errors.InputError: sheet.toml, line 1: double quotes mangle the LaTeX \theta: TOML reads \t as a tab
         reference = "\theta"
                      ^^^^^^
     Put single quotes round LaTeX: '\theta'. If the text has a ' in it, use three on each side.

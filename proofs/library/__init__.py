@@ -8,7 +8,7 @@ from proofs.library.batch import batch_perceptron
 from proofs.library.geometry import cauchy_schwarz, xor
 from proofs.library.least_squares import normal_equations, ridge_limit
 from proofs.library.perceptron import novikoff, novikoff_offset, update_progress
-from proofs.script import Script
+from proofs.library.script import Script
 
 THEOREMS: dict[str, Callable[[], Script]] = {
     "cauchy-schwarz": cauchy_schwarz,

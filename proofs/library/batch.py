@@ -6,12 +6,12 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from proofs.kernel import rules
-from proofs.kernel.terms import Term, number, substitute
-from proofs.language import Family, equal, for_all, size, square, total, unknown, within, zero
+from proofs.library.calculus import rules
+from proofs.library.calculus.terms import Term, number, substitute
 from proofs.library.common import over_gamma_squared, projection, squared, suppose_margin
+from proofs.library.language import Family, equal, for_all, size, square, total, unknown, within, zero
 from proofs.library.notation import FEATURES, K, R, each_point, each_update, gamma, i, k, n, theta, u, x, y
-from proofs.script import Aside, Author, Cite, Reason, Script, nonnegative, use
+from proofs.library.script import Aside, Author, Cite, Reason, Script, nonnegative, use
 
 eta, j = unknown(r"\eta"), unknown("j", "natural")
 missed = Family("M", "set")

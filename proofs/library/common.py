@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from proofs.kernel import rules
-from proofs.kernel.terms import Term, number
-from proofs.language import equal, for_all, norm, square
+from proofs.library.calculus import rules
+from proofs.library.calculus.terms import Term, number
 from proofs.library.geometry import cauchy_schwarz
+from proofs.library.language import equal, for_all, norm, square
 from proofs.library.notation import K, R, each_point, gamma, i, u, v, y
-from proofs.script import Aside, Author, Cite, Lemma, Reason, nonnegative, use
+from proofs.library.script import Aside, Author, Cite, Lemma, Reason, nonnegative, use
 
 
 def suppose_margin(p: Author, point: Term, normal: Term, score: Term) -> tuple[Cite, Cite, Cite, Cite, Cite]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from proofs.kernel import rules
-from proofs.kernel.terms import Term, number
-from proofs.language import equal, point, square, unknown, zero
+from proofs.library.calculus import rules
+from proofs.library.calculus.terms import Term, number
+from proofs.library.language import equal, point, square, unknown, zero
 from proofs.library.notation import FEATURES, u, v
-from proofs.script import EXPANDING, Author, Script, nonnegative, use
+from proofs.library.script import EXPANDING, Author, Script, nonnegative, use
 
 
 def cauchy_schwarz() -> Script:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from proofs.kernel.terms import Map, Space, number
-from proofs.language import equal, square, transpose, unknown
+from proofs.library.calculus.terms import Map, Space, number
+from proofs.library.language import equal, square, transpose, unknown
 from proofs.library.notation import FEATURES
-from proofs.script import EXPANDING, Author, Script, nonnegative
+from proofs.library.script import EXPANDING, Author, Script, nonnegative
 
 SAMPLES = Space("n")
 

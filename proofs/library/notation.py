@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from proofs.kernel.terms import Space
-from proofs.language import Family, below, unknown, upto, within
+from proofs.library.calculus.terms import Space
+from proofs.library.language import Family, below, unknown, upto, within
 
 FEATURES = Space("d")
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from proofs.kernel import rules
-from proofs.kernel.terms import Space, Term, number
-from proofs.language import Family, equal, for_all, pair, square, unknown, upto, within, zero
+from proofs.library.calculus import rules
+from proofs.library.calculus.terms import Space, Term, number
 from proofs.library.common import over_gamma_squared, projection, squared, suppose_margin
+from proofs.library.language import Family, equal, for_all, pair, square, unknown, upto, within, zero
 from proofs.library.notation import FEATURES, K, R, each_point, each_update, gamma, i, k, n, theta, u, x, y
-from proofs.script import Aside, Author, Cite, Lemma, Reason, Script, nonnegative, use
+from proofs.library.script import Aside, Author, Cite, Lemma, Reason, Script, nonnegative, use
 
 chosen = Family("i", "natural")
 xk, yk = x[chosen[k]], y[chosen[k]]

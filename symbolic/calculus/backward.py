@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from symbolic import build
-from symbolic.algebra.shorten import Shortener
-from symbolic.algebra.terms import bare
-from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.by_differentials import symmetric_part
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Isolator, without_units
-from symbolic.sentence import listed, say
-from symbolic.shapes import is_matrix
-from symbolic.tree import Apply, Derivative, Differential, Extreme, Mul, Named, Node, Softmax, Symbol
-from symbolic.walk import free_indices, map_children, rewrite
+from symbolic.printing.sentence import listed, say
+from symbolic.simplify.shorten import Shortener
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.shapes import is_matrix
+from symbolic.terms.tree import Apply, Derivative, Differential, Extreme, Mul, Named, Node, Softmax, Symbol
+from symbolic.terms.walk import bare, free_indices, map_children, rewrite
 
 LEAST_LAYERS = 3  # a shallower formula reads better in one piece
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from symbolic import build
-from symbolic.algebra.deltas import KeepingDeltas, collapse
-from symbolic.algebra.entries import pick
-from symbolic.algebra.explicit import written_out
-from symbolic.algebra.gather import gather
-from symbolic.algebra.shorten import Shortener
-from symbolic.algebra.terms import bare, split
-from symbolic.algebra.tidy import Tidy
 from symbolic.calculus import reasons
 from symbolic.calculus.differentials import Differentiator, thinned
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Isolator, apart_from, read_off, without_units
-from symbolic.sentence import joined, say
-from symbolic.shapes import is_column, is_matrix, is_row
-from symbolic.tree import (
+from symbolic.printing.sentence import joined, say
+from symbolic.simplify.deltas import KeepingDeltas, collapse
+from symbolic.simplify.entries import pick
+from symbolic.simplify.explicit import written_out
+from symbolic.simplify.gather import gather
+from symbolic.simplify.products import split
+from symbolic.simplify.shorten import Shortener
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.shapes import is_column, is_matrix, is_row
+from symbolic.terms.tree import (
     Add,
     Derivative,
     Differential,
@@ -32,7 +32,7 @@ from symbolic.tree import (
     Trace,
     Transpose,
 )
-from symbolic.walk import nodes, rewrite
+from symbolic.terms.walk import bare, nodes, rewrite
 
 MOST_STAGES = 6
 
@@ -136,7 +136,7 @@ def _in_matrices(draft: Draft, name: Node, subject: Node, variable: Symbol, tidy
 
     if not subject.contains(Sum):
         return subject
-    families, named = {family.matrix for family in draft.context.families.values()}, set(nodes(subject))
+    families, named = {family.matrix for family in draft.glossary.families.values()}, set(nodes(subject))
 
     def wanted(part: Sum) -> bool:
         """Gathering an inner sum can leave a row that has no name, which only gathering the outer one removes."""

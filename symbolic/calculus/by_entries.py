@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 
-from symbolic import build
-from symbolic.algebra.deltas import KeepingDeltas, collapse, has_delta
-from symbolic.algebra.entries import Expander
-from symbolic.algebra.gather import NoMatrixForm, stack
-from symbolic.algebra.terms import bare
-from symbolic.algebra.tidy import Tidy
-from symbolic.build import ONE
 from symbolic.calculus.by_differentials import simplify, split_variable
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.reasons import for_properties
-from symbolic.sentence import joined, listed, say
-from symbolic.shapes import Shape
-from symbolic.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Property, Sum, Symbol
-from symbolic.walk import free_indices, fresh_index, map_children, substitute
+from symbolic.printing.sentence import joined, listed, say
+from symbolic.simplify.deltas import KeepingDeltas, collapse, has_delta
+from symbolic.simplify.entries import Expander
+from symbolic.simplify.gather import NoMatrixForm, stack
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.build import ONE
+from symbolic.terms.shapes import Shape
+from symbolic.terms.tree import Add, Derivative, Differential, Div, Entry, Mul, Node, Property, Sum, Symbol
+from symbolic.terms.walk import bare, free_indices, fresh_index, map_children, substitute
 
 
 def differentiate_by_entries(
@@ -28,7 +27,7 @@ def differentiate_by_entries(
     """Write the lines that reach `result`, the derivative in matrix notation, which rests on the properties `used`."""
     variable, selection = split_variable(goal.variable)
     names = tuple(
-        build.symbol(word) for word in [*draft.context.symbols, *draft.context.definitions] if "_" not in word
+        build.symbol(word) for word in [*draft.glossary.symbols, *draft.glossary.definitions] if "_" not in word
     )
     taken: list[Node] = [*names, *free_indices(goal), subject]
 

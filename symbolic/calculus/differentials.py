@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from numeric.errors import InputError
-from symbolic import build
-from symbolic.algebra.terms import bare
-from symbolic.algebra.tidy import Tidy
+from outcomes.errors import InputError
 from symbolic.calculus.rules import Rule, apply_rule
-from symbolic.tree import Add, Differential, Named, Node, Over, Symbol, Transpose
-from symbolic.walk import map_children, nodes
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.tree import Add, Differential, Named, Node, Over, Symbol, Transpose
+from symbolic.terms.walk import bare, map_children, nodes
 
 MAX_LENGTH = 50_000  # nodes of one line, as it would be written out
 

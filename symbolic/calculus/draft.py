@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
-from symbolic.context import Context, Definition
-from symbolic.formula import Formula
-from symbolic.tree import Named, Node, Property, Symbol
+from symbolic.printing.written import Written
+from symbolic.terms.glossary import Definition, Glossary
+from symbolic.terms.tree import Named, Node, Property, Symbol
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Line:
 
 @dataclass
 class Draft:
-    context: Context
+    glossary: Glossary
     lines: list[Line] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)
     introduced: list[Named] = field(default_factory=list)  # names of ours that no line defines
@@ -42,19 +42,19 @@ class Draft:
         last = self.lines[-1]
         self.lines[-1] = replace(last, node=node, claim=(last.claim[0], node))
 
-    def show(self, node: Node) -> Formula:
-        return Formula(node, self.context)
+    def show(self, node: Node) -> Written:
+        return Written(node, self.glossary)
 
     def unused(self, *wishes: str) -> str:
         """The first of these names that means nothing yet, or else the first with a number."""
-        context = self.context
-        taken = {*context.symbols, *context.definitions, *context.families}
-        taken |= {str(size) for symbol in context.symbols.values() for size in symbol.shape}
+        glossary = self.glossary
+        taken = {*glossary.symbols, *glossary.definitions, *glossary.families}
+        taken |= {str(size) for symbol in glossary.symbols.values() for size in symbol.shape}
         stem = wishes[0].split("_")[0]
         return next(name for name in chain(wishes, (f"{stem}_{k}" for k in count(1))) if name not in taken)
 
     def define(self, body: Node, *wishes: str) -> Named:
         """Give a value a name of ours."""
         name = self.unused(*wishes)
-        self.context = self.context.defining(Definition(name, body))
+        self.glossary = self.glossary.defining(Definition(name, body))
         return Named(name, body, (), ())

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Literal
 
-from symbolic import build
-from symbolic.algebra.gather import gather
-from symbolic.algebra.terms import Term, split
-from symbolic.algebra.tidy import Tidy
-from symbolic.build import ONE
-from symbolic.shapes import SCALAR, is_column, is_matrix, is_row
-from symbolic.tree import (
+from symbolic.simplify.gather import gather
+from symbolic.simplify.products import Term, split
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.build import ONE
+from symbolic.terms.shapes import SCALAR, is_column, is_matrix, is_row
+from symbolic.terms.tree import (
     Add,
     Block,
     DiagMatrix,
@@ -27,7 +27,7 @@ from symbolic.tree import (
     Trace,
     Transpose,
 )
-from symbolic.walk import fresh_index, nodes, substitute
+from symbolic.terms.walk import fresh_index, nodes, substitute
 
 Move = Literal[
     "transpose", "cycle", "entrywise", "diagonal", "trace of diagonal", "total", "entries", "regroup", "scalar"

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from numeric.errors import InputError
-from symbolic import build
-from symbolic.algebra.terms import bare
-from symbolic.algebra.tidy import Tidy
+from outcomes.errors import InputError
 from symbolic.calculus.backward import is_deep, propagate
 from symbolic.calculus.by_differentials import MOST_STAGES, differentiate, split_variable
 from symbolic.calculus.by_entries import differentiate_by_entries
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
-from symbolic.context import Context
-from symbolic.functions import sigmoid
-from symbolic.tree import (
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.functions import sigmoid
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.tree import (
     Add,
     Apply,
-    Argmin,
     Derivative,
     Differential,
     Div,
@@ -31,7 +30,7 @@ from symbolic.tree import (
     Total,
     Transpose,
 )
-from symbolic.walk import nodes, rewrite, substitute
+from symbolic.terms.walk import bare, nodes, rewrite, substitute
 
 Method = Literal["differentials", "components"]
 
@@ -45,7 +44,7 @@ def write(draft: Draft, goal: Derivative, method: Method) -> Node:
         draft.start(name, bare(subject), "work out the inner derivative")
     subject = _with_sigmoids(draft, name, subject, split_variable(goal.variable)[0])
     if method == "components" and not (goal.is_scalar and isinstance(goal.variable, Symbol)):
-        aside = Draft(draft.context)
+        aside = Draft(draft.glossary)
         result = _by_differentials(aside, goal, subject)
         differentiate_by_entries(draft, name, subject, goal, result, aside.used)
     elif goal.order == 1 and isinstance(goal.variable, Symbol) and is_deep(subject, goal.variable):
@@ -119,11 +118,11 @@ def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node],
 
 def work_out(root: Node) -> Node:
     """The formula with every derivative and differential in it replaced by its value, which nothing has checked."""
-    if not root.contains(Derivative, Differential, Argmin):
+    if not root.contains(Derivative, Differential, Optimiser):
         return root
 
     def value(node: Node) -> Node:
-        if isinstance(node, Argmin):
+        if isinstance(node, Optimiser):
             raise InputError("argmin has no value of its own here", hint="Use `minimize` to solve for it.")
         if isinstance(node, Differential):
             return Differentiator(node.arg, node.variable, Tidy()).stages(node.arg)[-1].node
@@ -131,7 +130,7 @@ def work_out(root: Node) -> Node:
             return node
         goal, restore = _with_plain_variable(node)
         # An outer derivative may yet be taken by any name, so no property but symmetry is used.
-        found = _by_differentials(Draft(Context()), goal, goal.arg, root.free)
+        found = _by_differentials(Draft(Glossary()), goal, goal.arg, root.free)
         return restore(found if goal.at is None else substitute(found, {goal.variable: goal.at}))
 
     return rewrite(root, value)

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from symbolic import build
-from symbolic.algebra.tidy import Tidy
 from symbolic.calculus.differentials import Stage
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Move
 from symbolic.calculus.rules import Rule
-from symbolic.context import Context
-from symbolic.formula import Formula
-from symbolic.sentence import joined, listed, say
-from symbolic.shapes import is_column, is_matrix
-from symbolic.tree import (
+from symbolic.printing.sentence import joined, listed, say
+from symbolic.printing.written import Written
+from symbolic.simplify.tidy import Tidy
+from symbolic.terms import build
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import is_column, is_matrix
+from symbolic.terms.tree import (
     DiagMatrix,
     Diagonal,
     Differential,
@@ -29,7 +29,7 @@ from symbolic.tree import (
     Trace,
     Transpose,
 )
-from symbolic.walk import nodes
+from symbolic.terms.walk import nodes
 
 _MOST_NAMES = 4
 
@@ -58,7 +58,7 @@ def for_stage(stage: Stage, question: Node, variable: Node, draft: Draft) -> str
     return joined(parts or ["the differential is linear"])
 
 
-def _few(nodes: Iterable[Node], draft: Draft) -> list[Formula]:
+def _few(nodes: Iterable[Node], draft: Draft) -> list[Written]:
     distinct = list(dict.fromkeys(nodes))
     return [draft.show(node) for node in distinct] if len(distinct) <= _MOST_NAMES else []
 
@@ -78,15 +78,15 @@ def _for_rule(rule: Rule, letter: str) -> str:
     if rule.example is None:
         return rule.name
     u = build.symbol(letter, *rule.letter)
-    context = Context({letter: u}, differential=u)
+    glossary = Glossary({letter: u}, differential=u)
     example = rule.example(u)
     change = rule.rewrite(example, lambda part: Differential(part, u) if u in part.free else build.zeros(part.shape))
     assert change is not None
-    return say("{}: {}", rule.name, _equation(Differential(example, u), Tidy()(change), context))
+    return say("{}: {}", rule.name, _equation(Differential(example, u), Tidy()(change), glossary))
 
 
-def _equation(left: Node, right: Node, context: Context) -> str:
-    return say("{} = {}", Formula(left, context), Formula(right, context))
+def _equation(left: Node, right: Node, glossary: Glossary) -> str:
+    return say("{} = {}", Written(left, glossary), Written(right, glossary))
 
 
 def for_reading_off(name: Node, target: Differential, draft: Draft) -> str:
@@ -111,24 +111,24 @@ def for_moves(moves: Collection[Move], target: Node, draft: Draft) -> str:
 def _for_move(move: Move, in_trace: bool) -> str:
     a, b, c = (build.symbol(name, "n") for name in "abc")
     matrix = build.symbol("M", "n", "n")
-    context = Context({symbol.name: symbol for symbol in (a, b, c, matrix)})
+    glossary = Glossary({symbol.name: symbol for symbol in (a, b, c, matrix)})
     match move:
         case "transpose":
             return (
-                _equation(Trace(Transpose(matrix)), Trace(matrix), context)
+                _equation(Trace(Transpose(matrix)), Trace(matrix), glossary)
                 if in_trace
                 else "a scalar equals its transpose"
             )
         case "cycle":
             return "the trace is cyclic"
         case "entrywise":
-            return _equation(build.dot(a, build.hadamard(b, c)), build.dot(build.hadamard(a, b), c), context)
+            return _equation(build.dot(a, build.hadamard(b, c)), build.dot(build.hadamard(a, b), c), glossary)
         case "diagonal":
-            return _equation(build.mul(DiagMatrix(a), b), build.hadamard(a, b), context)
+            return _equation(build.mul(DiagMatrix(a), b), build.hadamard(a, b), glossary)
         case "trace of diagonal":
-            return _equation(Trace(build.mul(matrix, DiagMatrix(a))), build.dot(Diagonal(matrix), a), context)
+            return _equation(Trace(build.mul(matrix, DiagMatrix(a))), build.dot(Diagonal(matrix), a), glossary)
         case "total":
-            return _equation(Total(a), build.dot(build.ones(a.shape), a), context)
+            return _equation(Total(a), build.dot(build.ones(a.shape), a), glossary)
         case "scalar":
             return "a scalar equals its trace, which is cyclic"
         case "entries":
@@ -139,7 +139,7 @@ def _for_move(move: Move, in_trace: bool) -> str:
 
 def for_properties(used: Iterable[tuple[Symbol, Property]], draft: Draft) -> str:
     """`A and B are symmetric`."""
-    names: dict[Property, list[Formula]] = {}
+    names: dict[Property, list[Written]] = {}
     for symbol, wanted in used:
         names.setdefault(wanted, []).append(draft.show(symbol))
     return joined(

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from numeric.errors import InputError
-from symbolic import build
-from symbolic.algebra.terms import bare
-from symbolic.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
-from symbolic.functions import FUNCTIONS, exp, log, sigmoid
-from symbolic.shapes import SCALAR, Shape, is_column, is_row
-from symbolic.tree import (
+from outcomes.errors import InputError
+from symbolic.terms import build
+from symbolic.terms.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
+from symbolic.terms.functions import FUNCTIONS, exp, log, sigmoid
+from symbolic.terms.shapes import SCALAR, Shape, is_column, is_row
+from symbolic.terms.tree import (
     Add,
     Apply,
     Block,
@@ -36,7 +35,7 @@ from symbolic.tree import (
     Power,
     Product,
     PseudoInverse,
-    Relation,
+    Sign,
     Softmax,
     Sum,
     Total,
@@ -44,7 +43,7 @@ from symbolic.tree import (
     Transpose,
     Zeros,
 )
-from symbolic.walk import fresh_index, map_children, nodes, substitute
+from symbolic.terms.walk import bare, fresh_index, map_children, nodes, substitute
 
 MAX_MATRIX_POWER = 9
 
@@ -241,7 +240,7 @@ def _chain(name: str) -> Rule:
     return Rule("chain rule", Apply, rewrite, lambda u: Apply(name, u), kink=function.kink)
 
 
-def comparison(relation: Relation, left: Node, right: Node) -> Node:
+def comparison(relation: Sign, left: Node, right: Node) -> Node:
     """An indicator as people write it: `[z <= 1]` for `[1 - z >= 0]`."""
     terms = [term for side in (left, neg(right)) for term in build.terms_of(side) if not is_zero(term)]
     ahead = add(*(term for term in terms if build.coefficient(term)[0] > 0))
@@ -249,7 +248,7 @@ def comparison(relation: Relation, left: Node, right: Node) -> Node:
     plain = Indicator(relation, left, right)
     if not is_zero(right) or ahead.free or Indicator(relation, ahead, behind).shape != plain.shape:
         return plain
-    opposite: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+    opposite: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
     return Indicator(opposite[relation], behind, ahead)
 
 

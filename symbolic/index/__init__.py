@@ -5,7 +5,7 @@ from __future__ import annotations
 from symbolic.index.algebra import Algebra
 from symbolic.index.forms import NoProof, OutOfWork
 from symbolic.index.proving import Workspace
-from symbolic.tree import Node
+from symbolic.terms.tree import Node
 
 __all__ = ["WORK_LIMIT", "Prover"]
 
@@ -17,8 +17,8 @@ class Prover:
 
     After a call, `work` is what the call cost, and `exhausted` says whether it stopped at the limit.
 
-    >>> from symbolic import build
-    >>> from symbolic.tree import Derivative
+    >>> from symbolic.terms import build
+    >>> from symbolic.terms.tree import Derivative
     >>> x, A = build.symbol("x", "n"), build.symbol("A", "n", "n")
     >>> gradient = Derivative(build.dot(x, build.mul(A, x)), x, 1, None)
     >>> prover = Prover()

@@ -51,8 +51,8 @@ from symbolic.index.forms import (
 from symbolic.index.ring import symmetries_of
 from symbolic.index.scalars import Scalars, leading
 from symbolic.index.signs import POSITIVE, sign
-from symbolic.shapes import Dim, Shape
-from symbolic.tree import Property, Symbol
+from symbolic.terms.shapes import Dim, Shape
+from symbolic.terms.tree import Property, Symbol
 
 # The properties that confine a symbol to a thin set. They would be false near the point of a derivative.
 THIN: tuple[Property, ...] = ("signs", "binary", "probability", "orthogonal", "diagonal")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from symbolic.index.algebra import Algebra
 from symbolic.index.forms import BY_COLUMN, BY_ROW, COLUMN, ONE, PLACE, ROW, Form, add_into
-from symbolic.shapes import Dim, total
-from symbolic.tree import Block, Node
+from symbolic.terms.shapes import Dim, total
+from symbolic.terms.tree import Block, Node
 
 
 class Place(NamedTuple):

@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
-from symbolic import build, tree
-from symbolic.functions import FUNCTIONS
 from symbolic.index import blocks, variables
 from symbolic.index.algebra import Algebra, Tensor
 from symbolic.index.derivative import Differentiator
@@ -33,8 +31,10 @@ from symbolic.index.forms import (
 )
 from symbolic.index.scalars import MAX_BITS
 from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
-from symbolic.shapes import SCALAR
-from symbolic.tree import Node
+from symbolic.terms import build, tree
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.shapes import SCALAR
+from symbolic.terms.tree import Node
 
 _KEPT_WHOLE = ("sin", "cos", "arctan", "sigmoid", "tanh", "relu")
 

@@ -13,7 +13,7 @@ from symbolic.index.existence import Existence
 from symbolic.index.forms import BASE, EXP, Form, add_into, is_count, mask_of, minus
 from symbolic.index.relations import Relations
 from symbolic.index.stages import Stages
-from symbolic.tree import Derivative, Differential, Node
+from symbolic.terms.tree import Derivative, Differential, Node
 
 
 class Workspace:

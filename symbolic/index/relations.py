@@ -38,7 +38,7 @@ from symbolic.index.forms import (
 )
 from symbolic.index.rewriting import Rewriter
 from symbolic.index.signs import is_nonzero
-from symbolic.shapes import total
+from symbolic.terms.shapes import total
 
 RELATED = INVERSE | PSEUDO | PLACE | CONSTRAINED
 

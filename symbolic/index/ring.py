@@ -40,7 +40,7 @@ from symbolic.index.forms import (
     renumbered,
     single,
 )
-from symbolic.shapes import Dim, summands
+from symbolic.terms.shapes import Dim, summands
 
 _WIDE = 6  # an operation on a term counts once more for so many factors
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import floor
 
-from symbolic import build
-from symbolic.functions import FUNCTIONS
 from symbolic.index.algebra import Tensor
 from symbolic.index.convert import Converter
 from symbolic.index.forms import (
@@ -43,6 +41,8 @@ from symbolic.index.forms import (
 )
 from symbolic.index.rewriting import Rewriter, Rule, substitution
 from symbolic.index.signs import POSITIVE, sign
+from symbolic.terms import build
+from symbolic.terms.functions import FUNCTIONS
 
 _ARGUMENT = build.symbol("")
 _TOTAL = EXP | STEP | WAVE | ARCTAN  # functions that exist at every number

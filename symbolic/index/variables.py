@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
-from symbolic import build, tree
-from symbolic.index.algebra import Tensor
+from symbolic.index.algebra import Algebra, Tensor
+from symbolic.index.derivative import Differentiator
 from symbolic.index.existence import Existence
 from symbolic.index.forms import (
     ADJUGATE,
@@ -28,12 +28,24 @@ from symbolic.index.forms import (
     mask_of,
 )
 from symbolic.index.rewriting import Rewriter, bit_of
-from symbolic.shapes import SCALAR, Shape, is_column
-from symbolic.tree import Node
-from symbolic.walk import free_indices, nodes
+from symbolic.terms import build, tree
+from symbolic.terms.shapes import SCALAR, Shape, is_column
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import free_indices, nodes
 
-if TYPE_CHECKING:
-    from symbolic.index.convert import Converter
+
+class Converter(Protocol):
+    """What `convert` lends to these rules."""
+
+    algebra: Algebra
+    differentiator: Differentiator
+    bound: Mapping[Node, Form]
+
+    def __call__(self, node: Node) -> Form: ...
+
+    def binding(self, node: Node, form: Form) -> Converter: ...
+
+    def position(self, node: Node) -> int: ...
 
 
 def differential(to: Converter, node: tree.Differential) -> Form:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symbolic.printing.given import given_text
-from symbolic.printing.layout import latex, plain, unicode
+from symbolic.printing.printer import latex, plain, unicode
 from symbolic.printing.readings import readings
 
 __all__ = ["given_text", "latex", "plain", "readings", "unicode"]

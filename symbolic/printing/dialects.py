@@ -8,11 +8,11 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-from symbolic import names
-from symbolic.context import Context
-from symbolic.functions import FUNCTIONS
-from symbolic.shapes import Shape, is_matrix
-from symbolic.tree import Derivative
+from symbolic.terms import names
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import Shape, is_matrix
+from symbolic.terms.tree import Derivative
 
 
 class Level(IntEnum):
@@ -47,13 +47,13 @@ class Plain:
     shows_ranges = False  # whether a sum states its range even where its body implies it
     bars, such_that = "||", ": "
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, glossary: Glossary) -> None:
+        self.glossary = glossary
 
     def is_taken(self, name: str) -> bool:
         """Whether the author uses this name, so that it cannot have its usual meaning."""
-        context = self.context
-        return name in context.symbols or name in context.definitions or name in context.families
+        glossary = self.glossary
+        return name in glossary.symbols or name in glossary.definitions or name in glossary.families
 
     def name(self, name: str) -> Piece:
         return Piece(name, _level_of(re.sub("_(hat|tilde|bar|star)$", "", name)))
@@ -189,7 +189,7 @@ class Latex(Plain):
     such_that = r" \,:\, "
 
     def name(self, name: str) -> Piece:
-        text = self.context.spellings.get(name) or names.latex(name)
+        text = self.glossary.spellings.get(name) or names.latex(name)
         return Piece(text, _level_of(text))
 
     def letter(self, name: str) -> str:

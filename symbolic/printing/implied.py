@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from symbolic import tree
-from symbolic.shapes import Dim, is_column
-from symbolic.tree import Node
+from symbolic.terms import tree
+from symbolic.terms.shapes import Dim, is_column
+from symbolic.terms.tree import Node
 
 
 def is_elastic(node: Node) -> bool:

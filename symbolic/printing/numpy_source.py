@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numeric.errors import InputError
-from symbolic import build, tree, walk
-from symbolic.context import Context
-from symbolic.functions import FUNCTIONS
-from symbolic.names import identifier
-from symbolic.printing.layout import plain
-from symbolic.shapes import Dim, Shape, describe, is_column, is_matrix, summands
-from symbolic.tree import Node
+from outcomes.errors import InputError
+from symbolic.printing.printer import plain
+from symbolic.terms import build, tree, walk
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.names import identifier
+from symbolic.terms.shapes import Dim, Shape, describe, is_column, is_matrix, summands
+from symbolic.terms.tree import Node
 
 # Written so that no exponential overflows.
 _HELPERS = {
@@ -56,25 +56,25 @@ class _Code(NamedTuple):
         return self.text if self.level >= level else f"({self.text})"
 
 
-def source(node: Node, context: Context, name: str = "f") -> str:
+def source(node: Node, glossary: Glossary, name: str = "f") -> str:
     """A module that defines the function `name`, with an argument for each symbol.
 
     >>> A, x = build.symbol("A", "n", "n"), build.symbol("x", "n")
-    >>> print(source(build.mul(tree.Inverse(A), x), Context()).splitlines()[-1])
+    >>> print(source(build.mul(tree.Inverse(A), x), Glossary()).splitlines()[-1])
         return np.linalg.solve(A, x)
     """
     if identifier(name) != name or name in _RESERVED:
         raise InputError(f"{name!r} cannot be the name of the function")
-    return _Writer(node, context, name).module()
+    return _Writer(node, glossary, name).module()
 
 
 class _Writer:
-    def __init__(self, root: Node, context: Context, name: str) -> None:
-        self.root, self.context, self.name = root, context, name
+    def __init__(self, root: Node, glossary: Glossary, name: str) -> None:
+        self.root, self.glossary, self.name = root, glossary, name
         parts = list(walk.nodes(root))
         self.uses = Counter(child for part in parts for child in part.children)
         self.taken = {*_RESERVED, name}
-        declared = {symbol: k for k, symbol in enumerate(context.symbols.values())}
+        declared = {symbol: k for k, symbol in enumerate(glossary.symbols.values())}
         symbols = sorted(walk.symbols(root), key=lambda symbol: declared.get(symbol, len(declared)))
         self.inputs: dict[Node, str] = {symbol: self.fresh(symbol.name) for symbol in symbols}
         for part in parts:
@@ -101,7 +101,7 @@ class _Writer:
         stated = [self.sizes[letter] for letter, text in measured.items() if text is None]
         notes = [f"{text}: {describe(part.shape)}" for part, text in self.inputs.items()]
         notes += [f"{text}: index, counted from 1" for text in free] + [f"{text}: size" for text in stated]
-        title = plain(self.root, self.context).replace("\\", "").replace('"', "")
+        title = plain(self.root, self.glossary).replace("\\", "").replace('"', "")
         body = [f'"""{title}', "", *notes, '"""'] if notes else [f'"""{title}"""']
         body += [f"{text} = np.asarray({text}, dtype=float)" for text in self.inputs.values()]
         body += [f"{self.sizes[letter]} = {text}" for letter, text in measured.items() if text]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from symbolic import build, walk
-from symbolic import formula as formulas
-from symbolic.context import Context
 from symbolic.printing.given import families, head, properties
-from symbolic.sentence import Sentence, say
-from symbolic.shapes import with_article
-from symbolic.tree import Entry, Index, Named, Node, Symbol
+from symbolic.printing.sentence import Sentence, say
+from symbolic.printing.written import Written
+from symbolic.terms import build, walk
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import with_article
+from symbolic.terms.tree import Entry, Index, Named, Node, Symbol
 
 # What a property says of a scalar, and of a vector or matrix.
 _MEANINGS = {
@@ -19,26 +19,26 @@ _MEANINGS = {
 }
 
 
-def readings(context: Context, *nodes: Node) -> list[Sentence]:
+def readings(glossary: Glossary, *nodes: Node) -> list[Sentence]:
     """One sentence for each name in the nodes: symbols in reading order, then free indices, then definitions.
 
     >>> A = build.symbol("A", "n", "n", ["symmetric"])
-    >>> readings(Context({"A": A}, inferred=frozenset("A")), A)
+    >>> readings(Glossary({"A": A}, inferred=frozenset("A")), A)
     ['A is an n x n matrix, symmetric (shape inferred)']
     """
 
-    def shown(node: Node) -> formulas.Formula:
-        return formulas.Formula(node, context)
+    def shown(node: Node) -> Written:
+        return Written(node, glossary)
 
     def reading(symbol: Symbol) -> Sentence:
-        parts: list[str | formulas.Formula] = [shown(symbol), " is ", _kind(symbol)]
-        for family in families(symbol, context):
+        parts: list[str | Written] = [shown(symbol), " is ", _kind(symbol)]
+        for family in families(symbol, glossary):
             by_rows = family.axis == "rows"
             index = Index(family.letter, symbol.shape[0 if by_rows else 1])
             member = build.sample(symbol, index) if by_rows else Entry(symbol, None, index)
             parts.append(say("; {} is its {} {}", shown(member), family.axis[:-1], shown(index)))
             parts += [", as a column"] * by_rows
-        return Sentence(*parts, *[" (shape inferred)"] * (symbol.name in context.inferred))
+        return Sentence(*parts, *[" (shape inferred)"] * (symbol.name in glossary.inferred))
 
     parts = list(walk.nodes(*nodes))
     used = {part.name.rstrip("'") for part in parts if isinstance(part, Named)}
@@ -47,7 +47,7 @@ def readings(context: Context, *nodes: Node) -> list[Sentence]:
         *(say("{} is any index from 1 to {}", shown(i), shown(build.size(i.size))) for i in walk.free_indices(*nodes)),
         *(
             say("{} stands for {}, {}", shown(head(d)), shown(d.body), with_article(d.body.shape))
-            for d in context.definitions.values()
+            for d in glossary.definitions.values()
             if d.name in used
         ),
     ]

@@ -1,6 +1,6 @@
 """Text to trees: plain text, LaTeX and Unicode, with shapes inferred where they are not declared.
 
-text -> `tokens` -> `macros` -> `layout` -> `words` -> `parser` -> `syntax` -> `inference` -> `symbolic.tree`
+text -> `tokens` -> `macros` -> `layout` -> `words` -> `parser` -> `syntax` -> `inference` -> `symbolic.terms.tree`
 """
 
 from __future__ import annotations
@@ -9,26 +9,27 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 
-from numeric.errors import InputError
-from symbolic import walk
-from symbolic.context import Context
-from symbolic.formula import Formula
-from symbolic.reader.declarations import parse_definition, parse_given
-from symbolic.reader.given import Given, context_sizes, context_vocabulary
-from symbolic.reader.inference import Job, infer
-from symbolic.reader.layout import lay_out
-from symbolic.reader.macros import Macros, expand
-from symbolic.reader.parser import parse
-from symbolic.reader.scope import Task
-from symbolic.reader.slopes import NO_VARIABLE, is_variable
-from symbolic.reader.source import IllShaped, Place
-from symbolic.reader.statements import Side, Sides, split_sides
-from symbolic.reader.syntax import Name, Parsed, bare
-from symbolic.reader.tables import GREEK
-from symbolic.reader.tokens import Token, tokenize
-from symbolic.reader.words import Vocabulary
-from symbolic.shapes import Shape
-from symbolic.tree import Entry, Named, Node, Symbol, Transpose
+from outcomes.errors import InputError
+from symbolic.printing import given_text
+from symbolic.printing.written import Written
+from symbolic.reader.grammar.declarations import parse_definition, parse_given
+from symbolic.reader.grammar.given import Given, glossary_sizes, glossary_vocabulary
+from symbolic.reader.grammar.parser import parse
+from symbolic.reader.grammar.syntax import Name, Parsed, bare
+from symbolic.reader.grammar.words import Vocabulary
+from symbolic.reader.lexing.macros import Macros, expand
+from symbolic.reader.lexing.sides import Side, Sides, split_sides
+from symbolic.reader.lexing.source import IllShaped, Place
+from symbolic.reader.lexing.tables import GREEK
+from symbolic.reader.lexing.tokens import Token, tokenize
+from symbolic.reader.lexing.visible import lay_out
+from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
+from symbolic.reader.meaning.inference import Job, infer
+from symbolic.reader.meaning.scope import Task
+from symbolic.terms import walk
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import Shape
+from symbolic.terms.tree import Entry, Named, Node, Symbol, Transpose
 
 __all__ = [
     "Given",
@@ -41,10 +42,11 @@ __all__ = [
     "read_given",
     "read_macros",
     "read_variable",
+    "redeclared",
     "split_chain",
 ]
 
-_NOTHING, _EMPTY = Given(), Context()
+_NOTHING, _EMPTY = Given(), Glossary()
 
 
 def read_given(text: str, earlier: Given | None = None, *, macros: Macros | None = None) -> Given:
@@ -73,7 +75,7 @@ def read_macros(text: str, macros: Macros | None = None) -> Macros:
     return expand(tokenize(text), macros)[1]
 
 
-def read(text: str | Side, given: str | Given | Context = "", *, variable: str | None = None) -> Formula:
+def read(text: str | Side, given: str | Given | Glossary = "", *, variable: str | None = None) -> Written:
     """Read a question or a reference. Shapes are inferred from `given` and the text together, and habits are allowed.
 
     `variable` is the name about to be differentiated by, which helps inference. A whole text of the form
@@ -82,44 +84,44 @@ def read(text: str | Side, given: str | Given | Context = "", *, variable: str |
     >>> read("||Xw - y||^2")
     Formula('||X w - y||^2', given='X: n x d; w: d; y: n')
     """
-    declared, context = _both(given)
-    tokens, whole, declared = _prepared(text, declared, context)
-    vocabulary = declared.vocabulary | context_vocabulary(context) if context is not _EMPTY else declared.vocabulary
-    hint = None if variable is None else _hint(variable, {**context.macros, **declared.macros}, vocabulary)
+    declared, glossary = _both(given)
+    tokens, whole, declared = _prepared(text, declared, glossary)
+    vocabulary = declared.vocabulary | glossary_vocabulary(glossary) if glossary is not _EMPTY else declared.vocabulary
+    hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     if any(token.text in ("=", ":=") for token in tokens) and (pasted := parse_definition(tokens, vocabulary)):
         ((name, defined),) = pasted.defined.items()
-        return infer(Job(_task(defined.body, declared + pasted, context, variable=hint), defined.body, defines=name))
+        return infer(Job(_task(defined.body, declared + pasted, glossary, variable=hint), defined.body, defines=name))
     formula = parse(tokens, whole, vocabulary)
-    return infer(Job(_task(formula, declared, context, variable=hint), formula))
+    return infer(Job(_task(formula, declared, glossary, variable=hint), formula))
 
 
-def read_answer(text: str | Side, context: Context, *, shape: Shape | None = None) -> Formula:
-    """Read an answer, strictly: the context's names and shapes are fixed, and no lenient reading applies.
+def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = None) -> Written:
+    """Read an answer, strictly: the glossary's names and shapes are fixed, and no lenient reading applies.
 
-    A `0`, `I` or `ones` whose size nothing else fixes takes it from `shape`. A name that the context lacks is read by
-    habit, and is in the context of the result. Raises IllShaped if the text reads but its shapes do not fit.
+    A `0`, `I` or `ones` whose size nothing else fixes takes it from `shape`. A name that the glossary lacks is read by
+    habit, and is in the glossary of the result. Raises IllShaped if the text reads but its shapes do not fit.
 
-    >>> read_answer("2 I", read("x^T x").context, shape=("n", "n")).shape
+    >>> read_answer("2 I", read("x^T x").glossary, shape=("n", "n")).shape
     ('n', 'n')
     """
-    tokens, whole, declared = _prepared(text, _NOTHING, context)
-    formula = parse(tokens, whole, context_vocabulary(context))
-    return infer(Job(_task(formula, declared, context, strict=True), formula, shape))
+    tokens, whole, declared = _prepared(text, _NOTHING, glossary)
+    formula = parse(tokens, whole, glossary_vocabulary(glossary))
+    return infer(Job(_task(formula, declared, glossary, strict=True), formula, shape))
 
 
-def read_variable(text: str, formula: Formula) -> Node:
+def read_variable(text: str, formula: Written) -> Node:
     r"""The name, or the entry of one, that a formula is to be differentiated by.
 
     >>> read_variable(r"\bar\theta", read("theta^T x")).name
     'theta'
     """
-    context = formula.context
-    if (symbol := context.symbols.get(text)) and symbol in formula.node.free:
+    glossary = formula.glossary
+    if (symbol := glossary.symbols.get(text)) and symbol in formula.node.free:
         return symbol
-    tokens, whole, declared = _prepared(text, _NOTHING, context)
-    parsed = parse(tokens, whole, context_vocabulary(context))
+    tokens, whole, declared = _prepared(text, _NOTHING, glossary)
+    parsed = parse(tokens, whole, glossary_vocabulary(glossary))
     name = bare(parsed.root)
-    task = _task(parsed, declared, context, strict=True, variable=name if isinstance(name, Name) else None)
+    task = _task(parsed, declared, glossary, strict=True, variable=name if isinstance(name, Name) else None)
     node = infer(Job(task, parsed)).node
     base = node
     while isinstance(base, Entry | Transpose):
@@ -136,7 +138,7 @@ def read_variable(text: str, formula: Formula) -> Node:
     return node
 
 
-def split_chain(text: str, given: str | Given | Context = "", *, macros: Macros | None = None) -> Sides:
+def split_chain(text: str, given: str | Given | Glossary = "", *, macros: Macros | None = None) -> Sides:
     """Split `a = b = c`, in any layout, into sides. None is read yet, so a faulty one leaves the others readable.
 
     The macros of `given` and of `macros` are known in the text.
@@ -144,23 +146,34 @@ def split_chain(text: str, given: str | Given | Context = "", *, macros: Macros 
     >>> [(side.relation, side.text) for side in split_chain("(a + b)^2 = a^2 + 2ab + b^2 >= 0").sides]
     [('', '(a + b)^2'), ('=', 'a^2 + 2ab + b^2'), ('>=', '0')]
     """
-    declared, context = _both(given)
-    tokens, known = expand(tokenize(text), {**context.macros, **declared.macros, **(macros or {})})
+    declared, glossary = _both(given)
+    tokens, known = expand(tokenize(text), {**glossary.macros, **declared.macros, **(macros or {})})
     notes: list[str] = []
     return Sides(split_sides(lay_out(tokens, notes)), known, tuple(notes))
 
 
-def _both(given: str | Given | Context) -> tuple[Given, Context]:
-    if isinstance(given, Context):
+def redeclared(formula: Written, given: str | Given | Glossary) -> Written:
+    """The formula under its own declarations and these as well. Where both give a shape, these win."""
+    if given is formula.glossary or given == "":
+        return formula
+    more = given_text(given) if isinstance(given, Glossary) else given
+    own = read_given(formula.given)
+    found = read(str(formula), own + more if isinstance(more, Given) else read_given(more, own))
+    spellings = {**formula.glossary.spellings, **found.glossary.spellings}
+    return Written(found.node, replace(found.glossary, spellings=spellings, raised=formula.glossary.raised))
+
+
+def _both(given: str | Given | Glossary) -> tuple[Given, Glossary]:
+    if isinstance(given, Glossary):
         return _NOTHING, given
     return (given if isinstance(given, Given) else read_given(given)), _EMPTY
 
 
-def _prepared(text: str | Side, given: Given, context: Context) -> tuple[list[Token], Place, Given]:
+def _prepared(text: str | Side, given: Given, glossary: Glossary) -> tuple[list[Token], Place, Given]:
     """The tokens of a text, its place, and the declarations with the text's own macros and notes."""
     if isinstance(text, Side):
         return list(text.tokens), text.place, given
-    known, notes = {**context.macros, **given.macros}, list[str]()
+    known, notes = {**glossary.macros, **given.macros}, list[str]()
     tokens, macros = expand(tokenize(text), known)
     tokens = lay_out(tokens, notes)
     if notes or macros != known:
@@ -179,14 +192,16 @@ def _hint(variable: str, macros: Macros, vocabulary: Vocabulary) -> Name | None:
     return root if isinstance(root, Name) else None
 
 
-def _task(formula: Parsed, given: Given, context: Context, strict: bool = False, variable: Name | None = None) -> Task:
+def _task(
+    formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Name | None = None
+) -> Task:
     formulas = [formula, *(defined.body for defined in given.defined.values())]
     written = tuple(name for each in formulas for name in each.names)
     alone = frozenset(name.stem for name in written if not name.lower and not name.upper and name.accent != "bar")
     others = [variable, *(n for each in formulas for n in each.variables)]
     others += [name for defined in given.defined.values() for name in defined.parameters]
     moving = frozenset(name.full for name in others if name)
-    sizes = given.sizes | context_sizes(context) | formula.sizes
+    sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
     loops = tuple(loop for each in formulas for loop in each.loops)
-    return Task(given, context, sizes, strict, variable, alone, moving, written, loops)
+    return Task(given, glossary, sizes, strict, variable, alone, moving, written, loops)

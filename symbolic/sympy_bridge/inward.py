@@ -14,16 +14,15 @@ from sympy.matrices.expressions import DiagMatrix, DiagonalMatrix, DiagonalOf, M
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numeric.errors import InputError
-from symbolic import build, tree, walk
-from symbolic.context import Context
-from symbolic.formula import Formula
-from symbolic.inputs import declared
-from symbolic.names import GREEK
-from symbolic.reader import Given
-from symbolic.shapes import Dim, Shape, ShapeError, total
+from outcomes.errors import InputError
+from symbolic.printing.written import Written
+from symbolic.reader import Given, redeclared
 from symbolic.sympy_bridge.outward import PRIMITIVES, RELATIONS
-from symbolic.tree import Node
+from symbolic.terms import build, tree, walk
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.names import GREEK
+from symbolic.terms.shapes import Dim, Shape, ShapeError, total
+from symbolic.terms.tree import Node
 
 Scope = Mapping[Any, Node]  # what each bound variable stands for
 
@@ -39,7 +38,7 @@ _WRAPPERS: dict[type, type[tree.Unary]] = {
 }
 
 
-def from_sympy(expr: Any, given: str | Given | Context = "") -> Formula:
+def from_sympy(expr: Any, given: str | Given | Glossary = "") -> Written:
     """The formula of a SymPy expression. `given` adds what SymPy cannot say, such as `A symmetric`.
 
     >>> n = sympy.Symbol("n")
@@ -54,7 +53,7 @@ def from_sympy(expr: Any, given: str | Given | Context = "") -> Formula:
         raise InputError(f"in this SymPy expression, {error}") from None
     except RecursionError:
         raise InputError("this SymPy expression is nested too deeply") from None
-    return declared(Formula(node, Context({symbol.name: symbol for symbol in walk.symbols(node)})), given)
+    return redeclared(Written(node, Glossary({symbol.name: symbol for symbol in walk.symbols(node)})), given)
 
 
 def _refusal(expr: Any, reason: str = "has no meaning here") -> InputError:

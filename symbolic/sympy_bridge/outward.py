@@ -10,31 +10,31 @@ from sympy.matrices.expressions import DiagMatrix, MatrixSlice
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numeric.errors import InputError
-from symbolic import build, tree, walk
-from symbolic.formula import Formula
-from symbolic.functions import FUNCTIONS, exp, log
-from symbolic.shapes import Dim, Shape, is_matrix, is_row, summands
-from symbolic.tree import Node
+from outcomes.errors import InputError
+from symbolic.printing.written import Written
+from symbolic.terms import build, tree, walk
+from symbolic.terms.functions import FUNCTIONS, exp, log
+from symbolic.terms.shapes import Dim, Shape, is_matrix, is_row, summands
+from symbolic.terms.tree import Node
 
 PRIMITIVES = {
     "exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "sin": sympy.sin, "cos": sympy.cos, "tan": sympy.tan,
     "arctan": sympy.atan, "sinh": sympy.sinh, "cosh": sympy.cosh, "tanh": sympy.tanh, "sign": sympy.sign,
     "abs": sympy.Abs,
 }  # fmt: skip
-RELATIONS: dict[tree.Relation, Any] = {
+RELATIONS: dict[tree.Sign, Any] = {
     "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "=": sympy.Eq, "!=": sympy.Ne,
 }  # fmt: skip
 
 
-def to_sympy(formula: Formula) -> Any:
+def to_sympy(formula: Written) -> Any:
     """The formula in SymPy. An inner product is made a scalar as the Trace, or the one entry, of a 1 x 1 product.
 
     >>> A, x = build.symbol("A", "n", "n"), build.symbol("x", "n")
-    >>> to_sympy(Formula(build.mul(build.TWO, A, x))), to_sympy(Formula(log(build.dot(x, x))))
+    >>> to_sympy(Written(build.mul(build.TWO, A, x))), to_sympy(Written(log(build.dot(x, x))))
     (2*A*x, log(Trace(x.T*x)))
     """
-    node = formula.worked_out().node
+    node = formula.node
     return _Exporter(node).convert(node)
 
 
@@ -63,7 +63,7 @@ def _position(position: Node | None) -> Any:
     return sympy.Integer(int(position.value) - 1 if isinstance(position, tree.Number) else 0)
 
 
-def _step(relation: tree.Relation, left: Any, right: Any) -> Any:
+def _step(relation: tree.Sign, left: Any, right: Any) -> Any:
     """An indicator. It is no Piecewise, since SymPy lifts those out of inner sums, past the index that they use."""
     if relation in ("=", "!="):
         equal = sympy.KroneckerDelta(left, right)

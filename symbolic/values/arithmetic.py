@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic.functions import FUNCTIONS
-from symbolic.tree import Relation
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.tree import Sign
 
 Array = NDArray[Any]  # the last two axes are a matrix's rows and columns
 
-RELATIONS: dict[Relation, Callable[[Any, Any], Any]] = {
+RELATIONS: dict[Sign, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -53,7 +53,7 @@ class Arithmetic(ABC):
     def power(self, base: Array, exponent: Array) -> Array: ...
 
     @abstractmethod
-    def indicator(self, relation: Relation, left: Array, right: Array) -> Array: ...
+    def indicator(self, relation: Sign, left: Array, right: Array) -> Array: ...
 
     @abstractmethod
     def larger(self, left: Array, right: Array) -> Array: ...
@@ -123,7 +123,7 @@ class Floats(Arithmetic):
         missing = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
         return np.where(missing, np.nan, base**exponent)
 
-    def indicator(self, relation: Relation, left: Array, right: Array) -> Array:
+    def indicator(self, relation: Sign, left: Array, right: Array) -> Array:
         return np.where(np.isnan(left - right), np.nan, RELATIONS[relation](left, right))
 
     def larger(self, left: Array, right: Array) -> Array:

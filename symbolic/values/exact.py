@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.functions import FUNCTIONS
-from symbolic.tree import Relation
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.tree import Sign
 from symbolic.values.arithmetic import RELATIONS, Arithmetic, Array, Unsure
 
 BITS = 320
@@ -56,7 +56,7 @@ def _divide(top: Any, bottom: Any) -> Any:
     return _plain(Fraction(top, bottom)) if is_exact(top) and is_exact(bottom) else top / bottom
 
 
-def _indicator(relation: Relation, left: Any, right: Any) -> Any:
+def _indicator(relation: Sign, left: Any, right: Any) -> Any:
     gap = left - right
     return gap if is_missing(gap) else int(RELATIONS[relation](_sure_sign(gap), 0))
 
@@ -179,7 +179,7 @@ class Exact(Arithmetic):
     def power(self, base: Array, exponent: Array) -> Array:
         return _each(self._power, base, exponent)
 
-    def indicator(self, relation: Relation, left: Array, right: Array) -> Array:
+    def indicator(self, relation: Sign, left: Array, right: Array) -> Array:
         return _each(partial(_indicator, relation), left, right)
 
     def larger(self, left: Array, right: Array) -> Array:

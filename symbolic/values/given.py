@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from numeric.errors import InputError
-from symbolic.shapes import SCALAR, Dim, is_matrix, summands, with_article
-from symbolic.tree import Index, Node, Symbol
+from outcomes.errors import InputError
+from symbolic.terms.shapes import SCALAR, Dim, is_matrix, summands, with_article
+from symbolic.terms.tree import Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Unsure
 from symbolic.values.program import Program
 from symbolic.values.sizes import is_large, length
@@ -27,7 +27,7 @@ def evaluate(
     size. A free index takes the value under its name, counted from 1; each one without a value adds a leading axis.
     A value named like a large fixed size, as in `{"784": 2}`, stands in for that size.
 
-    >>> from symbolic.build import mul, symbol
+    >>> from symbolic.terms.build import mul, symbol
     >>> evaluate(mul(symbol("A", "m", "n"), symbol("x", "n")), {"A": [[1, 2], [3, 4]], "x": [1, -1]})
     array([-1., -1.])
     """

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from symbolic import build, tree
-from symbolic.functions import FUNCTIONS
-from symbolic.tree import Node, Symbol
+from symbolic.terms import build, tree
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.tree import Node, Symbol
 from symbolic.values.arithmetic import Array, Unsure
 from symbolic.values.exact import EXACT, exactly, is_exact
 from symbolic.values.points import Points, Random, is_discrete

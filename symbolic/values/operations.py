@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symbolic import tree
-from symbolic.shapes import SCALAR, Shape
+from symbolic.terms import tree
+from symbolic.terms.shapes import SCALAR, Shape
 from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array
 from symbolic.values.sizes import length
 

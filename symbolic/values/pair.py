@@ -11,9 +11,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from symbolic import build, tree
-from symbolic.shapes import SCALAR
-from symbolic.tree import Node, Symbol
+from symbolic.terms import build, tree
+from symbolic.terms.shapes import SCALAR
+from symbolic.terms.tree import Node, Symbol
 from symbolic.values.arithmetic import WARY, Arithmetic, Array, Unsure
 from symbolic.values.exact import EXACT, Exact, exactly, is_exact, is_missing, sign
 from symbolic.values.kinks import edges, kinks

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from symbolic import tree
-from symbolic.tree import Symbol
+from symbolic.terms import tree
+from symbolic.terms.tree import Symbol
 from symbolic.values.arithmetic import ENTRIES, FLOATS, WARY, Arithmetic, Array, to_float
 from symbolic.values.exact import exactly
 from symbolic.values.program import Program

@@ -14,11 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from numeric.errors import InputError
-from symbolic import build, tree
-from symbolic.functions import FUNCTIONS
-from symbolic.shapes import Dim, is_column, summands
-from symbolic.tree import Apply, Differential, Index, Node, Symbol
+from outcomes.errors import InputError
+from symbolic.terms import build, tree
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.shapes import Dim, is_column, summands
+from symbolic.terms.tree import Apply, Differential, Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, Unsure
 from symbolic.values.operations import OPERATIONS, Scope
 from symbolic.values.sizes import Sizes, in_proportion, is_large, length
@@ -127,7 +128,7 @@ class Program:
     def _compile(self, node: Node) -> tuple[int, Axes]:
         operation = _apply if isinstance(node, Apply) else OPERATIONS.get(type(node))
         if operation is None:
-            if isinstance(node, tree.Derivative | Differential | tree.Argmin):
+            if isinstance(node, tree.Derivative | Differential | Optimiser):
                 raise InputError("a derivative or a minimiser must be worked out before it has a value")
             raise TypeError(f"a {type(node).__name__} has no value")
         if isinstance(node, Symbol):

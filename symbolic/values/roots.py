@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from symbolic.domain import inside
-from symbolic.tree import Node, Symbol
+from symbolic.terms.tree import Node, Symbol
 from symbolic.values.arithmetic import Array
+from symbolic.values.domain import inside
 from symbolic.values.points import Points, is_discrete, joined, unequal_sizes, wild
 from symbolic.values.program import Program
 from symbolic.values.shrink import BATCH_WORK, ascending

@@ -8,10 +8,11 @@ from itertools import chain, islice
 
 import numpy as np
 
-from symbolic import tree
-from symbolic.domain import inside
-from symbolic.tree import Relation
+from symbolic.terms import tree
+from symbolic.terms.tree import Sign
+from symbolic.terms.walk import nodes
 from symbolic.values.arithmetic import Array, Floats, Unsure
+from symbolic.values.domain import inside
 from symbolic.values.exact import EXACT, Exact
 from symbolic.values.kinks import Line, lines
 from symbolic.values.pair import Counterexample, Pair
@@ -19,7 +20,6 @@ from symbolic.values.points import Points, joined, least_size, mild, unequal_siz
 from symbolic.values.shrink import BATCH_WORK, ascending, at_whole_numbers, shrink
 from symbolic.values.sizes import Sizes
 from symbolic.values.ties import at_irrational_tie
-from symbolic.walk import nodes
 
 MAX_KINKS = 48
 NOWHERE = "no point was found at which both sides exist"
@@ -39,7 +39,7 @@ class _Snapping(Floats):
         super().__init__()
         self.functions = {name: function for name, function in self.functions.items() if name != "sign"}
 
-    def indicator(self, relation: Relation, left: Array, right: Array) -> Array:
+    def indicator(self, relation: Sign, left: Array, right: Array) -> Array:
         return super().indicator(relation, np.where(np.isclose(left, right, 1e-11, 1e-11), right, left), right)
 
 

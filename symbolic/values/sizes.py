@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from symbolic import shapes, tree
-from symbolic.shapes import Dim
-from symbolic.tree import Node
+from symbolic.terms import shapes, tree
+from symbolic.terms.shapes import Dim
+from symbolic.terms.tree import Node
 
 Sizes = Mapping[str, int]  # of each letter, and under "784" of what stands in for 784
 

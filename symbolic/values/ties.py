@@ -11,13 +11,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from symbolic import build, tree
-from symbolic.tree import Node
+from symbolic.terms import build, tree
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import rewrite
 from symbolic.values.arithmetic import Unsure
 from symbolic.values.exact import EXACT, is_missing, sign
 from symbolic.values.kinks import Line
 from symbolic.values.pair import Counterexample, Pair
-from symbolic.walk import rewrite
 
 
 def _tied(root: Node, gap: Node) -> Node:

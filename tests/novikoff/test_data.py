@@ -9,7 +9,7 @@ import pytest
 
 from novikoff.data import parse_data, read_data
 from novikoff.tables import parse_table, read_table
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 X = [[Fraction(1, 2), 2], [-1, Fraction(-5, 4)], [1, -2]]
 Y = [1, 1, -1]

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 import novikoff as nk
 from novikoff.cli import main
-from symbolic import build
 from symbolic.calculus import rules
 from symbolic.index import Prover
+from symbolic.terms import build
 from tests.cases import each_case
 
 SAMPLES = "X: n x d rows x_i; y: n signs; w: d"

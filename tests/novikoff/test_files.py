@@ -1,7 +1,7 @@
 import pytest
 
 from novikoff.files import decode, write_whole
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 import novikoff as nk
 from novikoff.cli import main
-from proofs.checking import StepRefused
 from proofs.library import THEOREMS
+from proofs.library.replay import StepRefused
 
 NAMES = [
     *["cauchy-schwarz", "novikoff", "novikoff-offset", "batch-perceptron"],
@@ -87,7 +87,7 @@ def test_the_stages_of_the_course_example():
 def test_a_stage_can_fail(monkeypatch):
     from numeric.perceptron import perceptron
 
-    monkeypatch.setattr("proofs.squeeze.perceptron", lambda *a, **k: perceptron(*a, **k, start=[30, -20]))
+    monkeypatch.setattr("proofs.library.squeeze.perceptron", lambda *a, **k: perceptron(*a, **k, start=[30, -20]))
     assert "An inequality fails after update 1." in str(nk.prove("novikoff", X, Y))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from numeric.descent import gradient_descent
-from numeric.errors import InputError
+from outcomes.errors import InputError
 
 
 def bowl(c):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numeric.errors import InputError
 from numeric.least_squares import fit, least_squares
+from outcomes.errors import InputError
 
 
 @pytest.mark.parametrize("exact", [True, False])

@@ -13,11 +13,12 @@ from sklearn.datasets import load_digits, load_iris
 from sklearn.linear_model import Perceptron
 
 from numeric.batch import batch_perceptron
-from numeric.errors import InputError
 from numeric.perceptron import perceptron
 from numeric.points import Points
-from numeric.sweeps import State, Sweeper, by_blocks, by_lists
+from numeric.state import State
+from numeric.sweeps import Sweeper, by_blocks, by_lists
 from numeric.textbook import textbook
+from outcomes.errors import InputError
 from tests.cases import load
 
 X3, Y3 = [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]

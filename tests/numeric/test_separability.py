@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_wine
 
-from numeric.errors import InputError
 from numeric.hull import nearest
 from numeric.linear import solve
 from numeric.points import Points
 from numeric.separability import certifies, separability
+from outcomes.errors import InputError
 from tests.cases import each_case
 
 

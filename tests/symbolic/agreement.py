@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import assume
 
-from symbolic import walk
+from symbolic.terms import walk
 from symbolic.values import evaluate
 from symbolic.values.points import mild
 from tests.symbolic.strategies import SIZES, SYMBOLS

@@ -1,4 +1,4 @@
-"""Hypothesis strategies for random well-shaped trees over one fixed context.
+"""Hypothesis strategies for random well-shaped trees over one fixed glossary.
 
     @given(trees(("d", 1), smooth=True, everywhere=True))
     def test_something(node): ...
@@ -10,13 +10,13 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from symbolic import build, tree
-from symbolic.build import ONE, add, dot, mul, number, symbol, transpose
-from symbolic.context import Context, Definition, Family
 from symbolic.formula import Formula
-from symbolic.functions import FUNCTIONS
-from symbolic.shapes import SCALAR, is_column, is_matrix, summands
-from symbolic.walk import substitute
+from symbolic.terms import build, tree
+from symbolic.terms.build import ONE, add, dot, mul, number, symbol, transpose
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.glossary import Definition, Family, Glossary
+from symbolic.terms.shapes import SCALAR, is_column, is_matrix, summands
+from symbolic.terms.walk import substitute
 
 SYMBOLS = {
     s.name: s
@@ -54,7 +54,7 @@ _DEFINITIONS = [
     Definition("g", add(dot(_W, build.sample(_X, _I)), SYMBOLS["b"]), indices=(_I,)),
     Definition("J", mul(transpose(_W), SYMBOLS["A"], _W), parameters=(_W,)),
 ]
-CONTEXT = Context(
+GLOSSARY = Glossary(
     symbols=SYMBOLS,
     definitions={d.name: d for d in _DEFINITIONS},
     families={"x": Family("x", _X, "rows", "i"), "c": Family("c", SYMBOLS["W_1"], "columns", "j")},
@@ -264,12 +264,12 @@ class _Grower:
 
 @st.composite
 def trees(draw, shape=None, *, depth=3, smooth=False, everywhere=False, named=True, indices=()):
-    """Trees over CONTEXT, of `shape` or of any of SHAPES, nested about `depth` deep.
+    """Trees over GLOSSARY, of `shape` or of any of SHAPES, nested about `depth` deep.
 
     smooth: no kinks or jumps (no abs, sign, relu, max, indicator or 1-norm).
     everywhere: the value exists at every point: logarithms and divisors are 1 + a square, inverted matrices are
         positive definite. It can still overflow, as exp(exp(exp(x))) does.
-    named: use the definitions of CONTEXT (`r`, `g_i`, `J(w)`).
+    named: use the definitions of GLOSSARY (`r`, `g_i`, `J(w)`).
     indices: Index nodes that may stand free.
     """
     grower = _Grower(draw, smooth, everywhere, named)
@@ -278,5 +278,5 @@ def trees(draw, shape=None, *, depth=3, smooth=False, everywhere=False, named=Tr
 
 
 def formulas(shape=None, **options):
-    """As `trees`, each with its context."""
-    return trees(shape, **options).map(lambda node: Formula(node, CONTEXT))
+    """As `trees`, each with its glossary."""
+    return trees(shape, **options).map(lambda node: Formula(node, GLOSSARY))

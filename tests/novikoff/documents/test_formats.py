@@ -9,7 +9,7 @@ from novikoff.documents.formats import SUFFIXES, save
 from novikoff.documents.html import to_html
 from novikoff.documents.markdown import to_markdown
 from novikoff.documents.model import Document, Equations, Line, Math, Paragraph, Table
-from numeric.errors import InputError
+from outcomes.errors import InputError
 from tests.novikoff.documents.samples import (
     LONG_SUM,
     needs_pdflatex,

@@ -1,0 +1,200 @@
+"""A reference, prepared once, and the verdict on each answer to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from outcomes.errors import InputError
+from outcomes.status import holds
+from proofs.answers.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, too_narrow
+from proofs.answers.equation import judge_equation
+from proofs.answers.minimiser import Objective
+from proofs.answers.verdict import Verdict
+from symbolic import printing, reader
+from symbolic.formula import Formula, as_formula, read_answer
+from symbolic.index import Prover
+from symbolic.printing.conditions import conditions, in_words
+from symbolic.printing.sentence import say
+from symbolic.reader import IllShaped, split_chain
+from symbolic.reader.meaning.derivatives import is_variable
+from symbolic.refutation import Side, compare, narrower
+from symbolic.terms import build, tree
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.existence import needs
+from symbolic.terms.glossary import Definition
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import nodes, symbols, unfold
+
+# What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
+_OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
+_NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( [\w ,;]* \))?")
+
+
+def _spelling(side: reader.Side) -> str:
+    return " ".join(token.text for token in side.tokens)
+
+
+class Reference:
+    """What answers are judged against. What it works out is kept, and no verdict depends on an earlier one."""
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula, self.glossary = formula, formula.glossary
+        self._objective = Objective(formula) if isinstance(formula.node, Optimiser) else None
+        if self._objective:  # in an answer, w^* and \hat{w} name the minimiser
+            variable, taken = self._objective.variable, {*self.glossary.symbols, *self.glossary.definitions}
+            aliases = [f"{variable.name}_{mark}" for mark in ("star", "hat")]
+            self.glossary = self.glossary.defining(
+                *(Definition(name, variable) for name in aliases if name not in taken)
+            )
+        self._side = self._objective.gradient if self._objective else Side(formula.node)
+
+    @staticmethod
+    def read(formula: object, given: str = "") -> Reference:
+        return Reference(as_formula(formula, given))
+
+    @cached_property
+    def _conditions(self) -> tuple[str, ...]:
+        """A derivative's value may need an inverse that the formula does not, as that of a determinant does."""
+        worked = needs(self._side.worked) if self.formula.node.contains(tree.Det) else []
+        inverses = [in_words(need, self.formula) for need in worked if need.need == "invertible"]
+        return (*conditions(self.formula), *inverses)
+
+    def _unfinished(self, node: Node) -> Node | None:
+        """The first part that is still to be worked out. `sigmoid'(z)` is, if it is the very thing asked for."""
+        asked = [(unfold(d.arg), d.variable) for d in nodes(self.formula.node) if isinstance(d, tree.Derivative)]
+        own = {f"{f.function}'" for f, variable in asked if isinstance(f, tree.Apply) and f.arg is unfold(variable)}
+        primed = [part for part in nodes(node) if isinstance(part, tree.Named) and part.name.endswith("'")]
+        entrywise = set(nodes(*(p.body for p in primed if p.arguments and p.body.contains(tree.Total))))
+        for part in nodes(node):
+            pending = isinstance(part, tree.Derivative | Optimiser) and part not in entrywise
+            if pending or (isinstance(part, tree.Named) and part.name in own):
+                return part
+        return None
+
+    def _solution(self, prover: Prover) -> Formula | None:
+        """The reference worked out, if that says more than the reference and has been checked."""
+        if self._objective:
+            node = self._objective.solution
+        else:
+            node = self._side.worked if self._side.derivatives and holds(self._side.status(prover)) else None
+        return Formula(node, self.glossary) if node else None
+
+    def judge(self, answer: object, layout: str = "standard", hint: bool = False) -> Verdict:
+        """The verdict on an answer: text, a Formula, a SymPy expression or a number."""
+        any_layout, prover = accepts_transpose(layout), Prover()
+        try:
+            sides = self._read(answer if isinstance(answer, str) else str(as_formula(answer, self.glossary)))
+        except IllShaped as error:
+            verdict, sides = ill_shaped(error), []
+        else:
+            verdict = self._judge_all(sides, prover, any_layout)
+        glossary = sides[-1].glossary if sides else self.glossary
+        shown = [*([] if hint else [self.formula.node]), *(side.node for side in sides)]
+        verdict = replace(
+            verdict,
+            answer=verdict.answer or (sides[-1] if sides else None),
+            readings=(*printing.readings(glossary, *shown), *(note for note in glossary.notes if not hint)),
+            given=printing.given_text(glossary, *shown),
+        )
+        if hint:
+            return verdict.withholding()
+        solution = self._solution(prover) if verdict.status == "wrong" else None
+        assumed = tuple(dict.fromkeys(self._conditions + verdict.conditions))
+        return replace(verdict, reference=self.formula, solution=solution, conditions=assumed)
+
+    def _read(self, text: str) -> list[Formula]:
+        """The sides of an answer, less a label such as the `\\nabla f` of `\\nabla f = 2 A x`."""
+        shape = self.formula.shape
+        if "=" not in text and "≔" not in text:
+            return [read_answer(text, self.glossary, shape=shape)]
+        split = split_chain(text, self.glossary)
+        sides = list(split.sides)
+        if len(sides) < 2 and not any(side.relation for side in sides):
+            return [read_answer(text, self.glossary, shape=shape)]
+        for k, side in enumerate(sides):
+            if side.relation not in ("=", ":=") and (k or side.relation):
+                span = side.relation_span if side.relation else side.span
+                raise InputError("an answer is one formula, or one chain of equals signs", text, span)
+        if len(sides) > 1 and self._is_label(sides[0], sides[1:]):
+            sides.pop(0)
+        elif len(sides) > 1 and _OPERATOR.match(_spelling(sides[-1])) and self._is_label(sides[-1], sides[:-1]):
+            sides.pop()
+        glossary, found = replace(self.glossary, notes=(*self.glossary.notes, *split.notes)), list[Formula]()
+        lone_zero = [_spelling(side) == "0" for side in sides]
+        for k in sorted(range(len(sides)), key=lone_zero.__getitem__):
+            wanted = shape if not self._objective or len(sides) == 1 else found[0].shape if found else None
+            found.append(read_answer(sides[k], glossary, shape=wanted))
+            glossary = found[-1].glossary
+        return found
+
+    def _is_label(self, side: reader.Side, rest: list[reader.Side]) -> bool:
+        """Whether a side only names what is asked for, and claims nothing of its own."""
+        spelling = _spelling(side)
+        operator = _OPERATOR.match(spelling)
+        if not operator and not _NAME.fullmatch(spelling):
+            return False
+        try:
+            node = read_answer(side, self.glossary).node
+        except InputError as error:
+            if self._objective and operator and len(rest) == 1 and not spelling.startswith("arg"):
+                raise  # "gradient = 0" does not say that 0 is the minimiser
+            return not (operator and isinstance(error, IllShaped))
+        if operator:
+            return isinstance(node, Optimiser) or not self._unfinished(node)
+        if self._objective and self._objective.variable in node.free:
+            variable = self._objective.variable
+            return unfold(node) is variable and variable not in read_answer(rest[0], self.glossary).node.free
+        names = symbols(node)
+        return is_variable(node) or (bool(names) and names[0].name not in self.glossary.symbols)
+
+    def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
+        """Every side of a short chain must be right, and one at least must be finished."""
+        finished = [side for side in sides if not self._unfinished(side.node)]
+        if self._objective and any(self._objective.variable in side.node.free for side in sides) and len(sides) > 1:
+            return self._judge_equation(self._objective, sides, prover)
+        if not finished:
+            return self._not_done(sides[-1], prover)
+        last = replace(self._judge_one(finished[-1], prover, any_layout), answer=finished[-1])
+        for side in sides if last else ():
+            if side is not finished[-1] and not isinstance(side.node, Optimiser):
+                verdict = self._judge_one(side, prover, any_layout)
+                if not verdict:
+                    message = say("The end is right, but not the side {}. {}", side, verdict.message)
+                    return replace(verdict, message=message, answer=side)
+        return last
+
+    def _judge_one(self, answer: Formula, prover: Prover, any_layout: bool) -> Verdict:
+        if self._objective:
+            flip = any_layout and answer.shape != self.formula.shape
+            return self._objective.judge(build.transpose(answer.node) if flip else answer.node, prover)
+        side = Side(answer.node)
+        verdict = judge_equality(side, self._side, answer.glossary, prover, ANSWER, any_layout)
+        if verdict.status != "wrong":
+            side = Side(build.transpose(side.node)) if side.node.shape != self.formula.shape else side
+            if found := narrower(side, self._side):
+                return too_narrow(side, self._side, found, answer.glossary)
+        return verdict
+
+    def _judge_equation(self, objective: Objective, sides: list[Formula], prover: Prover) -> Verdict:
+        """`a = b = 0` is the equation `b = 0`, if a and b are equal."""
+        *before, left, right = sides
+        if all(self._unfinished(side.node) or not side.node.free for side in (left, right)):
+            return self._not_done(left, prover)
+        verdict = judge_equation(objective, left.node, right.node, prover)
+        for side in before if verdict else ():
+            step = judge_equality(Side(left.node), Side(side.node), right.glossary, prover, STEP)
+            if not step:
+                return replace(
+                    step, message=say("The last equation is right, but not the step to {}. {}", left, step.message)
+                )
+        return replace(verdict, answer=right, equated=left)
+
+    def _not_done(self, answer: Formula, prover: Prover) -> Verdict:
+        part = self._unfinished(answer.node)
+        assert part
+        message = say("The answer still holds {}, which is to be worked out.", Formula(part, answer.glossary))
+        if not self._objective and not isinstance(part, Optimiser) and not compare(answer.node, self._side, prover):
+            return Verdict("unfinished", message, remarks=("As it stands, it does not seem to equal the reference.",))
+        return Verdict("unfinished", message)

@@ -1,0 +1,61 @@
+"""What a check finds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from outcomes.status import Status, holds
+from proofs.answers.diagnosis import HINTS, Mistake
+from symbolic.formula import Formula
+from symbolic.refutation import Comparison
+from symbolic.terms.tree import Node
+from symbolic.values.pair import Counterexample, as_array
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether an answer is right, and if not, why. It is true if the status is proved or tested."""
+
+    status: Status
+    message: str
+    mistake: Mistake | None = None
+    counterexample: dict[str, Any] | None = None  # values by name, as `Formula.evaluate` takes them
+    values: dict[str, Any] | None = None  # what was compared there, by what it is; None where it does not exist
+    answer: Formula | None = None  # None if its shapes do not fit
+    equated: Formula | None = None  # the other side, if the answer is an equation
+    reference: Formula | None = None
+    solution: Formula | None = None  # the reference, worked out
+    correction: Formula | None = None  # the answer, repaired
+    conditions: tuple[str, ...] = ()  # under which the reference exists
+    warnings: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    readings: tuple[str, ...] = ()
+    given: str = ""
+    _witness: Counterexample | None = None
+    _place: str = ""  # the text whose shapes do not fit, with the spot marked
+
+    def __bool__(self) -> bool:
+        return holds(self.status)
+
+    def withholding(self) -> Verdict:
+        """The status and the kind of mistake, with nothing that gives the solution away."""
+        message = HINTS[self.mistake] if self.mistake else self.message
+        own = {name: getattr(self, name) for name in ("answer", "equated", "warnings", "readings", "given", "_place")}
+        return Verdict(self.status, message, self.mistake, **own)
+
+    def with_witness(self, found: Counterexample | None, like: Node, left: str, right: str) -> Verdict:
+        """This verdict with a counterexample, whose two values have the shape of `like` and these names."""
+        if found is None:
+            return self
+        values = {left: found.left and as_array(found.left, like), right: as_array(found.right, like)}
+        return replace(self, counterexample=found.values, values=values, _witness=found)
+
+
+def unrefuted(comparison: Comparison, proved: str) -> Verdict:
+    """The verdict for a comparison that found no difference."""
+    if comparison.status == "tested":
+        return Verdict("tested", f"No proof was found, but no difference either, in {comparison.detail}.")
+    if comparison.status == "undecided":
+        return Verdict("undecided", f"No proof and no counterexample was found: {comparison.detail}.")
+    return Verdict("proved", proved)

@@ -1,0 +1,1 @@
+"""Drafts with their theorems: derivatives step by step, and optima."""

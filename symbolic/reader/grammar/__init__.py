@@ -1,0 +1,1 @@
+"""Tokens to syntax: what was written, before any name has a meaning or a shape."""

@@ -1,0 +1,386 @@
+"""The grammar of signs and brackets, by precedence: terms, then factors, then scripts, then what stands by itself."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+from outcomes.errors import InputError
+from symbolic.reader.grammar.cursor import Cursor
+from symbolic.reader.grammar.syntax import (
+    Bracket,
+    Call,
+    Comparison,
+    Factors,
+    Literal,
+    Name,
+    Raised,
+    Slope,
+    Subscripted,
+    Syntax,
+    Table,
+    Terms,
+    bare,
+)
+from symbolic.reader.grammar.words import Vocabulary
+from symbolic.reader.lexing.source import MAX_REREAD, Place
+from symbolic.reader.lexing.tables import BRACKETS, COMPARISONS
+from symbolic.reader.lexing.tokens import COLUMN, GLUED, QUAD, Token
+from symbolic.reader.lexing.visible import starts_operand
+
+_PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
+_SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**"])
+_METHODS = frozenset(["dot", "sum", "mean", "tr", "transpose"])
+_CONDITIONS = COMPARISONS | {"in", "notin"}
+
+
+class Expressions(Cursor, ABC):
+    """`Parser` adds the operands that start with a word."""
+
+    def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary, by_spacing: bool) -> None:
+        super().__init__(tokens, whole, vocabulary)
+        self.names: list[Name] = []
+        self.bar = ""  # the innermost open bracket, if it is a bar: "|", "||" or "‖"
+        self.tight = False  # whether that bar is glued to what it holds
+        self.by_spacing = by_spacing  # whether spacing may show that a bar inside bars opens
+        self.single: set[int] = set()  # where `||` turned out to be two bars
+        self.reread = 0
+
+    def rewind(self, start: int, names: int) -> None:
+        """Go back after a wrong guess, to where this many names had been read."""
+        self.reread += self.at - start
+        if self.reread > MAX_REREAD:
+            raise self.tokens[start].place.error(
+                "this can be bracketed in too many ways", "Write abs(x) and norm(x) for bars."
+            )
+        self.at = start
+        del self.names[names:]
+
+    @abstractmethod
+    def worded(self) -> Syntax:
+        """An operand that starts with a name, a number, a function or a command."""
+
+    def expression(self) -> Syntax:
+        first = self.token.place
+        terms: list[tuple[bool, Syntax]] = []
+        while not terms or self.sign in ("+", "-"):
+            terms.append((self.signs_before(), self.product()))
+        return terms[0][1] if len(terms) == 1 and not terms[0][0] else Terms(self.since(first), terms)
+
+    def signs_before(self) -> bool:
+        """Pass plus and minus signs, and tell whether they come to a minus."""
+        negative = False
+        while self.sign in ("+", "-"):
+            negative ^= self.take().text == "-"
+        return negative
+
+    def signed(self, whole_product: bool = False) -> Syntax:
+        first = self.token.place
+        negative = self.signs_before()
+        operand = self.product() if whole_product else self.factor()
+        return Terms(self.since(first), [(True, operand)]) if negative else operand
+
+    def product(self) -> Syntax:
+        first = self.token.place
+        factors = [("", self.factor())]
+        while True:
+            if self.sign in _PRODUCTS:
+                factors.append((self.take().text, self.signed()))
+            elif self.opens():
+                before, gap = factors[-1][1], self.token.gap
+                factors.append(("", self.factor()))
+                _refuse_slips(before, factors[-1][1], gap)
+                if gap == GLUED:
+                    self.refuse_fallen_script(before, factors[-1][1])
+            else:
+                return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
+
+    def refuse_fallen_script(self, left: Syntax, right: Syntax) -> None:
+        """Refuse `wT x` and `||x||2`, which is how a superscript comes out of a PDF."""
+        if left.place.end != right.place.start:
+            return
+        if isinstance(left, Name | Bracket) and isinstance(right, Name) and right.place.text == "T":
+            fallen = "T" not in self.vocabulary.words and self.opens()
+        else:
+            closed = left.function == "norm" if isinstance(left, Call) else left.place.text.endswith(")")
+            fallen = closed and isinstance(right, Literal) and right.value in (2, 22) and not self.opens()
+        if fallen:
+            mark = right.place.text[-1]
+            raise right.place.error(
+                f"this {mark} may be a superscript that was lost in copying",
+                f"Write ^{mark}, or a space for a product.",
+            )
+
+    def opens(self) -> bool:
+        """Whether another factor starts here."""
+        token, sign = self.token, self.sign
+        if sign not in ("|", "‖"):
+            return token.kind != "end" and starts_operand(token)
+        if self.signs[self.at + 1] == "_" and (not self.bar or self.evaluates()):
+            return False
+        double = sign == "|" and self.signs[self.at + 1] == "|" and self.glued(1)
+        if self.bar != sign and not (self.bar == "||" and double):
+            return self.bar != "||" or self.signs[self.at + 1] != "+"
+        after = self.tokens[self.at + (2 if self.bar == "||" else 1)]
+        inward = after.gap == GLUED and (after.text == "-" or starts_operand(after)) and after.text not in ("|", "‖")
+        return self.by_spacing and self.tight and token.gap > GLUED and inward and after.kind != "end"
+
+    def evaluates(self) -> bool:
+        """Whether `|_{x = v}` comes next."""
+        return (
+            self.sign in ("|", "|>")
+            and self.signs[self.at + 1 : self.at + 3] == ["_", "{"]
+            and self.compares(self.at + 2)
+        )
+
+    def point(self, slope: Syntax) -> None:
+        """Read the `|_{x = v}` after a derivative."""
+        bar, opening = self.token, self.tokens[self.at + 2]
+        if not isinstance(slope, Slope) or slope.kind not in ("grad", "jac") or slope.at:
+            raise bar.place.error("only a derivative can be taken at a point", "Define f(x), and write f(v).")
+        self.at += 3
+        name = self.name()
+        if not self.accept("="):
+            raise self.token.place.error("a point is written |_{x = v}")
+        outer = self.enter("")
+        slope.at = name, self.expression()
+        self.leave(outer)
+        self.close("}", opening)
+
+    def factor(self) -> Syntax:
+        first, depth = self.token.place, self.depth
+        base = self.primary()
+        scripts = 0
+        while (
+            self.sign in _SCRIPTS
+            or self.has_method()
+            or (self.sign in ("|", "|>") and isinstance(bare(base), Slope) and self.evaluates())
+        ):
+            scripts += 1
+            if scripts > 2:
+                self.deeper()
+            if self.sign in _SCRIPTS:
+                base = self.script(base, first)
+            elif self.sign == ".":
+                base = self.method(base, first)
+            else:
+                self.point(bare(base))
+        self.depth = depth
+        return base
+
+    def has_method(self) -> bool:
+        """Whether NumPy's `.dot(w)`, `.sum()` or the like comes next."""
+        return self.sign == "." and self.tokens[self.at + 1].text in _METHODS and self.signs[self.at + 2] == "("
+
+    def method(self, base: Syntax, first: Place) -> Syntax:
+        self.at += 1
+        name = self.take().text
+        others = [] if self.accept("(", ")") else [item for row in self.rows(self.take()) for item in row]
+        return Call(self.since(first), name, [base, *others])
+
+    def script(self, base: Syntax, first: Place) -> Syntax:
+        token = self.take()
+        if token.text in ("'", ".T", "top"):
+            return Call(self.since(first), "transpose", [base], token.text)
+        if token.text == "_":
+            if (self.glued() and self.accept("+")) or self.accept("{", "+", "}"):
+                return Call(self.since(first), "relu", [base])
+            lower, _ = self.subscripts()
+            return Subscripted(self.since(first), base, lower)
+        if token.text == "^" and (marks := self.marks()):
+            for function, option in marks:
+                base = Call(self.since(first), function, [base], option)
+            return base
+        sign = token.text
+        if sign == "^" and self.signs[self.at : self.at + 2] == ["{", ".*"]:  # x^{\circ 2}
+            opening, sign = self.take(), ".^"
+            self.at += 1
+            exponent = self.bracket(opening)
+        else:
+            exponent = self.exponent()
+            if sign != "^" and self.sign == "_":
+                exponent = self.script(exponent, exponent.place)
+        if isinstance(base, Raised):
+            raise token.place.error("a power of a power needs brackets", "Write (a^b)^c or a^(b^c).")
+        return Raised(self.since(first), base, exponent, sign)
+
+    def marks(self) -> list[tuple[str, str]]:
+        """The operations of `^T`, `^{-T}`, `^+` and the like, if one of these comes next."""
+        start = self.at
+        opening = self.take().text if self.sign in ("{", "(") else ""
+        inverse = self.accept("-")
+        wrapped = self.accept("{")
+        token = self.token
+        marks: list[tuple[str, str]] = []
+        if self.sign in ("top", "prime") or (token.kind == "name" and token.text == "T"):
+            letter = "T" if token.kind == "name" and not token.font and not inverse else ""
+            marks = [("inv", "")] * inverse + [("transpose", letter)]
+        elif self.sign in ("+", "dagger") and not inverse:
+            marks = [("pinv", self.sign)]
+        self.at += 1
+        if marks and (not wrapped or self.accept("}")) and (not opening or self.accept(BRACKETS[opening])):
+            return marks
+        self.at = start
+        return []
+
+    def exponent(self) -> Syntax:
+        first = self.token.place
+        negative = self.accept("-")
+        if self.token.kind == "name":
+            token = self.take()
+            stem = f"{token.text}_{token.accent}" if token.accent in ("hat", "tilde") else token.text
+            exponent: Syntax = Name(token.place, stem, font=token.font, accent=token.accent)
+            if self.sign == "_":  # e^z_i means e^{z_i}; TeX's x^2_i has a number here
+                self.at -= 1
+                exponent = self.name()
+            assert isinstance(exponent, Name)
+            self.names.append(exponent)
+        elif self.sign == "*":
+            raise self.token.place.error("a star marks a name, as in w^*", "For a transpose, write ^T.")
+        else:
+            self.deeper()
+            exponent = self.primary()
+            self.depth -= 1
+        return Terms(self.since(first), [(True, exponent)]) if negative else exponent
+
+    def primary(self) -> Syntax:
+        sign = self.sign
+        if sign in ("|", "‖", "|<", "‖<"):
+            return self.bars()
+        if sign in ("⟨", "<"):
+            opening = self.take()
+            outer = self.enter("")
+            left = self.expression()
+            if not (self.accept(",") or self.accept(":")):
+                raise opening.place.error("an inner product has two parts", "Write <x, y>.")
+            right = self.expression()
+            self.leave(outer)
+            self.close("⟩" if sign == "⟨" else ">", opening)
+            return Call(self.since(opening.place), "inner", [left, right])
+        if sign in BRACKETS:
+            return self.bracket(self.take())
+        return self.worded()
+
+    def enter(self, bar: str) -> tuple[str, bool]:
+        self.deeper()
+        outer = self.bar, self.tight
+        self.bar, self.tight = bar, self.glued()
+        return outer
+
+    def leave(self, outer: tuple[str, bool]) -> None:
+        self.depth -= 1
+        self.bar, self.tight = outer
+
+    def comparison(self) -> Syntax:
+        first = self.token.place
+        sides, relations = [self.expression()], []
+        while self.sign in _CONDITIONS:
+            relations.append(self.take().text)
+            sides.append(self.expression())
+        return Comparison(self.since(first), sides, relations) if relations else sides[0]
+
+    def rows(self, opening: Token) -> list[list[Syntax]]:
+        """What a bracket holds, split at semicolons and commas."""
+        outer = self.enter("")
+        if self.sign == BRACKETS[opening.text]:
+            raise opening.place.to(self.token.place).error("these brackets are empty")
+        rows = [[self.comparison()]]
+        while self.sign in (",", ";"):
+            if self.take().text == ";":
+                rows.append([])
+            rows[-1].append(self.comparison())
+        self.close(BRACKETS[opening.text], opening)
+        self.leave(outer)
+        return rows
+
+    def bracket(self, opening: Token) -> Syntax:
+        rows = self.rows(opening)
+        place, items = self.since(opening.place), rows[0]
+        if len(rows) > 1 or opening.text == "begin":
+            return Table(place, rows, flat=False)
+        if opening.text == "[" and (len(items) > 1 or isinstance(items[0], Table)):
+            nested = [row for item in items if (row := _row(item))]
+            if len(nested) == len(items) and (len(items) > 1 or len(nested[0]) > 1):
+                return Table(place, nested, flat=False)
+        if len(items) == 1:
+            return Bracket(place, items[0], opening.text)
+        if opening.text not in "([":
+            raise place.error("a set cannot stand here", "A vector is written [a, b].")
+        return Table(place, rows, flat=True)
+
+    def bars(self) -> Syntax:
+        start, opening = self.at, self.token
+        ahead = self.signs[start + 1]
+        if opening.text not in ("|", "|<") or ahead != opening.text or not self.glued(1) or start in self.single:
+            return self.barred(opening.text[0], 1)
+        state = self.depth, self.bar, self.tight, len(self.names)
+        try:
+            return self.barred("||", 2)
+        except InputError as error:
+            if self.reread + self.at - start > MAX_REREAD:
+                self.reread = MAX_REREAD
+                raise
+            self.single.add(start)
+            self.depth, self.bar, self.tight, count = state
+            self.rewind(start, count)
+            try:
+                return self.barred("|", 1)
+            except InputError:
+                raise error from None
+
+    def barred(self, bar: str, width: int) -> Syntax:
+        opening = self.token
+        self.at += width
+        outer = self.enter("" if opening.text.endswith("<") and self._closed_by_side(opening) else bar)
+        inner = self.expression()
+        self.leave(outer)
+        for k in range(width):
+            if k and not self.glued():
+                raise opening.place.error("this bracket is never closed", "Add a ||.")
+            if not self.accept(bar[0] + ">"):
+                self.close(bar[0], opening)
+        if bar == "|":
+            return Call(self.since(opening.place), "bars", [inner])
+        order = ""
+        self.lower_first()
+        if self.accept("_"):
+            script = self.take()
+            order = script.text
+            if script.text == "{":
+                order = ""
+                while self.sign != "}" or order.count("{") > order.count("}"):
+                    order += self.take().text
+                self.at += 1
+        return Call(self.since(opening.place), "norm", [inner], order)
+
+    def _closed_by_side(self, opening: Token) -> bool:
+        return opening.text[0] + ">" in self.signs[self.at : self.at + 400]
+
+
+def _row(item: Syntax) -> list[Syntax]:
+    """The entries of `[a, b]` or `[a]`, as a row of a matrix."""
+    if isinstance(item, Table) and item.flat:
+        return item.rows[0]
+    plain = isinstance(item, Bracket) and item.opening == "[" and not isinstance(item.inner, Comparison)
+    return [item.inner] if isinstance(item, Bracket) and plain else []
+
+
+def _refuse_slips(left: Syntax, right: Syntax, gap: int) -> None:
+    """Refuse factors side by side that were not meant as a product."""
+    if isinstance(left, Literal) and isinstance(right, Literal):
+        raise left.place.to(right.place).error("two numbers stand side by side", "Put * or a comma between them.")
+    if (
+        gap in (QUAD, COLUMN)
+        and isinstance(right, Bracket)
+        and right.opening == "("
+        and isinstance(right.inner, Literal | Comparison)
+    ):
+        raise right.place.error(
+            "this may be a factor, or a label or a remark", r"Put it in \text{...}, or write a * before it."
+        )
+    if gap == GLUED and isinstance(left, Name) and isinstance(right, Bracket) and right.opening == "[":
+        inner = right.inner
+        position = isinstance(inner, Literal) and inner.value.denominator == 1
+        if position or (isinstance(inner, Name) and inner.full in ("i", "j", "k")):
+            raise left.place.to(right.place).error(
+                "an entry is written with a subscript", "As in x_i, counting from 1."
+            )

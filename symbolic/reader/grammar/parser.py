@@ -1,0 +1,242 @@
+"""The parser: names, numbers and functions, on top of the grammar of `expressions` and `operators`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from outcomes.errors import InputError
+from symbolic.reader.grammar.operators import Operators
+from symbolic.reader.grammar.syntax import (
+    Bracket,
+    Call,
+    Comparison,
+    Factors,
+    Filled,
+    Literal,
+    Name,
+    Parsed,
+    Raised,
+    Slope,
+    Syntax,
+    Terms,
+    Use,
+    bare,
+)
+from symbolic.reader.grammar.words import Vocabulary, split_words
+from symbolic.reader.lexing.source import Place
+from symbolic.reader.lexing.tokens import GLUED, Token
+from symbolic.terms.functions import FUNCTIONS
+
+_FUNCTION_LETTERS = ("f", "g", "h", "ell", "phi", "psi", "J", "L")
+_OPENINGS = ("(", "[", "⦃", "{")
+
+
+def parse(tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> Parsed:
+    """The syntax of one formula, from tokens that are laid out."""
+    tokens = split_words(tokens, vocabulary)
+    while tokens and tokens[-1].kind == "sign" and tokens[-1].text in (".", ",", ";"):
+        tokens.pop()
+    try:
+        return Parser(tokens, whole, vocabulary, by_spacing=True).formula()
+    except InputError as error:
+        if sum(token.text in ("|", "‖") for token in tokens) < 2:
+            raise
+        try:
+            return Parser(tokens, whole, vocabulary, by_spacing=False).formula()
+        except InputError:
+            raise error from None
+
+
+class Parser(Operators):
+    def formula(self) -> Parsed:
+        root = self.expression()
+        if self.token.kind != "end":
+            if self.evaluates():
+                self.point(root)
+            raise self.unexpected()
+        names, variables = tuple(self.names), tuple(self.variables)
+        return Parsed(root, names, variables, frozenset(self.sizes), tuple(self.loops), self.deepest, len(self.tokens))
+
+    def worded(self) -> Syntax:
+        kind, sign = self.token.kind, self.sign
+        if kind == "name":
+            return self.named()
+        if kind == "number":
+            return self.numeral()
+        if kind == "function":
+            return self.function(self.take())
+        if sign == "frac":
+            return self.fraction(self.take())
+        if sign in ("sum", "prod"):
+            return self.loop(self.take())
+        if sign == "cases":
+            return self.cases(self.take())
+        if sign == "nabla":
+            return self.nabla(self.take())
+        if sign == "partial":
+            return self.quotient() or self.nabla(self.take())
+        if sign == "sqrt":
+            token = self.take()
+            degree = self.bracket(self.take()) if self.sign == "[" else None
+            radicand = self.nested_primary()
+            place = self.since(token.place)
+            if degree is None:
+                return Call(place, "sqrt", [radicand])
+            return Raised(place, radicand, Factors(place, [("", Literal(place, Fraction(1))), ("/", degree)]), "each")
+        raise self.unexpected()
+
+    def indicator(self) -> Syntax | None:
+        """The `[z > 0]` or `_{z > 0}` after a 1 or an I."""
+        lowered = self.sign == "_"
+        if self.signs[self.at + lowered] not in _OPENINGS or not self.compares(self.at + lowered):
+            return None
+        start, count = self.at, len(self.names)
+        self.at += lowered
+        found = self.bracket(self.take())
+        if isinstance(bare(found), Comparison):
+            return found
+        self.rewind(start, count)
+        return None
+
+    def numeral(self) -> Syntax:
+        token = self.token
+        number = self.number()
+        if token.text == "1" and (token.font or self.glued()) and (found := self.indicator()):
+            return found
+        if token.text not in ("0", "1") or not (token.font not in ("", "mathrm") or self.sign == "_"):
+            return number
+        sizes = self.subscripts()[0] if self.accept("_") else ()
+        return self.filled(token, "ones" if number.value else "zeros", sizes)
+
+    def filled(self, token: Token, kind: str, sizes: tuple[str, ...]) -> Filled:
+        self.sizes.update(part for size in sizes for part in size.split("+") if part[0].isalpha())
+        return Filled(self.since(token.place), kind, sizes)
+
+    def named(self) -> Syntax:
+        token, vocabulary = self.token, self.vocabulary
+        if token.text == "d" and (found := self.quotient() or self.differential()):
+            return found
+        if token.text == "sigma" and not token.accent and "sigma" not in vocabulary.names:
+            primes = 1 + (self.signs[self.at + 1] == "'") + 4 * (self.signs[self.at + 3] == "prime")
+            wrapped = self.signs[self.at + primes : self.at + primes + 2] == ["{", "("]
+            if self.signs[self.at + primes] in ("(", "[") or wrapped:
+                return self.function(self.take().as_("function", "sigmoid"))
+        if token.text == "Sigma" and self.sigma_sums():
+            return self.loop(self.take().as_("sign", "sum"))
+        name = self.name()
+        if self.sign == "(" and name.full == "h" and "h" not in vocabulary.names and "h_theta" in vocabulary.functions:
+            name.lower = ("theta",)
+        indicates = name.full == "I" and (token.font == "mathbb" or self.glued()) and "I" not in vocabulary.names
+        if indicates and (found := self.indicator()):
+            return found
+        if name.full == "Delta" and self.token.kind == "name" and "Delta" not in vocabulary.names:
+            raise name.place.error(
+                "Delta may be a change or a matrix here", "Give the change one name, or declare Delta."
+            )
+        if token.font == "mathbb" and token.text in "EPRV":
+            raise name.place.error("sets, expectations and probabilities are not read", "Write a mean as a sum.")
+        if name.full in vocabulary.functions or (name.lower and f"{name.stem}_" in vocabulary.functions):
+            primes = self.primes()
+            if self.sign == "(" or (self.signs[self.at : self.at + 2] == ["{", "("]):
+                arguments = self.arguments()
+                return Use(self.since(name.place), name, arguments, primes)
+            if primes:
+                return Use(self.since(name.place), name, [], primes)
+        elif self.sign == "'" and name.full in _FUNCTION_LETTERS and name.full not in vocabulary.names:
+            ahead = self.signs[self.at + 1 : self.at + 3]
+            if ahead[0] == "(" or ahead == ["'", "("]:
+                raise name.place.error(f"{name.full} is not defined", f"Define it, as in {name.full}(z) = z^2.")
+        self.names.append(name)
+        return name
+
+    def sigma_sums(self) -> bool:
+        """Whether the capital sigma ahead stands for a sum's sign, as in `Σ_i` and `Σ_{i=1}^n`."""
+        if self.signs[self.at + 1] != "_" or "Sigma" in self.vocabulary.words:
+            return False
+        below = [token.text for token in self.tokens[self.at + 2 : self.at + 5]]
+        if below[0] not in ("{", "("):
+            return below[0] in ("i", "j")
+        return below[1:] in (["i", "}"], ["j", "}"]) or self.compares(self.at + 2)
+
+    def primes(self) -> int:
+        count = 0
+        while self.accept("'") or self.accept("^", "prime") or self.accept("^", "{", "prime", "}"):
+            count += 1
+        return count
+
+    def arguments(self) -> list[Syntax]:
+        wrapped = self.take() if self.signs[self.at : self.at + 2] == ["{", "("] and self._only_bracket() else None
+        arguments = [item for row in self.rows(self.take()) for item in row]
+        if wrapped:
+            self.close("}", wrapped)
+        return arguments
+
+    def _only_bracket(self) -> bool:
+        """Whether the braces ahead hold one pair of round brackets and nothing else."""
+        depth = 0
+        for k in range(self.at + 1, len(self.signs) - 1):
+            depth += (self.signs[k] == "(") - (self.signs[k] == ")")
+            if depth == 0:
+                return self.signs[k + 1] == "}"
+        return False
+
+    def differential(self) -> Syntax | None:
+        token, ahead = self.token, self.tokens[self.at + 1]
+        if token.font == "mathrm" and not self.vocabulary.differentials:
+            raise token.place.error("a differential needs its variable", "Declare it, as in dx: differential.")
+        if not self.vocabulary.differentials or not (token.font == "mathrm" or ahead.gap == GLUED):
+            return None
+        if ahead.kind not in ("name", "function") and ahead.text not in ("(", "[", "{") and token.font != "mathrm":
+            return None
+        self.at += 1
+        operand = self.nested_primary()
+        return Slope(self.since(token.place), "differential", operand)
+
+    def function(self, token: Token) -> Syntax:
+        name = token.text
+        if name == "arg" and self.token.kind == "function" and self.token.text in ("min", "max"):
+            name += self.take().text
+        if name in ("sum", "prod") and (name == "prod" or self.sign != "(" or not self.glued()):
+            return self.loop(token)
+        if name in ("grad", "hess", "jac", "argmin"):
+            return self.nabla(token.as_("function", name))
+        if name in ("arg", "argmax") or (name in ("max", "min") and self.sign == "_"):
+            hint = "A minimiser is written argmin_x(f), and the larger of two max(a, b)."
+            raise self.since(token.place).error(f"{name} over a variable is not read", hint)
+        if name in ("ones", "zeros", "eye"):
+            return self.filled(token, name, self.written_sizes())
+        base = self.exponent() if name == "log" and self.accept("_") else None
+        primes = self.primes() if name in FUNCTIONS else 0
+        exponent = self.exponent() if self.accept("^") else None
+        if primes > 1 or isinstance(exponent and bare(exponent), Terms):
+            raise self.since(token.place).error(f"this mark on {name} is not read", "Write out what it stands for.")
+        loose = False
+        braces = (
+            self.sign == "{"
+            and name not in ("max", "min")
+            and not (self.signs[self.at + 1] == "(" and self._only_bracket())
+        )
+        if self.sign in _OPENINGS and not braces and (self.sign != "[" or name in ("max", "min")):
+            arguments = self.arguments()
+        else:
+            self.deeper()
+            arguments = [self.primary() if self.sign == "[" else self.signed()]
+            self.depth -= 1
+            loose = not isinstance(arguments[0], Bracket) and self.glued() and self.token.kind == "name"
+        place = self.since(token.place)
+        call: Syntax = Call(place, name, arguments, "'" * primes, loose)
+        if base is not None and not (isinstance(base, Name) and base.full == "e"):
+            call = Factors(place, [("", call), ("/", Call(place, "log", [base]))])
+        return call if exponent is None else Raised(place, call, exponent, "each")
+
+    def written_sizes(self) -> tuple[str, ...]:
+        if self.accept("_"):
+            return self.subscripts()[0]
+        if self.sign != "(" or not self.glued():
+            return ()
+        opening = self.take()
+        sizes = [self.size()]
+        while self.accept(","):
+            sizes.append(self.size())
+        self.close(")", opening)
+        return tuple(sizes)

@@ -1,0 +1,154 @@
+"""Split runs of letters into names and functions: `Xtheta` is X theta, and `ReLU` one function."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from symbolic.reader.grammar.syntax import letter_of
+from symbolic.reader.lexing import tables
+from symbolic.reader.lexing.tables import FUNCTION_NAMES, GREEK
+from symbolic.reader.lexing.tokens import GLUED, Token
+
+SUFFIXES = ("hat", "bar", "tilde", "star")
+INDEX_LETTERS = frozenset("ijklmnpqrst")
+_LONGEST = 40
+_DEFINE = "Define a function among the declarations, as in g(z) = z^2, and put spaces in a product."
+_DECLARE = "Declare or define a name of several letters, and put spaces in a product."
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the parser must know of the declarations."""
+
+    names: frozenset[str] = frozenset()  # whole plain names, such as W_1
+    words: frozenset[str] = frozenset()  # the runs of letters in those names
+    functions: frozenset[str] = frozenset()  # the names that are defined with arguments
+    differentials: bool = False
+
+    def __or__(self, other: Vocabulary) -> Vocabulary:
+        return Vocabulary(
+            self.names | other.names,
+            self.words | other.words,
+            self.functions | other.functions,
+            self.differentials or other.differentials,
+        )
+
+
+def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """The tokens with each run of letters replaced by its names, functions and keywords."""
+    done: list[Token] = []
+    stack = tokens[::-1]
+    while stack:
+        token = stack.pop()
+        if token.kind != "letters":
+            done.append(token)
+            continue
+        text = token.text
+        before = done[-1].text if done else ""
+        ahead = stack[-1].text if stack and stack[-1].gap == GLUED else ""
+        digit = ahead[:1].isdigit() and not stack[-1].font and stack[-1].place.start <= token.place.end
+        if ahead == "1" and len(stack) > 1 and stack[-2].text in ("[", "⦃") and stack[-2].gap == GLUED:
+            digit = False  # y1[z > 0] is y times an indicator
+        if len(text) == 1 and text in "ijkl" and [t.text for t in done[-2:]] == ["_", "{"]:  # a_{i1} has two subscripts
+            done.append(token.as_("name", text))
+            continue
+        if len(text) == 1 or (before in ("in", "notin") and token.font == "mathrm"):
+            done.append(token.as_("name", text))
+        elif before == "_" or (before == "{" and len(done) > 1 and done[-2].text == "_"):
+            done += _subscript(token, ahead, before == "{", stack, vocabulary)
+            continue
+        elif (
+            text[0] == "T"
+            and not text.startswith("Theta")
+            and "^" in (before, *(t.text for t in done[-2:-1] if before == "-"))
+        ):
+            done.append(_cut(token, 1, stack))
+        else:
+            done += _split(token, stack[-1].text if stack else "", vocabulary)
+        if ahead[:1].isdigit() and done[-1].kind == "function" and len(stack) > 1 and stack[-2].gap == GLUED:
+            if done[-1].text == "log" and ahead in ("2", "10") and stack[-2].text == "(":
+                done.append(Token("sign", "_", stack[-1].place))
+            elif stack[-2].text == "(" or stack[-2].kind == "letters":
+                done[-1] = done[-1].fault(
+                    "unknown function", "Put brackets round the argument of a function, as in log(1 + x)."
+                )
+        elif digit and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end:
+            done += [Token("sign", "_", stack[-1].place)] * (not token.font)  # W1 is W_1, and never W times 1
+    return done
+
+
+def _cut(token: Token, length: int, stack: list[Token]) -> Token:
+    """The first letters of a run, as a name. The rest goes back on the stack."""
+    if len(token.text) > length:
+        stack.append(_part(token, "letters", length, len(token.text)))
+    return _part(token, "name", 0, length)
+
+
+def _part(token: Token, kind: str, start: int, end: int) -> Token:
+    place = token.place
+    if place.end - place.start == len(token.text):
+        place = place._replace(start=place.start + start, end=place.start + end)
+    return Token(kind, token.text[start:end], place, GLUED if start else token.gap, token.font, token.accent)
+
+
+def _subscript(token: Token, ahead: str, braced: bool, stack: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """A run after `_`: a label (`w_old`), two indices (`A_ij`), or an index and then a factor (`x_iy_i`)."""
+    text = token.text
+    if text in GREEK or text in SUFFIXES or text in vocabulary.words:
+        return [token.as_("name", text)]
+    if braced and ahead != "}":
+        return _split(token, ahead, vocabulary)
+    if len(text) == 2 and not token.font and (braced or (set(text) <= INDEX_LETTERS and ahead != "_")):
+        letters = [_part(token, "name", 0, 1), _part(token, "name", 1, 2)]
+        return letters if braced else [token.as_("sign", "{"), *letters, token.as_("sign", "}")]
+    label = len(text) > 2 and text[1:].lower() not in FUNCTION_NAMES and text[1:] not in GREEK and ahead != "_"
+    if (
+        braced
+        or token.font
+        or text == "init"
+        or (label and text[0] not in "ijk" and (text.islower() or text.isupper()))
+    ):
+        return [token.as_("name", text)]
+    return [_cut(token, 1, stack)]
+
+
+def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
+    text = token.text
+    if text in FUNCTION_NAMES and text not in map(letter_of, vocabulary.names):  # a w_max does not hide max
+        return [token.as_("function", FUNCTION_NAMES[text])]
+    if text in vocabulary.words or text in GREEK:
+        return [token.as_("name", text)]
+    if text in ("in", "notin", "and"):
+        return [token.as_("sign", text)]
+    if text.lower() in FUNCTION_NAMES and (text[1:].lower() == text[1:] or not text.isupper() or ahead == "("):
+        return [token.as_("function", FUNCTION_NAMES[text.lower()])]
+    parts: list[Token] = []
+    start = loose = most = 0  # `loose` counts lower-case letters in a row that no word or declaration accounts for
+    while start < len(text):
+        for end in range(min(len(text), start + _LONGEST), start, -1):
+            piece = text[start:end]
+            if piece in vocabulary.words or piece in GREEK or piece in FUNCTION_NAMES:
+                break
+        function = piece in FUNCTION_NAMES and piece not in vocabulary.words
+        part = _part(token, "function" if function else "name", start, end)
+        parts.append(part.as_("function", FUNCTION_NAMES[piece]) if function else part)
+        loose += len(piece) == 1 and piece.islower() and piece not in vocabulary.words
+        most += piece.islower() or start == 0
+        start = end
+    inside = any(part.kind == "function" for part in parts[1:]) and parts[-1].kind != "function"
+    called = (
+        ahead == "("
+        and most == len(parts)
+        and (loose >= 3 or (loose > 0 and len(text) >= 3 and parts[0].kind == "function"))
+    )
+    unknown = loose >= 3 or (loose >= 2 and len(text) > len(parts)) or (inside and loose > 0)
+    if token.font in ("mathrm", "mathsf") or called or unknown or text in _UNSUPPORTED:
+        near = get_close_matches(text.lower(), sorted({*FUNCTION_NAMES, *GREEK, *vocabulary.words}), 1, 0.8)
+        hint = f"Did you mean {near[0]}? " if near else ""
+        what, advice = ("function", _DEFINE) if ahead == "(" else ("word", _DECLARE)
+        return [token.fault(f"unknown {what} {text[:_LONGEST]}", hint + advice)]
+    return parts
+
+
+_UNSUPPORTED = tables.words("cot csc erf var cov std vec rank lg if of is or the for so")

@@ -1,0 +1,1 @@
+"""Text to tokens with positions: macros are expanded, and what only shapes the page is taken out."""

@@ -1,0 +1,143 @@
+"""A chain `a = b = c` split into its sides, each of which is then read by itself."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from outcomes.errors import Span
+from symbolic.reader.lexing.macros import Macros
+from symbolic.reader.lexing.source import Place
+from symbolic.reader.lexing.tables import RELATIONS
+from symbolic.reader.lexing.tokens import COLUMN, GLUED, INDENTED_ROW, NEWLINE, QUAD, ROW, Token
+from symbolic.reader.lexing.visible import ends_operand, starts_operand
+
+_OPENINGS = frozenset(["(", "[", "{", "⦃", "⟦", "⟨", "begin"])
+_CLOSINGS = frozenset([")", "]", "}", "⦄", "⟧", "⟩", "end"])
+_BREAKS = frozenset([",", ";", ".", "and", "words"])
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a chain. `read` and `read_answer` take it in place of a text, and their errors point into the chain.
+
+    `relation` joins it to the side before: "=", ":=", "<", "<=", ">", ">=", "!=", "in", "≈", "=>", "<=>", "<-" and
+    so on. It is "" where a new chain starts. A text that begins with a relation has it on its first side.
+    """
+
+    place: Place
+    relation: str
+    relation_span: Span
+    tokens: tuple[Token, ...] = field(repr=False)
+
+    @property
+    def span(self) -> Span:
+        return self.place.start, self.place.end
+
+    @property
+    def text(self) -> str:
+        """The side as it was written, to be shown. It may hold macros and layout."""
+        return self.place.source[self.place.start : self.place.end]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The sides of a text in their order, and all the macros that are known after it."""
+
+    sides: tuple[Side, ...]
+    macros: Macros = field(repr=False)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def chains(self) -> list[list[Side]]:
+        """The sides, grouped into the separate chains that the text holds."""
+        chains: list[list[Side]] = []
+        for side in self.sides:
+            if not side.relation or not chains:
+                chains.append([])
+            chains[-1].append(side)
+        return chains
+
+
+def depths(tokens: list[Token]) -> list[int]:
+    """How many brackets are round each token. An aligned relation ends any that were left open."""
+    found: list[int] = []
+    opened: list[str] = []
+    for k, token in enumerate(tokens):
+        sign = token.text if token.kind == "sign" else ""
+        if opened and (sign in _CLOSINGS or (sign == ">" and opened[-1] == "<")):
+            found.append(len(opened))
+            opened.pop()
+            continue
+        if sign == "=" and token.gap >= NEWLINE and "{" not in opened[-1:]:
+            opened.clear()
+        angle = sign == "<" and (not k or not ends_operand(tokens[k - 1])) and _closes_angle(tokens[k + 1 : k + 60])
+        found.append(len(opened) + angle)
+        if sign in _OPENINGS or angle:
+            opened.append(sign)
+    return found
+
+
+def _closes_angle(tokens: list[Token]) -> bool:
+    texts = [token.text for token in tokens]
+    return ">" in texts and "," in texts[: texts.index(">")]
+
+
+def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
+    """Split tokens that are laid out at each relation outside brackets, and where a new statement starts."""
+    levels = depths(tokens)
+    outside = [level == 0 and token.kind == "sign" for token, level in zip(tokens, levels, strict=True)]
+    # In LaTeX a line of the source is not a row of the page.
+    rows = ROW if any(token.gap >= COLUMN for token in tokens[1:]) else NEWLINE
+    next_relation: list[Token | None] = [None] * (len(tokens) + 1)
+    for k in reversed(range(len(tokens))):
+        ahead = (
+            None
+            if k + 1 < len(tokens) and tokens[k + 1].gap >= rows and tokens[k + 1].gap != COLUMN
+            else next_relation[k + 1]
+        )
+        next_relation[k] = tokens[k] if outside[k] and tokens[k].text in RELATIONS else ahead
+    sides: list[Side] = []
+    current: list[Token] = []
+    relation: Token | None = None
+
+    def close() -> None:
+        if current or relation:
+            place = (
+                current[0].place.to(current[-1].place) if current else relation.place if relation else tokens[0].place
+            )
+            mark = relation.place if relation else place._replace(end=place.start)
+            sides.append(Side(place, relation.text if relation else "", (mark.start, mark.end), tuple(current)))
+            current.clear()
+
+    for k, token in enumerate(tokens):
+        if outside[k] and token.text in RELATIONS:
+            if current or (relation and relation.text != token.text):  # a relation may be repeated on the next row
+                close()
+            relation = token
+        elif outside[k] and token.text in _BREAKS and not _in_number(tokens, k):
+            if current:
+                close()
+                relation = None
+        else:
+            if current and relation and not levels[k] and _starts_statement(current[-1], token, next_relation[k], rows):
+                close()
+                relation = None
+            current.append(token)
+    close()
+    return tuple(sides)
+
+
+def _starts_statement(last: Token, token: Token, relation: Token | None, rows: int) -> bool:
+    """Whether a token that follows a finished right side begins another equation, and does not carry that side on."""
+    if token.gap < rows and token.gap not in (COLUMN, QUAD):
+        return False
+    if relation is None or not ends_operand(last):
+        return False
+    aligned = relation.gap == COLUMN and token.gap != INDENTED_ROW
+    return starts_operand(token) or (aligned and token.text == "-")
+
+
+def _in_number(tokens: list[Token], k: int) -> bool:
+    """Whether this is the comma of `0,5` or `1,000`, which makes its side unreadable and starts no other."""
+    around = tokens[max(k - 1, 0) : k + 2]
+    return [token.kind for token in around] == ["number", "sign", "number"] and around[2].gap == GLUED

@@ -1,0 +1,383 @@
+"""Take out what only shapes the page, and give each LaTeX command its meaning.
+
+Spacing, `&` and row ends survive only as the `gap` of the next token. What cannot be read becomes a `fault` token, so
+that the other sides of a chain stay readable.
+"""
+
+from __future__ import annotations
+
+from difflib import get_close_matches
+from itertools import takewhile
+
+from outcomes.errors import InputError
+from symbolic.reader.lexing import tables
+from symbolic.reader.lexing.source import MAX_NESTING
+from symbolic.reader.lexing.tables import (
+    ACCENTS,
+    BRACKETS,
+    CLOSERS,
+    FONTS,
+    FUNCTION_NAMES,
+    GREEK,
+    OPERATORS,
+    RELATIONS,
+    SIGNS,
+)
+from symbolic.reader.lexing.tokens import (
+    COLUMN,
+    GLUED,
+    INDENTED_ROW,
+    NEWLINE,
+    QUAD,
+    ROW,
+    WIDE,
+    Token,
+    skip,
+    take_argument,
+    take_option,
+)
+
+_REASONS = tables.words("since because as by using where with from recall note")
+_CONDITIONS, _OTHERWISE = tables.words("if when for whenever"), tables.words("otherwise else elsewhere")
+_CASES = tables.words("if otherwise when else unless")
+
+
+def lay_out(tokens: list[Token], notes: list[str]) -> list[Token]:
+    """The tokens that carry meaning. A formula that is left out as part of a remark is added to `notes`."""
+    if not any(token.kind == "command" or token.text in "$&~" or token.text in SIGNS for token in tokens):
+        return tokens
+    return _Layout(tokens, notes, 0).run()
+
+
+def ends_operand(token: Token) -> bool:
+    return token.kind != "sign" or token.text in CLOSERS or token.text in ("|", "‖", "'", ".T", "top", "dagger", ".")
+
+
+def starts_operand(token: Token) -> bool:
+    return token.kind != "sign" or token.text in _STARTS
+
+
+_STARTS = frozenset(BRACKETS) | tables.words("| ‖ frac sqrt nabla partial sum prod cases")
+
+
+class _Layout:
+    def __init__(self, tokens: list[Token], notes: list[str], depth: int) -> None:
+        self.stack = tokens[::-1]
+        self.done: list[Token] = []
+        self.notes = notes
+        self.depth = depth
+        self.gap = GLUED
+        self.matrices: list[str] = []
+
+    def run(self) -> list[Token]:
+        while self.stack:
+            token = self.stack.pop()
+            if token.gap > self.gap:
+                self.gap = token.gap
+            if token.kind != "command" and token.text not in ("$", "&", "~") and not self.is_case_word(token):
+                self.emit(token.as_("sign", SIGNS[token.text]) if token.text in SIGNS else token)
+                continue
+            try:
+                self.command(token)
+            except InputError as error:
+                self.emit(token.fault(error.cause, error.hint))
+        return self.done
+
+    def emit(self, *tokens: Token) -> None:
+        for token in tokens:
+            if token.text == "}" and self.done and self.done[-1].text == "{" and not self.wants_argument(2):
+                self.gap = max(self.gap, self.done.pop().gap)
+            else:
+                self.done.append(token if token.gap >= self.gap else token.after(self.gap))
+                self.gap = GLUED
+
+    def is_case_word(self, token: Token) -> bool:
+        return "cases" in self.matrices and token.text.lower() in _CONDITIONS | _OTHERWISE
+
+    def in_chain(self) -> bool:
+        """Whether the side that has just ended follows an equals sign, or a row starts here."""
+        row = takewhile(lambda token: token.gap < ROW, reversed(self.done))
+        return self.gap >= ROW or any(token.text in ("=", ":=") for token in row)
+
+    def wants_argument(self, back: int = 1) -> bool:
+        return len(self.done) >= back and self.done[-back].text in ("^", "_", "sqrt")
+
+    def argument(self, owner: Token) -> list[Token]:
+        """The next argument, laid out by itself."""
+        if self.stack and (self.stack[-1].text in FONTS or self.stack[-1].text in ACCENTS):
+            inner = self.stack.pop()
+            return self.inner([inner, *_braced(inner, take_argument(self.stack, inner))], owner)
+        if self.stack and self.stack[-1].text in GREEK:
+            return [self.stack.pop()]
+        return self.inner(take_argument(self.stack, owner), owner)
+
+    def inner(self, tokens: list[Token], owner: Token) -> list[Token]:
+        if self.depth >= MAX_NESTING:
+            raise owner.place.too_deep()
+        return _Layout(tokens, self.notes, self.depth + 1).run()
+
+    def splice(self, owner: Token, tokens: list[Token]) -> None:
+        """Put an argument in the place of its command."""
+        if tokens and tokens[0].kind != "fault":
+            place = owner.place.to(tokens[0].place)
+            closed = len(tokens) == 1 and place.source[place.end : place.end + 1] == "}" and "{" in place.text
+            tokens[0] = tokens[0]._replace(place=place._replace(end=place.end + closed), gap=GLUED)
+        self.emit(*(_braced(owner, tokens) if self.wants_argument() and len(tokens) > 1 else tokens))
+
+    def command(self, token: Token) -> None:
+        text = token.text
+        if self.is_case_word(token):
+            self.emit(token.as_("sign", "," if text.lower() in _CONDITIONS else "otherwise"))
+        elif text in SIGNS:
+            self.emit(token.as_("sign", SIGNS[text]))
+            if SIGNS[text] == "frac":
+                self.fraction(token)
+        elif text[1:] in GREEK or text in tables.VARIANTS:
+            self.emit(token.as_("name", tables.VARIANTS.get(text, text[1:])))
+        elif text in FONTS or text in ACCENTS:
+            self.dress(token)
+        elif text in tables.SPACES:
+            self.gap = max(self.gap, QUAD if "quad" in text else WIDE)
+        elif text == "&" or text in tables.ROW_ENDS:
+            self.separator(token)
+        elif text in tables.SIZERS:
+            self.delimiter(tables.SIZERS[text])
+        elif text == r"\T":
+            raised = [t.text for t in self.done[-3:]]
+            if "^" not in raised[-1:] and raised[-2:] not in (["^", "{"], ["^", "-"]) and raised != ["^", "{", "-"]:
+                self.emit(token.as_("sign", "^"))
+            self.emit(token.as_("sign", "top"))
+        elif text[1:].lower() in FUNCTION_NAMES and text not in tables.UNSUPPORTED and text not in tables.SILENT:
+            self.emit(token.as_("function", FUNCTION_NAMES[text[1:].lower()]))
+        elif text in tables.TEXTS:
+            self.remark(token)
+        elif text in (r"\begin", r"\end"):
+            self.environment(token)
+        elif text in (r"\pdv", r"\dv"):
+            self.physics(token)
+        elif text not in tables.SILENT:
+            self.decoration(token)
+
+    def fraction(self, token: Token) -> None:
+        """Give both arguments their braces, as in `\\frac12`."""
+        arguments: list[Token] = []
+        for _ in range(2):
+            if self.stack and (self.stack[-1].text in FONTS or self.stack[-1].text in ACCENTS):
+                dress = self.stack.pop()
+                arguments += _braced(dress, [dress, *_braced(dress, take_argument(self.stack, dress))])
+            elif self.stack and self.stack[-1].text == "{" and arguments:
+                break
+            else:
+                opening = self.stack[-1] if self.stack else token
+                found = take_argument(self.stack, token)
+                if not found:
+                    raise token.place.error("a part of this fraction is empty")
+                arguments += _braced(opening, found)
+        self.stack += reversed(arguments)
+
+    def dress(self, token: Token) -> None:
+        skip(self.stack, "*")
+        if (
+            token.text == r"\textbf"
+            and len(self.stack) > 2
+            and (len(self.stack[-2].text) > 1 or self.stack[-3].text != "}")
+        ):
+            return self.remark(token)
+        inner = self.argument(token)
+        if not inner:
+            raise token.place.error(f"{token.text} lacks an argument")
+        if token.text in ACCENTS:
+            first, accent = inner[0], ACCENTS[token.text]
+            scripted = len(inner) == 1 or (inner[1].text in ("_", "^") and (len(inner) == 3 or inner[-1].text == "}"))
+            if first.kind == "fault":
+                return self.emit(first)
+            if accent == "vec" and (first.kind == "number" or (token.text == r"\underline" and not scripted)):
+                return self.splice(token, [first._replace(font="mathbf"), *inner[1:]] if scripted else inner)
+            one_letter = first.kind == "name" or (
+                first.kind == "letters" and (len(first.text) == 1 or first.text in GREEK)
+            )
+            if not one_letter or not scripted or (first.accent not in ("", "vec") and accent != "vec"):
+                raise token.place.error(f"{token.text} must stand on one name", "Define a name for what is meant.")
+            inner[0] = first._replace(kind="name", accent=first.accent if accent == "vec" and first.accent else accent)
+        elif (word := _word(inner)).lower() in FUNCTION_NAMES and (
+            FONTS[token.text] in ("mathrm", "mathsf") or not word.isupper()
+        ):
+            inner = [inner[0].as_("function", FUNCTION_NAMES[word.lower()])]
+        else:
+            font, plain = FONTS[token.text], len(inner) > 1
+            inner = [
+                t if t.font or t.kind == "sign" or (plain and t.kind == "number") else t._replace(font=font)
+                for t in inner
+            ]
+        return self.splice(token, inner)
+
+    def separator(self, token: Token) -> None:
+        if token.text == "\\\\":
+            skip(self.stack, "*")
+            ahead = self.stack[-5:][::-1]
+            if ahead and ahead[0].text == "[" and any(t.text in ("pt", "em", "ex", "mm", "cm") for t in ahead):
+                take_option(self.stack, token)
+        if self.matrices and token.text in ("&", "\\\\", r"\cr"):
+            self.emit(token.as_("sign", "," if token.text == "&" else ";"))
+        elif token.text == "&":
+            self.gap = INDENTED_ROW if self.gap >= ROW else COLUMN
+        else:
+            self.gap = ROW
+
+    def delimiter(self, side: str) -> None:
+        if not self.stack or skip(self.stack, "."):
+            return
+        token = self.stack[-1]
+        sign = SIGNS.get(token.text, token.text)
+        # `\left|\left| x \right|\right|` is a norm, and `\left. f \right|_{x = v}` has no partner: the parser decides.
+        if sign in ("|", "‖") and side in ("l", "r"):
+            self.stack[-1] = token.as_("sign", sign + ("<" if side == "l" else ">"))
+        elif sign in ("<", ">"):
+            self.stack[-1] = token.as_("sign", "⟨" if sign == "<" else "⟩")
+
+    def environment(self, token: Token) -> None:
+        name = "".join(t.text for t in take_argument(self.stack, token)).rstrip("*")
+        begins = token.text == r"\begin"
+        if begins and name in ("alignat", "alignedat", "array"):
+            take_argument(self.stack, token)
+        if name == "array" and begins and self.done and self.done[-1].text == "⦃":
+            name, self.gap = "cases", max(self.gap, self.done.pop().gap)
+        elif name in tables.CASES or (name == "array" and not begins and self.matrices[-1:] == ["cases"]):
+            name = "cases"
+        if name == "array" and begins and not (self.done and self.done[-1].text in ("[", "(")):
+            name = "aligned"
+        if name in tables.LAYOUTS or (name == "array" and not begins and name not in self.matrices):
+            self.gap = max(self.gap, ROW)
+        elif name not in tables.MATRICES | tables.CASES:
+            raise token.place.error(f"the environment {name[:30]} is not read")
+        elif begins:
+            self.matrices.append(name)
+            before = {"vmatrix": ["|<"], "cases": ["cases"]}.get(name, [])
+            self.emit(*(token.as_("sign", sign) for sign in (*before, "begin")))
+        elif self.matrices and self.matrices.pop() == name:
+            if self.done[-1].text == ";":
+                self.done.pop()
+            self.emit(token.as_("sign", "end"), *[token.as_("sign", "|>")] * (name == "vmatrix"))
+        else:
+            raise token.place.error(f"no {name} has begun here")
+
+    def physics(self, token: Token) -> None:
+        """`\\pdv{f}{x}`, `\\pdv{x}`, `\\pdv[2]{f}{x}` and `\\pdv{f}{x}{y}`, as the fractions that they print."""
+        skip(self.stack, "*")
+        order = take_option(self.stack, token)
+        parts = [take_argument(self.stack, token)]
+        while len(parts) < 3 and self.stack and self.stack[-1].text == "{":
+            parts.append(take_argument(self.stack, token))
+        partial = token.as_("sign", "partial")
+        order = [token.as_("number", "2")] if len(parts) == 3 else order
+        power = [token.as_("sign", "^"), *_braced(token, order)] if order else []
+        above = [partial, *power, *(parts.pop(0) if len(parts) > 1 else [])]
+        below = [t for part in parts for t in (partial, *part)] + (power if len(parts) == 1 else [])
+        self.stack += reversed([token.as_("sign", "frac"), *_braced(token, above), *_braced(token, below)])
+
+    def decoration(self, token: Token) -> None:
+        text, stack = token.text, self.stack
+        if text in tables.FONT_SWITCHES:
+            rest: list[Token] = []
+            while stack and stack[-1].text not in ("}", "{", "$"):
+                rest.append(stack.pop())
+            stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *_braced(token, rest)])
+        elif text in tables.DROPPED:
+            skip(stack, "*")
+            take_argument(stack, token)
+            self.gap = max(self.gap, WIDE)
+        elif text in (r"\textcolor", r"\overset", r"\stackrel", r"\underset"):
+            label, inner = take_argument(stack, token), self.argument(token)
+            if text == r"\underset" and inner and inner[-1].kind == "function":
+                inner += [token.as_("sign", "_"), *_braced(token, self.inner(label, token))]
+            elif text != r"\textcolor" and not (len(inner) == 1 and inner[0].text in RELATIONS):
+                raise token.place.error(f"{text} is read only over a relation, or under argmin")
+            elif [t.text for t in inner] == ["="] and _word(self.inner(label, token)) == "def" and not self.in_chain():
+                inner = [inner[0].as_("sign", ":=")]
+            self.emit(*inner)
+        elif text in tables.UNWRAPPED:
+            inner = take_argument(stack, token)
+            if text == r"\substack":
+                inner = [t.as_("sign", ",") if t.text == "\\\\" else t for t in inner]
+            if text in (r"\underbrace", r"\overbrace") and skip(stack, "_" if text == r"\underbrace" else "^"):
+                label = take_argument(stack, token)
+                if len(label) == 1 and label[0].text in tables.TEXTS:
+                    take_argument(stack, token)
+            laid = self.inner(inner, token)
+            self.emit(*(_braced(token, laid) if self.wants_argument() else laid))
+        elif text in tables.UNSUPPORTED:
+            raise token.place.error(f"{token.place.text} is not supported", tables.UNSUPPORTED[text])
+        else:
+            near = get_close_matches(text, sorted(tables.KNOWN_COMMANDS), 1, 0.7)
+            hint = f"Did you mean {near[0]}?" if near else r"If it is a macro, put its \newcommand before the formula."
+            raise token.place.error(f"unknown command {text[:40] if text.isprintable() else ''}", hint)
+
+    def remark(self, token: Token) -> None:
+        """`\\text{...}`: a name, a function's name, or a remark."""
+        stack, done = self.stack, self.done
+        inner = take_argument(stack, token)
+        if not inner:
+            return None
+        if "".join(t.text for t in inner) in ("o.w.", "o/w"):
+            inner = [inner[0].as_("letters", "otherwise")]
+        if self.is_case_word(inner[0]):
+            return stack.extend(reversed(inner))
+        word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
+        apart = self.gap >= WIDE or not done or inner[0].gap > GLUED
+        ahead = stack[-1].text if stack else ""
+        used = ahead in ("(", "_", "^", r"\left") or (bool(done) and done[-1].text in OPERATORS | {"{"})
+        goes_on = bool(ahead) and ahead not in tables.ROW_ENDS and ahead not in ("&", r"\end", r"\quad", r"\qquad")
+        if word.lower() in FUNCTION_NAMES and (goes_on or not apart):
+            return self.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
+        if word == "or" and "cases" in self.matrices:
+            raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
+        if word == "and":
+            return self.emit(token.as_("sign", "and"))
+        spaced = token.place.source[inner[-1].place.end : inner[-1].place.end + 1] == " "
+        names = not done and (not ahead or ahead in ("=", ":=", ":", "&"))
+        used |= bool(done) and done[-1].text in ("in", "notin")
+        if word and len(inner) == 1 and not spaced and (used or not apart or names) and word not in _REASONS:
+            return self.splice(token, [inner[0]._replace(font="mathrm")])
+        if inner[0].text.lower() in _CASES and done:
+            raise token.place.error(
+                "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
+            )
+        if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
+            done.pop()
+        elif done and done[-1].text in OPERATORS and goes_on:
+            raise token.place.error("words stand here in the place of a formula")
+        elif done and done[-1].text in (",", ".") and not goes_on:
+            done.pop()
+        elif done and ends_operand(done[-1]) and self.gap not in (ROW, INDENTED_ROW) and goes_on:
+            self.aside(token, inner)
+        self.gap = max(self.gap, WIDE)
+        return None
+
+    def aside(self, token: Token, remark: list[Token]) -> None:
+        """Deal with a formula that follows a remark in its row, as in `\\text{since } A = A^T`."""
+        stack = self.stack
+        while stack and stack[-1].text in tables.SPACES:
+            stack.pop()
+        if not stack or stack[-1].text in tables.DROPPED | tables.SILENT | tables.ROW_ENDS | {r"\end", "&"}:
+            return
+        ahead = SIGNS.get(stack[-1].text, stack[-1].text)
+        if ahead in RELATIONS or ahead in CLOSERS or ahead in ("+", "-", ".", ",") or stack[-1].gap >= NEWLINE:
+            return
+        if not (remark[0].text == "(" or self.gap == COLUMN or remark[0].text.lower() in _REASONS):
+            self.emit(token.as_("sign", "words"))
+            return
+        first = last = stack[-1]
+        while stack and stack[-1].text not in tables.ROW_ENDS and stack[-1].text != r"\end" and stack[-1].gap < NEWLINE:
+            last = stack.pop()
+        self.notes.append(f"`{first.place.to(last.place).text}` is read as part of a remark.")
+
+
+def _braced(owner: Token, tokens: list[Token]) -> list[Token]:
+    place = tokens[-1].place if tokens else owner.place
+    closed = place.source[place.end : place.end + 1] == "}"
+    return [Token("sign", "{", owner.place), *tokens, Token("sign", "}", place._replace(end=place.end + closed))]
+
+
+def _word(tokens: list[Token]) -> str:
+    """The one word that tokens spell, if they do."""
+    return "".join(t.text for t in tokens) if all(t.kind in ("letters", "function") for t in tokens) else ""

@@ -1,0 +1,277 @@
+"""The shapes of built-in functions, bars and comparisons."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+from symbolic.reader.grammar.syntax import Call, Comparison, Factors, Filled, Literal, Name, Raised, Syntax, Table, bare
+from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, transposed
+from symbolic.reader.meaning.constants import is_literal
+from symbolic.reader.meaning.loops import membership, total_or_sum
+from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.powers import square
+from symbolic.reader.meaning.scope import Scope
+from symbolic.terms import build, tree
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.shapes import SCALAR, Dim
+from symbolic.terms.tree import Node
+
+_ARGUMENTS = {
+    "frac": (2, 2),
+    "inner": (2, 2),
+    "dot": (2, 2),
+    "outer": (2, 2),
+    "solve": (2, 2),
+    "norm": (1, 2),
+    "max": (2, 50),
+    "min": (2, 50),
+}
+
+
+def call(scope: Scope, syntax: Call, want: Want) -> Term:
+    name, count = syntax.function, len(syntax.arguments)
+    least, most = _ARGUMENTS.get(name, (1, 1))
+    if not least <= count <= most:
+        hint = "The largest or smallest entry of a vector is not supported." * (name in ("max", "min") and count == 1)
+        raise syntax.place.error(
+            f"{name} takes {'one argument' if least == 1 else 'two arguments'}, and not {count}", hint
+        )
+    return _RULES.get(name, _function)(scope, syntax, want)
+
+
+def _slope(name: str, argument: Node) -> Node:
+    return tree.Named(name + "'", FUNCTIONS[name].derivative(argument), (argument,), ())
+
+
+def _function(scope: Scope, syntax: Call, want: Want) -> Term:
+    written = bare(syntax.arguments[0])
+    rate = syntax.function == "log" and isinstance(written, Name) and written.full in ("theta", "v")
+    argument = scope.term(syntax.arguments[0], A_SCALAR if rate and want.kind != "column" else want)
+    return Term(
+        argument.shape, syntax.place, _slope if syntax.option else tree.Apply, syntax.function, argument
+    ).marked()
+
+
+def _abbreviation(scope: Scope, syntax: Call, want: Want) -> Term:
+    """A function that stands for other operations."""
+    place, name, (first, *rest) = syntax.place, syntax.function, syntax.arguments
+    if name == "solve":
+        return scope.term(Factors(place, [("", Call(first.place, "inv", [first])), ("", rest[0])]), want)
+    if name == "square":
+        return scope.term(Raised(place, first, Literal(place, Fraction(2)), ".^"), want)
+    cosine = _function(scope, Call(place, name.replace("sec", "cos"), [first]), want)
+    return entrywise(scope, place, "pair", build.div, build.ONE, cosine)
+
+
+def _array(scope: Scope, syntax: Syntax, want: Want) -> Term:
+    """An argument that is usually no scalar."""
+    start = len(scope.mentions)
+    term = scope.term(syntax, want)
+    if term.is_scalar:
+        scope.complain(habits.POINTLESS, start)
+    return term
+
+
+def _transpose(scope: Scope, syntax: Call, want: Want) -> Term:
+    written, place, start = bare(syntax.arguments[0]), syntax.place, len(scope.mentions)
+    if syntax.option == "T" and (scope.is_declared("T") or "T" in scope.task.sizes):
+        base = scope.term(syntax.arguments[0])
+        if base.is_scalar:
+            return entrywise(scope, place, "pair", tree.Power, base, scope.term(Name(place, "T")))
+        return transposed(base, place)
+    if isinstance(syntax.arguments[0], Literal):
+        if not is_literal(written, 1):
+            raise place.error("a number has no transpose", "A vector of ones is written ones.")
+        scope.note(BARE_ONES)
+        return transposed(scope.term(Filled(written.place, "ones", ())), place)
+    matrix = want.kind == "matrix" and not isinstance(written, Name)
+    term = scope.term(syntax.arguments[0], want if matrix else A_COLUMN)
+    if isinstance(written, Table) and written.flat and term.kind == "column":
+        column = Term(term.shape, place, build.mul, term)
+        column.turned = None if term.turned else transposed(term, place)
+        return column
+    if term.is_scalar and syntax.option == "'" and isinstance(written, Name) and scope.is_defined(written.full):
+        name = written.full
+        raise place.error(f"{name}' has no variable to differentiate by", f"Define {name}(x), or write grad_x({name}).")
+    if term.is_scalar and isinstance(written, Name) and scope.suspects(start):
+        raise Misfit(place, "{} is transposed", term, hint="Declare its shape.")
+    if term.is_scalar:
+        scope.complain(habits.POINTLESS, start)
+    return transposed(term, place)
+
+
+def _fraction(scope: Scope, syntax: Call, want: Want) -> Term:
+    start, notes = len(scope.mentions), list[str]()
+    top, bottom = scope.term(syntax.arguments[0], want.softly), scope.term(syntax.arguments[1], A_SCALAR)
+    term = divide(scope, top, bottom, syntax.place, notes)
+    if notes:
+        scope.notes += notes
+        scope.complain(habits.LENIENT, start)
+    return term
+
+
+def _of_square(scope: Scope, syntax: Call, want: Want) -> Term:
+    name, place = syntax.function, syntax.place
+    term = scope.term(syntax.arguments[0], A_MATRIX)
+    square(scope, term, {"tr": "a trace", "inv": "an inverse"}.get(name, "a determinant"), place)
+    if name == "inv":
+        return (
+            Term(SCALAR, place, build.power, term, -1)
+            if term.is_scalar
+            else Term(term.shape, place, tree.Inverse, term)
+        )
+    term = Term(SCALAR, place, tree.Trace if name == "tr" else tree.Det, term)
+    return Term(SCALAR, place, tree.Apply, "log", term) if name == "logdet" else term
+
+
+def _pseudo_inverse(scope: Scope, syntax: Call, want: Want) -> Term:
+    term = scope.term(syntax.arguments[0])
+    if term.is_scalar and syntax.option == "+":
+        scope.note(f"`{syntax.place.text}` is read as a positive part, max(0, ...).")
+        return Term(SCALAR, syntax.place, tree.Apply, "relu", term)
+    return Term((term.shape[1], term.shape[0]), syntax.place, tree.PseudoInverse, term)
+
+
+def _bars(scope: Scope, syntax: Call, want: Want) -> Term:
+    written, place = syntax.arguments[0], syntax.place
+    capital = isinstance(written, Name) and habits.is_capital(written.stem)
+    term = scope.term(written, Want() if capital else want if want.kind in ("column", "matrix") else A_SCALAR)
+    if isinstance(written, Name) and scope.is_subset(written.full):
+        return Term(SCALAR, place, tree.Total, term)
+    if term.kind == "matrix":
+        if not scope.sizes.unify(*term.shape):
+            raise Misfit(
+                place,
+                "bars round a matrix are its determinant, which {} lacks",
+                term,
+                hint="For its entries, write abs(A).",
+            )
+        return Term(SCALAR, place, tree.Det, term)
+    if not term.is_scalar:
+        scope.note(f"`{place.text}` is read as the absolute value of each entry. A length is written ||x||.")
+    return Term(term.shape, place, tree.Apply, "abs", term).marked()
+
+
+def _norm(scope: Scope, syntax: Call, want: Want) -> Term:
+    place, order = syntax.place, re.sub(r"^(L|l|ell)[_^]?|[{}]", "", syntax.option)
+    if len(syntax.arguments) == 2:
+        written = bare(syntax.arguments[1])
+        order = str(written.value) if isinstance(written, Literal) else written.place.text.strip("'\"")
+    frobenius = order.lower() in ("f", "fro")
+    if (
+        not frobenius
+        and order
+        and not (re.fullmatch(r"\d{1,3}(\.\d{1,3}|/[1-9]\d{0,2})?", order) and Fraction(order) >= 1)
+    ):
+        weighted = f" A weighted length is sqrt(x^T {order} x)." * (len(order) == 1 and order.isupper())
+        raise place.error(
+            "this norm is not supported", "The norms are ||x||_p for a number p >= 1, and ||A||_F." + weighted
+        )
+    term = _array(scope, syntax.arguments[0], A_MATRIX if frobenius else A_COLUMN)
+    value = Fraction(2 if frobenius or not order else order)
+    if term.kind == "matrix" and not frobenius:
+        if order and value == 2:
+            raise Misfit(
+                place,
+                "the 2-norm of {} is its spectral norm, which is not supported",
+                term,
+                hint="For the Frobenius norm, write _F in place of _2. If it is a vector, declare its length.",
+            )
+        scope.note(
+            f"`{place.text}` is read as " + (f"the {value}-norm of all entries." if order else "the Frobenius norm.")
+        )
+    return Term(SCALAR, place, tree.Norm, term, value)
+
+
+def _diag(scope: Scope, syntax: Call, want: Want) -> Term:
+    term = _array(scope, syntax.arguments[0], A_COLUMN)
+    if term.kind == "matrix":
+        square(scope, term, "a diagonal", syntax.place)
+        return Term((term.shape[0], 1), syntax.place, tree.Diagonal, term)
+    side = term.shape[term.kind == "row"]
+    return Term((side, side), syntax.place, tree.DiagMatrix, term)
+
+
+def _of_vector(scope: Scope, syntax: Call, want: Want) -> Term:
+    term = _array(scope, syntax.arguments[0], A_COLUMN)
+    if term.kind == "matrix":
+        raise Misfit(syntax.place, f"{syntax.function} takes a vector, and not {{}}", term)
+    if syntax.function == "softmax":
+        return Term(term.shape, syntax.place, tree.Softmax, term)
+    return Term(SCALAR, syntax.place, tree.LogSumExp, term)
+
+
+def _sum(scope: Scope, syntax: Call, want: Want) -> Term:
+    return total_or_sum(scope, syntax.arguments[0], syntax.place)
+
+
+def _average(total: Node, rows: Dim, columns: Dim) -> Node:
+    return build.div(total, build.mul(build.size(rows), build.size(columns)))
+
+
+def _mean(scope: Scope, syntax: Call, want: Want) -> Term:
+    scope.summing += 1
+    term = _array(scope, syntax.arguments[0], A_COLUMN)
+    scope.summing -= 1
+    if term.is_scalar:
+        raise Misfit(syntax.place, "mean takes a vector, and not {}", term, hint="Over samples, write (1/n) sum_i.")
+    return Term(SCALAR, syntax.place, _average, Term(SCALAR, syntax.place, tree.Total, term), *map(Sized, term.shape))
+
+
+def _extreme(scope: Scope, syntax: Call, want: Want) -> Term:
+    first, *rest = in_place(scope, syntax.arguments, want)[0]
+    for other in rest:
+        first = entrywise(scope, syntax.place, "compare", tree.Extreme, syntax.function, first, other)
+    return first
+
+
+def _pair(scope: Scope, syntax: Call, want: Want) -> Term:
+    left, right = (_array(scope, argument, A_COLUMN) for argument in syntax.arguments)
+    place, sizes = syntax.place, scope.sizes
+    if syntax.function == "outer":
+        if left.kind != "column" or right.kind != "column":
+            raise Misfit(place, "cannot take the outer product of {} and {}", left, right)
+        return Term((left.shape[0], right.shape[0]), place, build.mul, left, transposed(right, place))
+    if syntax.function == "dot" and left.kind == "matrix" and sizes.unify(left.shape[1], right.shape[0]):
+        if right.kind == "matrix":
+            scope.note(f"`{place.text}` is read as the matrix product.")
+        return Term((left.shape[0], right.shape[1]), place, build.mul, left, right)
+    if syntax.function == "inner" and left.kind == "matrix" and sizes.match(left.shape, right.shape):
+        return Term(SCALAR, place, tree.Trace, Term((left.shape[1], right.shape[1]), place, build.dot, left, right))
+    return inner_product(scope, left, right, place)
+
+
+def comparison(scope: Scope, syntax: Comparison, want: Want) -> Term:
+    if syntax.relations in (["in"], ["notin"]):
+        return membership(scope, syntax)
+    if not {"in", "notin"}.isdisjoint(syntax.relations):
+        raise syntax.place.error("a membership cannot be part of a chain")
+    sides = in_place(scope, syntax.sides, want)[0]
+    letters = [side.full for side in syntax.sides if isinstance(side, Name) and scope.is_index(side.full)]
+    if len(letters) == 2:
+        scope.likely.append((scope.index(letters[0], syntax.place).size, scope.index(letters[1], syntax.place).size))
+    links = [
+        entrywise(scope, syntax.place, "compare", tree.Indicator, relation, left, right)
+        for relation, left, right in zip(syntax.relations, sides, sides[1:], strict=False)
+    ]
+    return links[0] if len(links) == 1 else entrywise(scope, syntax.place, "compare", build.hadamard, *links)
+
+
+_RULES: dict[str, Callable[[Scope, Call, Want], Term]] = {
+    **dict.fromkeys(("tr", "det", "logdet", "inv"), _of_square),
+    **dict.fromkeys(("softmax", "logsumexp"), _of_vector),
+    **dict.fromkeys(("inner", "dot", "outer"), _pair),
+    **dict.fromkeys(("max", "min"), _extreme),
+    **dict.fromkeys(("solve", "square", "sec", "sech"), _abbreviation),
+    "transpose": _transpose,
+    "frac": _fraction,
+    "pinv": _pseudo_inverse,
+    "bars": _bars,
+    "norm": _norm,
+    "diag": _diag,
+    "sum": _sum,
+    "mean": _mean,
+}

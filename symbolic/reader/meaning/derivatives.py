@@ -1,0 +1,232 @@
+"""Derivatives, differentials and minimisers: their variables and their shapes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
+from symbolic.reader.lexing.source import MAX_CASES
+from symbolic.reader.meaning.arithmetic import transposed
+from symbolic.reader.meaning.habits import POINTLESS
+from symbolic.reader.meaning.lookup import is_iterated, stem_of
+from symbolic.reader.meaning.plans import Misfit, Term, Want
+from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.sizes import Form
+from symbolic.reader.meaning.uses import named
+from symbolic.terms import tree
+from symbolic.terms.binders import Optimiser
+from symbolic.terms.shapes import SCALAR, ShapeError
+from symbolic.terms.tree import Derivative, Named, Node
+
+NO_VARIABLE = "a derivative is taken by a name, or by an entry of one"
+_PARAMETERS = ("theta", "w", "beta", "c", "x")
+
+
+def is_variable(node: Node) -> bool:
+    """Whether one can differentiate by the node: a name, or an entry of one, perhaps transposed."""
+    while isinstance(node, tree.Transpose | tree.Entry):
+        node = node.arg
+    return isinstance(node, tree.Symbol | Named)
+
+
+def declare_indices(scope: Scope, variable: Syntax | None) -> None:
+    """A letter under a vector that one differentiates by is an index, wherever it stands."""
+    if not isinstance(variable, Name) or not variable.lower or scope.is_declared(variable.full) or scope.gathering:
+        return
+    stem = stem_of(scope, variable)
+    written = any(name.full == variable.full for name in scope.task.by_stem.get(variable.stem, ()))
+    if not written or (scope.is_declared(stem) and not is_iterated(scope, stem)):
+        scope.expected.update(letter for letter in variable.lower if len(letter) == 1 and letter.islower())
+
+
+def expect_derivative(scope: Scope, formula: Term) -> None:
+    """Count against a reading whose derivative, by the variable that is announced, needs three or more indices."""
+    name = scope.task.variable.full if scope.task.variable else ""
+    kinds = {formula.kind, scope.symbols[name].kind} if name in scope.symbols else set()
+    if "matrix" in kinds and "scalar" not in kinds and (others := [key for key in scope.suspects(0) if key != name]):
+        scope.complaints.append((POINTLESS, others))
+
+
+def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
+    if not is_variable(variable):
+        raise ShapeError(NO_VARIABLE)
+    while order > 2:
+        arg, order = Derivative(arg, variable, 2, None), order - 2
+    return Derivative(arg, variable, order, at)
+
+
+def _at_arguments(general: Node, written: Node, variable: Node, order: int, position: int, implied: bool) -> Node:
+    """The gradient of `J(v)` by J's parameter, which is taken at v unless v moves with that parameter."""
+    assert isinstance(written, Named)
+    argument = written.arguments[position]
+    if argument is variable or (variable in argument.free and not implied):
+        return _derivative(written, variable, order, None)
+    return _derivative(general, variable, order, argument)
+
+
+def _shape(body: Term, variable: Term, order: int, syntax: Slope) -> Form:
+    shape, by = body.shape, variable.shape
+    for _ in range(order):
+        if SCALAR in (shape, by):
+            shape = by if shape == SCALAR else shape
+        elif 1 not in shape or 1 not in by:
+            hint = "Differentiate a scalar, such as a trace or one entry, or differentiate by one entry."
+            raise Misfit(
+                syntax.place, "this derivative of {} by {} needs three or more indices", body, variable, hint=hint
+            )
+        else:
+            shape = shape[shape[0] == 1], by[by[0] == 1]
+    return shape
+
+
+def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
+    place, start = syntax.place, len(scope.mentions)
+    if syntax.kind == "differential":
+        return _differential(scope, syntax, want)
+    if regrouped := _transposed_gradient(scope, syntax) or _partials(scope, syntax):
+        return scope.term(regrouped, want)
+    _refuse_undefined(scope, syntax)
+    declare_indices(scope, syntax.variable)
+    use = bare(syntax.body)
+    body = scope.term(use)
+    written = syntax.variable or _implied(scope, syntax, start)
+    if not isinstance(written, Name | Call | Subscripted | Use):
+        raise written.place.error(NO_VARIABLE)
+    variable = scope.term(written)
+    if syntax.kind == "argmin":
+        if not body.is_scalar:
+            raise Misfit(place, "only a scalar can be minimised, and not {}", body)
+        if not scope.formula or scope.defining or bare(scope.formula.root) is not syntax:
+            raise place.error("argmin stands only as a whole formula")
+        return Term(variable.shape, place, _argmin, body, variable)
+    shape = _shape(body, variable, syntax.order, syntax)
+    at = None
+    if syntax.at:
+        if not isinstance(written, Name) or syntax.at[0].full != written.full:
+            raise syntax.at[0].place.error("the point must be a value of the variable of the derivative")
+        at = scope.term(syntax.at[1], Want(variable.kind, True))
+        if not scope.sizes.match(at.shape, variable.shape):
+            raise Misfit(at.place, "a derivative by {} cannot be taken at {}", variable, at)
+    term = Term(shape, place, _derivative, body, variable, syntax.order, at)
+    if isinstance(use, Use) and not use.primes and at is None and isinstance(written, Name):
+        term = _of_function(scope, syntax, use, written, term)
+    return transposed(term, place) if syntax.kind == "jac" and body.is_scalar and variable.kind == "column" else term
+
+
+def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Term) -> Term:
+    """`\\nabla J(c_k)`: the gradient of J, at a point."""
+    full = use.name.full
+    parameters = _parameters(scope, full)
+    if written.full not in parameters or not scope.is_defined(full):
+        return plain
+    position, meaning = parameters.index(written.full), scope.meanings[full]
+    body, variable = plain.parts[:2]
+    arguments = body.parts[3 + len(parameters) :]
+    if not scope.sizes.match(arguments[position].shape, variable.shape):
+        raise Misfit(
+            use.place, f"{full} is a function of {{}}, so it has no gradient at {{}}", variable, arguments[position]
+        )
+    general = named(scope, full, meaning, use.place, [*arguments[:position], variable, *arguments[position + 1 :]], [])
+    return Term(
+        plain.shape,
+        plain.place,
+        _at_arguments,
+        general,
+        body,
+        variable,
+        syntax.order,
+        position,
+        syntax.variable is None,
+    )
+
+
+def _parameters(scope: Scope, full: str) -> list[str]:
+    if full in scope.given.defined:
+        return [name.full for name in scope.given.defined[full].parameters]
+    definition = scope.glossary.definitions.get(full)
+    return [symbol.name for symbol in definition.parameters] if definition else []
+
+
+def _implied(scope: Scope, syntax: Slope, start: int) -> Name:
+    """The variable of a gradient that names none."""
+    body, place = bare(syntax.body), syntax.place
+    name = body.name if isinstance(body, Use) else body if isinstance(body, Name) else None
+    names = name and (_parameters(scope, name.full) or _parameters(scope, name.stem))
+    certain = bool(names) and len(names or ()) == 1
+    names = names or [
+        key for key in dict.fromkeys(scope.mentions[start:]) if scope.is_known(key) and not scope.is_defined(key)
+    ]
+    hinted = scope.task.variable.full if scope.task.variable else ""
+    usual = (
+        [hinted]
+        if hinted in names
+        else [n for n in _PARAMETERS[:3] if n in names] or [n for n in _PARAMETERS if n in names]
+    )
+    if len(names) != 1 and len(usual) != 1:
+        example = f"As in \\nabla_{{{names[0]}}}, or grad_{names[0]}(f)." if names else ""
+        raise place.error("this gradient must name its variable", example)
+    chosen = names[0] if len(names) == 1 else usual[0]
+    if not certain:
+        scope.note("`{}` is read as the gradient by {}.", place, chosen)
+    return Name(place, chosen)
+
+
+def _argmin(arg: Node, variable: Node) -> Node:
+    if not isinstance(variable, tree.Symbol):
+        raise ShapeError("a minimiser is taken over a name that is not defined as something else")
+    return Optimiser(arg, variable, "min", ())
+
+
+def _differential(scope: Scope, syntax: Slope, want: Want) -> Term:
+    body, name = scope.term(syntax.body, want), scope.given.differential
+    variable = scope.symbol(name.full, name) if name else scope.glossary.differential
+    return Term(body.shape, syntax.place, tree.Differential, body, variable).marked(body.entrywise)
+
+
+def _refuse_undefined(scope: Scope, syntax: Slope) -> None:
+    """The derivative of an `f` or an `f(x)` that nothing defines is not that of a constant or of a product."""
+    body = bare(syntax.body)
+    if isinstance(body, Factors) and len(body.factors) == 2 and body.factors[1][0] == "":
+        (_, body), (_, argument) = body.factors
+        if not (isinstance(argument, Table) or (isinstance(argument, Bracket) and isinstance(argument.inner, Name))):
+            return
+    if not isinstance(body, Name):
+        return
+    name, stem = body.full, body.stem
+    own = isinstance(syntax.variable, Name) and syntax.variable.stem.lower() == stem.lower()
+    known = scope.is_known(name) or scope.is_known(stem) or stem in scope.families or name in scope.task.sizes
+    if not (own or known or scope.is_index(name) or stem in ("I", "pi", "e", "delta")):
+        raise body.place.error(f"{name} is not defined", f"Define it among the declarations, as in {name}(x) = x^T x.")
+
+
+def _partials(scope: Scope, syntax: Slope) -> Syntax | None:
+    """`\\nabla f` for a function of several numbers, as the column of its partial derivatives."""
+    body, place = bare(syntax.body), syntax.place
+    name = body.name if isinstance(body, Use) else body
+    if syntax.variable or syntax.kind != "grad" or not isinstance(name, Name):
+        return None
+    names = _parameters(scope, name.full)
+    if len(names) < 2 or not all(term.is_scalar for term in scope.meaning(name.full, place).parameters):
+        return None
+    if len(names) > MAX_CASES or syntax.order > 2 or syntax.at or (syntax.order == 2 and isinstance(body, Use)):
+        raise place.error("this derivative must name its variable", f"As in \\nabla_{{{names[0]}}}.")
+    slopes: list[Syntax] = [replace(syntax, variable=Name(place, each), order=1) for each in names]
+    if syntax.order == 1:
+        return Table(place, [[first] for first in slopes], flat=False)
+    return Table(place, [[Slope(place, "grad", first, Name(place, each)) for each in names] for first in slopes], False)
+
+
+def _transposed_gradient(scope: Scope, syntax: Slope) -> Syntax | None:
+    """`\\nabla_x f(x)^T v`, for a scalar f, with the transpose on the gradient."""
+    factors = syntax.body.factors if isinstance(syntax.body, Factors) else [("", syntax.body)]
+    first = factors[0][1]
+    if not (isinstance(first, Call) and first.function == "transpose" and syntax.kind == "grad"):
+        return None
+    inner = first.arguments[0]
+    name = inner.name if isinstance(inner, Use) else inner
+    if not (
+        isinstance(name, Name) and scope.is_defined(name.full) and scope.meaning(name.full, name.place).body.is_scalar
+    ):
+        return None
+    gradient = Call(syntax.place, "transpose", [replace(syntax, body=inner)])
+    return Factors(syntax.place, [("", gradient), *factors[1:]])

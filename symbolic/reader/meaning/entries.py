@@ -1,0 +1,73 @@
+"""Positions in a vector or matrix, and the parts that they select."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from symbolic.reader.grammar.syntax import Name, Subscripted
+from symbolic.reader.lexing.source import Place
+from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want, fixed
+from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.sizes import Extent
+from symbolic.terms import tree
+
+
+def is_letter(script: str) -> bool:
+    return (len(script) == 1 and script.isalpha()) or script == "ell"
+
+
+def _position(scope: Scope, script: str, size: Extent, place: Place) -> Term:
+    if script.isdigit():
+        if script == "0":
+            raise place.error("entries are counted from 1")
+        return fixed(tree.Number(Fraction(script)), place)
+    if not (is_letter(script) or scope.is_index(script)):
+        raise place.error("an entry is named by an index or a number")
+    if script in scope.task.sizes and not scope.is_index(script) and script not in "ijkl":
+        raise place.error(f"{script} is a size, and an entry is named by an index or a number")
+    index = scope.index(script, place)
+    if not scope.sizes.unify(index.size, size):
+        cause = f"{script} runs to {{}}, but in `{place.text.replace('{}', '')}` it must run to {{}}"
+        raise Misfit(
+            place, cause, Sized(index.size), Sized(size), hint="Are two indices swapped, or is a limit of a sum wrong?"
+        )
+    return index.term
+
+
+def positions(scope: Scope, stem: str, scripts: tuple[str, ...], place: Place) -> list[Term]:
+    indices = scope.meanings[stem].indices
+    if len(scripts) != len(indices):
+        raise place.error(f"{stem} is defined with {len(indices)} indices")
+    return [_position(scope, script, index.size, place) for script, index in zip(scripts, indices, strict=True)]
+
+
+def select(scope: Scope, base: Term, scripts: tuple[str, ...], place: Place) -> Term:
+    """Part of a vector or matrix. A colon stands for all of a side."""
+    kind = base.kind
+    if kind == "matrix" and len(scripts) == 1 and re.fullmatch("[1-9]{2}", scripts[0]):
+        scripts = tuple(scripts[0])
+    if len(scripts) != {"scalar": 0, "matrix": 2}.get(kind, 1) or set(scripts) == {":"}:
+        hint = "Write A_{ij} for an entry, or declare a name for the rows: X: n x d rows x_i." * (kind == "matrix")
+        raise Misfit(place, "these subscripts do not fit {}", base, hint=hint)
+    sides = scripts if kind == "matrix" else (*scripts, ":") if kind == "column" else (":", *scripts)
+    row, column = (
+        None if s == ":" else _position(scope, s, size, place) for s, size in zip(sides, base.shape, strict=True)
+    )
+    return Term((1 if row else base.shape[0], 1 if column else base.shape[1]), place, tree.Entry, base, row, column)
+
+
+def subset(scope: Scope, name: Name) -> Term:
+    """A fixed set of indices, which needs no declaration."""
+    if not scope.is_known(name.full):
+        scope.subsets.add(name.full)
+        scope.inferred.add(name.full)
+        scope.add_symbol(name.full, (scope.sizes.new(), 1), name.place, frozenset(["subset"]))
+    if not scope.is_subset(name.full):
+        raise name.place.error(f"{name.full} is not a subset", "Use another letter, or declare M: n subset.")
+    return scope.symbol(name.full, name)
+
+
+def subscripted(scope: Scope, syntax: Subscripted, want: Want) -> Term:
+    base = scope.term(syntax.base, Want("column" if len(syntax.lower) == 1 else "matrix", True))
+    return select(scope, base, syntax.lower, syntax.place)

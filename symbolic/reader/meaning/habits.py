@@ -1,0 +1,87 @@
+"""What a course means by a name that it does not declare."""
+
+from __future__ import annotations
+
+from symbolic.reader.grammar.syntax import Name, letter_of
+from symbolic.reader.lexing.tables import words
+from symbolic.reader.meaning.plans import Want
+from symbolic.reader.meaning.sizes import ANY, FEATURES, SAMPLES, USUAL, Form, Sizes
+
+# The readings of something, the usual one first, each with the cost of taking it.
+Options = tuple[tuple[str, int], ...]
+
+_VECTORS = words("x w theta beta u v")
+_SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
+_SCALAR_CAPITALS = words("C D J K L M N R T Z")
+COUNTS = ("n", "m", "N")
+
+# What it costs a reading to need one of these.
+BROADCAST, LENIENT, POINTLESS = 3, 3, 5
+
+
+def is_capital(name: str) -> bool:
+    return name[0].isupper()
+
+
+def is_bold(name: Name) -> bool:
+    return name.accent == "vec" or name.font in ("mathbf", "boldsymbol")
+
+
+def is_vector(name: Name) -> bool:
+    """Whether habit makes the name a vector, wherever it stands."""
+    mean = name.stem.endswith("_bar")
+    labelled = bool(name.lower) and name.lower[0].isdigit()
+    return not is_capital(name.stem) and (
+        is_bold(name) or (letter_of(name.stem) in _VECTORS and not mean and not labelled)
+    )
+
+
+def are_paired(names: list[Name]) -> bool:
+    """Whether a course would write these factors side by side for an inner product: arrowed ones, or `w x`."""
+    arrowed = any(name.accent == "vec" for name in names)
+    return arrowed or [name.full for name in names[-2:]] in (["w", "x"], ["theta", "x"])
+
+
+def either(usual: str, other: str, cost: int = 1) -> Options:
+    return (usual, 0), (other, cost)
+
+
+def kinds(full: str, name: Name, want: Want) -> Options:
+    """Whether a name is a scalar, a column or a matrix."""
+    letter = letter_of(full)
+    if is_capital(letter):
+        if letter == "Y":
+            return (
+                either("column", "matrix") if want.kind == "column" and not want.firm else either("matrix", "column", 2)
+            )
+        if letter == "T" and want == Want("column"):  # targets
+            return ("column", 0), ("matrix", 1), ("scalar", 1)
+        if (letter not in _SCALAR_CAPITALS and len(letter) == 1) or is_bold(name):
+            return (("matrix", 0),)
+        scalar = (
+            full == "N"
+            or (want.kind == "scalar" and letter in _SCALAR_CAPITALS)
+            or (name.font == "mathcal" and letter == "L")
+        )
+        if scalar:
+            return either("scalar", "matrix", 4 if full == "N" else 1)
+        return either("matrix", "scalar", 2 if len(letter) == 1 else 6)
+    if is_bold(name):
+        return (("column", 0),)
+    if is_vector(name) and (full != "beta" or want.kind == "column") and not full.endswith("_bar"):
+        return either("scalar", "column") if want == ("scalar", True) else either("column", "scalar", 2)
+    if letter in _SCALARS:
+        return either("column", "scalar") if want == ("column", True) else either("scalar", "column", 4)
+    return either("column", "scalar") if want.kind == "column" else either("scalar", "column")
+
+
+def new_shape(name: str, kind: str, sizes: Sizes, data: bool = False) -> Form:
+    """The most general shape of a kind, with the letters that a course would give its sizes."""
+    if kind == "scalar":
+        return 1, 1
+    if kind == "column":
+        letter = "d" if name in ("w", "theta", "beta") else "n" if name == "x" else ""
+        return sizes.new(letter, USUAL if letter else ANY), 1
+    if data or name in ("X", "X_tilde", "Phi"):
+        return sizes.new("n", SAMPLES), sizes.new("d", FEATURES)
+    return sizes.new(), sizes.new()

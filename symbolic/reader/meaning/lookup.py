@@ -1,0 +1,351 @@
+"""What a name with its scripts stands for: a value of its own, an entry, a sample, an iterate or a constant."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from symbolic.reader.grammar.given import Axis
+from symbolic.reader.grammar.syntax import Filled, Name, Raised, spell
+from symbolic.reader.lexing.source import Place
+from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.constants import filled
+from symbolic.reader.meaning.entries import is_letter, positions, select, subset
+from symbolic.reader.meaning.habits import either, is_capital
+from symbolic.reader.meaning.plans import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.uses import named
+from symbolic.terms import build, tree
+from symbolic.terms.shapes import SCALAR
+
+_SHIFTED = re.compile(r"([a-zA-Z]+)[-+].*")
+
+
+def lookup(scope: Scope, name: Name, want: Want) -> Term:
+    stem = stem_of(scope, name)
+    if stem in scope.elements and not name.scripts:
+        return _member(scope, stem, name, (scope.elements[stem],), want if scope.is_declared(stem) else A_COLUMN)
+    if not name.lower and not name.upper:
+        return _unscripted(scope, stem, name, want)
+    full = spell(stem, name.lower, name.upper, name.commas)
+    if scope.is_declared(full) and not scope.is_indexed(full):
+        return whole(scope, full, name, want)
+    for script in (*name.lower, name.upper):
+        shifted = _SHIFTED.fullmatch(script)
+        if (
+            shifted
+            and stem != "I"
+            and (shifted[1] in ("i", "j") or shifted[1] in scope.bound)
+            and not _is_power(scope, stem, name)
+        ):
+            raise name.place.error("a shifted index is not supported", "Write the shift with a matrix of its own.")
+    return _raised(scope, stem, name, want) if name.upper else _lowered(scope, stem, name, want)
+
+
+def stem_of(scope: Scope, name: Name) -> str:
+    """The stem, which has `_bar` where a bar makes a name of its own."""
+    stem = name.stem
+    if name.accent != "bar":
+        return stem
+    barred = stem + "_bar"
+    if scope.is_known(barred) or scope.is_known(spell(barred, name.lower, name.upper)):
+        return barred
+    if not scope.formula or r"\bar" in scope.glossary.spellings.get(stem, ""):
+        return stem
+    if name.scripts:
+        return barred if name.full in scope.formula.unbarred else stem
+    dresses = scope.formula.dresses.get(stem, set())
+    if "bar" not in dresses or dresses.isdisjoint(["plain", "indexed"]):
+        return stem
+    if "plain" in dresses:
+        return barred
+    variable = scope.task.variable
+    if scope.is_declared(stem) or (variable and variable.full == stem):
+        return scope.choose(f"bar of {stem}", either(stem, barred))
+    return barred
+
+
+def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
+    """A name that stands for a value of its own."""
+    if full in scope.locals:
+        return scope.locals[full].at(name.place)
+    if not scope.is_defined(full):
+        if like and scope.is_declared(like) and not scope.is_defined(like):
+            scope.symbol(like, Name(name.place, like))
+        return scope.symbol(full, name, want, like, kind)
+    meaning = scope.meaning(full, name.place)
+    if meaning.indices:
+        example = spell(full, tuple(index.letter for index in meaning.indices))
+        raise name.place.error(f"{full} is defined with an index", f"Write {example}.")
+    scope.spell(full, name)
+    return named(scope, full, meaning, name.place, [], [])
+
+
+def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    place = name.place
+    counter = scope.is_index(stem) or (stem in ("i", "j") and stem not in scope.task.moving)
+    if stem in scope.bound or (counter and not scope.is_known(stem)):
+        return scope.index(stem, place).term.at(place)
+    if scope.is_known(stem):
+        return whole(scope, stem, name, want)
+    if is_capital(stem) and any(loop.chooses_from(stem) for loop in scope.task.loops):
+        return subset(scope, name)
+    if stem in scope.task.sizes:
+        return fixed(tree.Size(stem), place)
+    if stem == "I":
+        return filled(scope, Filled(place, "eye", ()), want)
+    if stem == "pi" and want != A_COLUMN and not habits.is_bold(name):
+        return fixed(tree.Pi(), place)
+    if is_euler(scope, name) and want.kind != "column":
+        return fixed(tree.Apply("exp", build.ONE), place)
+    if stem in scope.families:  # a new point, beside the samples
+        matrix, axis, _ = scope.families[stem]
+        scope.inferred.add(stem)
+        scope.add_symbol(stem, (scope.symbol(matrix, Name(place, matrix)).shape[axis == "rows"], 1), place)
+    optimum = stem.removesuffix("_star")
+    term = whole(scope, stem, name, want, like=optimum if optimum != stem else "")
+    if stem in habits.COUNTS and term.is_scalar:
+        scope.counts[stem] = scope.symbols[stem]
+    return term
+
+
+def is_euler(scope: Scope, name: Name) -> bool:
+    variable = scope.task.variable
+    plain = name.stem == "e" and not (name.lower or name.upper or name.accent or habits.is_bold(name))
+    return plain and not scope.is_known("e") and not (variable and variable.full == "e")
+
+
+def _counts(scope: Scope, stem: str, script: str) -> bool:
+    """Whether a script of this stem is surely a position."""
+    if stem in scope.families or scope.is_indexed(stem) or stem in scope.given.members:
+        return is_letter(script) or (script.isdigit() and script != "0")
+    return script in ("i", "j") or scope.is_index(script)
+
+
+def _is_power(scope: Scope, stem: str, name: Name) -> bool:
+    """Whether `x^(2)` or `x^(n-1)` is a power, and not a sample or an iterate."""
+    base, upper = spell(stem, name.lower), name.upper
+    if not upper or stem in scope.families or scope.is_indexed(stem) or upper in ("new", "old"):
+        return False
+    iterates = upper[0] in "kt" or upper in ("0", "1")
+    if name.braced and (iterates or upper.isdigit() or _counts(scope, "", upper)):
+        return False
+    if scope.is_declared(base) or (base in scope.symbols and not name.lower):
+        kind = whole(scope, base, replace(name, lower=(), upper="") if not name.lower else name).kind
+        return kind == "scalar" or (kind == "matrix" and upper.isdigit() and not name.braced)
+    if name.braced or iterates or upper[0] in "ij" or upper in scope.bound:
+        return False
+    return not any(other.upper == "1" for other in scope.task.by_stem.get(name.stem, ()))
+
+
+def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    upper, lower = name.upper, name.lower
+    if name.power and _is_power(scope, stem, name):
+        return scope.term(Raised(name.place, replace(name, upper=""), name.power, "^"), want)
+    labelled = spell(stem, lower)
+    if lower and (scope.is_declared(labelled) or labelled in scope.families) and _counts(scope, labelled, upper):
+        stem, lower = labelled, ()
+    if _counts(scope, stem, upper) or (upper.isdigit() and upper != "0" and stem == "y" and scope.is_declared(stem)):
+        scope.raised.add(stem)
+        return _member(scope, stem, name, (upper, *lower), A_COLUMN if lower else want)
+    iterate = spell(stem, (), upper)
+    if lower and (scope.is_declared(iterate) or all(_counts(scope, "", script) for script in lower)):
+        kind = "column" if len(lower) == 1 else "matrix"
+        return select(scope, whole(scope, iterate, name, kind=kind, like=_like(stem, upper)), lower, name.place)
+    return whole(scope, spell(stem, lower, upper, name.commas), name, want, like=_like(labelled, upper))
+
+
+def _like(stem: str, script: str) -> str:
+    """The name whose shape an iterate shares. Layers (`W^(1)`, `b_2`) each have their own."""
+    return stem if script[0] in "kt0" or script in ("new", "old") else ""
+
+
+def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
+    lower, place = name.lower, name.place
+    full = spell(stem, lower, "", name.commas)
+    taken = scope.is_known(stem) or stem in scope.families or stem in scope.given.members
+    if full in scope.task.sizes and not scope.is_known(full):
+        return fixed(tree.Size(full), place)
+    if stem == "I" and not taken:
+        if len(lower) == 1 or all(script in scope.task.sizes and not scope.is_index(script) for script in lower):
+            return filled(scope, Filled(place, "eye", lower), want)
+        return select(scope, filled(scope, Filled(place, "eye", ()), want), lower, place)
+    pair = len(lower) == 2 and all(is_letter(script) or script.isdigit() for script in lower)
+    unit = stem == "e" and _counts(scope, "", lower[0]) and len(lower) == 1 and want != ("scalar", True)
+    if not taken and (unit or (stem == "delta" and pair and any(map(is_letter, lower)))):
+        return select(scope, filled(scope, Filled(place, "eye", ()), want), (":", *lower) if unit else lower, place)
+    if len(lower) > 1 and scope.is_declared(labelled := spell(stem, lower[:1])):
+        return select(scope, whole(scope, labelled, name), lower[1:], place)
+    if len(lower) == 1 and re.fullmatch("[1-9]{2}", lower[0]) and _matrix_of(scope, stem):
+        return _member(scope, stem, name, tuple(lower[0]), want)
+    doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
+    counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
+    if (
+        counted
+        or _is_like_summed(scope, stem, name)
+        or ":" in lower
+        or (pair and (set(lower) <= set("kl") or _matrix_of(scope, stem)))
+    ):
+        return _member(scope, stem, name, lower, want)
+    if len(lower) == 1 and _is_entry(scope, stem, name, want):
+        term = _member(scope, stem, name, lower, ANYTHING, entry=True)
+        if lower[0].isdigit() and stem not in scope.task.bare and not scope.is_declared(stem):
+            scope.highest[stem] = max(scope.highest.get(stem, 2), int(lower[0]))
+        return term
+    return whole(scope, full, name, want, like=_like(stem, lower[0]) if lower[0] != "0" else "")
+
+
+def _is_like_summed(scope: Scope, stem: str, name: Name) -> bool:
+    """Whether `z_k` is one of the `z_j` that a sum runs over."""
+    task, script = scope.task, name.lower[0]
+    if len(name.lower) > 1 or not is_letter(script) or not script.islower() or script in (*task.sizes, "t"):
+        return False
+    if scope.is_known(name.full) or is_capital(stem) or is_iterated(scope, stem):
+        return False
+    return (script in "kl" or task.has_whole(stem)) and task.is_summed(stem)
+
+
+def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
+    """Whether `x_2` or `c_k` is an entry of a vector, and not a name of its own."""
+    script, full = name.lower[0], spell(stem, name.lower)
+    if scope.gathering and is_letter(script) and not scope.is_known(full):
+        return True
+    if (
+        script == "0"
+        or not (script.isdigit() or is_letter(script))
+        or (is_capital(stem) and not scope.is_declared(stem))
+    ):
+        return False
+    if not scope.is_declared(stem):
+        variable = scope.task.variable
+        if not scope.task.has_whole(stem) or (variable and variable.full == full and script.isdigit()):
+            return False
+        if not script.isdigit():
+            unclear = script == "k" and script not in scope.task.sizes and not is_iterated(scope, stem)
+            options = either("entry", "whole") if want == A_SCALAR else either("whole", "entry")
+            return unclear and scope.choose(f"reading of {full}", options) == "entry"
+        options = (
+            either("whole", "entry") if want.kind == "column" or habits.is_bold(name) else either("entry", "whole")
+        )
+        return scope.choose("entries of " + stem, options) == "entry"
+    if whole(scope, stem, Name(name.place, stem)).kind not in ("column", "row"):
+        return False
+    if script.isdigit():
+        return True
+    if is_iterated(scope, stem):
+        return False
+    if script in scope.task.sizes and script not in "kt":
+        raise name.place.error(f"{script} is a size, and an entry is named by an index or a number")
+    scope.doubts[f"reading of {full}"] = name
+    return scope.choose(f"reading of {full}", either("entry", "whole")) == "entry"
+
+
+def is_iterated(scope: Scope, stem: str) -> bool:
+    """Whether a name such as `c_{k+1}` shows that the subscripts of this stem count iterations."""
+    written = [other.full for other in scope.task.by_stem.get(stem, ())]
+    known = (
+        *written,
+        *scope.glossary.symbols,
+        *scope.glossary.definitions,
+        *scope.given.declared,
+        *scope.given.defined,
+    )
+    return any(name.startswith(stem + "_{") and ("+" in name or "-" in name) for name in known)
+
+
+def _matrix_of(scope: Scope, stem: str) -> str:
+    """The known matrix whose entries a stem with two subscripts names: A for `A_{ij}` and for `a_{ij}`."""
+    if stem in scope.families:
+        return scope.families[stem][0]
+    full = stem if scope.is_known(stem) else stem[0].upper() + stem[1:]
+    if not scope.is_known(full) or scope.is_indexed(full):
+        return ""
+    return full if whole(scope, full, Name(Place("", 0, 0), full)).kind == "matrix" else ""
+
+
+def _member(scope: Scope, stem: str, name: Name, scripts: tuple[str, ...], want: Want, entry: bool = False) -> Term:
+    """An entry, a sample, or a use of an indexed definition."""
+    place = name.place
+    if scope.is_indexed(stem):
+        meaning = scope.meaning(stem, place)
+        own, rest = scripts[: len(meaning.indices)], scripts[len(meaning.indices) :]
+        term = named(scope, stem, meaning, place, [], positions(scope, stem, own, place))
+        return select(scope, term, rest, place) if rest else term
+    if stem not in scope.families and not entry and (len(scripts) == 1 or name.upper):
+        _infer_family(scope, stem, name, scripts[0], want)
+    if stem in scope.families:
+        matrix, axis, _ = scope.families[stem]
+        scope.spell(stem, name)
+        scope.mentions.append("members of " + stem)
+        return _sample(scope, scope.symbol(matrix, Name(place, matrix)), axis, scripts, name)
+    if len(scripts) == 2:
+        matrix = _matrix_of(scope, stem) or (stem if scope.is_declared(stem) else stem[0].upper() + stem[1:])
+        return select(scope, whole(scope, matrix, name, kind="matrix"), scripts, place)
+    base = whole(scope, stem, name, kind="column")
+    axes = [axis for matrix, axis, _ in scope.families.values() if matrix == stem]
+    if base.kind == "matrix" and len(axes) == 1:
+        scope.note("`{}` is read as one of the " + axes[0] + " of {}, written as a column.", place, stem)
+        return _sample(scope, base, axes[0], scripts, name)
+    return select(
+        scope,
+        base.at(place._replace(end=place.start + 1)) if len(stem) == 1 and place.text[0] == stem else base,
+        scripts,
+        place,
+    )
+
+
+def _sample(scope: Scope, matrix: Term, axis: Axis, scripts: tuple[str, ...], name: Name) -> Term:
+    if len(scripts) > 1:
+        return select(scope, matrix, scripts[::-1] if axis == "columns" and name.upper else scripts, name.place)
+    if axis == "columns":
+        return select(scope, matrix, (":", *scripts), name.place)
+    row = select(scope, matrix, (*scripts, ":"), name.place)
+    return Term((row.shape[1], 1), name.place, build.transpose, row)
+
+
+def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) -> None:
+    """Decide whether `x_i` is an entry of a vector x or a row of a matrix X, if the declarations leave that open."""
+    place, matrix = name.place, stem[0].upper() + stem[1:]
+    member = scope.given.members.get(stem)
+    if scope.is_declared(stem) and not (member and member.shape not in (None, SCALAR)):
+        return
+    if member and member.shape == SCALAR:
+        if stem not in scope.symbols:
+            scope.inferred.add(stem)
+            scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
+        return
+    if is_capital(stem) and stem not in ("Y", "N") and not member:
+        raise place.error(
+            f"{stem} is not declared, and may be a vector or a matrix here",
+            f"Declare {stem}: n, or {stem}: n x d rows {stem.lower()}_i.",
+        )
+    data = bool(_matrix_of(scope, stem))
+    start = len(scope.mentions)
+    if not member or not member.shape:
+        used = scope.task.has_whole(stem)
+        datum = stem == "x" and (data or (bool(name.upper) and want.kind != "scalar"))
+        sample = want == A_COLUMN or (not used and (want.kind == "column" or habits.is_bold(name) or datum))
+        if is_capital(stem) or (scope.strict and data and stem != "x"):
+            return
+        if (
+            scope.choose("members of " + stem, either("rows", "entries") if sample else either("entries", "rows"))
+            == "entries"
+        ):
+            if member and stem not in scope.symbols:
+                scope.inferred.add(stem)
+                scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
+            return
+        if stem in scope.task.bare and not scope.is_parameter(stem):
+            scope.complain(habits.LENIENT, start)
+    if not data:
+        if scope.is_known(matrix) or matrix == stem or matrix == "I":
+            matrix += "_rows"
+        scope.inferred.add(matrix)
+        shape = habits.new_shape(matrix, "matrix", scope.sizes, data=True)
+        scope.add_symbol(matrix, shape, place, member.properties if member else frozenset())
+    scope.families[stem] = matrix, "rows", letter if is_letter(letter) else "i"
+    term = scope.symbol(matrix, Name(place, matrix))
+    if member and member.shape and not scope.sizes.unify(term.shape[1], member.shape[0]):
+        raise Misfit(
+            place, f"the rows of {matrix} have length {{}}, and not {{}}", Sized(term.shape[1]), Sized(member.shape[0])
+        )

@@ -1,0 +1,74 @@
+"""The shapes of powers: of a number, of each entry, and of a matrix."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from symbolic.reader.grammar.syntax import Call, Literal, Name, Raised, Syntax, Terms, bare
+from symbolic.reader.lexing.source import MAX_POWER, Place
+from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.arithmetic import entrywise
+from symbolic.reader.meaning.lookup import is_euler
+from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
+from symbolic.reader.meaning.scope import Scope
+from symbolic.terms import build, tree
+from symbolic.terms.tree import Node
+
+
+def _whole_number(syntax: Syntax) -> Fraction | None:
+    syntax = bare(syntax)
+    if isinstance(syntax, Terms) and len(syntax.terms) == 1:
+        value = _whole_number(syntax.terms[0][1])
+        return value and -value
+    return syntax.value if isinstance(syntax, Literal) and syntax.value.denominator == 1 else None
+
+
+def _matrix_power(matrix: Node, exponent: int) -> Node:
+    base = tree.Inverse(matrix) if exponent < 0 else matrix
+    return (
+        tree.MatrixPower(base, abs(exponent))
+        if abs(exponent) > 1
+        else base
+        if exponent
+        else build.identity(base.shape[0])
+    )
+
+
+def square(scope: Scope, term: Term, what: str, place: Place) -> None:
+    if not scope.sizes.unify(*term.shape):
+        hint = "For the pseudo-inverse, write pinv(A)." if what == "an inverse" and term.kind == "matrix" else ""
+        raise Misfit(place, f"only a square matrix has {what}, and not {{}}", term, hint=hint)
+
+
+def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
+    place, written, start = syntax.place, bare(syntax.base), len(scope.mentions)
+    if isinstance(syntax.base, Name) and is_euler(scope, syntax.base):
+        exponent = scope.term(syntax.exponent, want if want.kind == "column" else A_SCALAR)
+        return entrywise(scope, place, "pair", tree.Apply, "exp", exponent)
+    capital = isinstance(written, Name) and habits.is_capital(written.stem)
+    base = scope.term(syntax.base, want.softly if syntax.sign == ".^" or capital else A_SCALAR)
+    if base.kind == "matrix" and syntax.sign == "^":
+        whole = _whole_number(syntax.exponent)
+        if whole is None:
+            hint = "For a transpose, write ^T; for a power of each entry, .^."
+            raise Misfit(place, "a power of {} must be a whole number, written in digits", base, hint=hint)
+        if abs(whole) > MAX_POWER:
+            raise place.error(f"this power is too large: the limit of an exponent is {MAX_POWER:,}")
+        square(scope, base, "an inverse" if whole == -1 else "powers", place)
+        return Term(base.shape, place, _matrix_power, base, int(whole))
+    exponent = scope.term(syntax.exponent, Want("scalar", syntax.sign != ".^"))
+    if base.kind == "matrix" and syntax.sign == "**":
+        raise Misfit(
+            place,
+            "** has two meanings for {}",
+            base,
+            hint="Write ^ for the matrix power, or .^ for a power of each entry.",
+        )
+    if syntax.sign == "^" and not base.is_scalar:
+        if not (isinstance(written, Call) and base.entrywise) and (scope.strict or not scope.summing):
+            hint = "Write ||x||^2 or x^T x for a squared length, and x .^ 2 for the square of each entry."
+            raise Misfit(place, "{} has no powers", base, hint=hint)
+        scope.note(f"`{place.text}` is read as a power of each entry.")
+    if syntax.sign in ("^", "**") and not (base.is_scalar and exponent.is_scalar) and not scope.summing:
+        scope.complain(habits.LENIENT, start)
+    return entrywise(scope, place, "pair the entries of", tree.Power, base, exponent)

@@ -1,0 +1,343 @@
+"""One attempt at reading a text: the names met so far, the sizes learned, and the choices made where habit decides."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from symbolic.printing.sentence import say
+from symbolic.printing.written import Written
+from symbolic.reader.grammar.declarations import SQUARE
+from symbolic.reader.grammar.given import Axis, Given
+from symbolic.reader.grammar.syntax import Loop, Name, Parsed, Syntax, letter_of
+from symbolic.reader.lexing.source import MAX_NESTING, Place, make_room
+from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.habits import Options
+from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.meaning.sizes import SAMPLES, USUAL, Extent, Form, Sizes
+from symbolic.terms import build
+from symbolic.terms import names as spelling
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import SCALAR, Dim
+from symbolic.terms.tree import Index, Node, Property, Symbol
+
+Rules = Mapping[type[Syntax], Callable[["Scope", Any, Want], Term]]
+
+
+@dataclass(frozen=True)
+class Task:
+    """What stays the same over all attempts."""
+
+    given: Given
+    glossary: Glossary
+    sizes: frozenset[str]
+    strict: bool = False
+    variable: Name | None = None
+    bare: frozenset[str] = frozenset()  # names that are used with no script, anywhere
+    moving: frozenset[str] = frozenset()  # the variables of derivatives, and the parameters of definitions
+    written: tuple[Name, ...] = ()
+    loops: tuple[Loop, ...] = ()
+
+    def has_whole(self, stem: str) -> bool:
+        return stem in self.bare or stem in self.moving
+
+    def is_summed(self, stem: str) -> bool:
+        """Whether the stem is written, somewhere, under a sum and with its index."""
+        names = [name for name in self.written if name.stem == stem and name.scripts] if self.loops else []
+        return any(loop.binds(name, script) for name in names for script in name.scripts for loop in self.loops)
+
+    @cached_property
+    def by_stem(self) -> Mapping[str, Sequence[Name]]:
+        """The names that are written, each spelling once."""
+        found: dict[str, dict[tuple[str, str], Name]] = {}
+        for name in self.written:
+            found.setdefault(name.stem, {}).setdefault((name.full, name.accent), name)
+        return {stem: list(names.values()) for stem, names in found.items()}
+
+
+@dataclass
+class Counter:
+    """An index, and how far it runs."""
+
+    letter: str
+    size: Extent
+    term: Term
+
+
+@dataclass
+class Meaning:
+    """A definition, with the choices and free indices that a use of it takes on."""
+
+    body: Term
+    parameters: list[Term] = field(default_factory=list)
+    indices: list[Counter] = field(default_factory=list)
+    mentions: list[str] = field(default_factory=list)
+    free: list[Counter] = field(default_factory=list)
+    nesting: int = 0
+
+
+def _symbol(name: str, rows: Dim, columns: Dim, properties: frozenset[Property]) -> Node:
+    return Symbol(name, (rows, columns), properties)
+
+
+class Scope:
+    def __init__(self, task: Task, rules: Rules, forced: Mapping[str, str]) -> None:
+        self.task, self.rules, self.forced = task, rules, forced
+        self.given, self.glossary, self.strict = task.given, task.glossary, task.strict
+        self.sizes = Sizes()
+        self.symbols: dict[str, Term] = {}
+        self.meanings: dict[str, Meaning] = {}
+        self.families: dict[str, tuple[str, Axis, str]] = dict(self.given.families)
+        for stem, family in self.glossary.families.items():
+            self.families[stem] = family.matrix.name, family.axis, family.letter
+        self.inferred: set[str] = set()
+        self.spellings: dict[str, str] = {}
+        self.raised: set[str] = set()
+        self.subsets: set[str] = set()
+        self.notes: list[str] = []
+        self.juxtaposes = False
+
+        self.free: dict[str, Counter] = {}
+        self.expected: set[str] = set()  # the letters under a variable, which are indices even before they are met
+        self.bound: dict[str, Counter] = {}
+        self.elements: dict[str, str] = {}  # the y of `sum_{y in M}`, with the index that it is given
+        self.gathering: list[dict[str, Counter]] = []  # one for each open sum that names no index
+        self.locals: dict[str, Term] = {}
+        self.defining: list[str] = []
+        self.formula: Parsed | None = None
+        self.nesting = 0
+        self.summing = 0
+        self.likely: list[tuple[Extent, Extent]] = []  # sizes that are equal unless something says otherwise
+        self.counts: dict[str, Term] = {}  # the n of 1/n, if nothing declares it
+        self.divisors: list[Term] = []
+        self.highest: dict[str, int] = {}  # the last entry named, of a vector that is known only by its entries
+
+        self.choices: dict[str, tuple[str, Options]] = {}
+        self.mentions: list[str] = []  # the names and choices met, in order
+        self.complaints: list[tuple[int, list[str]]] = []
+        self.doubts: dict[str, Name] = {}  # names that may be an entry or a whole vector
+        self.progress = 0
+
+    def term(self, syntax: Syntax, want: Want = ANYTHING) -> Term:
+        start = len(self.mentions)
+        try:
+            term = self.rules[type(syntax)](self, syntax, want)
+        except Misfit as misfit:
+            if not misfit.suspects:
+                misfit.suspects = self.suspects(start)
+            raise
+        self.progress += 1
+        return term
+
+    def choose(self, key: str, options: Options) -> str:
+        """The reading of something that has several. The first call for a key settles it for this attempt."""
+        if key not in self.choices:
+            forced = self.forced.get(key)
+            self.choices[key] = (forced if forced and forced in dict(options) else options[0][0]), options
+        self.mentions.append(key)
+        return self.choices[key][0]
+
+    def suspects(self, start: int) -> list[str]:
+        """The choices that were met since `mentions` had this length, the latest first."""
+        return (
+            [key for key in dict.fromkeys(reversed(self.mentions[start:])) if key in self.choices]
+            if self.choices
+            else []
+        )
+
+    def complain(self, cost: int, start: int) -> None:
+        """Count against this attempt something that fits but is unusual."""
+        if suspects := self.suspects(start):
+            self.complaints.append((cost, suspects))
+
+    def note(self, template: str, *values: str | Place) -> None:
+        """Tell of a reading. The values are stretches of the text, which are quoted, and names, which are typeset."""
+        shown = [v.text if isinstance(v, Place) else Written(build.symbol(v)) for v in values]
+        self.notes.append(say(template, *shown) if values else template)
+
+    def is_declared(self, name: str) -> bool:
+        """Whether the name had a meaning before this text."""
+        given, glossary = self.given, self.glossary
+        return name in given.declared or name in glossary.symbols or self.is_defined(name) or name in self.locals
+
+    def is_defined(self, name: str) -> bool:
+        return (name in self.given.defined or name in self.glossary.definitions) and name not in self.locals
+
+    def is_known(self, name: str) -> bool:
+        return name in self.symbols or self.is_declared(name)
+
+    def is_indexed(self, name: str) -> bool:
+        """Whether the name is defined with an index, as `z_i` is."""
+        definition = self.given.defined.get(name) or self.glossary.definitions.get(name)
+        return definition is not None and bool(definition.indices)
+
+    def is_parameter(self, name: str) -> bool:
+        return any(name == p.full for defined in self.given.defined.values() for p in defined.parameters)
+
+    def is_subset(self, name: str) -> bool:
+        known = self.glossary.symbols.get(name) or self.given.declared.get(name)
+        return name in self.subsets or (known is not None and "subset" in known.properties)
+
+    def is_index(self, letter: str) -> bool:
+        if (
+            letter in self.bound
+            or letter in self.free
+            or letter in self.expected
+            or letter in self.given.indices
+            or letter in self.glossary.indices
+        ):
+            return True
+        return any(letter in gathered for gathered in self.gathering)
+
+    def symbol(self, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
+        """The term of a name that stands for any value. A new one has this `kind`, or the shape of the name `like`."""
+        self.mentions.append(full)
+        self.spell(full, name)
+        if full not in self.symbols:
+            if full in self.glossary.symbols:
+                self.symbols[full] = fixed(self.glossary.symbols[full], name.place)
+            else:
+                declared = self.given.declared.get(full)
+                properties = declared.properties if declared else frozenset()
+                shape = declared.shape if declared and declared.shape else self._shape(full, name, want, like, kind)
+                self.add_symbol(full, shape, name.place, properties)
+        elif like:
+            self.mentions.append(like)
+        return self.symbols[full].at(name.place)
+
+    def add_symbol(self, full: str, shape: Form, place: Place, properties: frozenset[Property] = frozenset()) -> None:
+        self.symbols[full] = Term(shape, place, _symbol, full, Sized(shape[0]), Sized(shape[1]), properties)
+
+    def _shape(self, full: str, name: Name, want: Want, like: str, kind: str) -> Form:
+        self.inferred.add(full)
+        declared = self.given.declared.get(full)
+        if declared and declared.properties & SQUARE:
+            side = self.sizes.new("n", USUAL)
+            return side, side
+        if declared and (declared.families or declared.properties & {"probability", "subset"}):
+            kind = "matrix" if declared.families else "column"
+        if like:
+            self.mentions.append(like)
+            for other, term in self.symbols.items():
+                if other == like or (
+                    other.startswith((f"{like}^", f"{like}_k", f"{like}_t", like + "_{")) and not term.is_scalar
+                ):
+                    return term.shape
+        kind = kind or self.choose(full, habits.kinds(full, name, want))
+        return habits.new_shape(full, kind, self.sizes, data=bool(declared and declared.families))
+
+    def spell(self, full: str, name: Name) -> None:
+        """Keep the author's dress of a name, as LaTeX that is put together from known pieces."""
+        accent = name.accent if name.accent == "vec" or (name.accent == "bar" and "_bar" not in full) else ""
+        font = name.font if name.font in ("mathbf", "boldsymbol", "mathcal", "mathsf") else ""
+        if (accent or font) and full not in self.spellings and letter_of(full) == letter_of(name.stem):
+            letter = spelling.latex(letter_of(full))
+            font = "boldsymbol" if font == "mathbf" and letter[0] == "\\" else font
+            dressed = f"\\{font}{{{letter}}}" if font else letter
+            dressed = f"\\{accent}{{{dressed}}}" if accent else dressed
+            before, found, after = spelling.latex(full).partition(
+                "{" + letter + "}" if "_hat" in full or "_tilde" in full or "_bar" in full else letter
+            )
+            self.spellings[full] = before + (dressed if found == letter else "{" + dressed + "}") + after
+
+    def counter(self, letter: str, place: Place, size: Extent | None = None) -> Counter:
+        """A new index."""
+        size = size or self.sizes.new("n" if letter == "i" else "", SAMPLES if letter == "i" else USUAL)
+        return Counter(letter, size, Term(SCALAR, place, Index, letter, Sized(size)))
+
+    def index(self, letter: str, place: Place) -> Counter:
+        """The index that a letter stands for here."""
+        self.mentions.append("#" + letter)
+        if letter in self.bound:
+            return self.bound[letter]
+        for gathered in self.gathering:
+            if letter in gathered:
+                return gathered[letter]
+        if self.gathering:
+            return self.gathering[-1].setdefault(letter, self.counter(letter, place))
+        if letter not in self.free:
+            known = self.glossary.indices.get(letter)
+            self.free[letter] = self.counter(letter, place, known.size if known else self.given.indices.get(letter))
+        return self.free[letter]
+
+    def meaning(self, full: str, place: Place) -> Meaning:
+        """The definition of a name, read when it is first needed."""
+        if full not in self.meanings:
+            self.meanings[full] = self._define(full, place) if full in self.given.defined else self._recall(full, place)
+        meaning = self.meanings[full]
+        self.mentions += [*meaning.mentions, full]
+        self.nesting = max(self.nesting, meaning.nesting)
+        return meaning
+
+    def _recall(self, full: str, place: Place) -> Meaning:
+        definition = self.glossary.definitions[full]
+        free = sorted(definition.body.free, key=lambda node: getattr(node, "name", ""))
+        indices = [node for node in free if isinstance(node, Index) and node not in definition.indices]
+        return Meaning(
+            fixed(definition.body, place),
+            [fixed(parameter, place) for parameter in definition.parameters],
+            [Counter(index.name, index.size, fixed(index, place)) for index in definition.indices],
+            [node.name for node in free if isinstance(node, Symbol)],
+            [Counter(index.name, index.size, fixed(index, place)) for index in indices],
+        )
+
+    def _define(self, full: str, place: Place) -> Meaning:
+        defined = self.given.defined[full]
+        if full in self.defining:
+            raise place.error(f"{full} is defined in terms of itself", "Give the new value a name of its own.")
+        if len(self.defining) >= MAX_NESTING:
+            raise place.too_deep()
+        if len(self.defining) == 5:
+            make_room()
+        start = len(self.mentions)
+        with self._apart(full, defined.body):
+            self.spell(full, defined.head)
+            if defined.head.upper in defined.indices:
+                self.raised.add(full)
+            indices = [self.counter(letter, defined.head.place) for letter in defined.indices]
+            self.bound = {index.letter: index for index in indices}
+            hidden = {name.full: self._stand_in(name) for name in defined.parameters if self._is_hidden(name)}
+            self.locals = hidden
+            body = self.term(defined.body.root)
+            parameters = [hidden.get(name.full) or self.symbol(name.full, name) for name in defined.parameters]
+            nesting = self.nesting + defined.body.nesting + 1
+        if nesting > MAX_NESTING + 1:
+            raise defined.head.place.too_deep()
+        declared = self.given.declared.get(full)
+        if declared and declared.properties:
+            raise declared.name.place.error(f"{full} is defined, so it cannot be given properties")
+        if declared and declared.shape and not self.sizes.match(declared.shape, body.shape):
+            shown = Term(declared.shape, declared.name.place, _symbol)
+            raise Misfit(body.place, "{} is declared, but it is defined as {}", shown, body)
+        mentions = list(dict.fromkeys(self.mentions[start:]))
+        free = [
+            self.free[key[1:]] for key in mentions if key[0] == "#" and key[1:] in self.free.keys() - defined.indices
+        ]
+        return Meaning(body, parameters, indices, [key for key in mentions if key[0] != "#"], free, nesting)
+
+    def _is_hidden(self, parameter: Name) -> bool:
+        """Whether a parameter's name has another meaning outside its definition."""
+        full = parameter.full
+        if self.is_declared(full) or not any(name.scripts for name in self.task.by_stem.get(full, ())):
+            return self.is_defined(full)
+        return self.choose(f"parameter {full}", habits.either("shared", "hidden", 2)) == "hidden"
+
+    def _stand_in(self, name: Name) -> Term:
+        """A hidden parameter, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
+        full = next(n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{letter_of(name.stem)}_{k}"))
+        self.note("The parameter {0} is called {1} here, since {0} has another meaning.", name.full, full)
+        return self.symbol(full, name)
+
+    @contextmanager
+    def _apart(self, full: str, formula: Parsed) -> Iterator[None]:
+        """Read a definition apart from the sums and parameters round its first use."""
+        outer = self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing
+        self.bound, self.elements, self.gathering, self.locals = {}, {}, [], {}
+        self.formula, self.nesting, self.summing = formula, 0, 0
+        self.defining.append(full)
+        yield
+        self.defining.pop()
+        self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing = outer

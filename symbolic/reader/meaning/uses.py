@@ -1,0 +1,134 @@
+"""A definition in use: its arguments and indices put into its body."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from symbolic.reader.grammar.syntax import Use
+from symbolic.reader.lexing.source import Place
+from symbolic.reader.meaning.entries import positions
+from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.scope import Meaning, Scope
+from symbolic.terms import build, tree, walk
+from symbolic.terms.shapes import ShapeError
+from symbolic.terms.tree import Derivative, Named, Node
+
+_ENTRYWISE = (tree.Add, tree.Div, tree.Power, tree.Apply, tree.Extreme, tree.Indicator)
+
+
+def named(
+    scope: Scope, full: str, meaning: Meaning, place: Place, arguments: list[Term], subscripts: list[Term]
+) -> Term:
+    """`r`, `J(v)` or `z_j`."""
+    for index in meaning.free:
+        if not scope.sizes.unify(here := scope.index(index.letter, place).size, index.size):
+            raise Misfit(
+                place, f"{index.letter} runs to {{}} here, but to {{}} in {full}", Sized(here), Sized(index.size)
+            )
+    if arguments and len(arguments) != len(meaning.parameters):
+        raise place.error(f"{full} takes {len(meaning.parameters)} argument{'s' * (len(meaning.parameters) != 1)}")
+    shape, body = meaning.body.shape, meaning.body
+    for parameter, argument in zip(meaning.parameters, arguments, strict=False):
+        if parameter.is_scalar and not argument.is_scalar and body.is_scalar:
+            if shape != body.shape and not scope.sizes.match(shape, argument.shape):
+                raise Misfit(argument.place, f"the arguments of {full} differ in shape")
+            shape = argument.shape
+        elif not scope.sizes.match(parameter.shape, argument.shape):
+            raise Misfit(argument.place, f"{full} takes {{}}, and not {{}}", parameter, argument)
+    old = [*meaning.parameters[: len(arguments)], *(index.term for index in meaning.indices)]
+    term = Term(shape, place, _instance, full, len(arguments), body, *old, *arguments, *subscripts)
+    return term.marked(body.entrywise or shape != body.shape)
+
+
+def use(scope: Scope, syntax: Use, want: Want) -> Term:
+    """A defined function at its arguments."""
+    name, place = syntax.name, syntax.place
+    full = name.full if scope.is_defined(name.full) else name.stem
+    if not scope.is_defined(full):
+        raise name.place.error(f"{name.full} is not defined")
+    meaning = scope.meaning(full, name.place)
+    subscripts = positions(scope, full, name.lower, place) if meaning.indices else []
+    wants = [Want(parameter.kind, not parameter.is_scalar) for parameter in meaning.parameters]
+    arguments = [
+        scope.term(argument, wants[k] if k < len(wants) else ANYTHING) for k, argument in enumerate(syntax.arguments)
+    ]
+    if syntax.primes:
+        parameter, body = meaning.parameters[0], meaning.body
+        if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
+            raise place.error("a prime is read on a scalar function of one argument", "Write grad_x(f), or (f(x))^T.")
+        rows = parameter.shape[0]
+        slope = Term(
+            (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
+        )
+        meaning = replace(meaning, body=slope)
+        arguments = arguments or [parameter]
+        if parameter.is_scalar and not arguments[0].is_scalar:
+            each = partial(_entrywise_slope, full + "'" * syntax.primes)
+            return Term(arguments[0].shape, place, each, slope, arguments[0])
+    return named(scope, full + "'" * syntax.primes, meaning, place, arguments, subscripts)
+
+
+def _entrywise_slope(name: str, slope: Node, argument: Node) -> Node:
+    """A scalar function's derivative at each entry, which is the gradient of the sum of its values."""
+    assert isinstance(slope, tree.Derivative) and isinstance(slope.variable, tree.Symbol)
+    taken = {symbol.name for symbol in walk.symbols(slope, argument)}
+    whole = build.symbol(next(n for n in ("u", "v", "t", "u_0") if n not in taken), *argument.shape)
+    body = instantiate(slope.arg, {slope.variable: whole})
+    for left in reversed(range(slope.order)):
+        body = tree.Derivative(tree.Total(body), whole, 1, None if left else argument)
+    return Named(name, body, (argument,), ())
+
+
+def _instance(name: str, count: int, body: Node, *parts: Node) -> Node:
+    old, new = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    return Named(name, instantiate(body, dict(zip(old, new, strict=True))), new[:count], new[count:])
+
+
+def instantiate(body: Node, values: dict[Node, Node]) -> Node:
+    """The body with its parameters replaced. A function of a scalar applies to each entry of a vector or matrix."""
+    changes = {old: new for old, new in values.items() if old is not new}
+    if any(old.shape != new.shape for old, new in changes.items()):
+        return _each_entry(body, changes)
+    for node in reversed(list(walk.nodes(body))) if changes else ():
+        if isinstance(node, Derivative) and not node.variable.free.isdisjoint(values.keys() & changes.keys()):
+            if node.variable in changes:
+                others = {old: new for old, new in changes.items() if old is not node.variable}
+                if any(
+                    node.variable in new.free for old, new in others.items() if old in values and old in node.arg.free
+                ):
+                    raise ShapeError("this argument holds the variable of a derivative in the definition")
+                at = walk.substitute(node.at or node.variable, changes)
+                changes[node] = Derivative(
+                    instantiate(node.arg, {o: n for o, n in others.items() if o in values}),
+                    node.variable,
+                    node.order,
+                    at,
+                )
+            elif any(not isinstance(old, tree.Index) for old in node.variable.free & changes.keys()):
+                raise ShapeError("a definition that holds such a derivative cannot be used at other arguments")
+    return walk.substitute(body, changes) if changes else body
+
+
+def _each_entry(body: Node, changes: dict[Node, Node]) -> Node:
+    arrays = {old for old, new in changes.items() if old.shape != new.shape}
+    scalars = {old: new for old, new in changes.items() if old not in arrays}
+    memo = dict(changes)
+
+    def visit(node: Node) -> Node:
+        if node not in memo:
+            if arrays.isdisjoint(node.free):
+                memo[node] = instantiate(node, scalars)
+            elif isinstance(node, Named):
+                memo[node] = visit(node.body)
+            elif isinstance(node, tree.Mul) and all(factor.is_scalar for factor in node.factors):
+                memo[node] = build.hadamard(*map(visit, node.factors))
+            elif isinstance(node, _ENTRYWISE) and node.is_scalar:
+                memo[node] = walk.map_children(node, visit)
+            else:
+                raise ShapeError("this function of a scalar cannot be applied entry by entry")
+        return memo[node]
+
+    result = visit(body)
+    shape = changes[next(iter(arrays))].shape
+    return result if result.shape == shape else build.mul(result, build.ones(shape))

@@ -1,0 +1,169 @@
+"""The conditions under which a formula exists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from symbolic.terms import build, tree
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.shapes import SCALAR
+from symbolic.terms.tree import Apply, Node, Number, Symbol
+from symbolic.terms.walk import bare, nodes
+
+Need = Literal["positive", "nonnegative", "nonzero", "invertible"]
+
+
+class Condition(NamedTuple):
+    """What each entry of a part, or the part as a matrix, must be for the whole to exist."""
+
+    subject: Node
+    need: Need
+
+
+def _demand(node: Node) -> Condition | None:
+    match node:
+        case tree.Div():
+            return Condition(node.denominator, "nonzero")
+        case tree.Inverse():
+            return Condition(node.arg, "nonzero" if node.is_scalar else "invertible")
+        case Apply("tan"):
+            return Condition(Apply("cos", node.arg), "nonzero")
+        case Apply() if (domain := FUNCTIONS[node.function].domain) != "real":
+            return Condition(node.arg, domain)
+        case tree.Power(base, Number(value)) if value.denominator == 1:
+            return Condition(base, "nonzero") if value < 0 else None
+        case tree.Power(base, Number(value)):
+            return Condition(base, "positive" if value < 0 else "nonnegative")
+        case tree.Power(base, exponent) if not _is_count(exponent):
+            return Condition(base, "positive")
+    return None
+
+
+def _is_count(node: Node) -> bool:
+    """Whether each entry is a whole number, 0 or more."""
+    match node:
+        case tree.Entry() | tree.Transpose():
+            return _is_count(node.arg)
+        case Symbol():
+            return node.has("binary")
+    return isinstance(node, tree.Size | tree.Index | tree.Indicator)
+
+
+class Signs:
+    """What the form of a tree shows about its sign: 2 for positive, 1 for nonnegative, and 0 for nothing."""
+
+    def __init__(self) -> None:
+        self._entries: dict[Node, int] = {}
+
+    def entries(self, node: Node) -> int:
+        if node not in self._entries:
+            self._entries[node] = self._find(node)
+        return self._entries[node]
+
+    def _find(self, node: Node) -> int:
+        of = self.entries
+        match node:
+            case Number(value):
+                return (value > 0) + (value >= 0)
+            case Symbol():
+                definite = node.is_scalar and node.has("positive definite")
+                return 2 if definite or (node.has("positive") and not node.has("diagonal")) else node.has("binary")
+            case tree.Pi() | tree.Size() | tree.Index() | tree.Ones() | tree.Softmax():
+                return 2
+            case Apply(function):
+                if function in ("exp", "sigmoid", "softplus", "cosh"):
+                    return 2
+                return max(1, of(node.arg)) if function in ("sqrt", "abs", "relu") else 0
+            case tree.Norm() | tree.Power(_, build.TWO):
+                return max(1, of(node.children[0]))
+            case tree.Indicator() | tree.Identity() | tree.Zeros():
+                return 1
+            case tree.Add(terms):
+                if len(terms) == 2 and terms[0] is build.ONE and _is_minus_sigmoid(terms[1]):
+                    return 2
+                return max(map(of, terms)) if all(map(of, terms)) else 0
+            case tree.Mul() | tree.Hadamard() | tree.Div() | tree.Extreme("min"):
+                return max(min(map(of, node.children)), self.definite(node) if build.is_inner(node) else 0)
+            case tree.Extreme():
+                return max(map(of, node.children))
+            case tree.Det() | tree.Trace():
+                return self.definite(node.arg)
+            case tree.Sum(_, body, conditions):
+                return min(of(body), 1 if conditions else 2)
+            case tree.Named(_, inner) | tree.Product(_, inner) | tree.Power(inner) | tree.Entry(inner):
+                return of(inner)
+            case tree.Transpose() | tree.Total():
+                return of(node.arg)
+        return 0
+
+    def definite(self, node: Node) -> int:
+        """The same for a symmetric matrix's eigenvalues."""
+        match node:
+            case Symbol():
+                return 2 * node.has("positive definite")
+            case tree.Identity():
+                return 2
+            case tree.Named(_, inner) | tree.Inverse(inner) | tree.Transpose(inner):
+                return self.definite(inner)
+            case tree.DiagMatrix():
+                return self.entries(node.arg)
+            case tree.Add(terms) if all(term.shape == node.shape for term in terms):
+                found = [self.definite(term) for term in terms]
+                return max(found) if all(found) else 0
+            case tree.Mul(factors):
+                chain = [factor for factor in factors if factor.shape != SCALAR]
+                half = len(chain) // 2
+                if all(chain[k] is build.transpose(chain[-1 - k]) for k in range(half)):
+                    parts = [self.entries(factor) for factor in factors if factor.shape == SCALAR]
+                    return min([*parts, *map(self.definite, chain[half : len(chain) - half]), 1 if half else 2])
+        return 0
+
+    def meets(self, condition: Condition) -> bool:
+        subject, need = condition
+        declared = isinstance(subject, Symbol) and subject.has("invertible")
+        if need == "invertible":
+            return declared or self.definite(subject) == 2
+        if need == "nonzero":
+            if isinstance(subject, Symbol) and (subject.has("signs") or (declared and subject.is_scalar)):
+                return True
+            if isinstance(subject, Number):
+                return subject.value != 0
+        return self.entries(subject) >= (1 if need == "nonnegative" else 2)
+
+
+def _is_minus_sigmoid(term: Node) -> bool:
+    lead, rest = build.coefficient(term)
+    rest = bare(rest)
+    return lead == -1 and isinstance(rest, Apply) and rest.function == "sigmoid"
+
+
+def _simplest(condition: Condition) -> Iterator[Condition]:
+    """The same condition on smaller parts: a product is nonzero when its factors are."""
+    subject, need = condition
+    square = subject.shape[0] == subject.shape[1]
+    match need, subject:
+        case "nonzero", tree.Det():
+            yield from _simplest(Condition(subject.arg, "invertible"))
+        case "nonzero", tree.Power(base, Number()):
+            yield from _simplest(Condition(base, need))
+        case "nonzero", Apply("sqrt" | "abs"):
+            yield from _simplest(Condition(subject.arg, need))
+        case "nonzero", tree.Mul() if subject.is_scalar and not build.is_inner(subject):
+            for factor in build.factors_of(subject):
+                yield from _simplest(Condition(factor, need))
+        case "invertible", tree.Mul(factors) if square and all(f.shape == subject.shape for f in factors):
+            for factor in factors:
+                yield from _simplest(Condition(factor, need))
+        case "invertible", tree.Transpose() | tree.Inverse():
+            yield from _simplest(Condition(subject.arg, need))
+        case _:
+            yield condition
+
+
+def needs(*roots: Node) -> list[Condition]:
+    """The conditions under which the trees exist, less those that the declarations plainly meet."""
+    signs = Signs()
+    demands = [demand for node in nodes(*roots) if (demand := _demand(node))]
+    found = dict.fromkeys(part for demand in demands for part in _simplest(demand) if not signs.meets(part))
+    return [c for c in found if c.need == "positive" or Condition(c.subject, "positive") not in found]
