@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["maths", "given", "macro", "heading", "item", "broken"]
+Kind = Literal["maths", "prose", "given", "macro", "heading", "item", "begin", "end", "broken"]
 
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray|aligned"
 _DEFINERS = r"(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|DeclarePairedDelimiter"
@@ -60,6 +60,12 @@ class Passage:
     after: str = ""
     opens_sentence: bool = True
     cell: int | None = None
+    display: bool = False
+    level: int = 0  # of a heading, 1 for a chapter to 6; of an item, its depth in lists, from 1
+
+    def file_at(self, offset: int = 0) -> str:
+        """The included file that holds this position, or "" for the document itself."""
+        return ""
 
     def line_at(self, offset: int = 0) -> int:
         return self.lines[min(self.text.count("\n", 0, offset), len(self.lines) - 1)]
