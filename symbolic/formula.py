@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -73,6 +73,20 @@ def read(text: str | Side, given: str | Given | Glossary = "", *, variable: str 
 def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = None) -> Formula:
     """An answer, as `symbolic.reader.read_answer` reads it."""
     return Formula.of(reader.read_answer(text, glossary, shape=shape))
+
+
+def read_claim(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> Formula:
+    """A statement, as `symbolic.reader.read_claim` reads it. Its node is a Claim."""
+    return Formula.of(reader.read_claim(text, given, variable=variable))
+
+
+def read_steps(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> list[Formula]:
+    """The steps of a statement, as `symbolic.reader.read_steps` reads them."""
+    return [Formula.of(step) for step in reader.read_steps(text, given, variable=variable)]
 
 
 def as_formula(formula: object, given: str | Given | Glossary = "", variable: str | None = None) -> Formula:

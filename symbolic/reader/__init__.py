@@ -5,6 +5,7 @@ text -> `tokens` -> `macros` -> `layout` -> `words` -> `parser` -> `syntax` -> `
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -12,10 +13,11 @@ from functools import lru_cache
 from outcomes.errors import InputError
 from symbolic.printing import given_text
 from symbolic.printing.written import Written
+from symbolic.reader.grammar.claims import Argued, Related, parse_sides
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
 from symbolic.reader.grammar.given import Given, glossary_sizes, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
-from symbolic.reader.grammar.syntax import Name, Parsed, bare
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, bare
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.macros import Macros, expand
 from symbolic.reader.lexing.sides import Side, Sides, split_sides
@@ -39,8 +41,10 @@ __all__ = [
     "Sides",
     "read",
     "read_answer",
+    "read_claim",
     "read_given",
     "read_macros",
+    "read_steps",
     "read_variable",
     "redeclared",
     "split_chain",
@@ -107,6 +111,38 @@ def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = N
     tokens, whole, declared = _prepared(text, _NOTHING, glossary)
     formula = parse(tokens, whole, glossary_vocabulary(glossary))
     return infer(Job(_task(formula, declared, glossary, strict=True), formula, shape))
+
+
+def read_claim(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> Written:
+    """Read a statement, with shapes inferred over all its sides and the hypotheses together.
+
+    It is a relation, a chain of relations, or such statements joined by arrows. Sides may come from several texts.
+    """
+    return _claim(text, given, variable)[0]
+
+
+def read_steps(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> list[Written]:
+    """The steps of a statement, under one reading: one for each arrow, or if it has none, for each relation."""
+    claim, root = _claim(text, given, variable)
+    count = len(root.arrows) if isinstance(root, Argued) else len(root.relations) if isinstance(root, Related) else 0
+    return [claim] if count == 1 else [Written(step, claim.glossary) for step in claim.node.children]
+
+
+def _claim(text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None) -> tuple[Written, Syntax]:
+    declared, glossary = _both(given)
+    if isinstance(text, str):
+        tokens, whole, declared = _prepared(text, declared, glossary)
+        text = split_sides(tokens)
+    else:
+        whole = text[0].place
+    vocabulary = declared.vocabulary | glossary_vocabulary(glossary)
+    hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
+    statement = parse_sides(text, whole, vocabulary)
+    return infer(Job(_task(statement, declared, glossary, variable=hint), statement)), statement.root
 
 
 def read_variable(text: str, formula: Written) -> Node:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
+from symbolic.reader.meaning.functions import slope_shape
 from symbolic.reader.meaning.habits import POINTLESS
 from symbolic.reader.meaning.lookup import is_iterated, stem_of
 from symbolic.reader.meaning.plans import Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
-from symbolic.reader.meaning.sizes import Form
 from symbolic.reader.meaning.uses import named
 from symbolic.terms import tree
 from symbolic.terms.binders import Optimiser
-from symbolic.terms.shapes import SCALAR, ShapeError
+from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Derivative, Named, Node
 
 NO_VARIABLE = "a derivative is taken by a name, or by an entry of one"
@@ -64,21 +64,6 @@ def _at_arguments(general: Node, written: Node, variable: Node, order: int, posi
     return _derivative(general, variable, order, argument)
 
 
-def _shape(body: Term, variable: Term, order: int, syntax: Slope) -> Form:
-    shape, by = body.shape, variable.shape
-    for _ in range(order):
-        if SCALAR in (shape, by):
-            shape = by if shape == SCALAR else shape
-        elif 1 not in shape or 1 not in by:
-            hint = "Differentiate a scalar, such as a trace or one entry, or differentiate by one entry."
-            raise Misfit(
-                syntax.place, "this derivative of {} by {} needs three or more indices", body, variable, hint=hint
-            )
-        else:
-            shape = shape[shape[0] == 1], by[by[0] == 1]
-    return shape
-
-
 def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     place, start = syntax.place, len(scope.mentions)
     if syntax.kind == "differential":
@@ -99,7 +84,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         if not scope.formula or scope.defining or bare(scope.formula.root) is not syntax:
             raise place.error("argmin stands only as a whole formula")
         return Term(variable.shape, place, _argmin, body, variable)
-    shape = _shape(body, variable, syntax.order, syntax)
+    shape = slope_shape(body, variable, syntax.order, place)
     at = None
     if syntax.at:
         if not isinstance(written, Name) or syntax.at[0].full != written.full:

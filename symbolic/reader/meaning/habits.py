@@ -13,6 +13,7 @@ Options = tuple[tuple[str, int], ...]
 _VECTORS = words("x w theta beta u v")
 _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
 _SCALAR_CAPITALS = words("C D J K L M N R T Z")
+_FEATURES = words("phi psi Phi")
 COUNTS = ("n", "m", "N")
 
 # What it costs a reading to need one of these.
@@ -73,6 +74,28 @@ def kinds(full: str, name: Name, want: Want) -> Options:
     if letter in _SCALARS:
         return either("column", "scalar") if want == ("column", True) else either("scalar", "column", 4)
     return either("column", "scalar") if want.kind == "column" else either("scalar", "column")
+
+
+def argument(name: Name, want: Want, primes: int) -> Want:
+    """What a function that is not declared suggests to its argument. A prime is seldom put on one of a vector."""
+    return Want("scalar", True) if primes and want.kind != "column" else Want()
+
+
+def values(name: Name, want: Want, of_array: bool, primes: int, sloped: bool) -> Options:
+    """Whether a function gives a scalar, a column or a matrix, or applies to "each" entry of its argument."""
+    letter = letter_of(name.stem)
+    each: Options = (("each", 1),) if of_array else ()
+    if is_bold(name) and not is_capital(letter):
+        return ("column", 0), *each, ("matrix", 3)
+    if of_array and not sloped and letter in _FEATURES and not primes and not name.lower:
+        return ("column", 0), ("scalar", 1), *each, ("matrix", 3)
+    if of_array and not sloped and (primes or want.kind in ("column", "matrix")):
+        return ("each", 0), ("column", 1), ("scalar", 1), ("matrix", 3)
+    if want == ("matrix", True) or (is_capital(letter) and is_bold(name)):
+        return ("matrix", 0), ("scalar", 1), ("column", 2)
+    if want == ("column", True):
+        return ("column", 0), ("scalar", 1), ("matrix", 2)
+    return ("scalar", 0), *each, ("column", 2), ("matrix", 3)
 
 
 def new_shape(name: str, kind: str, sizes: Sizes, data: bool = False) -> Form:

@@ -4,23 +4,42 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import cast
 
 from outcomes.errors import InputError
 from symbolic.printing.written import Written
+from symbolic.reader import meaning
 from symbolic.reader.grammar import syntax
 from symbolic.reader.grammar.syntax import Name, Parsed
 from symbolic.reader.lexing.source import MAX_NESTING
-from symbolic.reader.meaning import arithmetic, calls, cases, constants, entries, lookup, loops, powers, uses
+from symbolic.reader.meaning import (
+    arithmetic,
+    calls,
+    cases,
+    constants,
+    entries,
+    lookup,
+    loops,
+    powers,
+    uses,
+)
 from symbolic.reader.meaning import derivatives as slopes
 from symbolic.reader.meaning.plans import Builder, Misfit, Term, Want
-from symbolic.reader.meaning.scope import Rules, Scope, Task
+from symbolic.reader.meaning.scope import RULES, Rule, Scope, Task
 from symbolic.reader.meaning.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
 from symbolic.terms import tree
+from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms.claims import Claim, conjuncts
 from symbolic.terms.glossary import Definition, Family, Glossary
 from symbolic.terms.shapes import Shape
 from symbolic.terms.tree import Index, Symbol
 
-_RULES: Rules = {
+for _module in iter_modules(meaning.__path__):  # each may hold rules
+    import_module(f"{meaning.__name__}.{_module.name}")
+
+_BASIC: dict[type[syntax.Syntax], Rule] = {
     syntax.Literal: constants.literal,
     syntax.Filled: constants.filled,
     syntax.Table: constants.table,
@@ -37,6 +56,7 @@ _RULES: Rules = {
     syntax.Loop: loops.loop,
     syntax.Slope: slopes.slope,
 }
+RULES.update(_BASIC)
 
 MAX_ATTEMPTS = 300
 _WORK = 100_000  # tokens read, over all attempts
@@ -65,7 +85,7 @@ class Job:
     defines: str = ""
 
     def attempt(self, forced: dict[str, str]) -> _Attempt:
-        scope = Scope(self.task, _RULES, forced)
+        scope = Scope(self.task, forced)
         try:
             return _Attempt(scope, self._read(scope))
         except Misfit as misfit:
@@ -146,7 +166,7 @@ def _search(job: Job, first: _Attempt) -> tuple[_Attempt, dict[str, str]]:
         try:
             attempt = job.attempt(forced)
         except InputError:  # this reading needs something that is not supported
-            attempt = _Attempt(Scope(job.task, _RULES, forced))
+            attempt = _Attempt(Scope(job.task, forced))
         if attempt.term and (best_cost is None or cost + attempt.complaints < best_cost):
             best, best_forced, best_cost = attempt, forced, cost + attempt.complaints
         elif attempt.misfit and best.misfit and attempt.scope.progress > best.scope.progress:
@@ -179,6 +199,7 @@ def _name_sizes(scope: Scope) -> list[str]:
         *glossary.definitions,
         *scope.given.defined,
         *scope.families,
+        *scope.functions,
     }
     taken.update(scope.given.declared, glossary.indices, scope.counts)
     taken.update(part for name in task.written for part in (name.stem, name.upper[:1], *(s[:1] for s in name.lower)))
@@ -243,10 +264,12 @@ def _finish(job: Job, scope: Scope, term: Term) -> Written:
     ordered = [name for name in (*given.declared, *met) if name in scope.symbols]
     symbols = {**old.symbols, **{name: symbol(scope.symbols[name]) for name in ordered}}
     definitions = dict(old.definitions)
-    for name, meaning in scope.meanings.items():
+    for name, meant in scope.meanings.items():
         if name in given.defined:
-            indices = tuple(index(counter.term) for counter in meaning.indices)
-            definitions[name] = Definition(name, build(meaning.body), tuple(map(symbol, meaning.parameters)), indices)
+            indices = tuple(index(counter.term) for counter in meant.indices)
+            definitions[name] = Definition(name, build(meant.body), tuple(map(symbol, meant.parameters)), indices)
+    named = {name: cast(FunctionSymbol, build(function.term)) for name, function in scope.functions.items()}
+    assumed = conjuncts(*old.hypotheses, *(cast(Claim, build(hypothesis)) for hypothesis in scope.hypotheses))
     free = {letter: Index(letter, size) for letter, size in given.indices.items()}
     glossary = Glossary(
         symbols,
@@ -261,5 +284,7 @@ def _finish(job: Job, scope: Scope, term: Term) -> Written:
         job.task.sizes.union(letters),
         old.juxtaposes or scope.juxtaposes,
         {**old.macros, **given.macros},
+        {**old.functions, **named},
+        tuple(dict.fromkeys(assumed)),
     )
     return Written(build(term), glossary)

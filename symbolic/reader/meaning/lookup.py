@@ -83,6 +83,8 @@ def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str 
 
 def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     place = name.place
+    if stem in scope.counting:
+        return scope.counting[stem].at(place)
     counter = scope.is_index(stem) or (stem in ("i", "j") and stem not in scope.task.moving)
     if stem in scope.bound or (counter and not scope.is_known(stem)):
         return scope.index(stem, place).term.at(place)

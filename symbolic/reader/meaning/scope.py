@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from symbolic.printing.sentence import say
 from symbolic.printing.written import Written
@@ -17,14 +17,27 @@ from symbolic.reader.lexing.source import MAX_NESTING, Place, make_room
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.habits import Options
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want, fixed
-from symbolic.reader.meaning.sizes import SAMPLES, USUAL, Extent, Form, Sizes
+from symbolic.reader.meaning.sizes import SAMPLES, USUAL, Extent, Form, Sizes, shape_of
 from symbolic.terms import build
 from symbolic.terms import names as spelling
+from symbolic.terms.calls import FunctionSymbol, Style
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import Index, Node, Property, Symbol
 
-Rules = Mapping[type[Syntax], Callable[["Scope", Any, Want], Term]]
+Rule = Callable[["Scope", Any, Want], Term]
+RULES: dict[type[Syntax], Rule] = {}
+_R = TypeVar("_R", bound=Rule)
+
+
+def rule(kind: type[Syntax]) -> Callable[[_R], _R]:
+    """Marks the function that gives a kind of syntax its meaning. It may stand in any module of this package."""
+
+    def enter(function: _R) -> _R:
+        RULES[kind] = function
+        return function
+
+    return enter
 
 
 @dataclass(frozen=True)
@@ -79,16 +92,42 @@ class Meaning:
     nesting: int = 0
 
 
+@dataclass
+class Function:
+    """A function or a sequence that has only a name."""
+
+    name: str
+    takes: tuple[Form, ...]
+    gives: Form
+    place: Place
+    style: Style
+    properties: frozenset[Property]
+
+    @property
+    def is_entrywise(self) -> bool:
+        return self.style == "function" and self.gives == SCALAR and self.takes == (SCALAR,)
+
+    @cached_property
+    def term(self) -> Term:
+        return Term(SCALAR, self.place, self._symbol)
+
+    def _symbol(self) -> Node:
+        takes = tuple(map(shape_of, self.takes))
+        return FunctionSymbol(self.name, takes, shape_of(self.gives), self.style, self.properties)
+
+
 def _symbol(name: str, rows: Dim, columns: Dim, properties: frozenset[Property]) -> Node:
     return Symbol(name, (rows, columns), properties)
 
 
 class Scope:
-    def __init__(self, task: Task, rules: Rules, forced: Mapping[str, str]) -> None:
-        self.task, self.rules, self.forced = task, rules, forced
+    def __init__(self, task: Task, forced: Mapping[str, str]) -> None:
+        self.task, self.forced = task, forced
         self.given, self.glossary, self.strict = task.given, task.glossary, task.strict
         self.sizes = Sizes()
         self.symbols: dict[str, Term] = {}
+        self.functions: dict[str, Function] = {}
+        self.hypotheses: list[Term] = []
         self.meanings: dict[str, Meaning] = {}
         self.families: dict[str, tuple[str, Axis, str]] = dict(self.given.families)
         for stem, family in self.glossary.families.items():
@@ -103,6 +142,7 @@ class Scope:
         self.free: dict[str, Counter] = {}
         self.expected: set[str] = set()  # the letters under a variable, which are indices even before they are met
         self.bound: dict[str, Counter] = {}
+        self.counting: dict[str, Term] = {}  # the whole numbers that ranges bind
         self.elements: dict[str, str] = {}  # the y of `sum_{y in M}`, with the index that it is given
         self.gathering: list[dict[str, Counter]] = []  # one for each open sum that names no index
         self.locals: dict[str, Term] = {}
@@ -124,7 +164,7 @@ class Scope:
     def term(self, syntax: Syntax, want: Want = ANYTHING) -> Term:
         start = len(self.mentions)
         try:
-            term = self.rules[type(syntax)](self, syntax, want)
+            term = RULES[type(syntax)](self, syntax, want)
         except Misfit as misfit:
             if not misfit.suspects:
                 misfit.suspects = self.suspects(start)
@@ -293,7 +333,7 @@ class Scope:
         if len(self.defining) == 5:
             make_room()
         start = len(self.mentions)
-        with self._apart(full, defined.body):
+        with self.apart(full, defined.body):
             self.spell(full, defined.head)
             if defined.head.upper in defined.indices:
                 self.raised.add(full)
@@ -332,12 +372,14 @@ class Scope:
         return self.symbol(full, name)
 
     @contextmanager
-    def _apart(self, full: str, formula: Parsed) -> Iterator[None]:
-        """Read a definition apart from the sums and parameters round its first use."""
+    def apart(self, full: str, formula: Parsed) -> Iterator[None]:
+        """Read a definition or a hypothesis apart from the sums and parameters round its first use."""
         outer = self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing
         self.bound, self.elements, self.gathering, self.locals = {}, {}, [], {}
         self.formula, self.nesting, self.summing = formula, 0, 0
+        counting, self.counting = self.counting, {}
         self.defining.append(full)
         yield
         self.defining.pop()
+        self.counting = counting
         self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing = outer

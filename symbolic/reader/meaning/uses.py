@@ -8,6 +8,7 @@ from functools import partial
 from symbolic.reader.grammar.syntax import Use
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.entries import positions
+from symbolic.reader.meaning.functions import call
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Meaning, Scope
 from symbolic.terms import build, tree, walk
@@ -42,11 +43,11 @@ def named(
 
 
 def use(scope: Scope, syntax: Use, want: Want) -> Term:
-    """A defined function at its arguments."""
+    """A function at its arguments."""
     name, place = syntax.name, syntax.place
     full = name.full if scope.is_defined(name.full) else name.stem
     if not scope.is_defined(full):
-        raise name.place.error(f"{name.full} is not defined")
+        return call(scope, syntax, want)
     meaning = scope.meaning(full, name.place)
     subscripts = positions(scope, full, name.lower, place) if meaning.indices else []
     wants = [Want(parameter.kind, not parameter.is_scalar) for parameter in meaning.parameters]
