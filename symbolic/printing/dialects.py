@@ -1,4 +1,4 @@
-"""How plain text, Unicode and LaTeX spell each construct. Where brackets go is decided in `layout`."""
+"""How plain text, Unicode and LaTeX spell each construct. Where brackets go is decided in `printer`."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from symbolic.terms.tree import Derivative
 class Level(IntEnum):
     """How tightly a piece of text holds together."""
 
+    CLAIM = -1  # a <= b
     SUM = 0  # a + b
     SIGNED = 1  # -a b
     QUOTIENT = 2  # a / b, a .* b
@@ -42,7 +43,7 @@ class Plain:
     minus, times, hadamard, entry_divide, member = "-", " * ", " .* ", " ./ ", " in "
     transposed, pseudo_inverse = "T", ""
     operators: ClassVar = {"sum": "sum", "prod": "prod"}
-    relations: ClassVar[dict[str, str]] = {}
+    relations: ClassVar[dict[str, str]] = {">>=": r"\succeq", ">>": r"\succ", "<<=": r"\preceq", "<<": r"\prec"}
     dresses_samples = False  # whether the author's x^{(i)} is kept
     shows_ranges = False  # whether a sum states its range even where its body implies it
     bars, such_that = "||", ": "
@@ -50,10 +51,18 @@ class Plain:
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
 
+    def pick(self, plain: str, unicode: str, latex: str) -> str:
+        """This dialect's own spelling, of three."""
+        return plain
+
+    def words(self, text: str) -> str:
+        return text
+
     def is_taken(self, name: str) -> bool:
         """Whether the author uses this name, so that it cannot have its usual meaning."""
         glossary = self.glossary
-        return name in glossary.symbols or name in glossary.definitions or name in glossary.families
+        tables = glossary.symbols, glossary.definitions, glossary.families, glossary.functions
+        return any(name in table for table in tables)
 
     def name(self, name: str) -> Piece:
         return Piece(name, _level_of(re.sub("_(hat|tilde|bar|star)$", "", name)))
@@ -123,8 +132,9 @@ class Plain:
     def evaluated(self, text: str, where: str) -> Piece:
         return Piece(f"{text}|_{{{where}}}", Level.LOOSE)
 
-    def argmin(self, variable: str, arg: Piece) -> Piece:
-        return Piece(f"argmin{names.script('_', variable)}({arg.text})")
+    def optimum(self, word: str, below: str, arg: Piece) -> Piece:
+        """`min`, `max`, `argmin` or `argmax`, with what stands under it."""
+        return Piece(f"{word}{names.script('_', below)}({arg.text})", Level.LOOSE, open=True)
 
 
 class Unicode(Plain):
@@ -133,8 +143,11 @@ class Unicode(Plain):
     minus, times, hadamard, entry_divide, member = "−", " · ", " ⊙ ", " ⊘ ", " ∈ "
     pseudo_inverse = "+"
     operators: ClassVar = {"sum": "∑", "prod": "∏"}
-    relations: ClassVar = {"<=": "≤", ">=": "≥", "!=": "≠"}
+    relations: ClassVar = {"<=": "≤", ">=": "≥", "!=": "≠", ">>=": "⪰", ">>": "≻", "<<=": "⪯", "<<": "≺"}
     bars = "‖"
+
+    def pick(self, plain: str, unicode: str, latex: str) -> str:
+        return unicode
 
     def name(self, name: str) -> Piece:
         return Piece(self.letter(name), _level_of(names.latex(name)))
@@ -161,10 +174,10 @@ class Unicode(Plain):
         return super().derivative(node, arg, variable)
 
 
-_TALL = re.compile(r"\\(?:frac|sum|prod|begin|left)(?![a-z])")
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|left)(?![a-z])")
 _SCRIPT = re.compile(r"[_^]")
 _SET_APART = re.compile(r"\\mathrm\{|\\mathbf\{1\}(?:\\left)?\[")  # a differential, a word or an indicator
-_BUILT_IN = frozenset({"det", "max", "min"})
+_BUILT_IN = frozenset({"det", "max", "min", "lim"})
 _SHORT = 40  # characters of LaTeX that still read well as an exponent of e
 
 
@@ -184,9 +197,15 @@ class Latex(Plain):
     times, hadamard, entry_divide, member = r" \cdot ", r" \odot ", r" \oslash ", r" \in "
     transposed, pseudo_inverse = r"\top", "+"
     operators: ClassVar = {"sum": r"\sum", "prod": r"\prod"}
-    relations: ClassVar = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+    relations: ClassVar = Plain.relations | {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
     dresses_samples = shows_ranges = True
     such_that = r" \,:\, "
+
+    def pick(self, plain: str, unicode: str, latex: str) -> str:
+        return latex
+
+    def words(self, text: str) -> str:
+        return rf"\text{{{text}}}"
 
     def name(self, name: str) -> Piece:
         text = self.glossary.spellings.get(name) or names.latex(name)
@@ -268,5 +287,5 @@ class Latex(Plain):
     def evaluated(self, text: str, where: str) -> Piece:
         return Piece(rf"\left. {text} \right|_{{{where}}}", Level.LOOSE, open=True)
 
-    def argmin(self, variable: str, arg: Piece) -> Piece:
-        return self._operand(rf"\arg\min{self.below(variable)}", arg)
+    def optimum(self, word: str, below: str, arg: Piece) -> Piece:
+        return self._operand("\\" + word.replace("arg", "arg\\") + self.below(below), arg)

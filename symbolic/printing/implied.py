@@ -41,20 +41,20 @@ def _has_side(node: Node, size: Dim) -> bool:
     return any(size in name.shape for name in node.free)
 
 
-def shows_range(node: tree.Over) -> bool:
-    """Whether something in the sum's text is indexed by its index, and so tells how far that runs."""
+def is_ranged(index: tree.Index, *parts: Node) -> bool:
+    """Whether something in these parts is indexed by the index, and so tells how far that runs."""
     seen: set[Node] = set()
-    stack = [node.body, *node.conditions]
+    stack = list(parts)
     while stack:
         part = stack.pop()
-        if part in seen or node.index not in part.free:
+        if part in seen or index not in part.free:
             continue
         seen.add(part)
         if isinstance(part, tree.Named):
-            if node.index in part.subscripts:
+            if index in part.subscripts:
                 return True
             stack += part.arguments
-        elif isinstance(part, tree.Entry) and node.index in part.children and _has_side(part.arg, node.index.size):
+        elif isinstance(part, tree.Entry) and index in part.children and _has_side(part.arg, index.size):
             return True
         else:
             stack += part.children

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
-from symbolic.printing.implied import is_elastic, is_entrywise, is_solid, shows_range
+from symbolic.printing.implied import is_elastic, is_entrywise, is_ranged, is_solid
 from symbolic.terms import tree
-from symbolic.terms.binders import Optimiser
 from symbolic.terms.build import is_inner, mul
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.glossary import Glossary
@@ -27,6 +26,21 @@ _CALLS: dict[type[Node], str] = {
     tree.LogSumExp: "logsumexp",
 }
 _WORDS_WITH_D = ("det", "diag", "dot", "delta")  # the differential of eta is not det(a)
+
+
+Row = Callable[["Printer", Any], Piece]
+_ROWS: dict[type[Node], Row] = {}
+_R = TypeVar("_R", bound=Row)
+
+
+def prints(*kinds: type[Node]) -> Callable[[_R], _R]:
+    """Marks the function that prints these kinds of node. Its module is imported by this package."""
+
+    def enter(row: _R) -> _R:
+        _ROWS.update(dict.fromkeys(kinds, row))
+        return row
+
+    return enter
 
 
 def plain(node: Node, glossary: Glossary) -> str:
@@ -69,7 +83,8 @@ class Printer:
     def piece(self, node: Node, placed: bool = False) -> Piece:
         key = node, placed and is_elastic(node)
         if key not in self.memo:
-            self.memo[key] = _METHODS[type(node)](self, *key)
+            row = _ROWS.get(type(node))
+            self.memo[key] = row(self, node) if row else _METHODS[type(node)](self, *key)
         return self.memo[key]
 
     def held(self, piece: Piece, level: Level, *, followed: bool = False) -> Piece:
@@ -84,8 +99,12 @@ class Printer:
     def raised(self, base: Piece, script: str) -> Piece:
         return Piece(self.held(base, Level.LOWERED).text + self.dialect.above(script), Level.RAISED)
 
+    def position(self, node: Node) -> str:
+        """A formula as it stands in a script: `i+1`."""
+        return self.text(node).replace(" + ", "+").replace(f" {self.dialect.minus} ", self.dialect.minus)
+
     def lowered(self, base: Piece, positions: Sequence[Node | None]) -> Piece:
-        texts = [":" if position is None else self.text(position) for position in positions]
+        texts = [":" if position is None else self.position(position) for position in positions]
         word = "".join(texts)  # indices p and i must not spell pi
         tight = word.isalpha() and len(word) == len(texts) and word not in GREEK and not self.dialect.is_taken(word)
         script = self.dialect.below(("" if tight else ",").join(texts))
@@ -296,7 +315,7 @@ class Printer:
     def limits(self, node: tree.Over) -> str:
         dialect, index = self.dialect, self.text(node.index)
         conditions = [self.condition(condition) for condition in node.conditions]
-        if not shows_range(node) or (dialect.shows_ranges and not conditions):
+        if not is_ranged(node.index, node.body, *node.conditions) or (dialect.shows_ranges and not conditions):
             start = f"{index}=1{dialect.such_that}{', '.join(conditions)}" if conditions else f"{index}=1"
             return f"_{{{start}}}{Plain.above(dialect, self.size(node.index.size))}"
         if not conditions:
@@ -341,9 +360,6 @@ class Printer:
             return Piece(self.dialect.differential(arg.text), min(arg.level, Level.LOWERED))
         return Piece(self.dialect.differential(self.dialect.brackets(arg.text)), Level.RAISED)
 
-    def _argmin(self, node: Optimiser, placed: bool) -> Piece:
-        return self.dialect.argmin(self.text(node.variable), self.piece(node.arg))
-
 
 _METHODS: dict[type[Node], Callable[[Printer, Any, bool], Piece]] = {
     tree.Number: Printer._number,
@@ -374,6 +390,5 @@ _METHODS: dict[type[Node], Callable[[Printer, Any, bool], Piece]] = {
     tree.Named: Printer._named,
     tree.Derivative: Printer._derivative,
     tree.Differential: Printer._differential,
-    Optimiser: Printer._argmin,
     **dict.fromkeys(_CALLS, Printer._call),
 }
