@@ -1,35 +1,44 @@
-"""The grammar of `given`: shapes, properties, families and definitions."""
+"""The grammar of `given`: which statements declare, which define, and which are hypotheses."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
-from difflib import get_close_matches
-from typing import get_args
 
 from outcomes.errors import InputError
-from symbolic.reader.grammar.cursor import Cursor
-from symbolic.reader.grammar.given import Axis, Declared, Defined, Given, merged, vocabulary_of
+from symbolic.reader.grammar.descriptions import FORMS, GRADED, Description, constant_start, describe, near
+from symbolic.reader.grammar.given import Declared, Defined, Given, Signature, merged, vocabulary_of
+from symbolic.reader.grammar.hypotheses import Stated, having, limits, links, one_of, quantified, related, with_trait
 from symbolic.reader.grammar.parser import parse
-from symbolic.reader.grammar.shapes import read_dim, read_family, read_shape, unglued
+from symbolic.reader.grammar.shapes import parse_dim, read_dim, read_name, word_cursor
+from symbolic.reader.grammar.statements import (
+    ORDERS,
+    PROPERTIES,
+    Statement,
+    Tokens,
+    outside,
+    span,
+    spelled,
+    split,
+    statements,
+    texts,
+    verb_at,
+)
 from symbolic.reader.grammar.syntax import Name, Parsed, spell
 from symbolic.reader.grammar.words import INDEX_LETTERS, Vocabulary, split_words
 from symbolic.reader.lexing import tables
 from symbolic.reader.lexing.macros import Macros, expand
 from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.source import Place
-from symbolic.reader.lexing.tokens import COLUMN, NEWLINE, Token, take_argument, tokenize
-from symbolic.reader.lexing.visible import ends_operand, lay_out, starts_operand
-from symbolic.terms.shapes import SCALAR, Dim, Shape, is_column, is_matrix, with_article
+from symbolic.reader.lexing.tokens import Token, tokenize
+from symbolic.terms.claims import REVERSED, Order
+from symbolic.terms.shapes import SCALAR, Dim, is_column, is_matrix, with_article
 from symbolic.terms.tree import Property
 
-PROPERTIES: dict[str, Property] = {word: word for word in get_args(Property)}
-PROPERTIES |= {"spd": "positive definite", "pd": "positive definite", "nonsingular": "invertible"}
+__all__ = ["PROPERTIES", "SQUARE", "parse_definition", "parse_given"]
+
 SQUARE: frozenset[Property] = frozenset(["symmetric", "positive definite", "diagonal", "orthogonal", "invertible"])
-_FILLERS = tables.words("is are a an real matrix vector with and")
-_KEYWORDS = {*PROPERTIES, "scalar", "rows", "columns", "is", "are", "in"}
-_VERBS = tables.words(": in = := > ≻")
-_FORMS = "Write x: n, A: m x n, b: scalar, A symmetric, or r = X w - y."
+_BY_SIGN: dict[Order, Property] = {">": "positive", ">>": "positive definite"}
 
 
 def parse_given(text: str, macros: Macros, outer: Vocabulary) -> Given:
@@ -37,22 +46,9 @@ def parse_given(text: str, macros: Macros, outer: Vocabulary) -> Given:
     tokens, macros = expand(tokenize(text), macros)
     notes: list[str] = []
     reader = _Declarations(outer)
-    for statement in _statements(lay_out(_undressed(tokens), notes)):
+    for statement in statements(tokens, notes):
         reader.statement(statement)
     return replace(reader.finish(), macros=macros, notes=tuple(notes))
-
-
-def _undressed(tokens: list[Token]) -> list[Token]:
-    """The tokens with the words of `\\text{ is symmetric}` set free, since they declare something and are no remark."""
-    stack, done = tokens[::-1], []
-    while stack:
-        token = stack.pop()
-        inner = take_argument(stack[:], token) if token.text in tables.TEXTS else []
-        if any(word.text.lower() in (*PROPERTIES, "definite", "rows", "columns") for word in inner):
-            done += take_argument(stack, token)
-        else:
-            done.append(token)
-    return done
 
 
 def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
@@ -75,59 +71,14 @@ def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
     return reader.finish()
 
 
-def _statements(tokens: list[Token]) -> list[list[Token]]:
-    """Split at semicolons and new lines, and at a comma that is followed by a declaration of its own."""
-    found: list[list[Token]] = [[]]
-    levels = depths(tokens)
-    complete = False
-    for k, token in enumerate(tokens):
-        last, outside = found[-1], levels[k] == 0
-        new_line = token.gap >= NEWLINE and token.gap != COLUMN and starts_operand(token)
-        if last and outside and new_line and (ends_operand(last[-1]) or last[-1].text == ","):
-            found.append([])
-            complete = False
-        ahead = tokens[k + 1].text if k + 1 < len(tokens) else ""
-        if outside and (token.text == ";" or (token.text in (",", "and") and complete and ahead not in _KEYWORDS)):
-            found.append([])
-            complete = False
-        else:
-            found[-1].append(token)
-            complete |= outside and len(found[-1]) > 1 and (token.text in _VERBS or token.text in _KEYWORDS)
-    for statement in found:
-        while statement and statement[-1].text in (".", ","):
-            statement.pop()
-    return [statement for statement in found if statement]
-
-
-def _cursor(tokens: list[Token]) -> Cursor:
-    """A cursor for which a run of letters is one word, two indices or `nxd` aside."""
-    split: list[Token] = []
-    for k, token in enumerate(tokens):
-        text = token.text
-        lowered = "_" in [t.text for t in tokens[max(0, k - 2) : k]]
-        if token.kind == "letters" and len(text) == 2 and lowered and set(text) <= INDEX_LETTERS:
-            pair = [token.as_("name", letter) for letter in text]
-            split += pair if split[-1].text == "{" else [token.as_("sign", "{"), *pair, token.as_("sign", "}")]
-        else:
-            split.append(token.as_("name", text) if token.kind in ("letters", "function") else token)
-    return Cursor(split, tokens[0].place, Vocabulary())
-
-
-def _name(cursor: Cursor) -> Name:
-    name = cursor.name()
-    if cursor.token.kind == "number" and cursor.glued() and not name.lower:
-        name.lower = (cursor.whole(),)
-    return name
-
-
 def _head(tokens: list[Token]) -> tuple[Name, list[Name]]:
-    cursor = _cursor(tokens)
-    head, parameters = _name(cursor), []
+    cursor = word_cursor(tokens)
+    head, parameters = read_name(cursor), []
     opening = cursor.token
     if cursor.accept("("):
-        parameters.append(_name(cursor))
+        parameters.append(read_name(cursor))
         while cursor.accept(",") or cursor.accept(";"):
-            parameters.append(_name(cursor))
+            parameters.append(read_name(cursor))
         cursor.close(")", opening)
     if cursor.token.kind != "end":
         raise (
@@ -140,6 +91,15 @@ def _head(tokens: list[Token]) -> tuple[Name, list[Name]]:
     return head, parameters
 
 
+def _plain_name(tokens: Tokens) -> Name | None:
+    """The name that the tokens are, if they are one."""
+    try:
+        head, parameters = _head(tokens)
+    except InputError:
+        return None
+    return None if parameters else head
+
+
 class _Declarations:
     def __init__(self, outer: Vocabulary) -> None:
         self.outer = outer
@@ -148,102 +108,175 @@ class _Declarations:
         self.indices: dict[str, Dim] = {}
         self.letters: set[str] = set()
         self.differential: Name | None = None
+        self.functions: dict[str, Signature] = {}
+        self.stated: list[Stated] = []
+        self.written: dict[Name, Tokens] = {}  # for what turns out to be said of a formula, and not of a new name
 
-    def statement(self, tokens: list[Token]) -> None:
-        for token in tokens:
-            if token.kind == "fault":
-                raise token.error()
-        levels = depths(tokens)
-        verbs = (k for k, t in enumerate(tokens) if k and not levels[k] and (t.text in _VERBS or t.text in _KEYWORDS))
-        at = next((k for k in verbs if tokens[k - 1].text != "_"), 0)
+    def statement(self, statement: Statement) -> None:
+        tokens, start = statement.tokens, len(self.stated)
+        every, where = quantified(statement.every)
+        at = verb_at(tokens)
         if not at:
-            raise (
-                tokens[0].place.to(tokens[-1].place).error("this is not a declaration", _near(tokens[-1].text) + _FORMS)
-            )
+            raise span(tokens).error("this is not a declaration", near(tokens[-1].text) + FORMS)
+        if tokens[at].text in GRADED and tokens[at - 1].text == "-":
+            at = constant_start(tokens, at - 1) or at
         verb, rest = tokens[at], tokens[at + 1 :]
         said = "".join(token.text for token in rest if token.text not in "{}")
-        if verb.text in ("=", ":="):
+        if len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
+            self.stated.append(one_of([related(*link) for part in options for link in links(part)]))
+        elif verb.text == ":=" or (verb.text == "=" and self.defines(tokens[:at], rest, every, bool(where))):
             head, parameters = _head(tokens[:at])
+            self.written[head] = tokens[:at]
             if re.fullmatch(re.escape(head.full) + r"(\^T|\^top|'|\.T)", said):
                 self.entries.append(Declared(head, properties=frozenset(["symmetric"])))
             else:
                 self.pending.append((head, parameters, rest, verb.place))
-            return
-        names = self.names(tokens[:at], differential=said == "differential")
-        if verb.text in (">", "≻"):
-            if said != "0":
-                raise verb.place.error("the only inequalities that can be declared are x > 0 and A ≻ 0")
-            sign: Property = "positive" if verb.text == ">" else "positive definite"
-            self.entries += [Declared(name, properties=frozenset([sign])) for name in names]
+        elif verb.text in ORDERS:
+            for left, sign, right in links(tokens):
+                self.relate(left, sign, right, simple=not where)
         elif said == "differential":
-            self.differential = names[0]
-        elif said == "size":
-            self.letters.update(name.full for name in names)
+            self.differential = _moving(tokens[:at])
+        elif said == "size" or texts(rest[:1]) == ["index"]:
+            self.counters(tokens[:at], rest)
+        elif not rest and verb.text in (":", "in"):
+            raise verb.place.error("a shape must follow", FORMS)
         else:
-            rest = rest if verb.text in (":", "in") else tokens[at:]
-            if not rest:
-                raise verb.place.error("a shape must follow", _FORMS)
-            self.describe(names, _cursor([piece for token in rest for piece in unglued(token)]))
+            self.describe(tokens[:at], describe(tokens[at:]), every, simple=not where)
+        for stated in self.stated[start:]:
+            stated.every += every
+            stated.where += where
 
-    def names(self, tokens: list[Token], differential: bool) -> list[Name]:
-        if differential and tokens[0].text[0] == "d":
-            first = tokens[0].as_("letters", tokens[0].text[1:])
-            tokens = [first, *tokens[1:]] if first.text or len(tokens) == 1 else tokens[1:]
-            if not tokens[0].text:
-                raise first.place.error("the variable is missing", "Write dx: differential.")
-        cursor = _cursor(tokens)
-        names = [_name(cursor)]
-        while cursor.accept(",") or cursor.accept("and") or (cursor.token.text == "and" and cursor.take()):
-            names.append(_name(cursor))
-        if cursor.token.kind != "end":
-            raise cursor.token.place.error(
-                f"{cursor.token.place.text} cannot stand here", _near(cursor.token.text) + _FORMS
-            )
-        return names
+    def defines(self, left: Tokens, right: Tokens, every: list[Declared], limited: bool) -> bool:
+        """Whether an equation gives a new name its meaning."""
+        try:
+            head, parameters = _head(left)
+        except InputError:
+            return False
+        used = set(texts(split_words(right, self.outer))) | set(texts(right))
+        if outside(right, ORDERS) or any(head.full == old.full for old, *_ in self.pending) or limited:
+            return False
+        if every and (
+            head.stem in used or not {*head.scripts, *(p.full for p in parameters)} >= {e.name.full for e in every}
+        ):
+            return False
+        known = head.stem in tables.FUNCTION_NAMES or head.full in self.functions or head.full in self.outer.functions
+        return not (parameters and known and (head.stem in used or not used & {p.stem for p in parameters}))
 
-    def describe(self, names: list[Name], cursor: Cursor) -> None:
-        if cursor.token.text == "index":
-            cursor.take()
-            size = read_dim(cursor)
-            self.indices.update({name.full: size for name in names})
-            if cursor.token.kind != "end":
-                raise cursor.unexpected()
+    def relate(self, left: Tokens, sign: Order, right: Tokens, simple: bool) -> None:
+        """A relation between a name and 0 may be a property of the name."""
+        if texts(left) == ["0"]:
+            left, sign, right = right, REVERSED[sign], left
+        if simple and texts(right) == ["0"] and (name := _plain_name(left)):
+            self.written[name] = left
+            if sign in _BY_SIGN:
+                self.entries.append(Declared(name, properties=frozenset([_BY_SIGN[sign]])))
+                return
+            if sign in (">>=", "<<=", "<<"):
+                self.entries.append(Declared(name, properties=frozenset(["symmetric"])))
+        self.stated.append(related(left, sign, right))
+
+    def counters(self, subject: Tokens, rest: Tokens) -> None:
+        names = [_named(part).full for part in _listed(subject)[0]]
+        if rest[0].text == "size":
+            self.letters.update(names)
             return
-        shape: Shape | None = None
-        properties: set[Property] = set()
-        families: list[tuple[Axis, Name]] = []
-        while cursor.token.kind != "end":
-            token, start = cursor.token, cursor.at
-            word, ahead = token.text.lower() if len(token.text) > 1 else token.text, cursor.tokens[start + 1]
-            if word == "positive" and "definite" in (
-                ahead.text,
-                cursor.tokens[start + 2].text if ahead.text == "-" else "",
-            ):
-                cursor.at += 2 + (ahead.text == "-")
-                properties.add("positive definite")
-            elif word in PROPERTIES:
-                properties.add(PROPERTIES[cursor.take().text.lower()])
-            elif word in ("rows", "columns"):
-                cursor.take()
-                families.append(("rows" if word == "rows" else "columns", read_family(cursor)))
-            elif (
-                word == ","
-                or (word in _FILLERS and (word != "a" or len(ahead.text) > 2))
-                or (word == "in" and ahead.text)
-            ):
-                cursor.take()
-            elif shape is None and (word == "scalar" or token.kind != "name" or len(word) == 1 or word in tables.GREEK):
-                shape = read_shape(cursor, properties)
+        cursor = word_cursor(rest)
+        cursor.take()
+        self.indices.update(dict.fromkeys(names, read_dim(cursor)))
+        if cursor.token.kind != "end":
+            raise cursor.unexpected()
+
+    def describe(self, subject: Tokens, said: Description, every: list[Declared], simple: bool) -> None:
+        subjects, count = _listed(subject)
+        for part in subjects:
+            if said.is_function:
+                self.function(part, said)
+                continue
+            name = _plain_name(part) if simple else None
+            if name and said.count and name.full in ("i", "j", "k", "l"):
+                self.indices[name.full] = said.count
+                continue
+            if name:
+                self.written[name] = part
+                runs = count or next((entry.count for entry in every if entry.name.full in name.scripts), None)
+                self.entries.append(Declared(name, said.shape, frozenset(said.properties), tuple(said.families), runs))
+            elif said.families or not (said.properties or said.bounds or said.values or "unit" in said.words):
+                _named(part)
             else:
-                known = f"The properties are {', '.join(get_args(Property))}."
-                raise token.place.error(
-                    f"{token.place.text} is not a shape or a property",
-                    _near(word) + (known if len(word) > 2 else _FORMS),
+                self.stated += [having(part, quality) for quality in sorted(said.properties)]
+            for sign, bound in said.bounds:
+                self.relate(part, sign, bound, simple)
+            self.stated += limits(part, said)
+
+    def function(self, subject: Tokens, said: Description) -> None:
+        traits = said.traits
+        if subject[0].text in ("nabla", "grad") and [trait for trait, _ in traits] == ["lipschitz"] and subject[1:]:
+            subject, traits = subject[1:], [("smooth", traits[0][1])]
+        name, _ = _head(subject)
+        if said.takes:
+            self.functions[name.full] = Signature(name, said.takes, said.shape or SCALAR, frozenset(said.properties))
+        else:
+            self.functions.setdefault(name.full, Signature(name, properties=frozenset(said.properties)))
+        for trait, constant in traits:
+            self.stated.append(with_trait(name, trait, constant))
+            if constant and (letter := _plain_name(constant)):
+                self.written[letter] = constant
+                self.entries.append(Declared(letter, SCALAR, frozenset(["positive"])))
+        if "monotone" in said.words:
+            self.stated.append(one_of([with_trait(name, "increasing", []), with_trait(name, "decreasing", [])]))
+        points = [(f"u_{k + 1}", shape) for k, shape in enumerate(said.takes or [None])]
+        value = [*subject, *spelled(f"({', '.join(point for point, _ in points)})", name.place)]
+        for stated in [related(value, sign, bound) for sign, bound in said.bounds] + limits(value, said):
+            stated.every = [Declared(_named(spelled(point, name.place)), shape) for point, shape in points]
+            self.stated.append(stated)
+
+    def sort(self) -> None:
+        """Make hypotheses of what was said of no new name: `Xw = y`, `n > 0` of a size, `A_ij > 0` of a matrix."""
+        shapes = {entry.name.full: entry.shape for entry in self.entries if entry.shape}
+        heads = {head.full for head, *_ in self.pending}
+        known = {entry.name.full for entry in self.entries} | heads | self.outer.names
+        sizes = Given(
+            {str(k): e for k, e in enumerate(self.entries)}, {}, {}, self.indices, frozenset(self.letters)
+        ).sizes
+        sizes |= {entry.count for entry in self.entries if isinstance(entry.count, str)}
+        stems = {family.stem for entry in self.entries for _, family in entry.families}
+
+        def is_product(name: Name) -> bool:
+            whole = name.full in shapes or name.full in self.outer.names
+            return not whole and len(name.full) == 2 and set(name.full) <= known and name.full not in tables.GREEK
+
+        for pending in [each for each in self.pending if not each[1] and is_product(each[0])]:
+            self.pending.remove(pending)
+            self.stated.append(related(self.written[pending[0]], "=", pending[2]))
+        kept: list[Declared] = []
+        for entry in self.entries:
+            name, whole = entry.name, shapes.get(entry.name.stem)
+            numeric = entry.shape in (None, SCALAR) and bool(entry.properties) and not entry.properties & SQUARE
+            indexed = numeric and bool(name.scripts) and set(name.scripts) <= INDEX_LETTERS
+            if indexed and whole and len(name.scripts) == 2 - whole.count(1) and not self.indices.keys() & name.scripts:
+                kept.append(Declared(Name(name.place, name.stem), None, entry.properties))
+            elif numeric and (name.full in sizes or name.full in self.indices):
+                continue
+            elif (
+                name.full in heads
+                or is_product(name)
+                or (
+                    indexed
+                    and not entry.shape
+                    and (whole not in (None, SCALAR) or name.stem in stems | self.outer.names)
                 )
-        self.entries += [Declared(name, shape, frozenset(properties), tuple(families)) for name in names]
+            ):
+                self.stated += [_as_claim(self.written[name], quality) for quality in sorted(entry.properties)]
+                kept += [replace(entry, properties=frozenset())] * bool(entry.shape or entry.families)
+            elif entry.count and entry.shape == SCALAR and len(name.scripts) == 1:
+                kept.append(Declared(Name(name.place, name.stem, font=name.font), (entry.count, 1), entry.properties))
+            else:
+                kept.append(entry)
+        self.entries = kept
 
     def finish(self) -> Given:
         self.name_bars()
+        self.sort()
         declared: dict[str, Declared] = {}
         members: dict[str, Declared] = {}
         for entry in self.entries:
@@ -263,7 +296,22 @@ class _Declarations:
             last = [family for entry in declared.values() for _, family in entry.families][-1]
             raise last.place.error("two families have one name")
         given = Given(declared, {}, members, self.indices, frozenset(self.letters), self.differential)
-        return replace(given, defined=self.definitions(given)) if self.pending else given
+        heads = {head.full for head, *_ in self.pending}
+        functions = {name: entry for name, entry in self.functions.items() if name not in heads}
+        for key in functions.keys() & declared.keys():
+            entry = declared.pop(key)
+            if entry.shape:
+                raise entry.name.place.error(
+                    f"{key} is declared twice: as a function and as {with_article(entry.shape)}"
+                )
+            functions[key] = replace(functions[key], properties=functions[key].properties | entry.properties)
+        given = replace(given, functions=functions)
+        if self.pending:
+            given = replace(given, defined=self.definitions(given))
+        if self.stated:
+            vocabulary = self.outer | given.vocabulary
+            given = replace(given, hypotheses=tuple(stated.parsed(vocabulary) for stated in self.stated))
+        return given
 
     def name_bars(self) -> None:
         """A barred name is a name of its own if it is declared or defined beside its plain letter."""
@@ -324,9 +372,41 @@ def _is_indexed(head: Name, body: Parsed, given: Given) -> bool:
     return bool(letters) and len(set(letters)) == len(letters) and all(map(is_index, letters))
 
 
-def _near(word: str) -> str:
-    near = get_close_matches(word[:40], sorted(_KEYWORDS), 1, 0.7)
-    return f"Did you mean {near[0]}? " if near and near[0] != word else ""
+def _as_claim(subject: Tokens, quality: Property) -> Stated:
+    return related(subject, ">", spelled("0", span(subject))) if quality == "positive" else having(subject, quality)
+
+
+def _named(tokens: Tokens) -> Name:
+    cursor = word_cursor(tokens)
+    name = read_name(cursor)
+    if cursor.token.kind != "end":
+        raise cursor.token.place.error(f"{cursor.token.place.text} cannot stand here", near(cursor.token.text) + FORMS)
+    return name
+
+
+def _moving(tokens: Tokens) -> Name:
+    """The x of `dx: differential`."""
+    if tokens[0].text[0] == "d":
+        first = tokens[0].as_("letters", tokens[0].text[1:])
+        tokens = [first, *tokens[1:]] if first.text or len(tokens) == 1 else tokens[1:]
+        if not tokens[0].text:
+            raise first.place.error("the variable is missing", "Write dx: differential.")
+    return _named(tokens)
+
+
+def _listed(tokens: Tokens) -> tuple[list[Tokens], Dim | None]:
+    """The subjects of a statement. `x_1, ..., x_n` is the one subject `x_i`, of which there are n."""
+    parts = split(tokens, [",", "and"])
+    if not all(parts):
+        raise span(tokens).error("a name is missing in this list")
+    if ["dots"] not in map(texts, parts):
+        return parts, None
+    first, last = _named(parts[0]), _named(parts[-1]) if texts(parts[-1]) != ["dots"] else None
+    if first.scripts not in (("0",), ("1",)) or (last and (last.stem != first.stem or len(last.scripts) != 1)):
+        raise span(tokens).error("dots are read here as in x_1, ..., x_n")
+    count = parse_dim(last.scripts[0]) if last and first.scripts == ("1",) else None
+    letter, place = "i" if count else "t", span(tokens)
+    return [[parts[0][0], *spelled(f"^{{({letter})}}" if first.upper else f"_{letter}", place)]], count
 
 
 def _checked(entry: Declared) -> Declared:

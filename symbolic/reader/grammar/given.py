@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from symbolic.reader.grammar.syntax import Name, Parsed
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.macros import Macros
 from symbolic.terms.glossary import Glossary
@@ -26,6 +26,33 @@ class Declared:
     shape: Shape | None = None
     properties: frozenset[Property] = frozenset()
     families: tuple[tuple[Axis, Name], ...] = ()
+    count: Dim | None = None  # the n of `x_1, ..., x_n` and of `for i = 1, ..., n`
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A function that has only a name. Its shapes are None if only traits are given, as in `f convex`."""
+
+    name: Name
+    takes: tuple[Shape, ...] | None = None
+    gives: Shape | None = None
+    properties: frozenset[Property] = frozenset()
+
+
+@dataclass(slots=True, eq=False)
+class Either(Syntax):
+    """One of these claims holds."""
+
+    options: list[Syntax]
+
+
+@dataclass(slots=True, eq=False)
+class Every(Syntax):
+    """A claim about all values of these names that meet the relations in `where`."""
+
+    claim: Syntax
+    names: tuple[Declared, ...]
+    where: list[Syntax]
 
 
 @dataclass(frozen=True)
@@ -50,6 +77,8 @@ class Given:
     differential: Name | None = None
     macros: Macros = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    functions: Mapping[str, Signature] = field(default_factory=dict)
+    hypotheses: tuple[Parsed, ...] = ()
 
     def __add__(self, later: Given) -> Given:
         renamed = {family.stem for entry in later.declared.values() for _, family in entry.families}
@@ -63,15 +92,22 @@ class Given:
             declared[name] = merged(old, entry) if old and entry.shape in (None, old.shape) else entry
         reshaped = {name for name, entry in later.declared.items() if entry.shape}
         defined = {name: entry for name, entry in self.defined.items() if name not in reshaped}
+        functions = {name: entry for name, entry in self.functions.items() if name not in reshaped}
+        functions |= {name: f for name, f in later.functions.items() if f.takes or name not in functions}
+        declared = {name: entry for name, entry in declared.items() if name not in later.functions}
+        defined = {name: d for name, d in defined.items() if not (name in later.functions and functions[name].takes)}
+        defined |= later.defined
         return Given(
             declared,
-            {**defined, **later.defined},
+            defined,
             {**self.members, **later.members},
             {**self.indices, **later.indices},
             self.letters | later.letters,
             later.differential or self.differential,
             {**self.macros, **later.macros},
             self.notes + later.notes,
+            {name: entry for name, entry in functions.items() if name not in defined},
+            self.hypotheses + later.hypotheses,
         )
 
     @cached_property
@@ -86,19 +122,24 @@ class Given:
     @cached_property
     def sizes(self) -> frozenset[str]:
         shapes = [entry.shape for entry in (*self.declared.values(), *self.members.values()) if entry.shape]
-        written = [definition.body.sizes for definition in self.defined.values()]
+        shapes += [shape for f in self.functions.values() for shape in (*(f.takes or ()), f.gives) if shape]
+        bound = [entry for each in self.hypotheses if isinstance(each.root, Every) for entry in each.root.names]
+        shapes += [entry.shape for entry in bound if entry.shape]
+        shapes += [(entry.count, 1) for entry in (*self.members.values(), *bound) if entry.count]
+        written = [each.body.sizes for each in self.defined.values()] + [each.sizes for each in self.hypotheses]
         return self.letters.union(size_letters([*self.indices.values(), *(d for s in shapes for d in s)]), *written)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         functions = {name + "_" * bool(d.indices) for name, d in self.defined.items() if d.parameters}
         parameters = [name.full for d in self.defined.values() for name in d.parameters]
-        names = [*self.declared, *self.defined, *self.families, *self.members, *parameters]
-        return vocabulary_of(names, self.sizes, functions, self.differential is not None)
+        names = [*self.declared, *self.defined, *self.families, *self.members, *self.functions, *parameters]
+        return vocabulary_of(names, self.sizes, functions.union(self.functions), self.differential is not None)
 
 
 def merged(old: Declared, new: Declared) -> Declared:
-    return Declared(old.name, new.shape or old.shape, old.properties | new.properties, old.families + new.families)
+    properties, families = old.properties | new.properties, old.families + new.families
+    return Declared(old.name, new.shape or old.shape, properties, families, new.count or old.count)
 
 
 def size_letters(dims: Iterable[Dim]) -> set[str]:
@@ -120,5 +161,6 @@ def glossary_sizes(glossary: Glossary) -> frozenset[str]:
 
 def glossary_vocabulary(glossary: Glossary) -> Vocabulary:
     functions = [name + "_" * bool(d.indices) for name, d in glossary.definitions.items() if d.parameters]
-    names = [*glossary.symbols, *glossary.definitions, *glossary.families]
-    return vocabulary_of(names, glossary.sizes, functions, glossary.differential is not None)
+    called = [name for name, function in glossary.functions.items() if function.style in ("function", "bracket")]
+    names = [*glossary.symbols, *glossary.definitions, *glossary.families, *glossary.functions]
+    return vocabulary_of(names, glossary.sizes, functions + called, glossary.differential is not None)

@@ -1,4 +1,4 @@
-"""The spellings of a declared shape: `n`, `m x n`, `scalar`, `R^{m \\times n}`, `{-1, 1}^n`."""
+"""The spellings of declared names and sizes: `x_i`, `n`, `d+1`, `m x n`."""
 
 from __future__ import annotations
 
@@ -6,12 +6,10 @@ import re
 
 from symbolic.reader.grammar.cursor import Cursor
 from symbolic.reader.grammar.syntax import Name
+from symbolic.reader.grammar.words import INDEX_LETTERS, Vocabulary
 from symbolic.reader.lexing.source import MAX_SIZE
 from symbolic.reader.lexing.tokens import Token
-from symbolic.terms.shapes import SCALAR, Dim, Shape, summands, total
-from symbolic.terms.tree import Property
-
-_VALUES: dict[str, Property] = {"-1,1": "signs", "1,-1": "signs", "±1": "signs", "0,1": "binary"}
+from symbolic.terms.shapes import Dim, Shape, summands, total
 
 
 def unglued(token: Token) -> list[Token]:
@@ -40,56 +38,7 @@ def parse_dim(text: str) -> Dim | None:
     return dim if isinstance(dim, str) or 0 < dim <= MAX_SIZE else None
 
 
-def read_shape(cursor: Cursor, properties: set[Property]) -> Shape:
-    first = cursor.token
-    if first.text == "scalar":
-        cursor.take()
-        return SCALAR
-    if first.text == "R" and (
-        first.font or cursor.signs[cursor.at + 1] in ("^", "_") or cursor.tokens[cursor.at + 1].kind == "end"
-    ):
-        cursor.take()
-        if any(
-            cursor.accept("_", *signs) for signs in (("{", "+", "+", "}"), ("+",), ("{", "+", "}"))
-        ) or cursor.accept("^", "+"):
-            properties.add("positive")
-    elif first.text == "S" and (first.font or cursor.signs[cursor.at + 1] == "^"):
-        return _symmetric(cursor, properties)
-    elif cursor.sign in ("{", "⦃"):
-        cursor.take()
-        values = ""
-        while not (cursor.accept("}") or cursor.accept("⦄")):
-            values += cursor.take().text.strip("+")
-        if values not in _VALUES:
-            raise cursor.since(first.place).error("the sets that can be declared are {-1, 1} and {0, 1}")
-        properties.add(_VALUES[values])
-    else:
-        return _dims(cursor)
-    if not cursor.accept("^"):
-        return SCALAR
-    opening = cursor.token
-    if cursor.accept("{"):
-        shape = _dims(cursor)
-        cursor.close("}", opening)
-        return shape
-    return _dims(cursor)
-
-
-def _symmetric(cursor: Cursor, properties: set[Property]) -> Shape:
-    """The symmetric matrices `S^n`, or the positive definite ones, `S^n_{++}`."""
-    cursor.take()
-    cursor.lower_first()
-    properties.add("positive definite" if cursor.accept("_", "{", "+", "+", "}") else "symmetric")
-    if not cursor.accept("^"):
-        raise cursor.token.place.error("the sets of matrices are S^n and S^n_{++}")
-    opening = cursor.token
-    braced, side = cursor.accept("{"), read_dim(cursor)
-    if braced:
-        cursor.close("}", opening)
-    return side, side
-
-
-def _dims(cursor: Cursor) -> Shape:
+def read_dims(cursor: Cursor) -> Shape:
     opening = cursor.token
     closing = (
         cursor.signs.index(")", cursor.at) if cursor.sign == "(" and ")" in cursor.signs[cursor.at :] else cursor.at
@@ -110,4 +59,25 @@ def read_family(cursor: Cursor) -> Name:
     letters = name.scripts
     if len(letters) != 1 or not (len(letters[0]) == 1 and letters[0].isalpha()):
         raise name.place.error("a family is named with one index", "As in X: n x d rows x_i.")
+    return name
+
+
+def word_cursor(tokens: list[Token]) -> Cursor:
+    """A cursor for which a run of letters is one word, two indices or `nxd` aside."""
+    split: list[Token] = []
+    for k, token in enumerate(tokens):
+        text = token.text
+        lowered = "_" in [t.text for t in tokens[max(0, k - 2) : k]]
+        if token.kind == "letters" and len(text) == 2 and lowered and set(text) <= INDEX_LETTERS:
+            pair = [token.as_("name", letter) for letter in text]
+            split += pair if split[-1].text == "{" else [token.as_("sign", "{"), *pair, token.as_("sign", "}")]
+        else:
+            split.append(token.as_("name", text) if token.kind in ("letters", "function") else token)
+    return Cursor(split, tokens[0].place, Vocabulary())
+
+
+def read_name(cursor: Cursor) -> Name:
+    name = cursor.name()
+    if cursor.token.kind == "number" and cursor.glued() and not name.lower:
+        name.lower = (cursor.whole(),)
     return name
