@@ -15,6 +15,7 @@ from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 _SHOWN = {"⦄": r"\}", "|>": "|", "‖>": r"\|", "‖": r"\|", "end": r"\end", "⟩": r"\rangle", "⟧": "]]"}
 _ITERATE = re.compile(r"[0-9]+|[a-zA-Z]([-+][0-9]+)?|ell([-+][0-9]+)?|new|old")
 _LOOKAHEAD = 8
+_OPENERS, _CLOSERS = frozenset([*"([{⦃⟦⟨", "begin"]), frozenset([*")]}⦄⟧⟩", "end"])
 
 
 class Cursor:
@@ -161,6 +162,44 @@ class Cursor:
             ):
                 return depth > 0
         return False
+
+    def closing(self, opening: int) -> int:
+        """Where the bracket at this position closes, or the text ends."""
+        depth, at = 0, opening
+        while self.tokens[at].kind != "end":
+            depth += (self.signs[at] in _OPENERS) - (self.signs[at] in _CLOSERS)
+            if depth <= 0:
+                break
+            at += 1
+        return at
+
+    def outermost(self, opening: int) -> list[int]:
+        """The positions of what the bracket at this position holds outside any further brackets."""
+        found, at, end = list[int](), opening + 1, self.closing(opening)
+        while at < end:
+            found.append(at)
+            at = (self.closing(at) if self.signs[at] in _OPENERS else at) + 1
+        return found
+
+    def is_wrapped(self) -> bool:
+        """Whether braces come next that hold one pair of round brackets and nothing else."""
+        return self.signs[self.at : self.at + 2] == ["{", "("] and self.signs[self.closing(self.at + 1) + 1] == "}"
+
+    def primes(self) -> int:
+        count = 0
+        while True:
+            start = self.at
+            if self.accept("'") or self.accept("^", "prime"):
+                count += 1
+                continue
+            if self.accept("^", "{"):
+                while self.sign in ("prime", "'"):
+                    self.at += 1
+                if self.at > start + 2 and self.accept("}"):
+                    count += self.at - start - 3
+                    continue
+            self.at = start
+            return count
 
     def _raised_index(self, name: Name) -> bool:
         """Read the `^{(i)}` of a sample or the `^{(k+1)}` of an iterate, if that is what comes next."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from outcomes.errors import InputError
 from symbolic.reader.grammar.cursor import Cursor
@@ -25,11 +26,12 @@ from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.source import MAX_REREAD, Place
 from symbolic.reader.lexing.tables import BRACKETS, COMPARISONS
 from symbolic.reader.lexing.tokens import COLUMN, GLUED, QUAD, Token
-from symbolic.reader.lexing.visible import starts_operand
+from symbolic.reader.lexing.visible import ends_operand, starts_operand
 
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
 _SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**"])
 _METHODS = frozenset(["dot", "sum", "mean", "tr", "transpose"])
+_BETWEEN = {",": ",", ";": ";", "and": "and", "given": "|", "against": "||"}
 _CONDITIONS = COMPARISONS | {"in", "notin"}
 
 
@@ -114,7 +116,7 @@ class Expressions(Cursor, ABC):
         """Whether another factor starts here."""
         token, sign = self.token, self.sign
         if sign not in ("|", "‖"):
-            return token.kind != "end" and starts_operand(token)
+            return token.kind != "end" and sign not in _BETWEEN and starts_operand(token)
         if self.signs[self.at + 1] == "_" and (not self.bar or self.evaluates()):
             return False
         double = sign == "|" and self.signs[self.at + 1] == "|" and self.glued(1)
@@ -291,6 +293,38 @@ class Expressions(Cursor, ABC):
         self.close(BRACKETS[opening.text], opening)
         self.leave(outer)
         return rows
+
+    def listed(self, item: Callable[[], Syntax] | None = None) -> tuple[list[Syntax], tuple[str, ...]]:
+        """The arguments in the bracket ahead, and what stands between each two: ",", ";", "|", "||" or "and"."""
+        wrapped = self.take() if self.is_wrapped() else None
+        self._mark_condition()
+        opening, outer = self.take(), self.enter("")
+        if self.sign == BRACKETS[opening.text]:
+            raise opening.place.to(self.token.place).error("these brackets are empty")
+        read = item or self.comparison
+        items, marks = [read()], list[str]()
+        while self.sign in _BETWEEN:
+            marks.append(_BETWEEN[self.sign])
+            self.at += len(marks[-1]) if self.token.text == "|" else 1
+            items.append(read())
+        self.close(BRACKETS[opening.text], opening)
+        self.leave(outer)
+        if wrapped:
+            self.close("}", wrapped)
+        return items, tuple(marks)
+
+    def _mark_condition(self) -> None:
+        """Tell the bar of `p(y | x)` or `KL(p || q)` from those of lengths, in the bracket ahead."""
+        inside = self.outermost(self.at)
+        for bar, mark in ("|", "given"), ("‖", "against"):
+            bars = [k for k in inside if self.signs[k] == bar]
+            between = [k for k in bars[::2] if k > self.at + 1 and ends_operand(self.tokens[k - 1])]
+            if len(bars) % 2 and between:
+                spelled = [k for k in between if self.tokens[k].place.text in (r"\mid", "∣")]
+                spaced = [k for k in between if self.tokens[k].gap and self.tokens[k + 1].gap]
+                self.signs[(spelled or spaced or between)[0]] = mark
+            elif bar == "|" and len(bars) == 2 and between and bars[1] == bars[0] + 1:
+                self.signs[bars[0]] = "against"
 
     def bracket(self, opening: Token) -> Syntax:
         rows = self.rows(opening)

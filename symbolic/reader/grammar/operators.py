@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
+from symbolic.reader.grammar.calling import is_call, is_point
 from symbolic.reader.grammar.expressions import Expressions
 from symbolic.reader.grammar.syntax import (
     Call,
@@ -24,6 +26,15 @@ from symbolic.reader.lexing.tables import BRACKETS
 from symbolic.reader.lexing.tokens import GLUED, Token
 
 _DOTTED = re.compile(r"\{ [a-z] (?:=|(in ⦃)) 1 (?:, (?:2 , )?)?dots (?:, )?(?P<limit>[a-zA-Z]) (?(1)⦄ )\}")
+
+Operand = Callable[["Operators"], Syntax | None]
+OPERANDS: list[Operand] = []
+
+
+def operand(read: Operand) -> Operand:
+    """Marks a function that is tried first wherever an operand starts. It reads one, or gives None and stays put."""
+    OPERANDS.append(read)
+    return read
 
 
 class Operators(Expressions):
@@ -136,7 +147,7 @@ class Operators(Expressions):
 
     def slopes(self, token: Token, body: Syntax | None, variables: list[Syntax]) -> Syntax:
         own = body is None
-        body = body or self.body()
+        of = body = body or self.body()
         place = self.since(token.place)
         names = [v.arguments[0] if isinstance(v, Call) else v for v in variables]
         if len(names) > 1 and len({name.full if isinstance(name, Name) else id(name) for name in names}) == 1:
@@ -146,6 +157,9 @@ class Operators(Expressions):
                 body = slope = Slope(place, "grad", body, variable)
         if own and self.evaluates():
             self.point(slope)
+        elif isinstance(of, Name) and not own and self.sign == "(" and is_point(self, of, variables[-1]):
+            slope.arguments = self.listed()[0]
+            slope.place = self.since(place)
         return slope
 
     def variable(self) -> Syntax:
@@ -207,9 +221,9 @@ class Operators(Expressions):
         kind = token.text if token.text in ("jac", "argmin") else "grad"
         spelled_out = token.kind == "function" and self.sign == "(" and self.glued() and kind != "argmin"
         ahead = self.tokens[self.at : self.at + 3]
-        called = variable is None and not self.vocabulary.functions.isdisjoint(
-            [ahead[0].text, spell(ahead[0].text, (ahead[2].text,))]
-        )
+        end = self.call_end()
+        defined = not self.vocabulary.functions.isdisjoint([ahead[0].text, spell(ahead[0].text, (ahead[2].text,))])
+        called = (variable is None and (defined or end)) or (end and self.transposes(end))
         if kind == "argmin":
             self.deeper()
             body = self.expression()
@@ -217,6 +231,23 @@ class Operators(Expressions):
         else:
             body = self.nested_primary() if spelled_out or called else self.body()
         return Slope(self.since(token.place), kind, body, variable, order)
+
+    def call_end(self) -> int:
+        """Where the call that comes next ends, or 0 if none does."""
+        if self.token.kind != "name":
+            return 0
+        start, tokens, signs = self.at, self.tokens[:], self.signs[:]  # reading a name may reorder its scripts
+        try:
+            name, primes = self.name(), self.primes()
+            called = (self.sign == "(" or self.is_wrapped()) and is_call(self, name, primes)
+            return self.closing(self.at) + 1 if called else 0
+        finally:
+            self.at, self.tokens, self.signs = start, tokens, signs
+
+    def transposes(self, at: int) -> bool:
+        """Whether `^T` stands at this position."""
+        marks = [token.text for token in self.tokens[at : at + 4] if token.text != "{"]
+        return marks[0] == "^" and marks[1] in ("T", "top")
 
     def loop(self, token: Token) -> Syntax:
         below: list[Syntax] = []

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from outcomes.errors import InputError
-from symbolic.reader.grammar.operators import Operators
+from symbolic.reader.grammar.calling import is_call
+from symbolic.reader.grammar.operators import OPERANDS, Operators
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
@@ -58,6 +59,9 @@ class Parser(Operators):
         return Parsed(root, names, variables, frozenset(self.sizes), tuple(self.loops), self.deepest, len(self.tokens))
 
     def worded(self) -> Syntax:
+        for read in OPERANDS:
+            if found := read(self):
+                return found
         kind, sign = self.token.kind, self.sign
         if kind == "name":
             return self.named()
@@ -135,19 +139,38 @@ class Parser(Operators):
             )
         if token.font == "mathbb" and token.text in "EPRV":
             raise name.place.error("sets, expectations and probabilities are not read", "Write a mean as a sum.")
-        if name.full in vocabulary.functions or (name.lower and f"{name.stem}_" in vocabulary.functions):
-            primes = self.primes()
-            if self.sign == "(" or (self.signs[self.at : self.at + 2] == ["{", "("]):
-                arguments = self.arguments()
-                return Use(self.since(name.place), name, arguments, primes)
-            if primes:
-                return Use(self.since(name.place), name, [], primes)
-        elif self.sign == "'" and name.full in _FUNCTION_LETTERS and name.full not in vocabulary.names:
-            ahead = self.signs[self.at + 1 : self.at + 3]
-            if ahead[0] == "(" or ahead == ["'", "("]:
-                raise name.place.error(f"{name.full} is not defined", f"Define it, as in {name.full}(z) = z^2.")
+        if found := self.use(name):
+            return found
         self.names.append(name)
         return name
+
+    def use(self, name: Name) -> Syntax | None:
+        """`f(x)`, `g'(z)`, `f^2(x)` or `phi^T(x)`, if the name that has just been read is called."""
+        start = self.at
+        primes = self.primes()
+        script = self.at
+        if self.sign == "^":
+            self.at = self.closing(self.at + 1) + 1 + (self.signs[self.at + 1] == "-")
+        raised = self.at > script
+        if (self.sign == "(" or self.is_wrapped()) and is_call(self, name, primes):
+            arguments, marks = self.listed()
+            use = Use(self.since(name.place), name, arguments, primes, marks)
+            if not raised:
+                return use
+            end, self.at = self.at, script
+            power = self.script(use, use.place)
+            if isinstance(power, Raised) and isinstance(bare(power.exponent), Terms):
+                raise use.place.error(f"the inverse of the function {name.full} is not supported")
+            self.at = end
+            return power
+        self.at = script
+        functions = self.vocabulary.functions
+        if primes and (name.full in functions or (name.lower and f"{name.stem}_" in functions)):
+            return Use(self.since(name.place), name, [], primes)
+        if primes and self.sign == "(" and name.full in _FUNCTION_LETTERS and name.full not in self.vocabulary.names:
+            raise name.place.error(f"{name.full} is not defined", f"Define it, as in {name.full}(z) = z^2.")
+        self.at = start
+        return None
 
     def sigma_sums(self) -> bool:
         """Whether the capital sigma ahead stands for a sum's sign, as in `Σ_i` and `Σ_{i=1}^n`."""
@@ -158,27 +181,13 @@ class Parser(Operators):
             return below[0] in ("i", "j")
         return below[1:] in (["i", "}"], ["j", "}"]) or self.compares(self.at + 2)
 
-    def primes(self) -> int:
-        count = 0
-        while self.accept("'") or self.accept("^", "prime") or self.accept("^", "{", "prime", "}"):
-            count += 1
-        return count
-
     def arguments(self) -> list[Syntax]:
-        wrapped = self.take() if self.signs[self.at : self.at + 2] == ["{", "("] and self._only_bracket() else None
-        arguments = [item for row in self.rows(self.take()) for item in row]
-        if wrapped:
-            self.close("}", wrapped)
+        """The arguments of a built-in function."""
+        first = self.token.place
+        arguments, marks = self.listed()
+        if not set(marks) <= {",", ";"}:
+            raise self.since(first).error("a bar in these brackets is never closed", "Add a |.")
         return arguments
-
-    def _only_bracket(self) -> bool:
-        """Whether the braces ahead hold one pair of round brackets and nothing else."""
-        depth = 0
-        for k in range(self.at + 1, len(self.signs) - 1):
-            depth += (self.signs[k] == "(") - (self.signs[k] == ")")
-            if depth == 0:
-                return self.signs[k + 1] == "}"
-        return False
 
     def differential(self) -> Syntax | None:
         token, ahead = self.token, self.tokens[self.at + 1]
@@ -211,11 +220,7 @@ class Parser(Operators):
         if primes > 1 or isinstance(exponent and bare(exponent), Terms):
             raise self.since(token.place).error(f"this mark on {name} is not read", "Write out what it stands for.")
         loose = False
-        braces = (
-            self.sign == "{"
-            and name not in ("max", "min")
-            and not (self.signs[self.at + 1] == "(" and self._only_bracket())
-        )
+        braces = self.sign == "{" and name not in ("max", "min") and not self.is_wrapped()
         if self.sign in _OPENINGS and not braces and (self.sign != "[" or name in ("max", "min")):
             arguments = self.arguments()
         else:

@@ -114,11 +114,12 @@ class Call(Syntax):
 
 @dataclass(slots=True, eq=False)
 class Use(Syntax):
-    """A defined function at its arguments."""
+    """A function at its arguments."""
 
     name: Name
     arguments: list[Syntax]
     primes: int
+    marks: tuple[str, ...] = ()  # what stands between each two arguments: ",", ";", "|" or "||"
 
 
 @dataclass(slots=True, eq=False)
@@ -175,6 +176,7 @@ class Slope(Syntax):
     variable: Syntax | None = None
     order: int = 1
     at: tuple[Name, Syntax] | None = None
+    arguments: list[Syntax] | None = None  # the t of `dg/dt(t)`, whose body is the name g
 
 
 @dataclass(frozen=True)

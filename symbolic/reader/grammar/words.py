@@ -117,7 +117,7 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     text = token.text
     if text in FUNCTION_NAMES and text not in map(letter_of, vocabulary.names):  # a w_max does not hide max
         return [token.as_("function", FUNCTION_NAMES[text])]
-    if text in vocabulary.words or text in GREEK:
+    if text in vocabulary.words or text in GREEK or text in tables.WHOLE_WORDS:
         return [token.as_("name", text)]
     if text in ("in", "notin", "and"):
         return [token.as_("sign", text)]
@@ -151,4 +151,4 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     return parts
 
 
-_UNSUPPORTED = tables.words("cot csc erf var cov std vec rank lg if of is or the for so")
+_UNSUPPORTED = tables.words("cot csc erf std vec rank lg if of is or the for so")

@@ -31,6 +31,8 @@ UNICODE = {char: "\\" + name for char, name in _LETTERS.items()} | _each({
     r"\in": "∈", r"\notin": "∉", r"\langle": "⟨ 〈", r"\rangle": "⟩ 〉", r"\llbracket": "⟦", r"\rrbracket": "⟧",
     r"\approx": "≈", r"\implies": "⇒ ⟹", r"\iff": "⇔ ⟺", r"\to": "→", r"\gets": "←", ":=": "≔ ≜", r"\equiv": "≡",
     r"\succ": "≻", r"\pm": "±", r"\infty": "∞", r"\dots": "… ⋯", r"\int": "∫", r"\otimes": "⊗", r"\propto": "∝",
+    r"\succeq": "≽ ⪰", r"\prec": "≺", r"\preceq": "≼ ⪯", r"\sim": "∼", r"\forall": "∀", r"\exists": "∃", r"\cap": "∩",
+    r"\cup": "∪", r"\neg": "¬", r"\perp": "⊥ ⟂ ⫫", r"\land": "∧", r"\lor": "∨",
     "{": "〖", "}": "〗", r"\frac{1}{2}": "½", r"\frac{1}{3}": "⅓", r"\frac{1}{4}": "¼", r"\frac{3}{4}": "¾",
 })  # fmt: skip
 
@@ -49,6 +51,8 @@ SIGNS = _each({
     "≺": r"\prec", "≼": r"\preceq", "≪": r"\ll", "≫": r"\gg",
     "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore", "<=>": r"\iff \Leftrightarrow \Longleftrightarrow",
     "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty",
+    "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee", "∩": r"\cap", "∪": r"\cup",
+    "¬": r"\neg \lnot", "⊥": r"\perp \bot",
     "and": r"\land \wedge", ".T": ".'", "dots": r"\dots \ldots \cdots \dotsc \vdots \ddots ... ..",
 })  # fmt: skip
 COMPARISONS = words("< <= > >= = !=")
@@ -96,8 +100,14 @@ FUNCTION_NAMES = {name: row.name for row in FUNCTIONS.values() for name in (row.
     "argmin": "argmin", "argmax": "argmax", "square": "square", "solve": "solve", "sec": "sec", "sech": "sech",
 })  # fmt: skip
 
+# Words that arrive as one `name` token, whether typed, set in \text or \operatorname, or written as a command.
+WHOLE_WORDS = words(
+    """Var var Cov cov Corr corr Pr Prob KL Std Bernoulli Bern Ber Binomial Bin Poisson Pois Uniform Unif Normal
+    Gaussian Exponential Geometric Beta Categorical Cat Multinomial Laplace Dirichlet Bias MSE"""
+)
+
 UNSUPPORTED = {
-    **dict.fromkeys((r"\int", r"\lim", r"\otimes", r"\binom", r"\sup", r"\inf", r"\forall", r"\cancel"), ""),
+    **dict.fromkeys((r"\int", r"\lim", r"\otimes", r"\binom", r"\sup", r"\inf", r"\cancel"), ""),
     r"\over": r"Write \frac{a}{b}.",
     r"\dot": r"A product is written \cdot. Give a derivative in time a name of its own.",
 }

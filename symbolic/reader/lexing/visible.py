@@ -134,6 +134,8 @@ class _Layout:
                 self.fraction(token)
         elif text[1:] in GREEK or text in tables.VARIANTS:
             self.emit(token.as_("name", tables.VARIANTS.get(text, text[1:])))
+        elif text[1:] in tables.WHOLE_WORDS:
+            self.emit(token.as_("name", text[1:]))
         elif text in FONTS or text in ACCENTS:
             self.dress(token)
         elif text in tables.SPACES:
