@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,29 +13,14 @@ from novikoff.documents.model import Bullets, Code, Document, Inline, Math, Para
 from novikoff.documents.terminal import output_encoding
 from novikoff.files import FilePath, read_text
 from novikoff.homework.marking import Finding, Marker
-from novikoff.homework.notebooks import in_notebook
-from novikoff.homework.passages import Passage, in_latex, in_markdown, in_plain_text
+from novikoff.homework.sources import format_of, passages_in
+from novikoff.homework.sources.includes import Library
 from novikoff.results import Result
 from novikoff.verdicts import example
-from outcomes.errors import InputError
 from outcomes.status import Status, holds, weakest
 from proofs.answers.equality import accepts_transpose
 from proofs.answers.verdict import Verdict
 from symbolic.reader import read_given
-
-MAX_CHARACTERS = 2_000_000  # of a text file; a notebook may be larger for its pictures
-MAX_FORMULAS = 20_000
-
-_FORMATS = {
-    ".tex": "tex",
-    ".ltx": "tex",
-    ".md": "md",
-    ".markdown": "md",
-    ".qmd": "md",
-    ".rmd": "md",
-    ".txt": "txt",
-    ".ipynb": "ipynb",
-}
 
 
 def check_file(path: FilePath, given: str = "", *, layout: str = "standard", hint: bool = False) -> Report:
@@ -49,38 +33,14 @@ def check_file(path: FilePath, given: str = "", *, layout: str = "standard", hin
     'proved'
     """
     name = os.fspath(path)
-    suffix = Path(name).suffix.lower()
-    if name != "-" and suffix and suffix not in _FORMATS:
-        raise InputError(f"cannot check a {suffix} file", hint="The formats are .tex, .md, .ipynb and .txt.")
+    format = format_of(Path(name).suffix)
     marker = Marker(read_given(given), accepts_transpose(layout), hint)
-    content = read_text(path)
+    passages = passages_in(read_text(path), format, Library(None if name == "-" else name), given)
     name = "<stdin>" if name == "-" else name
-    findings = marker.mark(_passages(content, _FORMATS.get(suffix) or _guess_format(content), name))
+    findings = marker.mark([passage for passage in passages if passage.kind not in ("prose", "begin", "end")])
     outcomes = [finding.status for finding in findings]
     counts = {outcome: outcomes.count(outcome) for outcome in ("proved", "tested", "wrong", "undecided", "skipped")}
     return Report(name, weakest(outcome for outcome in outcomes if outcome != "skipped"), counts, tuple(findings))
-
-
-def _guess_format(content: str) -> str:
-    if re.match(r'\s*\{\s*"', content):
-        return "ipynb"
-    if re.search(r"\\(?:documentclass|begin\{document\}|section\b)", content):
-        return "tex"
-    return "md" if re.search(r"^(?:```|~~~)", content, re.MULTILINE) else "txt"
-
-
-def _passages(content: str, kind: str, name: str) -> list[Passage]:
-    if kind == "ipynb":
-        passages = in_notebook(content, name)
-    elif len(content) > MAX_CHARACTERS:
-        raise InputError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters")
-    else:
-        passages = (
-            in_latex(content) if kind == "tex" else in_markdown(content) if kind == "md" else in_plain_text(content)
-        )
-    if len(passages) > MAX_FORMULAS:
-        raise InputError(f"{name} is over the limit of {MAX_FORMULAS:,} formulas")
-    return passages
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,6 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from novikoff.homework.sources.delimiters import DEFINITION, end_of_definition, formula_at
+from novikoff.homework.sources.latex import Typesetter
+from novikoff.homework.sources.tokens import Token, tokenize
+
+_MARK = re.compile(
+    r"^[ \t]*(?:%+|\#+|//)?[ \t]*(?i:given)[ \t]*:(?P<given>.*)|<!--\s*(?i:given)\s*:(?P<hidden>(?s:.{0,2000}?))-->"
+    r"|(?P<aside>^[ \t]*%.*|<!--(?s:.{0,2000}?)-->|`[^`\n]*`|~~[^~\n]+~~)|^(?P<heading>\#{1,6})[ \t]|\$|\\.",
+    re.MULTILINE,
+)
 _RELATION = re.compile(r"[=<>≤≥≠←]|\\(?:in|leq?|geq?)\b|∈")
 _GOES_ON = re.compile(r"\s*(?:&?\s*[=≤≥<>]|\+)|\s+-")
 _LABEL = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]|[*•])\s+(?![=+*/^-])")
@@ -95,7 +104,51 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
     for group in groups:
         start, end = group[0][0], group[-1][1]
         start += len(text[start:end]) - len(text[start:end].lstrip())
-        kept = [
-            c if c == "\n" or any(a <= k < b for a, b in group) else " " for k, c in enumerate(text[start:end], start)
-        ]
+        kept = [c if c == "\n" else " " for c in text[start:end]]
+        for a, b in group:
+            kept[max(a, start) - start : b - start] = text[max(a, start) : b]
         yield start, end, "".join(kept).rstrip(",;:")
+
+
+def read_plain(text: str, tex: Typesetter) -> None:
+    """Read plain text, in which mathematics may stand between dollars or by itself."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    parts: list[tuple[int, int, str, str]] = []  # the start, end, kind and text of all but the words
+    at = 0
+    while mark := _MARK.search(text, at):
+        start, at = mark.span()
+        if kind := mark.lastgroup:
+            parts.append((start, at, kind, mark[kind]))
+        elif found := formula_at(text, start):
+            at = found.end or start + len(found.text)
+            parts.append(
+                (start, at, "broken" if not found.end else "display" if found.display else "maths", found.text)
+            )
+        elif DEFINITION.match(text, start):
+            at = end_of_definition(text, start)
+            parts.append((start, at, "definition", text[start:at]))
+    rest = list(text)
+    for start, end, _, _ in parts:
+        rest[start:end] = re.sub(r"[^\n]", " ", text[start:end])
+    parts += [(start, end, "bare", found) for start, end, found in formulas("".join(rest))]
+    at, line = 0, 1
+    for start, end, kind, content in sorted([*parts, (len(text), len(text), "aside", "")]):
+        for words in text[at:start].splitlines(keepends=True):
+            tex.flow.words(words, Token(" ", line))
+            line += words.count("\n")
+        line -= text.count("\n", start, at)  # a bare formula may run round a marked one
+        lines = range(line, line + content.count("\n") + 1)
+        if kind in ("given", "hidden"):
+            tex.given(content, lines)
+        elif kind == "heading":
+            tex.flow.mark("heading", "", Token(" ", line), len(content))
+        elif kind == "broken":
+            tex.flow.mark("broken", f"{content} is never closed", Token(" ", line))
+        elif kind == "definition":
+            tex.read(tokenize(content, lines))
+        elif kind == "bare" and "\\" not in content:  # no macro, and its runs of blanks set remarks apart
+            rows = content.splitlines(keepends=True)
+            tex.flow.formula([Token(row, number) for row, number in zip(rows, lines, strict=False)], display=True)
+        elif kind != "aside":
+            tex.formula(content, lines, display=kind != "maths")
+        at, line = end, line + text.count("\n", start, end)
