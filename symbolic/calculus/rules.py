@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from outcomes.errors import InputError
+from symbolic.index import Prover
 from symbolic.terms import build
 from symbolic.terms.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
 from symbolic.terms.functions import FUNCTIONS, exp, log, sigmoid
@@ -41,9 +42,8 @@ from symbolic.terms.tree import (
     Total,
     Trace,
     Transpose,
-    Zeros,
 )
-from symbolic.terms.walk import bare, fresh_index, map_children, nodes, substitute
+from symbolic.terms.walk import bare, fresh_index, map_children, substitute
 
 MAX_MATRIX_POWER = 9
 
@@ -222,8 +222,7 @@ def _log_change(u: Node, d: D) -> Node:
 
 def _product(node: Product, d: D) -> Node:
     """Dividing the whole by each factor is shorter, but not for a factor that may be 0 over a whole region."""
-    flat = (Extreme, Indicator, Zeros)
-    if not any(isinstance(n, flat) or (isinstance(n, Apply) and FUNCTIONS[n.function].kink) for n in nodes(node.body)):
+    if Prover().seldom_zero(node.body):
         return mul(node, Sum(node.index, div(d(node.body), node.body), node.conditions))
     other = fresh_index(node.index.size, node)
     body, *conditions = (substitute(part, {node.index: other}) for part in (node.body, *node.conditions))

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import methodcaller
+
+from outcomes.budget import affordable, spend
 from symbolic.index.algebra import Algebra
 from symbolic.index.forms import NoProof, OutOfWork
 from symbolic.index.proving import Workspace
@@ -44,23 +48,30 @@ class Prover:
         self.work, self.exhausted = 0, False
         if left.shape != right.shape:
             return False
+        ask = methodcaller("proves", left, right)
         # Multiplying out decides most, but doubles the terms at each layer of a deep formula. Brackets avoid that.
         if not self._deep:
-            proved = self._attempt(self._plain, left, right, self.limit // 16)
+            proved = self._attempt(self._plain, ask, self.limit // 16)
             if not self.exhausted:
                 return proved
-        self._deep = self._attempt(self._bracketed, left, right, self.limit // 3)
-        return self._deep or self._attempt(self._plain, left, right, self.limit - self.work)
+        self._deep = self._attempt(self._bracketed, ask, self.limit // 3)
+        return self._deep or self._attempt(self._plain, ask, self.limit - self.work)
 
-    def _attempt(self, workspace: Workspace, left: Node, right: Node, allowed: int) -> bool:
+    def seldom_zero(self, node: Node) -> bool:
+        """True if each entry is proved to be 0 on a null set at most."""
+        return self._attempt(self._plain, methodcaller("seldom_zero", node), self.limit // 16)
+
+    def _attempt(self, workspace: Workspace, ask: Callable[[Workspace], bool], allowed: int) -> bool:
         self.exhausted = False
-        workspace.algebra.work_left = allowed
+        allowed = workspace.algebra.work_left = affordable(allowed)
         try:
-            return workspace.proves(left, right)
+            return ask(workspace)
         except NoProof as reason:
             self.exhausted = isinstance(reason, OutOfWork)
         except RecursionError:
             self.exhausted = True
         finally:
-            self.work += allowed - max(workspace.algebra.work_left, 0)
+            done = allowed - max(workspace.algebra.work_left, 0)
+            self.work += done
+            spend(done)
         return False

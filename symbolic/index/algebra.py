@@ -13,12 +13,15 @@ from symbolic.index.forms import (
     ABS,
     ADJUGATE,
     BASE,
+    CALL,
     COLUMN,
     CONSTRAINED,
     DELTA,
     DET,
+    ENTRY,
     EXP,
     FIRST_TENSOR_BIT,
+    HIT,
     INVERSE,
     LOG,
     LOG_ABS,
@@ -27,6 +30,7 @@ from symbolic.index.forms import (
     POWER,
     PRODUCT,
     PSEUDO,
+    RANGE,
     RECIPROCAL,
     ROW,
     STEP,
@@ -36,7 +40,6 @@ from symbolic.index.forms import (
     Atom,
     Factor,
     Form,
-    Indices,
     NoProof,
     Rational,
     add_into,
@@ -48,9 +51,10 @@ from symbolic.index.forms import (
     single,
     value_of,
 )
+from symbolic.index.ranges import Ranges
 from symbolic.index.ring import symmetries_of
-from symbolic.index.scalars import Scalars, leading
-from symbolic.index.signs import POSITIVE, sign
+from symbolic.index.scalars import leading
+from symbolic.index.signs import NONNEGATIVE, POSITIVE, sign
 from symbolic.terms.shapes import Dim, Shape
 from symbolic.terms.tree import Property, Symbol
 
@@ -70,6 +74,11 @@ class Tensor:
     def thin(self) -> bool:
         return any(map(self.symbol.has, THIN))
 
+    @property
+    def counts(self) -> bool:
+        """Whether it is declared a whole number. Nothing is differentiated by it, so that holds from the start."""
+        return self.role != "change" and not self.symbol.properties.isdisjoint(("integer", "natural"))
+
     def each_entry(self, wanted: Property) -> bool:
         """Whether every entry has the property. Those of a diagonal matrix are, once constrained, the diagonal's."""
         if self.role == "change" or (self.role == "plain" and self.symbol.has("diagonal")):
@@ -87,16 +96,13 @@ class Tensor:
         return self.each_entry("signs") or (numbers and self.each_entry("invertible"))
 
 
-class Algebra(Scalars):
+class Algebra(Ranges):
     """Every operation on forms."""
 
     def __init__(self, keeps_brackets: bool = False) -> None:
         super().__init__()
         self.keeps_brackets = keeps_brackets
         self._tensors: dict[Tensor, Atom] = {}
-
-    def axes(self, shape: Shape) -> Indices:
-        return tuple([self.index(serial, dim) for serial, dim in enumerate(shape) if dim != 1])
 
     def tensor(self, tensor: Tensor) -> Atom:
         atom = self._tensors.get(tensor)
@@ -117,7 +123,9 @@ class Algebra(Scalars):
                 atom.binary = constrained and symbol.has("binary")
                 atom.unit = constrained and symbol.has("signs")
                 atom.nonzero = tensor.nonzero
-                atom.sign = POSITIVE if tensor.positive else None
+                atom.whole = tensor.counts
+                natural = tensor.counts and symbol.has("natural")
+                atom.sign = POSITIVE if tensor.positive else NONNEGATIVE if natural else None
         return atom
 
     def whole(self, atom: Atom) -> Form:
@@ -267,6 +275,14 @@ class Algebra(Scalars):
         kind, data, arg = atom.kind, atom.data, args[0]
         if kind == SUM:
             return self.total(arg, data)
+        if kind == CALL:
+            return self.call(data, args)
+        if kind == ENTRY:
+            return self.pick(arg, data, args[1:])
+        if kind == HIT:
+            return self.hit(data, arg)
+        if kind == RANGE:
+            return self.over_range(data, arg, self.runner, args[1])
         if kind == POWER:
             return self.raised(arg, args[1])
         if kind == LOG_ABS:

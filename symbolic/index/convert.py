@@ -8,10 +8,13 @@ from typing import Any
 
 from symbolic.index import blocks, variables
 from symbolic.index.algebra import Algebra, Tensor
+from symbolic.index.calls import Head
 from symbolic.index.derivative import Differentiator
 from symbolic.index.forms import (
+    BY_ROW,
     COLUMN,
     CONSTANT,
+    ENDLESS,
     ONE,
     ROW,
     Form,
@@ -29,9 +32,12 @@ from symbolic.index.forms import (
     scaled,
     value_of,
 )
+from symbolic.index.opaque import opaque
 from symbolic.index.scalars import MAX_BITS
 from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
 from symbolic.terms import build, tree
+from symbolic.terms.binders import Infinity, Series, SeriesProduct
+from symbolic.terms.calls import Call
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node
@@ -57,11 +63,14 @@ class Converter:
     def __call__(self, node: Node) -> Form:
         form = self._forms.get(node)
         if form is None:
-            convert = _CONVERSIONS.get(type(node))
-            if convert is None:
-                raise NoProof
-            form = self._forms[node] = convert(self, node)
+            form = self._forms[node] = _CONVERSIONS.get(type(node), Converter._other)(self, node)
         return form
+
+    def _other(self, node: Node) -> Form:
+        if isinstance(node, tree.Derived):
+            return self(node.definition())
+        plain = self if not self.bound and self.mask is ONE else Converter(self.algebra, self.differentiator, {})
+        return opaque(self, node, plain)
 
     def position(self, node: Node) -> int:
         if isinstance(node, tree.Index):
@@ -253,11 +262,46 @@ class Converter:
 
     def _entry(self, node: tree.Entry) -> Form:
         sides = zip((ROW, COLUMN), node.arg.shape, (node.row, node.column), strict=True)
-        names = {self.algebra.index(side, dim): self.position(at) for side, dim, at in sides if at is not None}
-        return self.algebra.rename(self(node.arg), names)
+        places = {self.algebra.index(side, dim): at for side, dim, at in sides if at is not None}
+        if all(isinstance(at, tree.Index | tree.Number) for at in places.values()):
+            return self.algebra.rename(self(node.arg), {axis: self.position(at) for axis, at in places.items()})
+        return self.algebra.pick(self(node.arg), tuple(places), [self(at) for at in places.values()])
+
+    def _call(self, node: Call) -> Form:
+        algebra, function = self.algebra, node.function
+        by = tuple([k for k, order in enumerate(node.orders) for _ in range(order)])
+        head = Head(function, function.takes, function.gives, by)
+        form, shape = algebra.call(head, [self(argument) for argument in node.arguments]), function.gives
+        changes = algebra.change_axes(head)
+        aside = {i: algebra.named(("change", i), algebra.dim(i)) for axes in changes for i in axes}
+        form = algebra.rename(form, aside)
+        for k, axes in zip(by, changes, strict=True):
+            names = zip(map(aside.__getitem__, axes), algebra.axes(function.takes[k], BY_ROW), strict=True)
+            form = algebra.rename(form, dict(names))
+            form, shape = variables.laid_out(self, form, shape, function.takes[k])
+        return form
+
+    def _series(self, node: Series | SeriesProduct) -> Form:
+        algebra, adds = self.algebra, isinstance(node, Series)
+        if Infinity in (type(node.start), type(node.stop)) or not (adds or node.is_scalar):
+            return self._other(node)
+        if any(node.variable in held.free for held in self.bound if held is not node.variable):
+            raise NoProof
+        before = minus(self(node.start), ONE)
+        count = algebra.expanded(minus(self(node.stop), before))
+        dim = algebra.as_dim(count) or ENDLESS
+        index = -1 if dim == 1 else algebra.named(node, dim)
+        value = plus(before, ONE if dim == 1 else algebra.position(index))
+        scope = Converter(algebra, self.differentiator, {**self.bound, node.variable: value}, self.mask)
+        body = scope(node.body) if adds else scope._unexpanded(node.body)
+        if dim == ENDLESS:
+            return algebra.over_range("sum" if adds else "product", body, index, count)
+        return body if dim == 1 else algebra.total(body, (index,)) if adds else algebra.product(body, index)
 
     def _over(self, node: tree.Over) -> Form:
         algebra, index = self.algebra, self.position(node.index)
+        if index in free_in(*self.bound.values()):
+            raise NoProof
         scope = self._under(None) if self.mask and index in free_in(self.mask) else self
         mask = ONE
         for condition in node.conditions:
@@ -309,6 +353,9 @@ _CONVERSIONS: dict[type[Node], Callable[[Converter, Any], Form]] = {
     tree.Entry: Converter._entry,
     tree.Sum: Converter._over,
     tree.Product: Converter._over,
+    Call: Converter._call,
+    Series: Converter._series,
+    SeriesProduct: Converter._series,
     tree.Named: lambda to, node: to(node.body),
     tree.Derivative: variables.derivative,
     tree.Differential: variables.differential,

@@ -13,7 +13,9 @@ from symbolic.index.forms import (
     ADJUGATE,
     ARCTAN,
     BASE,
+    CALL,
     DET,
+    ENTRY,
     EXP,
     FOLDED,
     INVERSE,
@@ -22,6 +24,7 @@ from symbolic.index.forms import (
     POWER,
     PRODUCT,
     PSEUDO,
+    RANGE,
     RECIPROCAL,
     STEP,
     SUM,
@@ -45,6 +48,7 @@ from symbolic.index.forms import (
 )
 from symbolic.index.rewriting import Rewriter, bit_of, substitution
 from symbolic.index.signs import is_nonzero
+from symbolic.terms.calls import FunctionSymbol
 
 _WITNESS_DEPTH = 4
 
@@ -104,12 +108,33 @@ class Differentiator:
         key = atom, variable, change
         if key not in self._changes:
             inner = [self.differential(arg, variable, change) for arg in atom.args]
-            self._changes[key] = self._chain(atom, *inner) if any(inner) else {}
+            chain = self._through_call if atom.kind == CALL else self._chain
+            self._changes[key] = chain(atom, *inner) if any(inner) else {}
         return algebra.rename(self._changes[key], dict(zip(atom.slots, factor.indices, strict=True)))
 
-    def _chain(self, atom: Atom, du: Form, dv: Form | None = None) -> Form:
+    def _through_call(self, atom: Atom, *changes: Form) -> Form:
+        """The chain rule, with the function's formal derivatives."""
+        algebra, head = self.algebra, atom.data
+        if not isinstance(head.function, FunctionSymbol):
+            raise NoProof
+        total: Form = {}
+        for k, change in enumerate(changes):
+            if change:
+                deeper = head._replace(by=tuple(sorted([*head.by, k])))
+                axes, inner = algebra.change_axes(deeper), algebra.axes(head.takes[k])
+                summed = tuple([algebra.named(("change", i), algebra.dim(i)) for i in inner])
+                names = dict(zip(axes.pop(deeper.by.index(k)), summed, strict=True))
+                names.update(zip(sum(axes, ()), sum(algebra.change_axes(head), ()), strict=True))
+                slope = algebra.rename(algebra.call(deeper, atom.args), names)
+                moved = algebra.rename(change, dict(zip(inner, summed, strict=True)))
+                add_into(total, algebra.total(algebra.times(slope, moved), summed))
+        return total
+
+    def _chain(self, atom: Atom, du: Form, *others: Form) -> Form:
         """The change in an atom, given those in its arguments."""
         algebra, kind, u = self.algebra, atom.kind, atom.args[0]
+        if (kind == ENTRY or (kind == RANGE and atom.data == "sum")) and not any(others):
+            return algebra.rebuild(atom, [du, *atom.args[1:]])
         if kind & (SUM | BASE):
             du = algebra.grouped(du) if algebra.keeps_brackets else du
             return algebra.total(du, atom.data) if kind == SUM else du
@@ -131,7 +156,7 @@ class Differentiator:
         if kind == POWER and self.seldom_zero(u):
             v = atom.args[1]
             rate = algebra.times(algebra.times(v, du), algebra.reciprocal(u))
-            if dv:
+            if dv := others[0]:
                 # An exponent that moves through all real numbers needs a positive base.
                 if not self._moves(v, _WITNESS_DEPTH):
                     raise NoProof
@@ -191,7 +216,7 @@ class Differentiator:
 
     def _atom_seldom_zero(self, atom: Atom) -> bool:
         if atom.kind == TENSOR:
-            return atom.data.role != "constrained" and not atom.mask & WAITING
+            return atom.data.role != "constrained" and not atom.mask & WAITING and not atom.whole
         if atom.kind & (BASE | ABS | RECIPROCAL | ARCTAN | POWER | PRODUCT) or atom.data == "tanh":
             return self.seldom_zero(atom.args[0])
         if atom.kind == DET:

@@ -11,6 +11,7 @@ from symbolic.index.forms import (
     ADJUGATE,
     BASE,
     DELTA,
+    ENDLESS,
     EXP,
     INVERSE,
     LOG,
@@ -62,7 +63,7 @@ class Existence:
     def _nonnegative(self) -> set[Atom]:
         found = [factor for factor, exponent in powers_within(~EXP, *self._forms) if exponent.denominator != 1]
         found += [f for atom in atoms_within(LOG, *self._forms) if (f := factor_of(atom.args[0])) is not None]
-        return _throughout(found)
+        return throughout(self._algebra, found)
 
     def _split_root(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
         algebra = self._algebra
@@ -91,7 +92,7 @@ class Existence:
             if atom.kind & (INVERSE | LOG):
                 form = atom.args[0] if atom.kind == LOG else self._algebra.det(atom.args[0], atom.data)
                 found += [factor for monomial in form for factor, _ in monomial if len(form) == 1]
-        return _throughout(found)
+        return throughout(self._algebra, found)
 
     def _is_nonzero(self, form: Form) -> bool:
         form = self._algebra.factored(form)
@@ -144,6 +145,8 @@ class Existence:
     def _from_lowest(self, atom: Atom) -> Form | None:
         """u^(v + k) = u^v u^k, for a whole k > 0 and a power u^v that is known to exist."""
         algebra, (base, exponent) = self._algebra, atom.args
+        if ENDLESS in map(algebra.dim, atom.slots):
+            return None
         peers = [other for other in atoms_within(POWER, *self._forms) if other.args[0] == base]
         gaps = [value_of(minus(exponent, other.args[1])) for other in peers]
         gap = max(gap for gap in [0, *gaps] if gap is not None and gap.denominator == 1)
@@ -152,6 +155,10 @@ class Existence:
         return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
 
 
-def _throughout(factors: Sequence[Factor]) -> set[Atom]:
+def throughout(algebra: Algebra, factors: Sequence[Factor]) -> set[Atom]:
     """The atoms that these factors cover at all values of their slots, as x_i does and x_1 or A_ii does not."""
-    return {f.atom for f in factors if min(f.indices, default=0) >= 0 and len(set(f.indices)) == len(f.indices)}
+    return {
+        f.atom
+        for f in factors
+        if len(set(f.indices)) == len(f.indices) and all(i >= 0 and algebra.dim(i) != ENDLESS for i in f.indices)
+    }

@@ -47,15 +47,20 @@ INVERSE = 1 << 18
 DET = 1 << 19
 ADJUGATE = 1 << 20
 PSEUDO = 1 << 21
+CALL = 1 << 22  # a function that has only a name, or a node for which there is no rule
+ENTRY = 1 << 23  # an entry whose position is a form, as x_{i+1}
+HIT = 1 << 24  # 1 where an index is such a position
+RANGE = 1 << 25  # a sum or product whose number of terms is a form
 # Two marks on tensors: their declared properties are waiting to be used, or are in use.
-WAITING = 1 << 22
-CONSTRAINED = 1 << 23
-FIRST_TENSOR_BIT = 24  # from here on each tensor has a bit of its own
+WAITING = 1 << 26
+CONSTRAINED = 1 << 27
+FIRST_TENSOR_BIT = 28  # from here on each tensor has a bit of its own
 
 # An index is `serial * DIMS + the number of its size`. The fixed position k is the index -k.
 DIMS = 1 << 12
 ROW, COLUMN, MIDDLE, BY_ROW, BY_COLUMN = range(5)
 FIRST_SLOT, FIRST_BOUND, FIRST_NAMED = 8, 32, 1 << 12
+ENDLESS = "..."  # the size of the variable of a range, which is 1 or more
 
 
 def renumbered(index: int, serial: int) -> int:
@@ -82,6 +87,7 @@ class Atom:
     binary: bool = False  # each value is 0 or 1
     unit: bool = False  # each value is 1 or -1
     nonzero: bool = False
+    whole: bool = False  # each value is a whole number
     sign: int | None = None  # filled in by `signs`
 
 

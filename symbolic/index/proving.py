@@ -32,6 +32,9 @@ class Workspace:
     def _relations(self) -> Relations:
         return Relations(self.algebra)
 
+    def seldom_zero(self, node: Node) -> bool:
+        return self._differentiator.seldom_zero(self._convert(node))
+
     def proves(self, left: Node, right: Node) -> bool:
         sides = self._convert(left), self._convert(right)
         if sides[0] == sides[1]:

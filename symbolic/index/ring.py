@@ -15,9 +15,11 @@ from symbolic.index.forms import (
     CONSTANT,
     DELTA,
     DIMS,
+    ENDLESS,
     FIRST_BOUND,
     FIRST_NAMED,
     FIRST_SLOT,
+    HIT,
     ONE,
     POSITION,
     STEP,
@@ -71,6 +73,10 @@ class Ring(ABC):
     def opposite(self, step: Factor) -> Form:
         """[u < 0], given [u > 0]."""
 
+    @abstractmethod
+    def at(self, form: Form, index: int, position: Form) -> Form:
+        """The form with a whole number in the place of an index."""
+
     def spend(self, work: int) -> None:
         self.work_left -= work
         if self.work_left < 0:
@@ -113,6 +119,7 @@ class Ring(ABC):
             for arg in args:
                 mask |= mask_of(arg)
             atom = Atom(len(self._atoms), kind, data, args, slots, own, symmetries, mask, bool(kind & (DELTA | STEP)))
+            atom.whole = kind == POSITION or (kind == CONSTANT and data is not None)
             self._atoms[key] = atom
         return atom
 
@@ -160,6 +167,8 @@ class Ring(ABC):
         return single(self.factor(self.atom(DELTA, None, (), slots, 2, ((1, 0),)), (first, second)))
 
     def size(self, dim: Dim) -> Form:
+        if dim == ENDLESS:
+            raise NoProof
         total: Form = {}
         for part in summands(dim):
             add_into(total, constant(part) if isinstance(part, int) else self.entry(self.atom(CONSTANT, part), ()))
@@ -272,6 +281,10 @@ class Ring(ABC):
                 stays, goes = delta.indices if delta.indices[1] in bound else delta.indices[::-1]
                 rest = {tuple([power for power in monomial if power[0] != delta]): 1}
                 return self.total(self.rename(dict(rest), {goes: stays}), tuple([i for i in bound if i != goes]))
+        for hit, _ in monomial:
+            if hit.atom.kind == HIT and (goes := hit.indices[0]) in bound and goes not in hit.indices[1:]:
+                there = self.at({tuple([power for power in monomial if power[0] != hit]): 1}, goes, self.inside(hit))
+                return self.total(there, tuple([i for i in bound if i != goes]))
         closed = ONE
         for indices, part in _components(monomial, bound):
             if part:

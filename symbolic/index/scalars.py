@@ -10,8 +10,8 @@ from symbolic.index.forms import (
     ABS,
     ARCTAN,
     BASE,
-    CONSTANT,
     DIMS,
+    ENDLESS,
     EXP,
     FIRST_BOUND,
     FIRST_SLOT,
@@ -333,7 +333,7 @@ class Scalars(Ring):
     def _order(self, form: Form) -> Form | None:
         """A comparison of an index with another, or with an end of its range, in terms of deltas and [i > j]."""
         positions = [(f.indices[0], c) for m, c in form.items() for f, _ in m if f.atom.kind == POSITION]
-        if not positions:
+        if not positions or any(self.dim(index) == ENDLESS for index, _ in positions):
             return None
         index, slope = positions[0]
         first = self.position(index)
@@ -372,6 +372,5 @@ class Scalars(Ring):
 
 
 def _counts(factor: Factor, exponent: Rational) -> bool:
-    """Whether the power is a whole number, 1 or more."""
-    is_size = factor.atom.kind == CONSTANT and factor.atom.data is not None
-    return is_count(exponent) and (is_size or factor.atom.kind == POSITION)
+    """Whether the power is a whole number, 0 or more."""
+    return is_count(exponent) and factor.atom.whole and atom_sign(factor.atom) != UNKNOWN

@@ -20,6 +20,7 @@ from symbolic.index.forms import (
     POSITION,
     POWER,
     PRODUCT,
+    RANGE,
     STEP,
     TENSOR,
     WAITING,
@@ -120,6 +121,9 @@ class Stages:
             names = dict(zip(atom.slots, factor.indices, strict=True))
             if atom.kind == PRODUCT:
                 part = algebra.rename(algebra.total(self._log_abs(atom.args[0]), (atom.data,)), names)
+            elif atom.kind == RANGE and atom.data == "product":
+                logs = algebra.range_sum(self._log_abs(atom.args[0]), algebra.runner, atom.args[1])
+                part = algebra.rename(logs, names)
             elif atom.kind == POWER and atom.args[0]:
                 part = algebra.rename(algebra.times(atom.args[1], self._log_abs(atom.args[0])), names)
             elif atom.kind == EXP:

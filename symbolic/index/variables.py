@@ -67,7 +67,7 @@ def derivative(to: Converter, node: tree.Derivative) -> Form:
     form, shape = scope(node.arg), node.arg.shape
     for _ in range(node.order):
         form = to.differentiator.partial(_smooth(to, form), variable, at)
-        form, shape = _laid_out(to, form, shape, by)
+        form, shape = laid_out(to, form, shape, by)
     if not moved:
         return _off_kinks(to, form, variable)
     value = to(whole if node.at is None else node.at)
@@ -103,7 +103,7 @@ def _tensor_of(to: Converter, variable: Node) -> Atom:
     if any(held is not variable and variable in nodes(held) for held in to.bound):
         raise NoProof
     factor = factor_of(to(variable))
-    if factor is None or factor.atom.kind != TENSOR or factor.atom.data.role != "plain":
+    if factor is None or factor.atom.kind != TENSOR or factor.atom.data.role != "plain" or factor.atom.whole:
         raise NoProof
     return factor.atom
 
@@ -115,7 +115,7 @@ def _smooth(to: Converter, form: Form) -> Form:
     return Existence(to.algebra, [form], None).settle(form)
 
 
-def _laid_out(to: Converter, form: Form, shape: Shape, by: Shape) -> tuple[Form, Shape]:
+def laid_out(to: Converter, form: Form, shape: Shape, by: Shape) -> tuple[Form, Shape]:
     """A gradient has its variable's shape, and a Jacobian one row for each output."""
     index = to.algebra.index
     if by == SCALAR:

@@ -133,6 +133,12 @@ def substitute(root: Node, changes: Mapping[Node, Node]) -> Node:
     return visit(root)
 
 
+def renamed(node: Binder, names: Mapping[Symbol | Index, Symbol | Index]) -> Node:
+    """The binder with new names for those that it binds. They must not occur in it."""
+    changes: dict[Node, Node] = dict(names.items())
+    return _rebound(node, lambda child: child, lambda child: substitute(child, changes))
+
+
 def _rebound(node: Binder, outer: Callable[[Node], Node], inner: Callable[[Node], Node]) -> Node:
     """The binder with one change made outside its scope and another inside. One node may stand in both."""
 
