@@ -13,7 +13,7 @@ from functools import lru_cache
 from outcomes.errors import InputError
 from symbolic.printing import given_text
 from symbolic.printing.written import Written
-from symbolic.reader.grammar.claims import Argued, Related, parse_sides
+from symbolic.reader.grammar.claims import Argued, Related, Together, parse_sides
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
 from symbolic.reader.grammar.given import Given, glossary_sizes, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
@@ -27,7 +27,7 @@ from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.reader.lexing.visible import lay_out
 from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
 from symbolic.reader.meaning.inference import Job, infer
-from symbolic.reader.meaning.scope import Task
+from symbolic.reader.meaning.task import Task
 from symbolic.terms import walk
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import Shape
@@ -231,7 +231,7 @@ def _hint(variable: str, macros: Macros, vocabulary: Vocabulary) -> Name | None:
 def _task(
     formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Name | None = None
 ) -> Task:
-    formulas = [formula, *(defined.body for defined in given.defined.values())]
+    formulas = [formula, *(defined.body for defined in given.defined.values()), *given.hypotheses]
     written = tuple(name for each in formulas for name in each.names)
     alone = frozenset(name.stem for name in written if not name.lower and not name.upper and name.accent != "bar")
     others = [variable, *(n for each in formulas for n in each.variables)]
@@ -240,4 +240,5 @@ def _task(
     sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
     loops = tuple(loop for each in formulas for loop in each.loops)
-    return Task(given, glossary, sizes, strict, variable, alone, moving, written, loops)
+    states = isinstance(formula.root, Related | Together | Argued)
+    return Task(given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states)

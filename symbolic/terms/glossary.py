@@ -49,6 +49,8 @@ class Glossary:
     macros: Mapping[str, Any] = field(default_factory=dict, repr=False)  # the reader's own
     functions: Mapping[str, FunctionSymbol] = field(default_factory=dict)  # sequences too
     hypotheses: tuple[Claim, ...] = ()  # what is assumed, beyond the symbols' own properties
+    counters: Mapping[str, str] = field(default_factory=dict)  # the t of a sequence `x_t`, and the i of `f_i(x)`
+    opaque: frozenset[str] = frozenset()  # functions that stand for something unread, so that nothing refutes them
 
     def defining(self, *definitions: Definition) -> Glossary:
         """This glossary with more definitions."""

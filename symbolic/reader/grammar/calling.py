@@ -1,20 +1,166 @@
-"""Whether a bracket after a name holds its arguments, or is a factor."""
+"""Whether a bracket after a name holds its arguments, or is a factor.
+
+A declaration settles it. Otherwise the whole text does: a letter that also stands alone, as in `h (1 - h)`, is a
+factor, and one that is surely called somewhere, as in `k(x, z)`, is called everywhere.
+"""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
 from symbolic.reader.grammar.cursor import Cursor
-from symbolic.reader.grammar.syntax import Name, Syntax
-from symbolic.reader.lexing.tables import WHOLE_WORDS
+from symbolic.reader.grammar.syntax import Name, Syntax, letter_of
+from symbolic.reader.grammar.words import Vocabulary, split_words
+from symbolic.reader.lexing.tables import WHOLE_WORDS, words
+from symbolic.reader.lexing.tokens import GLUED, Token
+
+FUNCTION_LETTERS = words("f g h ell phi psi")
+_COSTS = words("F J L")  # called if the bracket is glued to them
+_NEVER = words("X W I d n pi")  # called only with several arguments
+_ITERATES = words("x w theta beta u v")
+_STEP = re.compile(r"[tk]([-+][0-9]+)?")
+
+
+@dataclass
+class Usage:
+    """How the names of a text are used. A key is a stem, with `_` after it if the name has a subscript."""
+
+    sure: set[str] = field(default_factory=set)
+    likely: set[str] = field(default_factory=set)
+    bracketed: set[str] = field(default_factory=set)
+    alone: set[str] = field(default_factory=set)
+    stepped: set[str] = field(default_factory=set)  # as in `w(t)` and `w(t+1)`
+
+    @property
+    def called(self) -> set[str]:
+        return self.sure | (self.likely - self.alone)
+
+    def scan(self, cursor: Cursor) -> Usage:
+        """Take in the cursor's tokens, without moving it."""
+        tokens, signs = cursor.tokens, cursor.signs
+        at, sloped = 0, ""
+        while (token := tokens[at]).kind != "end":
+            if signs[at] in ("nabla", "partial") or token.text in ("grad", "hess", "jac"):
+                sloped = "by" if "_" in signs[at + 1 : at + 4] or signs[at] == "partial" else "of"
+            if signs[at] == "_":
+                at = cursor.closing(at + 1) - (tokens[cursor.closing(at + 1)].kind == "end")
+            elif token.kind == "name":
+                self._name(cursor, at, sloped)
+                sloped = "by" if token.text == "d" and tokens[at + 1].gap == GLUED else ""
+            at += 1
+        return self
+
+    def _name(self, cursor: Cursor, start: int, sloped: str) -> None:
+        token, signs = cursor.tokens[start], cursor.signs
+        key = token.text + ("_" + token.accent) * (token.accent in ("hat", "tilde"))
+        at, primes, power, lowered = start + 1, 0, False, False
+        while signs[at] in ("_", "^", "'") and at < start + 60:
+            end = at if signs[at] == "'" else cursor.closing(at + 1)
+            marks = {each.text for each in cursor.tokens[at + 1 : end + 1]} - {"{", "}"}
+            if signs[at] == "_":
+                lowered = True
+            elif marks <= {"prime", "'"}:
+                primes += 1
+            elif marks == {"*"}:
+                key += "_star"
+            else:
+                power |= not marks & {"(", "["}
+            at = end + (cursor.tokens[end].kind != "end")
+        key += "_" * lowered
+        at += signs[at : at + 2] == ["{", "("] and signs[cursor.closing(at + 1) + 1] == "}"
+        if signs[at] != "(":
+            self.alone.update(() if sloped else (key,))
+            return
+        self.bracketed.add(key)
+        strength = _strength(cursor, token, at, primes, power)
+        if strength == "sure" or (sloped == "of" and token.text not in _NEVER and not power):
+            self.sure.add(key)
+        elif strength:
+            self.likely.add(key)
+        if not primes and not power and _is_step(cursor, token, at):
+            self.stepped.add(key)
+            self.likely.add(key)
+
+
+def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: bool) -> str:
+    """Whether the bracket is "sure" or "likely" to hold arguments."""
+    letter, signs, end = name.text, cursor.signs, cursor.closing(opening)
+    inside = [cursor.tokens[k] for k in cursor.outermost(opening)]
+    glued = cursor.tokens[opening].gap == GLUED
+    usual = letter in FUNCTION_LETTERS or (letter in _COSTS and (glued or name.font == "mathcal"))
+    texts = [token.text for token in inside]
+    lone = bool(inside) and inside[0].kind in ("name", "number") and set(texts[1::2]) <= {"_", "^"}
+    lone = lone and texts[0] != letter and not any(text.isdigit() for text in texts[2:] if "^" in texts)
+    if power:
+        return "likely" if letter in FUNCTION_LETTERS and lone and glued else ""
+    if {",", ";"} & set(texts) or texts.count("|") % 2:
+        listed = signs[end + 1] == "'" or (signs[end + 1] == "^" and cursor.tokens[end + 2].text in ("T", "top", "{"))
+        numbers = all(token.kind != "name" for token in inside)
+        return "sure" if usual or (glued and not listed and not (numbers and letter[0].isupper())) else ""
+    if usual:
+        return "sure" if lone or primes or letter == "f" else "likely"
+    return (
+        "likely" if lone and glued and letter not in _NEVER and (inside[0].kind == "name" or len(inside) == 1) else ""
+    )
+
+
+def _is_step(cursor: Cursor, name: Token, opening: int) -> bool:
+    end = cursor.closing(opening)
+    text = "".join(token.text for token in cursor.tokens[opening + 1 : min(end, opening + 5)])
+    if not _STEP.fullmatch(text) or cursor.tokens[opening].gap != GLUED or name.text in "tk":
+        return False
+    return len(text) == 1 or (name.text in _ITERATES and (text[0] == "t" or cursor.tokens[end + 1].kind == "end"))
+
+
+def key_of(name: Name) -> str:
+    return name.stem + "_" * bool(name.lower)
+
+
+def usage_of(formulas: Iterable[Sequence[Token]], vocabulary: Vocabulary) -> Usage:
+    """How names are used over several formulas together."""
+    usage, written = Usage(), [list(tokens) for tokens in formulas if tokens]
+    if any(token.text == "(" for tokens in written for token in tokens):
+        for tokens in written:
+            usage.scan(Cursor(split_words(tokens, vocabulary), tokens[0].place, vocabulary))
+    return usage
+
+
+def settled(vocabulary: Vocabulary, called: Iterable[str], factors: Iterable[str]) -> Vocabulary:
+    """The vocabulary with these guesses, which hold for every formula that is parsed under it."""
+    marks = [*(f"{key}(" for key in called), *(f"{key}*" for key in factors)]
+    return replace(vocabulary, functions=vocabulary.functions.union(marks)) if marks else vocabulary
+
+
+_USAGES: WeakKeyDictionary[Cursor, Usage] = WeakKeyDictionary()
 
 
 def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
     """Whether the name is called. The cursor is at the bracket that follows it, its primes and any power."""
-    functions = cursor.vocabulary.functions
-    if name.stem in WHOLE_WORDS and name.stem not in cursor.vocabulary.names:
+    vocabulary, key = cursor.vocabulary, key_of(name)
+    functions = vocabulary.functions
+    if name.stem in WHOLE_WORDS and name.stem not in vocabulary.names:
         return True
-    return name.full in functions or (bool(name.lower) and f"{name.stem}_" in functions)
+    if name.full in functions or (name.lower and key in functions):
+        return True
+    if f"{key}*" in functions:
+        return False
+    if cursor not in _USAGES:
+        _USAGES[cursor] = Usage().scan(cursor)
+    usage = _USAGES[cursor]
+    if name.full in vocabulary.names or name.stem in vocabulary.names:
+        return key in usage.stepped and "t" not in vocabulary.names and letter_of(key) in _ITERATES
+    return f"{key}(" in functions or key in usage.called
 
 
 def is_point(cursor: Cursor, name: Name, variable: Syntax) -> bool:
     """Whether the bracket at the cursor says where `d name / d variable` is taken, as in `dg/dt(t)`."""
-    return False
+    inside = [cursor.tokens[k] for k in cursor.outermost(cursor.at)]
+    if name.full in cursor.vocabulary.functions and cursor.glued():
+        return True
+    if name.full in cursor.vocabulary.names or not inside:
+        return False
+    texts = [token.text for token in inside]
+    return "," in texts or (set(texts[1::2]) <= {"_"} and inside[0].kind in ("name", "number") and cursor.glued())

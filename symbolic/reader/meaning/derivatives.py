@@ -7,12 +7,14 @@ from dataclasses import replace
 from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
-from symbolic.reader.meaning.functions import slope_shape
+from symbolic.reader.meaning.dependents import name_in
+from symbolic.reader.meaning.functions import call, is_function, slope_shape, usual_call
 from symbolic.reader.meaning.habits import POINTLESS
 from symbolic.reader.meaning.lookup import is_iterated, stem_of
 from symbolic.reader.meaning.plans import Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
-from symbolic.reader.meaning.uses import named
+from symbolic.reader.meaning.task import descendants
+from symbolic.reader.meaning.uses import is_defined_function, named
 from symbolic.terms import tree
 from symbolic.terms.binders import Optimiser
 from symbolic.terms.shapes import ShapeError
@@ -73,6 +75,12 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     _refuse_undefined(scope, syntax)
     declare_indices(scope, syntax.variable)
     use = bare(syntax.body)
+    if isinstance(use, Name) and syntax.arguments:
+        use = Use(place, use, syntax.arguments, 0)
+    elif isinstance(use, Name) and is_function(scope, use):
+        use = usual_call(scope, use, syntax.variable)
+    if isinstance(use, Use) and not is_defined_function(scope, use.name) and (at_point := _unnamed(scope, syntax, use)):
+        return at_point
     body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
     if not isinstance(written, Name | Call | Subscripted | Use):
@@ -96,6 +104,27 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     if isinstance(use, Use) and not use.primes and at is None and isinstance(written, Name):
         term = _of_function(scope, syntax, use, written, term)
     return transposed(term, place) if syntax.kind == "jac" and body.is_scalar and variable.kind == "column" else term
+
+
+def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
+    """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
+    place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
+    if syntax.kind == "argmin" or not written or (syntax.variable and not variable):
+        return None
+    held = [[part for part in descendants(argument) if isinstance(part, Name)] for argument in written]
+    if variable is None:
+        found = [k for k, names in enumerate(held) if any(name.stem in _PARAMETERS[:3] for name in names)]
+    elif syntax.arguments and len(written) == 1 and not variable.scripts:
+        found = [0]
+    else:
+        found = [k for k, names in enumerate(held) if any(name.stem == variable.stem for name in names)]
+        moves = any(name.full in (variable.full, variable.stem) for names in held for name in names)
+        if moves or variable.scripts or not found:
+            return None
+    if len(written) > 1 and len(found) != 1:
+        raise place.error("this gradient must name its variable", f"As in \\nabla_{{{written[0].place.text}}}.")
+    term = call(scope, use, by=found[0] if found else 0, order=syntax.order).at(place)
+    return transposed(term, place) if syntax.kind == "jac" and term.kind == "column" else term
 
 
 def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Term) -> Term:
@@ -180,6 +209,7 @@ def _refuse_undefined(scope: Scope, syntax: Slope) -> None:
     name, stem = body.full, body.stem
     own = isinstance(syntax.variable, Name) and syntax.variable.stem.lower() == stem.lower()
     known = scope.is_known(name) or scope.is_known(stem) or stem in scope.families or name in scope.task.sizes
+    known |= is_function(scope, body) or bool(syntax.arguments) or (scope.task.states and body is bare(syntax.body))
     if not (own or known or scope.is_index(name) or stem in ("I", "pi", "e", "delta")):
         raise body.place.error(f"{name} is not defined", f"Define it among the declarations, as in {name}(x) = x^T x.")
 
@@ -209,9 +239,9 @@ def _transposed_gradient(scope: Scope, syntax: Slope) -> Syntax | None:
         return None
     inner = first.arguments[0]
     name = inner.name if isinstance(inner, Use) else inner
-    if not (
-        isinstance(name, Name) and scope.is_defined(name.full) and scope.meaning(name.full, name.place).body.is_scalar
-    ):
+    if not isinstance(name, Name) or not (scope.is_defined(name.full) or isinstance(inner, Use)):
+        return None
+    if not scope.term(inner, Want("scalar")).is_scalar:
         return None
     gradient = Call(syntax.place, "transpose", [replace(syntax, body=inner)])
     return Factors(syntax.place, [("", gradient), *factors[1:]])

@@ -9,6 +9,7 @@ from symbolic.reader.grammar.syntax import Name, Subscripted
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.scripts import is_shifted, letters_of, number
 from symbolic.reader.meaning.sizes import Extent
 from symbolic.terms import tree
 
@@ -17,15 +18,39 @@ def is_letter(script: str) -> bool:
     return (len(script) == 1 and script.isalpha()) or script == "ell"
 
 
+def _is_size(scope: Scope, letter: str) -> bool:
+    """Whether the letter is a size that no index shares."""
+    return letter in scope.task.sizes and not (scope.is_index(letter) or letter in ("i", "j", *scope.ranging))
+
+
+def _computed(scope: Scope, script: str, size: Extent, place: Place) -> Term:
+    """A position such as `i + 1` or `n`."""
+    for letter in letters_of(script):
+        if letter in scope.counting:
+            if letter in scope.ranging:
+                scope.learn(scope.learned.positions, letter)
+        elif _is_size(scope, letter):
+            scope.likely.append((size, letter))
+        elif is_letter(letter) or scope.is_index(letter):
+            if letter not in scope.bound:
+                scope.learn(scope.learned.positions, letter)
+            scope.likely.append((scope.index(letter, place).size, size))
+        else:
+            raise place.error("an entry is named by an index or a number")
+    return number(scope, script, place)
+
+
 def _position(scope: Scope, script: str, size: Extent, place: Place) -> Term:
     if script.isdigit():
         if script == "0":
             raise place.error("entries are counted from 1")
         return fixed(tree.Number(Fraction(script)), place)
+    if script in scope.counting or is_shifted(script) or _is_size(scope, script):
+        return _computed(scope, script, size, place)
     if not (is_letter(script) or scope.is_index(script)):
         raise place.error("an entry is named by an index or a number")
-    if script in scope.task.sizes and not scope.is_index(script) and script not in "ijkl":
-        raise place.error(f"{script} is a size, and an entry is named by an index or a number")
+    if script in scope.learned.steps and script not in scope.bound:
+        scope.learn(scope.learned.positions, script)
     index = scope.index(script, place)
     if not scope.sizes.unify(index.size, size):
         cause = f"{script} runs to {{}}, but in `{place.text.replace('{}', '')}` it must run to {{}}"

@@ -2,71 +2,201 @@
 
 from __future__ import annotations
 
-from symbolic.reader.grammar.syntax import Name, Syntax, Use, letter_of
+from symbolic.reader.grammar.calling import FUNCTION_LETTERS
+from symbolic.reader.grammar.given import Signature
+from symbolic.reader.grammar.syntax import Literal, Name, Syntax, Terms, Use, letter_of, spell
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
-from symbolic.reader.meaning.scope import Function, Scope
+from symbolic.reader.meaning.scope import Function, Scope, new_symbol
+from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number
+from symbolic.reader.meaning.sequences import sequence
 from symbolic.reader.meaning.sizes import Form
+from symbolic.terms import calls
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node
 
-
-def known_function(scope: Scope, full: str, place: Place) -> Function | None:
-    """The function with this name, if its shapes are settled."""
-    if full not in scope.functions and (old := scope.glossary.functions.get(full)):
-        scope.functions[full] = Function(full, old.takes, old.gives, place, old.style, old.properties)
-    scope.mentions.append(f"value of {full}")
-    return scope.functions.get(full)
+_PARAMETERS = ("theta", "Theta", "w", "W", "beta", "phi", "psi", "alpha", "lambda", "mu", "eta")
 
 
-def function_named(scope: Scope, name: Name) -> Term:
-    """The function itself. One that is never called takes a vector to a number."""
-    function = known_function(scope, name.full, name.place)
-    return (function or _new(scope, name, [(scope.sizes.new("n"), 1)], SCALAR)).term
+def _leading(scope: Scope, name: Name) -> list[str]:
+    """The scripts that the function depends on: the i of `f_i(x)`, and the theta of `h_theta(x)`. Others are labels."""
+    scripts = name.scripts
+    counted = all(
+        script in _PARAMETERS or script == "b" or (letters_of(script) and is_count(scope, script)) for script in scripts
+    )
+    numbered = len(scripts) == 1 and is_count(scope, scripts[0]) and _is_family(scope, name.stem)
+    return list(scripts) if (counted and scripts != ("b",)) or numbered else []
 
 
-def _new(scope: Scope, name: Name, takes: list[Form], gives: Form) -> Function:
-    scope.inferred.add(name.full)
-    scope.spell(name.full, name)
-    function = Function(name.full, tuple(takes), gives, name.place, "function", frozenset())
-    scope.functions[name.full] = function
-    return function
+def _is_family(scope: Scope, stem: str) -> bool:
+    """Whether `f_1` is one of the `f_i`."""
+    scripts = [s for use in scope.task.uses if use.name.stem == stem for s in use.name.scripts]
+    return f"{stem}_" in scope.glossary.functions or any(letters_of(s) and is_count(scope, s) for s in scripts)
+
+
+def _key(scope: Scope, name: Name) -> str:
+    """A function whose first arguments are written as subscripts has a name that ends in `_`."""
+    return f"{name.stem}_" if _leading(scope, name) else name.full
+
+
+def _signature(scope: Scope, name: Name) -> Signature | None:
+    functions = scope.given.functions
+    alike = (each for each in functions.values() if each.name.stem == name.stem and _leading(scope, each.name))
+    return functions.get(name.full) or (next(alike, None) if _leading(scope, name) else None)
+
+
+def is_function(scope: Scope, name: Name) -> bool:
+    """Whether the name is that of a function that nothing defines."""
+    full, known = name.full, scope.glossary.functions.get(name.full)
+    if scope.is_declared(full) or full in scope.dependents:
+        return False
+    called = any(use.name.full == full and use.arguments for use in scope.task.uses)
+    return full in scope.given.functions or bool(known and known.style == "function") or called
+
+
+def _known(scope: Scope, name: Name, leading: list[Term]) -> Function | None:
+    """The function, if its shapes are settled."""
+    key, said = _key(scope, name), _signature(scope, name)
+    scope.mentions.append(f"value of {key}")
+    if not scope.function(key, name.place) and said and said.takes and said.gives:
+        scope.spell(key, name)
+        takes = (*(term.shape for term in leading), *said.takes)
+        scope.functions[key] = Function(key, takes, said.gives, name.place, "function", said.properties)
+    return scope.functions.get(key)
+
+
+def _guessed(scope: Scope, name: Name, takes: list[Form], gives: Form) -> Function:
+    key, said = _key(scope, name), _signature(scope, name)
+    scope.inferred.add(key)
+    scope.spell(key, name)
+    properties = said.properties if said else frozenset()
+    scope.functions[key] = Function(key, tuple(takes), gives, name.place, "function", properties)
+    return scope.functions[key]
+
+
+def _subscripts(scope: Scope, name: Name) -> list[Term]:
+    scripts, place = _leading(scope, name), name.place
+    if scripts:
+        scope.counters.setdefault(f"{name.stem}_", ",".join(scripts))
+    return [number(scope, s, place) if is_count(scope, s) else scope.term(Name(place, s)) for s in scripts]
+
+
+def function_named(scope: Scope, name: Name, numeric: bool = False) -> tuple[Term, list[Term]]:
+    """The function itself, or for `f_i` its value, and the variables of that. One never called gives a number."""
+    leading, place = _subscripts(scope, name), name.place
+    function = _known(scope, name, leading)
+    if function is None:
+        takes = [*(term.shape for term in leading), SCALAR if numeric else (scope.sizes.new("n"), 1)]
+        function = _guessed(scope, name, takes, SCALAR)
+    if not leading:
+        return function.term, []
+    variables = [
+        Term(shape, place, new_symbol, spell("u", (str(k + 1),)), *map(Sized, shape), frozenset())
+        for k, shape in enumerate(function.takes[len(leading) :])
+    ]
+    return Term(function.gives, place, calls.call, function.term, *leading, *variables), variables
+
+
+def usual_call(scope: Scope, name: Name, variable: Syntax | None = None) -> Use:
+    """The call that a function's bare name is short for: the one that is written elsewhere, or that at the variable."""
+    uses = [use for use in scope.task.uses if use.name.full == name.full and use.arguments]
+    plain = [use for use in uses if all(isinstance(argument, Name) for argument in use.arguments)]
+    spelled = {tuple(argument.place.text for argument in use.arguments) for use in plain}
+    if len(spelled) == 1:
+        return Use(name.place, name, plain[0].arguments, 0, plain[0].marks)
+    if isinstance(variable, Name) and not variable.scripts and all(len(use.arguments) == 1 for use in uses):
+        return Use(name.place, name, [variable], 0)
+    raise name.place.error(f"{name.full} is a function, and has no argument here", f"Write {name.place.text}(x).")
+
+
+def step_of(use: Use) -> str:
+    """The argument of `w(t+1)` as a script, if it has that form."""
+    if len(use.arguments) != 1 or use.primes or use.name.scripts or use.name.stem in FUNCTION_LETTERS:
+        return ""
+    (argument,) = use.arguments
+    script = ""
+    for negative, part in argument.terms if isinstance(argument, Terms) else [(False, argument)]:
+        if isinstance(part, Literal) and part.value.denominator == 1:
+            script += "+-"[negative] + str(part.value)
+        elif isinstance(part, Name) and (part.full in ("t", "k", "i", "n", "T")):
+            script += "+-"[negative] + part.full
+        else:
+            return ""
+    return script[1:] if script[0] == "+" else ""
+
+
+def _stepped(scope: Scope, syntax: Use, want: Want) -> Term | None:
+    """`w(t+1)`, if that is a member of a sequence."""
+    name, script = syntax.name, step_of(syntax)
+    known = scope.glossary.functions.get(name.full)
+    if not script or name.full in scope.given.functions or (known and known.style != "bracket"):
+        return None
+    letters = letters_of(script)
+    recurs = is_shifted(script) and any(letter in scope.ranging for letter in letters)
+    if recurs or any(is_step(scope, letter) for letter in letters):
+        scope.learn(scope.learned.sequences, (name.stem, "bracket"))
+    if not known and (name.stem, "bracket") not in scope.learned.sequences:
+        return None
+    function = sequence(scope, name.stem, "bracket", name, want)
+    if letters:
+        scope.counters.setdefault(name.stem, letters[0])
+    return Term(function.gives, syntax.place, calls.call, function.term, number(scope, script, syntax.place))
 
 
 def _first_use(scope: Scope, name: Name, arguments: list[Term], want: Want, primes: int, sloped: bool) -> Function:
     takes = [argument.shape for argument in arguments]
-    arrays = len(arguments) == 1 and not arguments[0].is_scalar
-    kind = scope.choose(f"value of {name.full}", habits.values(name, want, arrays, primes, sloped))
+    if scope.is_declared(name.full):  # `w(t)` beside `w: d`
+        return _guessed(scope, name, takes, scope.term(name).shape)
+    options = habits.values(name, want, [argument.kind for argument in arguments], primes, sloped)
+    kind = scope.choose(f"value of {_key(scope, name)}", options)
     if kind == "each":
-        return _new(scope, name, [SCALAR], SCALAR)
-    return _new(scope, name, takes, habits.new_shape(letter_of(name.full), kind, scope.sizes))
+        return _guessed(scope, name, [SCALAR], SCALAR)
+    gives = habits.new_shape(letter_of(name.full), kind, scope.sizes)
+    if kind == "column" and letter_of(name.stem) not in habits.FEATURE_MAPS and arguments[-1].kind == "column":
+        scope.likely.append((gives[0], takes[-1][0]))
+    return _guessed(scope, name, takes, gives)
 
 
-def _arguments(scope: Scope, name: Name, written: list[Syntax], want: Want, primes: int) -> list[Term]:
-    function = known_function(scope, name.full, name.place)
+def _arguments(scope: Scope, syntax: Use, want: Want, sloped: bool) -> list[Term]:
+    name, written = syntax.name, syntax.arguments
+    arguments = _subscripts(scope, name)
+    function = _known(scope, name, arguments)
     if function is None:
-        return [scope.term(argument, habits.argument(name, want, primes)) for argument in written]
-    if len(written) != len(function.takes):
-        count = len(function.takes)
-        raise name.place.error(f"{name.full} takes {count} argument{'s' * (count != 1)}, and not {len(written)}")
-    wants = [Want(Term(shape, name.place, Call).kind, True) for shape in function.takes]
-    if function.is_entrywise and want.kind in ("column", "matrix"):
-        wants = [want.softly]
-    return [scope.term(argument, wanted) for argument, wanted in zip(written, wants, strict=True)]
+        for argument in written:
+            alike = Want(arguments[-1].kind) if arguments and letter_of(name.stem) in habits.KERNELS else None
+            arguments.append(scope.term(argument, alike or habits.argument(want, syntax.primes, sloped)))
+        return arguments
+    takes = function.takes[len(arguments) :]
+    if len(written) != len(takes) or function.style != "function":
+        raise name.place.error(f"{name.full} takes {len(takes)} argument{'s' * (len(takes) != 1)}, not {len(written)}")
+    for argument, shape in zip(written, takes, strict=True):
+        wanted = Want(Term(shape, name.place, Call).kind, True)
+        if is_literal(argument, 0):
+            arguments.append(constant("zeros", shape, argument.place))
+        else:
+            each = function.is_entrywise and want.kind in ("column", "matrix")
+            arguments.append(scope.term(argument, want.softly if each else wanted))
+    return arguments
 
 
-def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: int | None = None, order: int = 0) -> Term:
-    """`f(x)` or `g'(z)`, or with `order` the gradient or Hessian of f by its argument `by`, at these arguments."""
+def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: int = 0, order: int = 0) -> Term:
+    """`f(x)` or `g'(z)`, or with `order` the gradient or Hessian of f by its written argument `by`, at this point."""
     name, place, primes = syntax.name, syntax.place, syntax.primes
     if not syntax.arguments:
-        raise place.error(f"{name.full} is a function, and has no argument here", f"Write {place.text}(x).")
-    arguments = _arguments(scope, name, syntax.arguments, want, primes)
-    function = known_function(scope, name.full, place) or _first_use(scope, name, arguments, want, primes, order > 0)
-    if len(arguments) != len(function.takes) or (primes and len(arguments) > 1):
+        syntax = Use(place, name, usual_call(scope, name).arguments, primes)
+    if not order and (term := _stepped(scope, syntax, want)):
+        return term
+    if "|" in syntax.marks or "||" in syntax.marks:
+        scope.opaque.add(_key(scope, name))
+    arguments = _arguments(scope, syntax, want, order > 0)
+    function = scope.functions.get(_key(scope, name)) or _first_use(scope, name, arguments, want, primes, order > 0)
+    if len(arguments) != len(function.takes) or (primes and len(syntax.arguments) > 1):
         raise place.error(f"it is not clear which arguments {name.full} takes here")
-    orders = tuple(primes + order * (k == by) for k in range(len(arguments)))
+    by += len(arguments) - len(syntax.arguments)
+    orders = tuple((primes + order) * (k == by) for k in range(len(arguments)))
     if function.is_entrywise:
         if order and not arguments[0].is_scalar:
             raise Misfit(place, f"{name.full} takes a number, so it has no gradient at {{}}", arguments[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from symbolic.reader.grammar import declarations
 from symbolic.reader.grammar.syntax import Name, letter_of
 from symbolic.reader.lexing.tables import words
 from symbolic.reader.meaning.plans import Want
@@ -13,7 +14,9 @@ Options = tuple[tuple[str, int], ...]
 _VECTORS = words("x w theta beta u v")
 _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
 _SCALAR_CAPITALS = words("C D J K L M N R T Z")
-_FEATURES = words("phi psi Phi")
+FEATURE_MAPS = words("phi psi Phi")
+KERNELS = words("k K kappa")
+SQUARE = declarations.SQUARE
 COUNTS = ("n", "m", "N")
 
 # What it costs a reading to need one of these.
@@ -76,18 +79,37 @@ def kinds(full: str, name: Name, want: Want) -> Options:
     return either("column", "scalar") if want.kind == "column" else either("scalar", "column")
 
 
-def argument(name: Name, want: Want, primes: int) -> Want:
+def members(stem: str, name: Name, want: Want) -> Options:
+    """The kind of a sequence's members."""
+    if letter_of(stem) in ("N", "R", "Z", "L", "J") and not is_bold(name) and want.kind != "matrix":
+        return either("scalar", "matrix", 2)
+    return kinds(stem, Name(name.place, name.stem, font=name.font, accent=name.accent), want)
+
+
+def dependent(full: str, name: Name, want: Want) -> Options:
+    """The kind of a name that is differentiated, and not defined. Most are costs."""
+    if is_bold(name):
+        return kinds(full, name, want)
+    if is_capital(full):
+        return either("matrix", "scalar") if want == ("matrix", True) else either("scalar", "matrix")
+    return either("column", "scalar") if want == ("column", True) else either("scalar", "column")
+
+
+def argument(want: Want, primes: int, sloped: bool) -> Want:
     """What a function that is not declared suggests to its argument. A prime is seldom put on one of a vector."""
-    return Want("scalar", True) if primes and want.kind != "column" else Want()
+    if sloped:
+        return Want("column")
+    return Want("scalar", bool(primes) or want == ("scalar", True)) if want.kind != "column" else Want()
 
 
-def values(name: Name, want: Want, of_array: bool, primes: int, sloped: bool) -> Options:
+def values(name: Name, want: Want, takes: list[str], primes: int, sloped: bool) -> Options:
     """Whether a function gives a scalar, a column or a matrix, or applies to "each" entry of its argument."""
+    of_array = len(takes) == 1 and takes != ["scalar"]
     letter = letter_of(name.stem)
     each: Options = (("each", 1),) if of_array else ()
     if is_bold(name) and not is_capital(letter):
         return ("column", 0), *each, ("matrix", 3)
-    if of_array and not sloped and letter in _FEATURES and not primes and not name.lower:
+    if of_array and not sloped and letter in FEATURE_MAPS and not primes and not name.lower:
         return ("column", 0), ("scalar", 1), *each, ("matrix", 3)
     if of_array and not sloped and (primes or want.kind in ("column", "matrix")):
         return ("each", 0), ("column", 1), ("scalar", 1), ("matrix", 3)

@@ -26,9 +26,14 @@ from symbolic.reader.meaning import (
     uses,
 )
 from symbolic.reader.meaning import derivatives as slopes
+from symbolic.reader.meaning.dependents import find_dependents
+from symbolic.reader.meaning.functions import function_named
+from symbolic.reader.meaning.hypotheses import assume
 from symbolic.reader.meaning.plans import Builder, Misfit, Term, Want
-from symbolic.reader.meaning.scope import RULES, Rule, Scope, Task
+from symbolic.reader.meaning.scope import RULES, Rule, Scope
+from symbolic.reader.meaning.sequences import revised
 from symbolic.reader.meaning.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
+from symbolic.reader.meaning.task import Learned, Reread, Task
 from symbolic.terms import tree
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.claims import Claim, conjuncts
@@ -85,21 +90,27 @@ class Job:
     defines: str = ""
 
     def attempt(self, forced: dict[str, str]) -> _Attempt:
-        scope = Scope(self.task, forced)
-        try:
-            return _Attempt(scope, self._read(scope))
-        except Misfit as misfit:
-            return _Attempt(scope, misfit=misfit)
+        learned, given = Learned(), self.task.given
+        while True:
+            scope = Scope(self.task, forced, learned, given)
+            try:
+                return _Attempt(scope, self._read(scope))
+            except Misfit as misfit:
+                return _Attempt(scope, misfit=misfit)
+            except Reread:
+                given = revised(self.task.given, learned)
 
     def _read(self, scope: Scope) -> Term:
-        root, given = self.formula.root, self.task.given
+        root, given = self.formula.root, scope.given
+        if self.task.states:
+            scope.dependents = find_dependents(scope)
         for variable in (self.task.variable, *self.formula.variables):
             if variable and variable.lower and scope.is_declared(variable.stem):
                 slopes.declare_indices(scope, variable)
         for name, defined in given.defined.items():
             scope.meaning(name, defined.head.place)
         scope.nesting, scope.formula = 0, self.formula
-        if self.defines:
+        if self.defines in scope.meanings:
             term = scope.meanings[self.defines].body
         elif self.shape and constants.is_literal(root, 0):
             term = constants.constant("zeros", self.shape, root.place)
@@ -107,14 +118,18 @@ class Job:
             term = scope.term(root, Want(Term(self.shape, root.place, tree.Pi).kind) if self.shape else Want())
         if scope.nesting + self.formula.nesting > MAX_NESTING + 1:
             raise root.place.too_deep()
+        assume(scope, self.formula)
         slopes.expect_derivative(scope, term)
         loops.note_stray_indices(scope, self.formula)
         for name, declared in given.declared.items():
-            if name not in given.defined:
+            if name not in given.defined and name not in scope.functions:
                 scope.symbol(name, declared.name)
                 for _, family in declared.families:
                     scope.spell(family.stem, family)
                     scope.raised.update([family.stem] * bool(family.upper))
+        for said in given.functions.values():
+            if said.takes:
+                function_named(scope, said.name)
         if given.differential:
             scope.symbol(given.differential.full, given.differential)
         if self.shape:
@@ -166,7 +181,7 @@ def _search(job: Job, first: _Attempt) -> tuple[_Attempt, dict[str, str]]:
         try:
             attempt = job.attempt(forced)
         except InputError:  # this reading needs something that is not supported
-            attempt = _Attempt(Scope(job.task, forced))
+            attempt = _Attempt(Scope(job.task, forced, Learned(), job.task.given))
         if attempt.term and (best_cost is None or cost + attempt.complaints < best_cost):
             best, best_forced, best_cost = attempt, forced, cost + attempt.complaints
         elif attempt.misfit and best.misfit and attempt.scope.progress > best.scope.progress:
@@ -286,5 +301,7 @@ def _finish(job: Job, scope: Scope, term: Term) -> Written:
         {**old.macros, **given.macros},
         {**old.functions, **named},
         tuple(dict.fromkeys(assumed)),
+        {**scope.counters, **old.counters},
+        old.opaque | scope.opaque,
     )
     return Written(build(term), glossary)

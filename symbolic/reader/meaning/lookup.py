@@ -10,15 +10,17 @@ from symbolic.reader.grammar.syntax import Filled, Name, Raised, spell
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import filled
+from symbolic.reader.meaning.dependents import dependent
 from symbolic.reader.meaning.entries import is_letter, positions, select, subset
+from symbolic.reader.meaning.functions import call, is_function, usual_call
 from symbolic.reader.meaning.habits import either, is_capital
 from symbolic.reader.meaning.plans import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.scripts import is_count, is_shifted, letters_of
+from symbolic.reader.meaning.sequences import member
 from symbolic.reader.meaning.uses import named
 from symbolic.terms import build, tree
 from symbolic.terms.shapes import SCALAR
-
-_SHIFTED = re.compile(r"([a-zA-Z]+)[-+].*")
 
 
 def lookup(scope: Scope, name: Name, want: Want) -> Term:
@@ -28,17 +30,14 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     if not name.lower and not name.upper:
         return _unscripted(scope, stem, name, want)
     full = spell(stem, name.lower, name.upper, name.commas)
+    if full in scope.dependents:
+        return dependent(scope, full, name, want, "")
+    if not (name.power and _is_power(scope, stem, name)) and (term := member(scope, stem, name, want)):
+        return term
     if scope.is_declared(full) and not scope.is_indexed(full):
         return whole(scope, full, name, want)
-    for script in (*name.lower, name.upper):
-        shifted = _SHIFTED.fullmatch(script)
-        if (
-            shifted
-            and stem != "I"
-            and (shifted[1] in ("i", "j") or shifted[1] in scope.bound)
-            and not _is_power(scope, stem, name)
-        ):
-            raise name.place.error("a shifted index is not supported", "Write the shift with a matrix of its own.")
+    if is_function(scope, name):
+        return call(scope, usual_call(scope, name), want)
     return _raised(scope, stem, name, want) if name.upper else _lowered(scope, stem, name, want)
 
 
@@ -69,6 +68,8 @@ def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str 
     """A name that stands for a value of its own."""
     if full in scope.locals:
         return scope.locals[full].at(name.place)
+    if full in scope.dependents:
+        return dependent(scope, full, name, want, kind)
     if not scope.is_defined(full):
         if like and scope.is_declared(like) and not scope.is_defined(like):
             scope.symbol(like, Name(name.place, like))
@@ -88,6 +89,10 @@ def _unscripted(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     counter = scope.is_index(stem) or (stem in ("i", "j") and stem not in scope.task.moving)
     if stem in scope.bound or (counter and not scope.is_known(stem)):
         return scope.index(stem, place).term.at(place)
+    if stem in scope.dependents:
+        return dependent(scope, stem, name, want, "")
+    if is_function(scope, name):
+        return call(scope, usual_call(scope, name), want)
     if scope.is_known(stem):
         return whole(scope, stem, name, want)
     if is_capital(stem) and any(loop.chooses_from(stem) for loop in scope.task.loops):
@@ -119,9 +124,11 @@ def is_euler(scope: Scope, name: Name) -> bool:
 
 def _counts(scope: Scope, stem: str, script: str) -> bool:
     """Whether a script of this stem is surely a position."""
+    if is_shifted(script):
+        return is_count(scope, script) and any(_counts(scope, stem, letter) for letter in letters_of(script))
     if stem in scope.families or scope.is_indexed(stem) or stem in scope.given.members:
         return is_letter(script) or (script.isdigit() and script != "0")
-    return script in ("i", "j") or scope.is_index(script)
+    return script in ("i", "j") or scope.is_index(script) or script in scope.counting
 
 
 def _is_power(scope: Scope, stem: str, name: Name) -> bool:
@@ -212,6 +219,8 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
     script, full = name.lower[0], spell(stem, name.lower)
     if scope.gathering and is_letter(script) and not scope.is_known(full):
         return True
+    if is_shifted(script) and scope.is_declared(stem) and set(letters_of(script)) <= scope.task.sizes - set("kt"):
+        return whole(scope, stem, Name(name.place, stem)).kind in ("column", "row")
     if (
         script == "0"
         or not (script.isdigit() or is_letter(script))
@@ -237,7 +246,7 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
     if is_iterated(scope, stem):
         return False
     if script in scope.task.sizes and script not in "kt":
-        raise name.place.error(f"{script} is a size, and an entry is named by an index or a number")
+        return True
     scope.doubts[f"reading of {full}"] = name
     return scope.choose(f"reading of {full}", either("entry", "whole")) == "entry"
 
@@ -252,7 +261,9 @@ def is_iterated(scope: Scope, stem: str) -> bool:
         *scope.given.declared,
         *scope.given.defined,
     )
-    return any(name.startswith(stem + "_{") and ("+" in name or "-" in name) for name in known)
+    scripts = [name[len(stem) + 2 : -1] for name in known if name.startswith(stem + "_{") and is_shifted(name)]
+    entries = {"i", "j", *scope.task.sizes - set("kt")}
+    return any(not entries.issuperset(letters_of(script)) for script in scripts)
 
 
 def _matrix_of(scope: Scope, stem: str) -> str:

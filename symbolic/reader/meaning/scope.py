@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,24 +10,24 @@ from typing import Any, TypeVar
 
 from symbolic.printing.sentence import say
 from symbolic.printing.written import Written
-from symbolic.reader.grammar.declarations import SQUARE
 from symbolic.reader.grammar.given import Axis, Given
-from symbolic.reader.grammar.syntax import Loop, Name, Parsed, Syntax, letter_of
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, letter_of
 from symbolic.reader.lexing.source import MAX_NESTING, Place, make_room
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.habits import Options
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.sizes import SAMPLES, USUAL, Extent, Form, Sizes, shape_of
+from symbolic.reader.meaning.task import Learned, Reread, Task
 from symbolic.terms import build
 from symbolic.terms import names as spelling
 from symbolic.terms.calls import FunctionSymbol, Style
-from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import Index, Node, Property, Symbol
 
 Rule = Callable[["Scope", Any, Want], Term]
 RULES: dict[type[Syntax], Rule] = {}
 _R = TypeVar("_R", bound=Rule)
+_T = TypeVar("_T")
 
 
 def rule(kind: type[Syntax]) -> Callable[[_R], _R]:
@@ -38,37 +38,6 @@ def rule(kind: type[Syntax]) -> Callable[[_R], _R]:
         return function
 
     return enter
-
-
-@dataclass(frozen=True)
-class Task:
-    """What stays the same over all attempts."""
-
-    given: Given
-    glossary: Glossary
-    sizes: frozenset[str]
-    strict: bool = False
-    variable: Name | None = None
-    bare: frozenset[str] = frozenset()  # names that are used with no script, anywhere
-    moving: frozenset[str] = frozenset()  # the variables of derivatives, and the parameters of definitions
-    written: tuple[Name, ...] = ()
-    loops: tuple[Loop, ...] = ()
-
-    def has_whole(self, stem: str) -> bool:
-        return stem in self.bare or stem in self.moving
-
-    def is_summed(self, stem: str) -> bool:
-        """Whether the stem is written, somewhere, under a sum and with its index."""
-        names = [name for name in self.written if name.stem == stem and name.scripts] if self.loops else []
-        return any(loop.binds(name, script) for name in names for script in name.scripts for loop in self.loops)
-
-    @cached_property
-    def by_stem(self) -> Mapping[str, Sequence[Name]]:
-        """The names that are written, each spelling once."""
-        found: dict[str, dict[tuple[str, str], Name]] = {}
-        for name in self.written:
-            found.setdefault(name.stem, {}).setdefault((name.full, name.accent), name)
-        return {stem: list(names.values()) for stem, names in found.items()}
 
 
 @dataclass
@@ -116,17 +85,20 @@ class Function:
         return FunctionSymbol(self.name, takes, shape_of(self.gives), self.style, self.properties)
 
 
-def _symbol(name: str, rows: Dim, columns: Dim, properties: frozenset[Property]) -> Node:
+def new_symbol(name: str, rows: Dim, columns: Dim, properties: frozenset[Property]) -> Node:
     return Symbol(name, (rows, columns), properties)
 
 
 class Scope:
-    def __init__(self, task: Task, forced: Mapping[str, str]) -> None:
-        self.task, self.forced = task, forced
-        self.given, self.glossary, self.strict = task.given, task.glossary, task.strict
+    def __init__(self, task: Task, forced: Mapping[str, str], learned: Learned, given: Given) -> None:
+        self.task, self.forced, self.learned = task, forced, learned
+        self.given, self.glossary, self.strict = given, task.glossary, task.strict
         self.sizes = Sizes()
         self.symbols: dict[str, Term] = {}
         self.functions: dict[str, Function] = {}
+        self.counters: dict[str, str] = {}
+        self.opaque: set[str] = set()
+        self.dependents: dict[str, list[Name]] = {}
         self.hypotheses: list[Term] = []
         self.meanings: dict[str, Meaning] = {}
         self.families: dict[str, tuple[str, Axis, str]] = dict(self.given.families)
@@ -143,6 +115,7 @@ class Scope:
         self.expected: set[str] = set()  # the letters under a variable, which are indices even before they are met
         self.bound: dict[str, Counter] = {}
         self.counting: dict[str, Term] = {}  # the whole numbers that ranges bind
+        self.ranging: frozenset[str] = frozenset()  # the letters for all values of which a hypothesis holds
         self.elements: dict[str, str] = {}  # the y of `sum_{y in M}`, with the index that it is given
         self.gathering: list[dict[str, Counter]] = []  # one for each open sum that names no index
         self.locals: dict[str, Term] = {}
@@ -179,6 +152,18 @@ class Scope:
             self.choices[key] = (forced if forced and forced in dict(options) else options[0][0]), options
         self.mentions.append(key)
         return self.choices[key][0]
+
+    def learn(self, known: set[_T], fact: _T) -> None:
+        """Start the attempt again, unless it began with this in `learned`."""
+        if fact not in known:
+            known.add(fact)
+            raise Reread
+
+    def function(self, full: str, place: Place) -> Function | None:
+        """The function or sequence with this name, if its shapes are settled."""
+        if full not in self.functions and (old := self.glossary.functions.get(full)):
+            self.functions[full] = Function(full, old.takes, old.gives, place, old.style, old.properties)
+        return self.functions.get(full)
 
     def suspects(self, start: int) -> list[str]:
         """The choices that were met since `mentions` had this length, the latest first."""
@@ -242,6 +227,8 @@ class Scope:
             else:
                 declared = self.given.declared.get(full)
                 properties = declared.properties if declared else frozenset()
+                if full in self.learned.steps:
+                    kind, properties = "scalar", properties | {"natural"}
                 shape = declared.shape if declared and declared.shape else self._shape(full, name, want, like, kind)
                 self.add_symbol(full, shape, name.place, properties)
         elif like:
@@ -249,12 +236,12 @@ class Scope:
         return self.symbols[full].at(name.place)
 
     def add_symbol(self, full: str, shape: Form, place: Place, properties: frozenset[Property] = frozenset()) -> None:
-        self.symbols[full] = Term(shape, place, _symbol, full, Sized(shape[0]), Sized(shape[1]), properties)
+        self.symbols[full] = Term(shape, place, new_symbol, full, Sized(shape[0]), Sized(shape[1]), properties)
 
     def _shape(self, full: str, name: Name, want: Want, like: str, kind: str) -> Form:
         self.inferred.add(full)
         declared = self.given.declared.get(full)
-        if declared and declared.properties & SQUARE:
+        if declared and declared.properties & habits.SQUARE:
             side = self.sizes.new("n", USUAL)
             return side, side
         if declared and (declared.families or declared.properties & {"probability", "subset"}):
@@ -350,7 +337,7 @@ class Scope:
         if declared and declared.properties:
             raise declared.name.place.error(f"{full} is defined, so it cannot be given properties")
         if declared and declared.shape and not self.sizes.match(declared.shape, body.shape):
-            shown = Term(declared.shape, declared.name.place, _symbol)
+            shown = Term(declared.shape, declared.name.place, new_symbol)
             raise Misfit(body.place, "{} is declared, but it is defined as {}", shown, body)
         mentions = list(dict.fromkeys(self.mentions[start:]))
         free = [
@@ -377,9 +364,9 @@ class Scope:
         outer = self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing
         self.bound, self.elements, self.gathering, self.locals = {}, {}, [], {}
         self.formula, self.nesting, self.summing = formula, 0, 0
-        counting, self.counting = self.counting, {}
+        counting, self.counting, ranging, self.ranging = self.counting, {}, self.ranging, frozenset()
         self.defining.append(full)
         yield
         self.defining.pop()
-        self.counting = counting
+        self.counting, self.ranging = counting, ranging
         self.bound, self.elements, self.gathering, self.locals, self.formula, self.nesting, self.summing = outer

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from symbolic.reader.grammar.syntax import Use
+from symbolic.reader.grammar.syntax import Name, Use
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.entries import positions
 from symbolic.reader.meaning.functions import call
@@ -42,11 +42,15 @@ def named(
     return term.marked(body.entrywise or shape != body.shape)
 
 
+def is_defined_function(scope: Scope, name: Name) -> bool:
+    return scope.is_defined(name.full) or (scope.is_indexed(name.stem) and bool(name.lower))
+
+
 def use(scope: Scope, syntax: Use, want: Want) -> Term:
     """A function at its arguments."""
     name, place = syntax.name, syntax.place
     full = name.full if scope.is_defined(name.full) else name.stem
-    if not scope.is_defined(full):
+    if not is_defined_function(scope, name):
         return call(scope, syntax, want)
     meaning = scope.meaning(full, name.place)
     subscripts = positions(scope, full, name.lower, place) if meaning.indices else []
