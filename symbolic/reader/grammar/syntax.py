@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -231,3 +231,16 @@ def bare(syntax: Syntax) -> Syntax:
     while isinstance(syntax, Bracket):
         syntax = syntax.inner
     return syntax
+
+
+def descendants(root: Syntax) -> Iterator[Syntax]:
+    """The syntax and all that it holds, in reading order."""
+    stack: list[object] = [root]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, Syntax):
+            yield part
+            if not isinstance(part, Name):
+                stack += [getattr(part, field) for field in part.__match_args__[:0:-1]]
+        elif isinstance(part, list | tuple):
+            stack += reversed(part)
