@@ -2,18 +2,33 @@
 
 from __future__ import annotations
 
+import math
 import os
 import shutil
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
 
 from outcomes.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
 MAX_BYTES = 200_000_000
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class _Draft(NamedTuple):
+    path: FilePath  # as the user wrote it
+    target: Path
+    new: Path
+
+
+_DRAFTS: ContextVar[list[_Draft] | None] = ContextVar("drafts", default=None)
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -31,20 +46,21 @@ def read_bytes(path: FilePath) -> bytes:
     return content
 
 
-def decode(content: bytes, name: FilePath) -> str:
-    """Bytes as text, with every line ending a line feed. Valid Unicode is never taken for anything else."""
-    from json import detect_encoding
+def as_text(content: bytes, name: FilePath) -> str:
+    """Bytes as text, with every line ending a line feed."""
+    from charset_normalizer import from_bytes
 
-    for encoding in (detect_encoding(content), "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := content.decode(encoding)):
-                return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
+    # Mathematics is noise to the library: its threshold is lifted, and its `best` would take Σ for Î£.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if found is None or "\0" in (text := str(found)):
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for `-`."""
-    return decode(read_bytes(path), path)
+    return as_text(read_bytes(path), path)
 
 
 def check_writable(path: FilePath) -> None:
@@ -63,15 +79,64 @@ def check_distinct(path: FilePath, sources: Iterable[FilePath]) -> None:
 
 def write_whole(path: FilePath, content: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves what was there."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    with together() as drafts, _writing(path):
+        target = Path(os.path.realpath(path))
+        drafts.append(_Draft(path, target, _beside(target)))
+        drafts[-1].new.write_bytes(content.encode() if isinstance(content, str) else content)
+        if target.exists():
+            shutil.copymode(target, drafts[-1].new)
+
+
+@contextmanager
+def together() -> Iterator[list[_Draft]]:
+    """The files that this thread writes in the block are put in place at its end: all of them, or none."""
+    if (outer := _DRAFTS.get()) is not None:
+        yield outer
+        return
+    drafts: list[_Draft] = []
+    token = _DRAFTS.set(drafts)
     try:
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield drafts
+        _put_in_place(drafts)
+    finally:
+        _DRAFTS.reset(token)
+        _remove(draft.new for draft in drafts)
+
+
+def _put_in_place(drafts: list[_Draft]) -> None:
+    # Nothing can fail after the last file, so it needs no copy.
+    copies = {draft.target: _beside(draft.target) for draft in drafts[:-1] if draft.target.exists()}
+    placed: set[Path] = set()
+    try:
+        for target, copy in copies.items():
+            with _writing(target):
+                shutil.copy2(target, copy)
+        for draft in drafts:
+            with _writing(draft.path):
+                draft.new.replace(draft.target)
+            placed.add(draft.target)
+    except BaseException:
+        for target in placed:
+            with suppress(OSError):  # a copy that cannot be put back is at least kept
+                copies.pop(target).replace(target) if target in copies else target.unlink()
+        raise
+    finally:
+        _remove(copies.values())
+
+
+def _beside(target: Path) -> Path:
+    return target.parent / f".{uuid4().hex}.part"
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def _writing(path: FilePath) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None

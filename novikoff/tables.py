@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from novikoff.files import MAX_BYTES, FilePath, decode, read_bytes
+from novikoff.files import MAX_BYTES, FilePath, as_text, read_bytes
 from outcomes.errors import InputError
 
 # In the order that breaks a tie: a file with tabs or semicolons may well have commas inside its cells.
@@ -67,7 +67,7 @@ def read_table(path: FilePath, sheet: str | None = None) -> Table:
         raise InputError(f"{name} is an old or password-protected workbook", hint="Save it as plain .xlsx or .csv.")
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheet {sheet!r}")
-    return parse_table(decode(content, name), name)
+    return parse_table(as_text(content, name), name)
 
 
 def parse_table(text: str, name: str) -> Table:

@@ -124,19 +124,22 @@ def _check_destinations(inputs: list[str], options: dict[str, Any]) -> None:
 
 def _save(grades: Grades, options: dict[str, Any]) -> str:
     """Write what was asked for, and say so."""
+    from novikoff.files import together
+
     folder, suffix = options["feedback"], options["feedback_as"] or "txt"
     if folder:
         grades.feedback_paths(folder, suffix, avoiding=_files(options))
     saved = []
-    for name, what, save in (
-        ("out", "the marks", grades.save),
-        ("review", "the list for review", grades.save_review),
-        ("report", "the report", grades.save_report),
-    ):
-        if options[name]:
-            save(options[name])
-            saved.append(f"{what} as {options[name]}")
-    if folder:
-        grades.save_feedback(folder, suffix, progress=True)
-        saved.append(f"the feedback in {folder}")
+    with together():
+        for name, what, save in (
+            ("out", "the marks", grades.save),
+            ("review", "the list for review", grades.save_review),
+            ("report", "the report", grades.save_report),
+        ):
+            if options[name]:
+                save(options[name])
+                saved.append(f"{what} as {options[name]}")
+        if folder:
+            grades.save_feedback(folder, suffix, progress=True)
+            saved.append(f"the feedback in {folder}")
     return f"Saved {', '.join(saved)}." if saved else ""

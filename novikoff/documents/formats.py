@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from novikoff.files import FilePath, check_writable, write_whole
+from novikoff.files import FilePath, check_writable, together, write_whole
 from outcomes.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,8 +53,9 @@ def save(document: Document, path: FilePath) -> None:
     suffix = check_destination(path)
     plots = Plots(path, "pdf" if suffix == ".tex" else "png")
     content = _content(document, suffix, plots)
-    plots.write()
-    write_whole(path, content)
+    with together():
+        plots.write()
+        write_whole(path, content)
 
 
 def _content(document: Document, suffix: str, plots: Plots) -> str | bytes:

@@ -11,7 +11,7 @@ from novikoff.documents.formats import Plots
 from novikoff.documents.latex import ARTICLE, to_latex_fragment
 from novikoff.documents.markdown import to_markdown
 from novikoff.documents.terminal import to_text
-from novikoff.files import FilePath, check_writable, read_text, write_whole
+from novikoff.files import FilePath, check_writable, read_text, together, write_whole
 from novikoff.notes import latex, markdown
 from novikoff.notes.blocks import command_lines, run
 from outcomes.errors import InputError
@@ -51,10 +51,11 @@ def fill_notes(source: FilePath, out: FilePath) -> Filled:
         written += [*lines[done : block.start], *block.before, *body, *block.after]
         done, count = block.end, count + len(results)
     filled = "\n".join(written + lines[done:])
-    for path, content in plots.items():
-        write_whole(path, content)
     western = is_latex and re.search(r"\[(latin1|ansinew|cp1252)\]\{inputenc\}", latex.uncommented(text))
-    write_whole(out, filled.encode("cp1252", "replace") if western else filled)
+    with together():
+        for path, content in plots.items():
+            write_whole(path, content)
+        write_whole(out, filled.encode("cp1252", "replace") if western else filled)
     return Filled(count, list(plots), latex.missing_packages(text, bool(plots)) if is_latex and count else [])
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from novikoff.files import MAX_BYTES, FilePath, decode, read_bytes
+from novikoff.files import MAX_BYTES, FilePath, as_text, read_bytes
 from novikoff.tables import Row, Table, parse_table, read_table
 from novikoff.worksheets.question import Question
 from novikoff.worksheets.sheet import column_key
@@ -82,7 +82,7 @@ def _table(path: FilePath, questions: Sequence[Question], tab: str | None) -> Ta
         if os.fspath(path) == "-":
             raise InputError("a workbook cannot come through standard input", hint="Give its name.")
         return _with_formulas(read_table(path, tab), content)
-    text = unfenced(decode(content, name))
+    text = unfenced(as_text(content, name))
     limit = csv.field_size_limit(MAX_BYTES)  # one endless answer is no reason to refuse the others
     try:
         fits = {separator: _header_fit(text, separator, questions) for separator in "\t;,|"}

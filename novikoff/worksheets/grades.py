@@ -162,8 +162,10 @@ class Grades(Result):
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-        for student, path in tracked(zip(self.students, paths, strict=True), len(paths), "Writing feedback", progress):
-            formats.save(feedback.feedback(self._sheet, student), path)
+        pairs = zip(self.students, paths, strict=True)
+        with files.together():
+            for student, path in tracked(pairs, len(paths), "Writing feedback", progress):
+                formats.save(feedback.feedback(self._sheet, student), path)
         return paths
 
 

@@ -11,7 +11,7 @@ from novikoff.documents.console import respell
 from novikoff.documents.inline import harmless, pieces
 from novikoff.documents.model import Block, Document, Paragraph, Text
 from novikoff.documents.terminal import output_encoding, show
-from novikoff.files import decode
+from novikoff.files import as_text
 from novikoff.worksheets.feedback import explanation, score
 from novikoff.worksheets.grades import Grades
 from novikoff.worksheets.marks import Mark, Student
@@ -42,7 +42,7 @@ class _Keyboard:
                 raise
         if not sys.stdin or not (raw := sys.stdin.buffer.readline()):
             raise EOFError
-        text = decode(raw, "standard input").strip()
+        text = as_text(raw, "standard input").strip()
         click.echo(respell(prompt + harmless(text), output_encoding()))
         return text
 
