@@ -1,16 +1,17 @@
-"""Hypothesis strategies for labelled data and linear systems. They construct, and never filter."""
+"""Hypothesis strategies for the inputs of each algorithm. They construct, and never filter."""
 
 from __future__ import annotations
 
 import math
-from typing import get_args
+from collections.abc import Callable
+from typing import Any, get_args
 
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from outcomes.errors import InputError
-from proofs.properties import planted
+from proofs.properties import instances, planted
 from proofs.properties.planted import Choose, InseparableData, SeparableData, Values
 
 
@@ -92,6 +93,93 @@ def linear_systems(
     """
     d, n = _size(draw, "columns", 1, max_columns), _size(draw, "rows", 1, max_rows)
     return planted.linear_system(_chooser(draw), n, d)
+
+
+def kernel_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(K, y, passes)` for the kernel perceptron.
+
+    >>> from hypothesis import find
+    >>> len(find(kernel_problems(), lambda problem: True))
+    3
+    """
+    return _built(instances.kernel, size)
+
+
+def averaging_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, y, passes)` for the averaged perceptron.
+
+    >>> from hypothesis import find
+    >>> len(find(averaging_problems(), lambda problem: True))
+    3
+    """
+    return _built(instances.passes, size)
+
+
+def regression_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, y, lam)` for ridge regression.
+
+    >>> from hypothesis import find
+    >>> len(find(regression_problems(), lambda problem: True))
+    3
+    """
+    return _built(instances.regression, size)
+
+
+def classification_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, y, lam)` for logistic regression, or `(X, y, C)` for the SVM. Both classes occur.
+
+    >>> from hypothesis import find
+    >>> len(find(classification_problems(), lambda problem: True))
+    3
+    """
+    return _built(instances.classification, size)
+
+
+def clustering_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, start)` for k-means.
+
+    >>> from hypothesis import find
+    >>> len(find(clustering_problems(), lambda problem: True))
+    2
+    """
+    return _built(instances.clustering, size)
+
+
+def pca_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, k)` for PCA.
+
+    >>> from hypothesis import find
+    >>> len(find(pca_problems(), lambda problem: True))
+    2
+    """
+    return _built(instances.components, size)
+
+
+def mixture_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, weights, means, covs)` for an EM step.
+
+    >>> from hypothesis import find
+    >>> len(find(mixture_problems(), lambda problem: True))
+    4
+    """
+    return _built(instances.mixture, size)
+
+
+def boosting_problems(size: int = 8) -> st.SearchStrategy[tuple[Any, ...]]:
+    """`(X, y, rounds)` for AdaBoost.
+
+    >>> from hypothesis import find
+    >>> len(find(boosting_problems(), lambda problem: True))
+    3
+    """
+    return _built(instances.boosting, size)
+
+
+@st.composite
+def _built(draw: st.DrawFn, build: Callable[[Choose, int], tuple[Any, ...]], size: int) -> tuple[Any, ...]:
+    if size < 0:
+        raise InputError(f"size={size} must be at least 0")
+    return build(_chooser(draw), size)
 
 
 def _chooser(draw: st.DrawFn) -> Choose:
