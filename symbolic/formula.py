@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -87,6 +87,18 @@ def read_steps(
 ) -> list[Formula]:
     """The steps of a statement, as `symbolic.reader.read_steps` reads them."""
     return [Formula.of(step) for step in reader.read_steps(text, given, variable=variable)]
+
+
+def other_readings(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> Iterator[tuple[Formula, str]]:
+    """What else a statement may mean, each reading with a note. Try these before calling it wrong."""
+    return ((Formula.of(claim), note) for claim, note in reader.other_readings(text, given, variable=variable))
+
+
+def other_formulas(text: str, given: str | Given | Glossary = "") -> Iterator[tuple[Formula, str]]:
+    """What else a question or a reference may mean, each reading with a note."""
+    return ((Formula.of(formula), note) for formula, note in reader.other_formulas(text, given))
 
 
 def as_formula(formula: object, given: str | Given | Glossary = "", variable: str | None = None) -> Formula:

@@ -5,7 +5,8 @@ text -> `tokens` -> `macros` -> `layout` -> `words` -> `parser` -> `syntax` -> `
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -13,11 +14,12 @@ from functools import lru_cache
 from outcomes.errors import InputError
 from symbolic.printing import given_text
 from symbolic.printing.written import Written
+from symbolic.reader.grammar.calling import called_in, settled, usage_of
 from symbolic.reader.grammar.claims import Argued, Related, Together, parse_sides
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
 from symbolic.reader.grammar.given import Given, glossary_sizes, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
-from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, bare
+from symbolic.reader.grammar.syntax import Name, Parsed, bare
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.macros import Macros, expand
 from symbolic.reader.lexing.sides import Side, Sides, split_sides
@@ -25,6 +27,7 @@ from symbolic.reader.lexing.source import IllShaped, Place
 from symbolic.reader.lexing.tables import GREEK
 from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.reader.lexing.visible import lay_out
+from symbolic.reader.meaning.alternatives import alternatives
 from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
 from symbolic.reader.meaning.inference import Job, infer
 from symbolic.reader.meaning.task import Task
@@ -39,6 +42,8 @@ __all__ = [
     "Macros",
     "Side",
     "Sides",
+    "other_formulas",
+    "other_readings",
     "read",
     "read_answer",
     "read_claim",
@@ -88,15 +93,19 @@ def read(text: str | Side, given: str | Given | Glossary = "", *, variable: str 
     >>> read("||Xw - y||^2")
     Formula('||X w - y||^2', given='X: n x d; w: d; y: n')
     """
+    return infer(_formula_job(text, given, variable))
+
+
+def _formula_job(text: str | Side, given: str | Given | Glossary, variable: str | None) -> Job:
     declared, glossary = _both(given)
     tokens, whole, declared = _prepared(text, declared, glossary)
-    vocabulary = declared.vocabulary | glossary_vocabulary(glossary) if glossary is not _EMPTY else declared.vocabulary
+    vocabulary = _vocabulary(declared, glossary)
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     if any(token.text in ("=", ":=") for token in tokens) and (pasted := parse_definition(tokens, vocabulary)):
         ((name, defined),) = pasted.defined.items()
-        return infer(Job(_task(defined.body, declared + pasted, glossary, variable=hint), defined.body, defines=name))
+        return Job(_task(defined.body, declared + pasted, glossary, variable=hint), defined.body, defines=name)
     formula = parse(tokens, whole, vocabulary)
-    return infer(Job(_task(formula, declared, glossary, variable=hint), formula))
+    return Job(_task(formula, declared, glossary, variable=hint), formula)
 
 
 def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = None) -> Written:
@@ -120,29 +129,75 @@ def read_claim(
 
     It is a relation, a chain of relations, or such statements joined by arrows. Sides may come from several texts.
     """
-    return _claim(text, given, variable)[0]
+    return infer(_claim_job(text, given, variable))
 
 
 def read_steps(
     text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
 ) -> list[Written]:
     """The steps of a statement, under one reading: one for each arrow, or if it has none, for each relation."""
-    claim, root = _claim(text, given, variable)
+    job = _claim_job(text, given, variable)
+    claim, root = infer(job), job.formula.root
     count = len(root.arrows) if isinstance(root, Argued) else len(root.relations) if isinstance(root, Related) else 0
     return [claim] if count == 1 else [Written(step, claim.glossary) for step in claim.node.children]
 
 
-def _claim(text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None) -> tuple[Written, Syntax]:
+def other_readings(
+    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+) -> Iterator[tuple[Written, str]]:
+    """The plausible readings of a statement beside that of `read_claim`, each with a note on what is different.
+
+    >>> [note for _, note in other_readings("log a b = log a + log b")][0]
+    'In `log a b`, log takes the whole product.'
+    """
+    with suppress(InputError):
+        yield from alternatives(_claim_job(text, given, variable))
+    with suppress(InputError):
+        sides, _, declared, glossary = _sides(text, given)
+        vocabulary = _vocabulary(declared, glossary)
+        usage = usage_of((side.tokens for side in sides), vocabulary)
+        for key in sorted(usage.doubtful - vocabulary.names - vocabulary.functions)[:3]:
+            with suppress(InputError):
+                note = f"{key.rstrip('_')} is read as a {'factor' if key in usage.called else 'function'}."
+                yield infer(_claim_job(text, given, variable, {key})), note
+
+
+def other_formulas(text: str, given: str | Given | Glossary = "") -> Iterator[tuple[Written, str]]:
+    """The same for a question or a reference, beside the reading of `read`."""
+    with suppress(InputError):
+        yield from alternatives(_formula_job(text, given, None))
+
+
+def _sides(text: str | Sequence[Side], given: str | Given | Glossary) -> tuple[Sequence[Side], Place, Given, Glossary]:
     declared, glossary = _both(given)
-    if isinstance(text, str):
-        tokens, whole, declared = _prepared(text, declared, glossary)
-        text = split_sides(tokens)
-    else:
-        whole = text[0].place
-    vocabulary = declared.vocabulary | glossary_vocabulary(glossary)
+    if not isinstance(text, str):
+        return text, text[0].place, declared, glossary
+    tokens, whole, declared = _prepared(text, declared, glossary)
+    return split_sides(tokens), whole, declared, glossary
+
+
+def _claim_job(
+    text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None, swapped: Set[str] = frozenset()
+) -> Job:
+    """`swapped` has the names that are called though they look like factors, or the other way round."""
+    sides, whole, declared, glossary = _sides(text, given)
+    vocabulary = _vocabulary(declared, glossary)
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
-    statement = parse_sides(text, whole, vocabulary)
-    return infer(Job(_task(statement, declared, glossary, variable=hint), statement)), statement.root
+    usage = usage_of((side.tokens for side in sides), vocabulary)
+    called = usage.called ^ swapped
+    factors = {key for key in (usage.unprimed | usage.primed) - called if f"{key}(" not in vocabulary.functions}
+    statement = parse_sides(sides, whole, settled(vocabulary, called, factors))
+    return Job(_task(statement, declared, glossary, variable=hint), statement)
+
+
+def _vocabulary(given: Given, glossary: Glossary) -> Vocabulary:
+    return _given_vocabulary(given) if glossary is _EMPTY else _given_vocabulary(given) | glossary_vocabulary(glossary)
+
+
+@lru_cache(maxsize=64)
+def _given_vocabulary(given: Given) -> Vocabulary:
+    """What the declarations call is called in the text too."""
+    return settled(given.vocabulary, called_in([*(d.body for d in given.defined.values()), *given.hypotheses]), ())
 
 
 def read_variable(text: str, formula: Written) -> Node:

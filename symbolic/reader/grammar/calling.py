@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from symbolic.reader.grammar.cursor import Cursor
-from symbolic.reader.grammar.syntax import Name, Syntax, letter_of
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, Use, descendants, letter_of
 from symbolic.reader.grammar.words import Vocabulary, split_words
 from symbolic.reader.lexing.tables import WHOLE_WORDS, words
 from symbolic.reader.lexing.tokens import GLUED, Token
@@ -30,13 +30,20 @@ class Usage:
 
     sure: set[str] = field(default_factory=set)
     likely: set[str] = field(default_factory=set)
-    bracketed: set[str] = field(default_factory=set)
     alone: set[str] = field(default_factory=set)
+    primed: set[str] = field(default_factory=set)
+    unprimed: set[str] = field(default_factory=set)
+    lone: set[str] = field(default_factory=set)  # as in `k(x)`, which nobody writes for a product
     stepped: set[str] = field(default_factory=set)  # as in `w(t)` and `w(t+1)`
 
     @property
     def called(self) -> set[str]:
-        return self.sure | (self.likely - self.alone)
+        return self.sure | ((self.likely | (self.primed & self.unprimed)) - self.alone)
+
+    @property
+    def doubtful(self) -> set[str]:
+        """The names that may as well be called as be factors."""
+        return self.unprimed - self.primed - self.sure - self.alone - self.lone - self.stepped
 
     def scan(self, cursor: Cursor) -> Usage:
         """Take in the cursor's tokens, without moving it."""
@@ -74,7 +81,9 @@ class Usage:
         if signs[at] != "(":
             self.alone.update(() if sloped else (key,))
             return
-        self.bracketed.add(key)
+        (self.primed if primes else self.unprimed).update(() if power else (key,))
+        if cursor.tokens[at + 1].kind == "name" and signs[at + 2] == ")":
+            self.lone.add(key)
         strength = _strength(cursor, token, at, primes, power)
         if strength == "sure" or (sloped == "of" and token.text not in _NEVER and not power):
             self.sure.add(key)
@@ -126,6 +135,11 @@ def usage_of(formulas: Iterable[Sequence[Token]], vocabulary: Vocabulary) -> Usa
         for tokens in written:
             usage.scan(Cursor(split_words(tokens, vocabulary), tokens[0].place, vocabulary))
     return usage
+
+
+def called_in(formulas: Iterable[Parsed]) -> set[str]:
+    """The keys of the names that formulas call."""
+    return {key_of(part.name) for each in formulas for part in descendants(each.root) if isinstance(part, Use)}
 
 
 def settled(vocabulary: Vocabulary, called: Iterable[str], factors: Iterable[str]) -> Vocabulary:

@@ -9,6 +9,7 @@ from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Filled, Liter
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import constant, is_literal
+from symbolic.reader.meaning.loose import with_arguments, with_offsets
 from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
 from symbolic.reader.meaning.sizes import Form
@@ -109,6 +110,7 @@ def terms(scope: Scope, syntax: Terms, want: Want) -> Term:
     parts, suspects = in_place(scope, list(written), want, intercept=added)
     if any(part.kind == "row" and not part.turned for part in parts):
         parts = [part.turned if part.turned and part.kind == "column" else part for part in parts]
+    parts = with_offsets(scope, written, parts)
     shape = common_shape(scope, parts, "add")
     arrays = [part for part in parts if not part.is_scalar]
     entries = any(array.entrywise for array in arrays)
@@ -193,26 +195,9 @@ def _read_factors(scope: Scope, written: list[tuple[str, Syntax]], want: Want) -
     return read
 
 
-def _with_arguments(scope: Scope, written: list[tuple[str, Syntax]]) -> list[tuple[str, Syntax]]:
-    """The factors, once it is settled whether `tr AB` is `tr(A) B`, as a rule, or `tr(A B)`, where only that fits."""
-    for k, (sign, call) in enumerate(written[:-1]):
-        if isinstance(call, Call) and call.loose:
-            place, key = call.place.to(written[-1][1].place), f"reach of {call.place.start}"
-            if (
-                not scope.strict
-                and call.function in ("tr", "det")
-                and scope.choose(key, habits.either("one", "all")) == "all"
-            ):
-                scope.note(f"In `{place.text}`, {call.function} takes the whole product, since nothing else fits.")
-                product = Factors(place, [("", call.arguments[0]), *written[k + 1 :]])
-                return [*written[:k], (sign, Call(place, call.function, [product]))]
-            scope.note("In `{}`, the function takes only `{}`. Brackets give it more.", place, call.arguments[0].place)
-    return written
-
-
 def factors(scope: Scope, syntax: Factors, want: Want) -> Term:
     start = len(scope.mentions)
-    read = _read_factors(scope, _with_arguments(scope, syntax.factors), want)
+    read = _read_factors(scope, with_arguments(scope, syntax.factors), want)
     read = _with_inner_divisors(scope, read)
     mark, notes = len(scope.sizes.trail), list[str]()
     try:

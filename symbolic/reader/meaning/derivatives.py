@@ -4,16 +4,30 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Subscripted, Syntax, Table, Use, bare
+from symbolic.reader.grammar.syntax import (
+    Bracket,
+    Call,
+    Factors,
+    Literal,
+    Name,
+    Slope,
+    Subscripted,
+    Syntax,
+    Table,
+    Use,
+    bare,
+    descendants,
+    letter_of,
+)
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
 from symbolic.reader.meaning.dependents import name_in
 from symbolic.reader.meaning.functions import call, is_function, slope_shape, usual_call
-from symbolic.reader.meaning.habits import POINTLESS
-from symbolic.reader.meaning.lookup import is_iterated, stem_of
+from symbolic.reader.meaning.habits import FEATURE_MAPS, KERNELS, LENIENT, POINTLESS
+from symbolic.reader.meaning.lookup import is_iterated
+from symbolic.reader.meaning.marks import stem_of
 from symbolic.reader.meaning.plans import Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
-from symbolic.reader.meaning.task import descendants
 from symbolic.reader.meaning.uses import is_defined_function, named
 from symbolic.terms import tree
 from symbolic.terms.binders import Optimiser
@@ -44,9 +58,16 @@ def declare_indices(scope: Scope, variable: Syntax | None) -> None:
 def expect_derivative(scope: Scope, formula: Term) -> None:
     """Count against a reading whose derivative, by the variable that is announced, needs three or more indices."""
     name = scope.task.variable.full if scope.task.variable else ""
+    _expect_number(scope, formula, name)
     kinds = {formula.kind, scope.symbols[name].kind} if name in scope.symbols else set()
     if "matrix" in kinds and "scalar" not in kinds and (others := [key for key in scope.suspects(0) if key != name]):
         scope.complaints.append((POINTLESS, others))
+
+
+def _expect_number(scope: Scope, body: Term, name: str) -> None:
+    """Count against a guessed vector whose entries would all be treated alike, as the x of `d/dx log(x)`."""
+    if body.kind == "column" and scope.choices.get(name, ("",))[0] == "column":
+        scope.complaints.append((LENIENT, [name]))
 
 
 def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
@@ -79,13 +100,17 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         use = Use(place, use, syntax.arguments, 0)
     elif isinstance(use, Name) and is_function(scope, use):
         use = usual_call(scope, use, syntax.variable)
+    elif isinstance(use, Name) and any(map(scope.is_defined, names := _parameters(scope, use.full))):
+        use = Use(use.place, use, [Name(use.place, name) for name in names], 0)
     if isinstance(use, Use) and not is_defined_function(scope, use.name) and (at_point := _unnamed(scope, syntax, use)):
         return at_point
     body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
     if not isinstance(written, Name | Call | Subscripted | Use):
         raise written.place.error(NO_VARIABLE)
+    held = set(scope.mentions[start:])
     variable = scope.term(written)
+    _doubt_calls(scope, use, written, held)
     if syntax.kind == "argmin":
         if not body.is_scalar:
             raise Misfit(place, "only a scalar can be minimised, and not {}", body)
@@ -93,6 +118,8 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
             raise place.error("argmin stands only as a whole formula")
         return Term(variable.shape, place, _argmin, body, variable)
     shape = slope_shape(body, variable, syntax.order, place)
+    if syntax.kind == "grad" and isinstance(written, Name):
+        _expect_number(scope, body, written.full)
     at = None
     if syntax.at:
         if not isinstance(written, Name) or syntax.at[0].full != written.full:
@@ -106,16 +133,40 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     return transposed(term, place) if syntax.kind == "jac" and body.is_scalar and variable.kind == "column" else term
 
 
+def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) -> None:
+    """A model `f(x)` may depend on its weights without showing them. `held` has the names that the body uses."""
+    variable = name_in(written)
+    if variable is None:
+        return
+    for use in descendants(body):
+        if (
+            not isinstance(use, Use)
+            or use.name.full not in scope.inferred
+            or use.name.stem in (*FEATURE_MAPS, *KERNELS)
+        ):
+            continue
+        if not any(letter_of(name).lower() == letter_of(variable.stem).lower() for name in held):
+            cause = f"nothing says how {use.name.full} depends on {variable.full}"
+            raise use.place.error(cause, "Define it, or write that among its arguments.")
+        names = [part for each in use.arguments for part in descendants(each) if isinstance(part, Name)]
+        if not any(name.stem == variable.stem or scope.is_defined(name.full) for name in names):
+            scope.opaque.add(use.name.full)
+
+
 def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
     """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
     place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
-    if syntax.kind == "argmin" or not written or (syntax.variable and not variable):
+    if syntax.kind == "argmin" or not written or not (variable or isinstance(syntax.variable, Literal | None)):
         return None
     held = [[part for part in descendants(argument) if isinstance(part, Name)] for argument in written]
-    if variable is None:
+    if isinstance(syntax.variable, Literal):
+        found = [k for k in range(len(written)) if k + 1 == syntax.variable.value]
+    elif variable is None:
         found = [k for k, names in enumerate(held) if any(name.stem in _PARAMETERS[:3] for name in names)]
     elif syntax.arguments and len(written) == 1 and not variable.scripts:
         found = [0]
+    elif syntax.arguments and not any(name.stem == variable.stem for names in held for name in names):
+        found = [k for k, letter in enumerate("xyz"[: len(written)]) if letter == variable.full]
     else:
         found = [k for k, names in enumerate(held) if any(name.stem == variable.stem for name in names)]
         moves = any(name.full in (variable.full, variable.stem) for names in held for name in names)
@@ -136,6 +187,8 @@ def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Te
     position, meaning = parameters.index(written.full), scope.meanings[full]
     body, variable = plain.parts[:2]
     arguments = body.parts[3 + len(parameters) :]
+    if hidden := scope.is_defined(written.full):
+        variable = meaning.parameters[position]
     if not scope.sizes.match(arguments[position].shape, variable.shape):
         raise Misfit(
             use.place, f"{full} is a function of {{}}, so it has no gradient at {{}}", variable, arguments[position]
@@ -150,7 +203,7 @@ def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Te
         variable,
         syntax.order,
         position,
-        syntax.variable is None,
+        syntax.variable is None or hidden,
     )
 
 

@@ -6,14 +6,13 @@ from typing import get_args
 
 from symbolic.reader.grammar.claims import Described
 from symbolic.reader.grammar.given import Declared, Either, Every
-from symbolic.reader.grammar.syntax import Name, Parsed, Use, bare
+from symbolic.reader.grammar.syntax import Name, Parsed, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.functions import function_named, step_of
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope, new_symbol, rule
 from symbolic.reader.meaning.scripts import is_count, is_shifted, letters_of, number, shift_of
-from symbolic.reader.meaning.task import descendants
 from symbolic.terms import build, claims
 from symbolic.terms.claims import Claim, Trait
 from symbolic.terms.shapes import SCALAR

@@ -20,6 +20,7 @@ from symbolic.reader.meaning import (
     cases,
     constants,
     entries,
+    habits,
     lookup,
     loops,
     powers,
@@ -30,7 +31,7 @@ from symbolic.reader.meaning.dependents import find_dependents
 from symbolic.reader.meaning.functions import function_named
 from symbolic.reader.meaning.hypotheses import assume
 from symbolic.reader.meaning.plans import Builder, Misfit, Term, Want
-from symbolic.reader.meaning.scope import RULES, Rule, Scope
+from symbolic.reader.meaning.scope import BEFORE, FINISH, RULES, Rule, Scope
 from symbolic.reader.meaning.sequences import revised
 from symbolic.reader.meaning.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
 from symbolic.reader.meaning.task import Learned, Reread, Task
@@ -70,7 +71,7 @@ _SUSPECTS = 12
 
 
 @dataclass
-class _Attempt:
+class Attempt:
     scope: Scope
     term: Term | None = None
     misfit: Misfit | None = None
@@ -89,19 +90,21 @@ class Job:
     shape: Shape | None = None
     defines: str = ""
 
-    def attempt(self, forced: dict[str, str]) -> _Attempt:
+    def attempt(self, forced: dict[str, str]) -> Attempt:
         learned, given = Learned(), self.task.given
         while True:
             scope = Scope(self.task, forced, learned, given)
             try:
-                return _Attempt(scope, self._read(scope))
+                return Attempt(scope, self._read(scope))
             except Misfit as misfit:
-                return _Attempt(scope, misfit=misfit)
+                return Attempt(scope, misfit=misfit)
             except Reread:
                 given = revised(self.task.given, learned)
 
     def _read(self, scope: Scope) -> Term:
         root, given = self.formula.root, scope.given
+        for prepare in BEFORE:
+            prepare(scope)
         if self.task.states:
             scope.dependents = find_dependents(scope)
         for variable in (self.task.variable, *self.formula.variables):
@@ -132,30 +135,36 @@ class Job:
                 function_named(scope, said.name)
         if given.differential:
             scope.symbol(given.differential.full, given.differential)
-        if self.shape:
-            scope.sizes.match(self.shape, term.shape)
+        misshapen = self.shape and not scope.sizes.match(self.shape, term.shape)
+        if misshapen and (bars := [key for key in scope.choices if key.startswith("bar of")]):
+            scope.complaints.append((habits.LENIENT, bars))
         return term
 
 
 def infer(job: Job) -> Written:
     """The formula under the most usual reading of its names that fits."""
-    first = job.attempt({})
-    best, forced = (first, {}) if first.term and not first.scope.complaints else _search(job, first)
+    best, forced = best_attempt(job, {})
     if best.misfit:
         _name_sizes(best.scope)
         raise best.misfit.error()
     assert best.term
     for key, name in list(best.scope.doubts.items())[:_SUSPECTS]:
         _settle(job, best, forced, key, name)
-    return _finish(job, best.scope, best.term)
+    return finish(job, best)
 
 
-def _search(job: Job, first: _Attempt) -> tuple[_Attempt, dict[str, str]]:
+def best_attempt(job: Job, forced: dict[str, str]) -> tuple[Attempt, dict[str, str]]:
+    """The best reading with these choices, and all the choices that it takes to get it."""
+    first = job.attempt(forced)
+    return (first, forced) if first.term and not first.scope.complaints else _search(job, first, forced)
+
+
+def _search(job: Job, first: Attempt, forced: dict[str, str]) -> tuple[Attempt, dict[str, str]]:
     """The cheapest reading that fits, or else the misfit that came latest."""
-    length = job.formula.length + sum(defined.body.length for defined in job.task.given.defined.values())
+    length = sum(formula.length for formula in job.task.formulas)
     queue: list[tuple[tuple[int, ...], int, tuple[int, ...], dict[str, str]]] = []
     seen: set[frozenset[tuple[str, str]]] = set()
-    attempt, forced, cost = first, dict[str, str](), 0
+    attempt, cost = first, 0
     best, best_forced, best_cost = first, forced, first.complaints if first.term else None
     for count in range(max(4, min(MAX_ATTEMPTS, _WORK // length))):
         scope, late = attempt.scope, count >= _CHEAPEST_FIRST
@@ -181,7 +190,7 @@ def _search(job: Job, first: _Attempt) -> tuple[_Attempt, dict[str, str]]:
         try:
             attempt = job.attempt(forced)
         except InputError:  # this reading needs something that is not supported
-            attempt = _Attempt(Scope(job.task, forced, Learned(), job.task.given))
+            attempt = Attempt(Scope(job.task, forced, Learned(), job.task.given))
         if attempt.term and (best_cost is None or cost + attempt.complaints < best_cost):
             best, best_forced, best_cost = attempt, forced, cost + attempt.complaints
         elif attempt.misfit and best.misfit and attempt.scope.progress > best.scope.progress:
@@ -189,7 +198,7 @@ def _search(job: Job, first: _Attempt) -> tuple[_Attempt, dict[str, str]]:
     return best, best_forced
 
 
-def _settle(job: Job, best: _Attempt, forced: dict[str, str], key: str, name: Name) -> None:
+def _settle(job: Job, best: Attempt, forced: dict[str, str], key: str, name: Name) -> None:
     """Ask whether `c_k` is an entry or an iterate, if both fit equally well."""
     chosen = best.scope.choices[key][0]
     other = job.attempt({**forced, key: "whole" if chosen == "entry" else "entry"})
@@ -260,7 +269,9 @@ def _fix_sizes(scope: Scope) -> list[str]:
     return letters + _name_sizes(scope)
 
 
-def _finish(job: Job, scope: Scope, term: Term) -> Written:
+def finish(job: Job, attempt: Attempt) -> Written:
+    scope, term = attempt.scope, attempt.term
+    assert term
     given, old, letters = scope.given, scope.glossary, _fix_sizes(scope)
     build = Builder().build
 
@@ -280,7 +291,7 @@ def _finish(job: Job, scope: Scope, term: Term) -> Written:
     symbols = {**old.symbols, **{name: symbol(scope.symbols[name]) for name in ordered}}
     definitions = dict(old.definitions)
     for name, meant in scope.meanings.items():
-        if name in given.defined:
+        if name in given.defined or name in scope.supplied:
             indices = tuple(index(counter.term) for counter in meant.indices)
             definitions[name] = Definition(name, build(meant.body), tuple(map(symbol, meant.parameters)), indices)
     named = {name: cast(FunctionSymbol, build(function.term)) for name, function in scope.functions.items()}
@@ -304,4 +315,7 @@ def _finish(job: Job, scope: Scope, term: Term) -> Written:
         {**scope.counters, **old.counters},
         old.opaque | scope.opaque,
     )
-    return Written(build(term), glossary)
+    node = build(term)
+    for amend in FINISH:
+        glossary = amend(node, glossary)
+    return Written(node, glossary)

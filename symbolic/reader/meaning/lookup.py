@@ -14,6 +14,7 @@ from symbolic.reader.meaning.dependents import dependent
 from symbolic.reader.meaning.entries import is_letter, positions, select, subset
 from symbolic.reader.meaning.functions import call, is_function, usual_call
 from symbolic.reader.meaning.habits import either, is_capital
+from symbolic.reader.meaning.marks import define_mean, has_bold_twin, stem_of
 from symbolic.reader.meaning.plans import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope
 from symbolic.reader.meaning.scripts import is_count, is_shifted, letters_of
@@ -28,6 +29,9 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     if stem in scope.elements and not name.scripts:
         return _member(scope, stem, name, (scope.elements[stem],), want if scope.is_declared(stem) else A_COLUMN)
     if not name.lower and not name.upper:
+        if stem != name.stem and name.accent == "bar":
+            define_mean(scope, name, want)
+        has_bold_twin(scope, stem)
         return _unscripted(scope, stem, name, want)
     full = spell(stem, name.lower, name.upper, name.commas)
     if full in scope.dependents:
@@ -39,29 +43,6 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     if is_function(scope, name):
         return call(scope, usual_call(scope, name), want)
     return _raised(scope, stem, name, want) if name.upper else _lowered(scope, stem, name, want)
-
-
-def stem_of(scope: Scope, name: Name) -> str:
-    """The stem, which has `_bar` where a bar makes a name of its own."""
-    stem = name.stem
-    if name.accent != "bar":
-        return stem
-    barred = stem + "_bar"
-    if scope.is_known(barred) or scope.is_known(spell(barred, name.lower, name.upper)):
-        return barred
-    if not scope.formula or r"\bar" in scope.glossary.spellings.get(stem, ""):
-        return stem
-    if name.scripts:
-        return barred if name.full in scope.formula.unbarred else stem
-    dresses = scope.formula.dresses.get(stem, set())
-    if "bar" not in dresses or dresses.isdisjoint(["plain", "indexed"]):
-        return stem
-    if "plain" in dresses:
-        return barred
-    variable = scope.task.variable
-    if scope.is_declared(stem) or (variable and variable.full == stem):
-        return scope.choose(f"bar of {stem}", either(stem, barred))
-    return barred
 
 
 def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
@@ -180,12 +161,12 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
             return filled(scope, Filled(place, "eye", lower), want)
         return select(scope, filled(scope, Filled(place, "eye", ()), want), lower, place)
     pair = len(lower) == 2 and all(is_letter(script) or script.isdigit() for script in lower)
-    unit = stem == "e" and _counts(scope, "", lower[0]) and len(lower) == 1 and want != ("scalar", True)
+    unit = stem == "e" and len(lower) == 1 and want != A_SCALAR and not taken and _is_unit(scope, name, want)
     if not taken and (unit or (stem == "delta" and pair and any(map(is_letter, lower)))):
         return select(scope, filled(scope, Filled(place, "eye", ()), want), (":", *lower) if unit else lower, place)
     if len(lower) > 1 and scope.is_declared(labelled := spell(stem, lower[:1])):
         return select(scope, whole(scope, labelled, name), lower[1:], place)
-    if len(lower) == 1 and re.fullmatch("[1-9]{2}", lower[0]) and _matrix_of(scope, stem):
+    if len(lower) == 1 and re.fullmatch("[1-9]{2}", lower[0]) and _has_matrix(scope, stem):
         return _member(scope, stem, name, tuple(lower[0]), want)
     doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
     counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
@@ -202,6 +183,20 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
             scope.highest[stem] = max(scope.highest.get(stem, 2), int(lower[0]))
         return term
     return whole(scope, full, name, want, like=_like(stem, lower[0]) if lower[0] != "0" else "")
+
+
+def _is_unit(scope: Scope, name: Name, want: Want) -> bool:
+    """Whether `e_i` or `e_1` is a column of the identity matrix."""
+    script = name.lower[0]
+    vector = want.kind == "column" or habits.is_bold(name) or "e" in scope.task.transposed
+    numbered = script.isdigit() and script != "0" and vector and not scope.task.has_whole("e")
+    return _counts(scope, "", script) or (numbered and scope.choose("reading of e", either("unit", "own")) == "unit")
+
+
+def _has_matrix(scope: Scope, stem: str) -> bool:
+    """Whether the 12 of `A_{12}` is a row and a column: a matrix with this letter is known, or is written too."""
+    capital = stem[0].upper() + stem[1:]
+    return bool(_matrix_of(scope, stem)) or (scope.task.has_whole(capital) and not scope.is_known(capital))
 
 
 def _is_like_summed(scope: Scope, stem: str, name: Name) -> bool:

@@ -21,12 +21,17 @@ from symbolic.reader.meaning.task import Learned, Reread, Task
 from symbolic.terms import build
 from symbolic.terms import names as spelling
 from symbolic.terms.calls import FunctionSymbol, Style
+from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import Index, Node, Property, Symbol
 
 Rule = Callable[["Scope", Any, Want], Term]
 RULES: dict[type[Syntax], Rule] = {}
+FIRST: dict[type[Syntax], list[Callable[[Scope, Any, Want], Term | None]]] = {}
+BEFORE: list[Callable[[Scope], None]] = []  # called as each attempt starts
+FINISH: list[Callable[[Node, Glossary], Glossary]] = []  # each may add to the glossary of a result
 _R = TypeVar("_R", bound=Rule)
+_F = TypeVar("_F", bound=Callable[["Scope", Any, Want], Term | None])
 _T = TypeVar("_T")
 
 
@@ -35,6 +40,16 @@ def rule(kind: type[Syntax]) -> Callable[[_R], _R]:
 
     def enter(function: _R) -> _R:
         RULES[kind] = function
+        return function
+
+    return enter
+
+
+def first(kind: type[Syntax]) -> Callable[[_F], _F]:
+    """Marks a function that is tried before the rule for this kind of syntax, and may give None."""
+
+    def enter(function: _F) -> _F:
+        FIRST.setdefault(kind, []).append(function)
         return function
 
     return enter
@@ -97,6 +112,7 @@ class Scope:
         self.symbols: dict[str, Term] = {}
         self.functions: dict[str, Function] = {}
         self.counters: dict[str, str] = {}
+        self.supplied: set[str] = set()  # names that custom defines, as it does the mean `x_bar`
         self.opaque: set[str] = set()
         self.dependents: dict[str, list[Name]] = {}
         self.hypotheses: list[Term] = []
@@ -137,7 +153,11 @@ class Scope:
     def term(self, syntax: Syntax, want: Want = ANYTHING) -> Term:
         start = len(self.mentions)
         try:
-            term = RULES[type(syntax)](self, syntax, want)
+            for special in FIRST.get(type(syntax), ()):
+                if term := special(self, syntax, want):
+                    break
+            else:
+                term = RULES[type(syntax)](self, syntax, want)
         except Misfit as misfit:
             if not misfit.suspects:
                 misfit.suspects = self.suspects(start)
@@ -189,7 +209,8 @@ class Scope:
         return name in given.declared or name in glossary.symbols or self.is_defined(name) or name in self.locals
 
     def is_defined(self, name: str) -> bool:
-        return (name in self.given.defined or name in self.glossary.definitions) and name not in self.locals
+        defined = name in self.given.defined or name in self.glossary.definitions or name in self.supplied
+        return defined and name not in self.locals
 
     def is_known(self, name: str) -> bool:
         return name in self.symbols or self.is_declared(name)
@@ -241,6 +262,8 @@ class Scope:
     def _shape(self, full: str, name: Name, want: Want, like: str, kind: str) -> Form:
         self.inferred.add(full)
         declared = self.given.declared.get(full)
+        if full in self.learned.bold:
+            return SCALAR
         if declared and declared.properties & habits.SQUARE:
             side = self.sizes.new("n", USUAL)
             return side, side
@@ -253,7 +276,13 @@ class Scope:
                     other.startswith((f"{like}^", f"{like}_k", f"{like}_t", like + "_{")) and not term.is_scalar
                 ):
                     return term.shape
-        kind = kind or self.choose(full, habits.kinds(full, name, want))
+        options = habits.kinds(full, name, want)
+        if habits.is_capital(full) and not habits.is_bold(name) and not kind:
+            if (declared and declared.properties) or full in self.task.numbers:
+                options = habits.either("scalar", options[0][0] if options[0][0] != "scalar" else "matrix", 2)
+            elif self.task.orders and "scalar" not in dict(options):
+                options += (("scalar", 2),)
+        kind = kind or self.choose(full, options)
         return habits.new_shape(full, kind, self.sizes, data=bool(declared and declared.families))
 
     def spell(self, full: str, name: Name) -> None:
@@ -265,7 +294,7 @@ class Scope:
             font = "boldsymbol" if font == "mathbf" and letter[0] == "\\" else font
             dressed = f"\\{font}{{{letter}}}" if font else letter
             dressed = f"\\{accent}{{{dressed}}}" if accent else dressed
-            before, found, after = spelling.latex(full).partition(
+            before, found, after = spelling.latex(full.replace("_bold", "")).partition(
                 "{" + letter + "}" if "_hat" in full or "_tilde" in full or "_bar" in full else letter
             )
             self.spellings[full] = before + (dressed if found == letter else "{" + dressed + "}") + after

@@ -14,6 +14,7 @@ from symbolic.reader.grammar.given import Declared, Defined, Given
 from symbolic.reader.grammar.syntax import Name, spell
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.entries import is_letter, select
+from symbolic.reader.meaning.marks import BOLD
 from symbolic.reader.meaning.plans import Term, Want
 from symbolic.reader.meaning.scope import Function, Scope
 from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number
@@ -75,6 +76,8 @@ def revised(given: Given, learned: Learned) -> Given:
                 members.pop(stem, None)
         if not _formula_for(given, stem, style):
             hypotheses += _definitions(given, stem, style)
+    for stem in learned.bold & declared.keys():
+        declared[stem + BOLD] = declared.pop(stem)
     for stem in learned.rows:
         entry = next(entry for style in ("lower", "upper") for entry in _said(given, stem, style))
         members[stem] = declared.pop(entry.name.full)

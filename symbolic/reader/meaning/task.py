@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from symbolic.reader.grammar.claims import Related
 from symbolic.reader.grammar.given import Given
-from symbolic.reader.grammar.syntax import Loop, Name, Parsed, Slope, Syntax, Use
+from symbolic.reader.grammar.syntax import (
+    Call,
+    Factors,
+    Literal,
+    Loop,
+    Name,
+    Parsed,
+    Raised,
+    Slope,
+    Syntax,
+    Terms,
+    Use,
+    bare,
+    descendants,
+)
+from symbolic.reader.meaning.habits import is_bold
 from symbolic.terms.glossary import Glossary
-
-
-def descendants(root: Syntax) -> Iterator[Syntax]:
-    """The syntax and all that it holds, in reading order."""
-    stack: list[object] = [root]
-    while stack:
-        part = stack.pop()
-        if isinstance(part, Syntax):
-            yield part
-            if not isinstance(part, Name):
-                stack += [getattr(part, name) for name in part.__match_args__[:0:-1]]
-        elif isinstance(part, list | tuple):
-            stack += reversed(part)
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,54 @@ class Task:
         return {stem: list(names.values()) for stem, names in found.items()}
 
     @cached_property
+    def parts(self) -> Sequence[Syntax]:
+        return [part for each in self.formulas for part in descendants(each.root)]
+
+    @cached_property
     def uses(self) -> Sequence[Use]:
-        return [part for each in self.formulas for part in descendants(each.root) if isinstance(part, Use)]
+        return [part for part in self.parts if isinstance(part, Use)]
+
+    @cached_property
+    def twins(self) -> frozenset[str]:
+        """The stems that are written, without scripts, both in bold and in plain type."""
+        alone = [name for name in self.formulas[0].names if not name.scripts and name.accent != "bar"]
+        bold = {name.stem for name in alone if is_bold(name)}
+        return frozenset(name.stem for name in alone if name.stem in bold and not is_bold(name))
+
+    @cached_property
+    def transposed(self) -> frozenset[str]:
+        """The stems that carry a transpose somewhere."""
+        calls = [part for part in self.parts if isinstance(part, Call) and part.function == "transpose"]
+        return frozenset(name.stem for call in calls if isinstance(name := bare(call.arguments[0]), Name))
+
+    @cached_property
+    def orders(self) -> bool:
+        """Whether anything is said to be less than something else."""
+        chains = [part for part in self.parts if isinstance(part, Related)]
+        return any(sign in ("<", "<=", ">", ">=") for chain in chains for sign in chain.relations)
+
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        """The names that stand where no matrix could: in a divisor or an exponent."""
+        stack: list[Syntax] = []
+        for part in self.parts:
+            match part:
+                case Call(function="frac", arguments=[_, held]) | Raised(exponent=held, sign="^"):
+                    stack.append(held)
+                case Factors(factors=factors):
+                    stack += [factor for sign, factor in factors if sign == "/"]
+        found: set[str] = set()
+        while stack:
+            match bare(stack.pop()):
+                case Name() as name:
+                    found.add(name.full)
+                case Terms(terms=held):
+                    stack += [term for _, term in held]
+                case Factors(factors=factors) if all(isinstance(f, Name | Literal | Raised) for _, f in factors):
+                    stack += [factor for _, factor in factors]
+                case Raised(base=base) | Call(function="sqrt", arguments=[base]):
+                    stack.append(base)
+        return frozenset(found - self.transposed)
 
     @cached_property
     def slopes(self) -> Sequence[Slope]:
@@ -73,6 +122,7 @@ class Learned:
 
     sequences: set[tuple[str, str]] = field(default_factory=set)  # each stem, with its style
     rows: set[str] = field(default_factory=set)  # `mu_k`, declared like one name, but one of several
+    bold: set[str] = field(default_factory=set)  # the letters that are two names, one of them bold
     steps: set[str] = field(default_factory=set)  # the letters that count the members of sequences
     positions: set[str] = field(default_factory=set)  # those of them that name entries too, and so are indices
 

@@ -194,7 +194,7 @@ def test_declarations(given, reading):
         ("x log x", "x: scalar"),
         ("sum_i (x_i - mu)^2", "x: n; mu: scalar"),
         ("sum_i ||x_i - mu||^2", "X: n x d rows x_i; mu: d"),
-        (r"\sum_i (x_i - \bar{x})^2", "x: n; x_bar: scalar"),
+        (r"\sum_i (x_i - \bar{x})^2", "x: n; x_bar = (1/n) sum_i x_i"),
         ("x - eta g", "x: n; eta: scalar; g: n"),
         ("||w||^2 + C w^T x", "w: d; C: scalar; x: d"),
         ("w_1 x_1 + w_2 x_2", "w_1: scalar; x_1: scalar; w_2: scalar; x_2: scalar"),
