@@ -284,7 +284,7 @@ class Algebra(Ranges):
         if kind == RANGE:
             return self.over_range(data, arg, self.runner, args[1])
         if kind == POWER:
-            return self.raised(arg, args[1])
+            return (self.whole_power if atom.nonzero else self.raised)(arg, args[1])
         if kind == LOG_ABS:
             value = value_of(arg)
             return self.log(constant(magnitude(value))) if value else single(self.wrap(LOG_ABS, None, arg)[0])

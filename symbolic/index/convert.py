@@ -26,6 +26,7 @@ from symbolic.index.forms import (
     exact,
     free_in,
     is_count,
+    is_whole,
     minus,
     plus,
     ratio,
@@ -283,17 +284,22 @@ class Converter:
 
     def _series(self, node: Series | SeriesProduct) -> Form:
         algebra, adds = self.algebra, isinstance(node, Series)
-        if Infinity in (type(node.start), type(node.stop)) or not (adds or node.is_scalar):
+        endless = isinstance(node.stop, Infinity)
+        if isinstance(node.start, Infinity) or not (adds or (node.is_scalar and not endless)):
             return self._other(node)
         if any(node.variable in held.free for held in self.bound if held is not node.variable):
             raise NoProof
         before = minus(self(node.start), ONE)
-        count = algebra.expanded(minus(self(node.stop), before))
+        count = {} if endless else algebra.expanded(minus(self(node.stop), before))
+        count = self._guarded(count, lambda form: is_whole(form) and algebra.never_negative(form), {})
         dim = algebra.as_dim(count) or ENDLESS
         index = -1 if dim == 1 else algebra.named(node, dim)
         value = plus(before, ONE if dim == 1 else algebra.position(index))
         scope = Converter(algebra, self.differentiator, {**self.bound, node.variable: value}, self.mask)
         body = scope(node.body) if adds else scope._unexpanded(node.body)
+        if endless:
+            closed = algebra.endless_sum(body, index) if node.stop is Infinity(1) and self.mask is ONE else None
+            return self._other(node) if closed is None else closed
         if dim == ENDLESS:
             return algebra.over_range("sum" if adds else "product", body, index, count)
         return body if dim == 1 else algebra.total(body, (index,)) if adds else algebra.product(body, index)

@@ -2,71 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from symbolic.index.algebra import Algebra
+from symbolic.index.derivative import Differentiator
 from symbolic.index.forms import (
     ABS,
     ADJUGATE,
+    ARCTAN,
     BASE,
     DELTA,
-    ENDLESS,
+    DET,
+    ENTRY,
     EXP,
+    FOLDED,
+    HIT,
     INVERSE,
     LOG,
+    LOG_ABS,
+    ONE,
     POWER,
     PRODUCT,
     PSEUDO,
+    RANGE,
     RECIPROCAL,
+    SUM,
+    TENSOR,
+    UNBOUNDED,
+    WAVE,
     Atom,
     Factor,
     Form,
+    NoProof,
     Rational,
     atoms_within,
     constant,
     exact,
     factor_of,
     factors_in,
+    free_in,
+    is_whole,
     mask_of,
     minus,
     powers_within,
     single,
     value_of,
 )
-from symbolic.index.rewriting import Rewriter
-from symbolic.index.signs import is_nonzero, power_sign
+from symbolic.index.rewriting import Rewriter, bit_of
+from symbolic.index.signs import POSITIVE, is_nonzero, power_sign, sign
 
 _UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER | PRODUCT
 _ALL_KINDS = -1
+# These are continuous, and exist on an open set.
+_CONTINUOUS = TENSOR | SUM | PRODUCT | BASE | EXP | LOG | ABS | FOLDED | WAVE | ARCTAN | INVERSE | DET | ADJUGATE
 
 
 class Existence:
-    """The evidence in some forms. With `seldom_zero`, what fails only on a null set counts too."""
+    """The evidence in some forms. With `almost`, what fails only on a null set counts too."""
 
-    def __init__(self, algebra: Algebra, forms: Sequence[Form], seldom_zero: Callable[[Form], bool] | None) -> None:
-        self._algebra, self._forms, self._seldom_zero = algebra, forms, seldom_zero
+    def __init__(self, differentiator: Differentiator, forms: Sequence[Form], almost: bool) -> None:
+        self.algebra, self._forms, self._almost = differentiator.algebra, forms, almost
+        self._seldom_zero = differentiator.seldom_zero
 
     def settle(self, form: Form) -> Form:
         """Turn reciprocals, adjugates and pseudo-inverses into true inverses where those exist, and align powers."""
         if not mask_of(form) & _UNSETTLED:
             return form
-        return Rewriter(self._algebra, _UNSETTLED, self._rule)(form)
+        return Rewriter(self.algebra, _UNSETTLED, self._rule)(form)
 
     def split_roots(self, form: Form) -> Form:
         """sqrt(u v) = sqrt(u) sqrt(v) and |u| = u, where a root or logarithm of u shows that it is not negative."""
         if not mask_of(form) & (BASE | ABS) or not self._nonnegative:
             return form
-        return Rewriter(self._algebra, BASE | ABS, self._split_root)(form)
+        return Rewriter(self.algebra, BASE | ABS, self._split_root)(form)
 
     @cached_property
     def _nonnegative(self) -> set[Atom]:
         found = [factor for factor, exponent in powers_within(~EXP, *self._forms) if exponent.denominator != 1]
         found += [f for atom in atoms_within(LOG, *self._forms) if (f := factor_of(atom.args[0])) is not None]
-        return throughout(self._algebra, found)
+        return throughout(self.algebra, found)
 
     def _split_root(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
-        algebra = self._algebra
+        algebra = self.algebra
         if atom.kind != ABS and (atom.kind != BASE or exponent.denominator == 1):
             return None
         parts = algebra.factored(args[0])
@@ -90,22 +108,86 @@ class Existence:
         found = [factor for factor, exponent in powers if exponent < 0]
         for atom in dict.fromkeys(factor.atom for factor, _ in powers):
             if atom.kind & (INVERSE | LOG):
-                form = atom.args[0] if atom.kind == LOG else self._algebra.det(atom.args[0], atom.data)
+                form = atom.args[0] if atom.kind == LOG else self.algebra.det(atom.args[0], atom.data)
                 found += [factor for monomial in form for factor, _ in monomial if len(form) == 1]
-        return throughout(self._algebra, found)
+        return throughout(self.algebra, found)
 
     def _is_nonzero(self, form: Form) -> bool:
-        form = self._algebra.factored(form)
+        form = self.algebra.factored(form)
         return len(form) == 1 and all(
             is_nonzero(single(factor, exponent))
             or factor.atom in self._nonzero
-            or (self._seldom_zero is not None and self._seldom_zero(single(factor)))
+            or (self._almost and self._seldom_zero(single(factor)))
             for monomial in form
             for factor, exponent in monomial
         )
 
+    def generically_nonzero(self, form: Form) -> bool:
+        """Whether an equation between the forms follows from the case in which this is not 0.
+
+        It does if that case is dense, and the forms are continuous in what moves towards it.
+        """
+        if self._is_nonzero(form):
+            return True
+        moving = 0
+        for tensor in atoms_within(TENSOR, form):
+            moving |= bit_of(tensor) * self._seldom_zero(self.algebra.whole(tensor))
+        powers = [(f, e) for f, e in powers_within(_ALL_KINDS, form, *self._forms) if f.atom.mask & moving]
+        return all(_is_continuous(*power, moving) for power in powers) and self._seldom_zero(form)
+
+    def holds_at(self, form: Form, index: int, position: Form) -> bool:
+        """Whether a form that exists at some values of an index is known to exist at this one."""
+        algebra = self.algebra
+        position = algebra.rename(position, {i: algebra.named(("held", i), algebra.dim(i)) for i in free_in(position)})
+        try:
+            return self._holds_at(form, index, position)
+        except NoProof:
+            algebra.spend(0)
+            return False
+
+    def _holds_at(self, form: Form, index: int, position: Form) -> bool:
+        algebra = self.algebra
+        for factor, exponent in {power: None for term in form for power in term if index in power[0].indices}:
+            atom = factor.atom
+            slots = [slot for slot, i in list(zip(atom.slots, factor.indices, strict=True))[atom.own :] if i == index]
+            for slot in slots:
+                if not all(self._holds_at(arg, slot, position) for arg in atom.args):
+                    return False
+                if not self._allows(atom, [algebra.at(arg, slot, position) for arg in atom.args]):
+                    return False
+            if exponent < 0 or exponent.denominator != 1:
+                value = algebra.at(single(factor), index, position)
+                if exponent < 0 and not self._is_nonzero(value):
+                    return False
+                if exponent.denominator != 1 and not self._is_nonnegative(value):
+                    return False
+        return True
+
+    def _allows(self, atom: Atom, args: Sequence[Form]) -> bool:
+        """Whether the atom's operation exists at these arguments, which do."""
+        algebra, first = self.algebra, args[0]
+        if atom.kind & (LOG | LOG_ABS):
+            return self._is_nonzero(first) and (atom.kind == LOG_ABS or self._is_nonnegative(first))
+        if atom.kind == INVERSE:
+            return self._is_nonzero(algebra.det(first, atom.data))
+        if atom.kind == POWER:
+            if self._is_nonzero(first) or (atom.nonzero and first == atom.args[0]):
+                return is_whole(args[1]) or self._is_nonnegative(first)
+            return is_whole(args[1]) and algebra.never_negative(args[1]) and not atom.nonzero
+        if atom.kind == HIT:
+            room = minus(algebra.size(algebra.dim(atom.data)), first)
+            return algebra.never_negative(minus(first, ONE)) and algebra.never_negative(room)
+        return atom.kind != RANGE
+
+    def _is_nonnegative(self, form: Form) -> bool:
+        parts = self.algebra.factored(form)
+        return self.algebra.never_negative(form) or all(
+            value > 0 and all(f.atom in self._nonnegative or power_sign(f, e) for f, e in term)
+            for term, value in parts.items()
+        )
+
     def _rule(self, atom: Atom, args: Sequence[Form], exponent: Rational) -> Form | None:
-        algebra = self._algebra
+        algebra = self.algebra
         image = None
         if atom.kind == RECIPROCAL and self._is_nonzero(atom.args[0]):
             image = algebra.power(args[0], -1)
@@ -120,7 +202,7 @@ class Existence:
         return None if image is None else algebra.power(image, exponent)
 
     def _full_rank(self, atom: Atom) -> Form | None:
-        algebra, matrix = self._algebra, atom.args[0]
+        algebra, matrix = self.algebra, atom.args[0]
         rows, columns = atom.data
         if rows == columns and self._is_nonzero(algebra.det(matrix, rows)):
             return algebra.inverse(matrix, rows)
@@ -133,7 +215,7 @@ class Existence:
 
     def _without_exception(self, atom: Atom) -> Form | None:
         """The product over j != i is the product over all j, divided by a factor that is not 0."""
-        algebra, row = self._algebra, atom.data
+        algebra, row = self.algebra, atom.data
         body = algebra.expanded(atom.args[0])
         delta = next((f for f in factors_in(body) if f.atom.kind == DELTA and row in f.indices), None)
         if delta is None or not self._is_nonzero(usual := algebra.assuming(body, delta, 0)):
@@ -144,8 +226,8 @@ class Existence:
 
     def _from_lowest(self, atom: Atom) -> Form | None:
         """u^(v + k) = u^v u^k, for a whole k > 0 and a power u^v that is known to exist."""
-        algebra, (base, exponent) = self._algebra, atom.args
-        if ENDLESS in map(algebra.dim, atom.slots):
+        algebra, (base, exponent) = self.algebra, atom.args
+        if any(algebra.dim(slot) in UNBOUNDED for slot in atom.slots):
             return None
         peers = [other for other in atoms_within(POWER, *self._forms) if other.args[0] == base]
         gaps = [value_of(minus(exponent, other.args[1])) for other in peers]
@@ -155,10 +237,20 @@ class Existence:
         return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
 
 
+def _is_continuous(factor: Factor, exponent: Rational, moving: int) -> bool:
+    atom = factor.atom
+    if exponent.denominator != 1 and sign(single(factor)) != POSITIVE:
+        return False
+    if atom.kind & (POWER | ENTRY | RANGE):
+        fixed = not any(mask_of(arg) & moving for arg in atom.args[1:])
+        return fixed and (atom.kind != POWER or is_whole(atom.args[1]))
+    return bool(atom.kind & _CONTINUOUS)
+
+
 def throughout(algebra: Algebra, factors: Sequence[Factor]) -> set[Atom]:
     """The atoms that these factors cover at all values of their slots, as x_i does and x_1 or A_ii does not."""
     return {
         f.atom
         for f in factors
-        if len(set(f.indices)) == len(f.indices) and all(i >= 0 and algebra.dim(i) != ENDLESS for i in f.indices)
+        if len(set(f.indices)) == len(f.indices) and all(i >= 0 and algebra.dim(i) not in UNBOUNDED for i in f.indices)
     }

@@ -61,6 +61,8 @@ DIMS = 1 << 12
 ROW, COLUMN, MIDDLE, BY_ROW, BY_COLUMN = range(5)
 FIRST_SLOT, FIRST_BOUND, FIRST_NAMED = 8, 32, 1 << 12
 ENDLESS = "..."  # the size of the variable of a range, which is 1 or more
+SIGNED = "+-..."  # that of a variable which runs over all integers
+UNBOUNDED = (ENDLESS, SIGNED)
 
 
 def renumbered(index: int, serial: int) -> int:
@@ -213,3 +215,8 @@ def atoms_within(kinds: int, *forms: Form) -> list[Atom]:
 def is_count(exponent: Rational) -> bool:
     """Whether a power is a repeated product."""
     return exponent.denominator == 1 and exponent > 0
+
+
+def is_whole(form: Form) -> bool:
+    """Whether it is a polynomial in whole numbers, with whole coefficients."""
+    return all(c.denominator == 1 and all(is_count(e) and f.atom.whole for f, e in term) for term, c in form.items())

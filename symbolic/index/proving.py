@@ -11,6 +11,7 @@ from symbolic.index.decision import Decision
 from symbolic.index.derivative import Differentiator
 from symbolic.index.existence import Existence
 from symbolic.index.forms import BASE, EXP, Form, add_into, is_count, mask_of, minus
+from symbolic.index.prefixes import RANGED, Prefixes
 from symbolic.index.relations import Relations
 from symbolic.index.stages import Stages
 from symbolic.terms.tree import Derivative, Differential, Node
@@ -40,7 +41,7 @@ class Workspace:
         if sides[0] == sides[1]:
             return True
         almost = any(side.contains(Derivative, Differential) for side in (left, right))
-        existence = Existence(self.algebra, sides, self._differentiator.seldom_zero if almost else None)
+        existence = Existence(self._differentiator, sides, almost)
         gap = existence.settle(minus(*sides))
         if self._vanishes(gap, almost):
             return True
@@ -48,7 +49,12 @@ class Workspace:
         if split != gap and self._vanishes(split, almost):
             return True
         concrete = Concrete(self.algebra)
-        return concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap))
+        if concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap)):
+            return True
+        if not mask_of(gap) & RANGED:
+            return False
+        aligned = Prefixes(existence)(gap)
+        return aligned != gap and self._vanishes(aligned, almost)
 
     def _vanishes(self, gap: Form, almost: bool) -> bool:
         """Try the cheap rewritings first: a deep network's terms cancel only while its brackets are whole."""

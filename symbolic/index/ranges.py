@@ -13,12 +13,13 @@ from symbolic.index.calls import Calls
 from symbolic.index.forms import (
     CONSTANT,
     ENDLESS,
+    EXP,
     ONE,
     POSITION,
+    POWER,
     RANGE,
     ROW,
     STEP,
-    Factor,
     Form,
     Monomial,
     NoProof,
@@ -28,6 +29,8 @@ from symbolic.index.forms import (
     factor_of,
     free_in,
     is_count,
+    is_whole,
+    magnitude,
     minus,
     plus,
     ratio,
@@ -35,7 +38,7 @@ from symbolic.index.forms import (
     value_of,
 )
 from symbolic.index.ring import symmetries_of
-from symbolic.index.signs import POSITIVE, UNKNOWN, sign
+from symbolic.index.signs import POSITIVE, UNKNOWN, atom_sign, sign
 from symbolic.terms.shapes import Dim, total
 
 _FEW = 12  # terms, that are written out at once
@@ -67,7 +70,7 @@ class Ranges(Calls):
         for kind in (POSITION, CONSTANT):
             for monomial, slope in list(least.items()):
                 factor = factor_of({monomial: 1})
-                if factor is None or factor.atom.kind != kind:
+                if factor is None or factor.atom.kind != kind or atom_sign(factor.atom) != POSITIVE:
                     continue
                 if slope > 0:
                     add_into(least, minus(ONE, single(factor)), slope)
@@ -97,11 +100,8 @@ class Ranges(Calls):
         if not monomial:
             return count
         (first, exponent), *others = monomial
-        if not others and first.atom.kind == POSITION and is_count(exponent) and exponent <= _HIGHEST:
-            result: Form = {}
-            for coefficient in reversed(_power_sum(int(exponent))):
-                result = plus(self.times(result, count), constant(coefficient))
-            return result
+        if not others and first.atom.kind == POSITION and is_count(exponent):
+            return self.power_sum(int(exponent), count)
         if (clipped := self._clipped(monomial, index, count)) is not None:
             return clipped
         # Sums over a size go outside, so that the order in which the two were written does not matter.
@@ -115,6 +115,46 @@ class Ranges(Calls):
         body = self.rename(self.product_of(tokens), moved)
         return self.rename(self.total(self.range_sum(body, names[index], count), tuple(moved.values())), back)
 
+    def power_sum(self, power: int, count: Form) -> Form:
+        """1^power + ... + count^power, as a polynomial."""
+        if power > _HIGHEST:
+            raise NoProof
+        result: Form = {}
+        for coefficient in reversed(_power_sum(power)):
+            result = plus(self.times(result, count), constant(coefficient))
+        return result
+
+    def endless_sum(self, form: Form, index: int) -> Form | None:
+        """The sum over 1, 2, ... of a polynomial times q^t. It exists only if |q| < 1 or every term is 0."""
+        form, runner = self.expanded(form), self.position(index)
+        growing = {tuple([(f, e) for f, e in term if index in f.indices and f.atom.kind != POSITION]) for term in form}
+        if len(growing) != 1:
+            return None
+        (common,) = growing
+        polynomial, rate = self.without(form, common), ONE
+        if not all(is_count(e) for term in polynomial for f, e in term if index in f.indices):
+            return None
+        for factor, own in common:
+            names = dict(zip(factor.atom.slots, factor.indices, strict=True))
+            if not factor.atom.kind & (EXP | POWER):
+                return None
+            *base, exponent = (self.rename(arg, names) for arg in factor.atom.args)
+            slope = minus(self.at(exponent, index, plus(runner, ONE)), exponent)
+            if index in free_in(slope, *base) or (base and not is_whole(slope)):
+                return None
+            rate = self.times(rate, self.power(self.raised(base[0], slope) if base else self.exp(slope), own))
+        if magnitude(value_of(self.expanded(rate)) or 0) >= 1:
+            return None
+        # Newton's series: the k-th difference of the polynomial comes with q^k / (1 - q)^(k + 1).
+        total: Form = {}
+        share = self.reciprocal(self.expanded(minus(ONE, rate)))
+        weight = self.times(self.at({common: 1}, index, ONE), share)
+        while polynomial:
+            add_into(total, self.times(weight, self.at(polynomial, index, ONE)))
+            polynomial = minus(self.at(polynomial, index, plus(runner, ONE)), polynomial)
+            weight = self.times(weight, self.times(rate, share))
+        return total
+
     def _clipped(self, monomial: Monomial, index: int, count: Form) -> Form | None:
         """A factor [t > m] or [t <= m] shortens the range, if m is known to lie in it."""
         runner = self.position(index)
@@ -123,8 +163,7 @@ class Ranges(Calls):
                 continue
             test, rest = self.inside(factor), tuple([power for power in monomial if power[0] != factor])
             for later, cut in ((True, minus(runner, test)), (False, minus(plus(test, runner), ONE))):
-                whole = all(c.denominator == 1 and all(_is_whole(*power) for power in m) for m, c in cut.items())
-                if index in free_in(cut) or not whole:
+                if index in free_in(cut) or not is_whole(cut):
                     continue
                 if self.never_negative(cut) and self.never_negative(minus(count, cut)):
                     if not later:
@@ -163,10 +202,6 @@ class Ranges(Calls):
         back = {new: old for old, new in names.items()}
         atom = self.atom(RANGE, operation, args, slots, 0, symmetries_of(ties))
         return single(self.factor(atom, tuple([back[i] for i in ties[0]])))
-
-
-def _is_whole(factor: Factor, exponent: Rational) -> bool:
-    return is_count(exponent) and factor.atom.whole
 
 
 @cache

@@ -15,7 +15,6 @@ from symbolic.index.forms import (
     CONSTANT,
     DELTA,
     DIMS,
-    ENDLESS,
     FIRST_BOUND,
     FIRST_NAMED,
     FIRST_SLOT,
@@ -24,6 +23,7 @@ from symbolic.index.forms import (
     POSITION,
     STEP,
     SUM,
+    UNBOUNDED,
     Atom,
     Factor,
     Form,
@@ -167,7 +167,7 @@ class Ring(ABC):
         return single(self.factor(self.atom(DELTA, None, (), slots, 2, ((1, 0),)), (first, second)))
 
     def size(self, dim: Dim) -> Form:
-        if dim == ENDLESS:
+        if dim in UNBOUNDED:
             raise NoProof
         total: Form = {}
         for part in summands(dim):

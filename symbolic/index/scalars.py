@@ -11,7 +11,6 @@ from symbolic.index.forms import (
     ARCTAN,
     BASE,
     DIMS,
-    ENDLESS,
     EXP,
     FIRST_BOUND,
     FIRST_SLOT,
@@ -21,7 +20,9 @@ from symbolic.index.forms import (
     POSITION,
     POWER,
     RECIPROCAL,
+    SIGNED,
     STEP,
+    UNBOUNDED,
     WAVE,
     Factor,
     Form,
@@ -37,6 +38,7 @@ from symbolic.index.forms import (
     factor_of,
     free_in,
     is_count,
+    is_whole,
     magnitude,
     minus,
     plus,
@@ -314,6 +316,27 @@ class Scalars(Ring):
                 result = self.times(result, self.power(raised, own * count))
         return result
 
+    def whole_power(self, base: Form, exponent: Form) -> Form:
+        """A power of what is not 0. If the exponent is whole, all the laws of exponents hold."""
+        base, exponent = self.factored(base), self.expanded(exponent)
+        if len(base) != 1 or not is_whole(exponent):
+            return self.raised(base, exponent)
+        ((monomial, coefficient),) = base.items()
+        result = self.raised(constant(magnitude(coefficient)), exponent)
+        parts = [(constant(-1), 1)] * (coefficient < 0)
+        parts += [(single(f), int(e)) if e.denominator == 1 else (single(f, e), 1) for f, e in monomial]
+        for part, own in parts:
+            for term, count in exponent.items():
+                if term and sign(part) != POSITIVE:
+                    moved, slots, ties, _ = self.canonical([part, {term: 1}])
+                    atom = self.atom(POWER, "not of 0", moved, slots, 0, symmetries_of(ties))
+                    atom.nonzero, atom.unit = True, value_of(part) == -1
+                    raised = single(self.factor(atom, tuple(ties[0])))
+                else:
+                    raised = self.raised(part, {term: 1})
+                result = self.times(result, self.power(raised, own * count))
+        return result
+
     def step(self, form: Form) -> Form:
         """[form > 0]."""
         form = self.expanded(form)
@@ -333,7 +356,7 @@ class Scalars(Ring):
     def _order(self, form: Form) -> Form | None:
         """A comparison of an index with another, or with an end of its range, in terms of deltas and [i > j]."""
         positions = [(f.indices[0], c) for m, c in form.items() for f, _ in m if f.atom.kind == POSITION]
-        if not positions or any(self.dim(index) == ENDLESS for index, _ in positions):
+        if not positions or any(self.dim(index) in UNBOUNDED for index, _ in positions):
             return None
         index, slope = positions[0]
         first = self.position(index)
@@ -354,7 +377,9 @@ class Scalars(Ring):
         return None
 
     def position(self, index: int) -> Form:
-        return self.entry(self.atom(POSITION, None, (), (renumbered(index, FIRST_SLOT),), 1), (index,))
+        atom = self.atom(POSITION, None, (), (renumbered(index, FIRST_SLOT),), 1)
+        atom.sign = UNKNOWN if self.dim(index) == SIGNED else POSITIVE
+        return self.entry(atom, (index,))
 
     def opposite(self, step: Factor) -> Form:
         return self.step(scaled(self.inside(step), -1))

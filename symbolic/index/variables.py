@@ -27,7 +27,7 @@ from symbolic.index.forms import (
     factor_of,
     mask_of,
 )
-from symbolic.index.rewriting import Rewriter, bit_of
+from symbolic.index.rewriting import Rewriter, bit_of, substitution
 from symbolic.terms import build, tree
 from symbolic.terms.shapes import SCALAR, Shape, is_column
 from symbolic.terms.tree import Node
@@ -52,6 +52,9 @@ def differential(to: Converter, node: tree.Differential) -> Form:
     variable = _tensor_of(to, node.variable)
     change = to.algebra.tensor(Tensor(node.variable, "change"))
     form = to.differentiator.differential(_smooth(to, to(node.arg)), variable, change)
+    if node.variable.has("diagonal") and change.slots:
+        diagonal = to.algebra.times(to.algebra.delta(*change.slots), to.algebra.whole(change))
+        form = substitution(to.algebra, change, diagonal)(form)
     return _off_kinks(to, form, variable)
 
 
@@ -67,6 +70,8 @@ def derivative(to: Converter, node: tree.Derivative) -> Form:
     form, shape = scope(node.arg), node.arg.shape
     for _ in range(node.order):
         form = to.differentiator.partial(_smooth(to, form), variable, at)
+        if isinstance(whole, tree.Symbol) and whole.has("diagonal") and at:
+            form = algebra.times(form, algebra.delta(*at))
         form, shape = laid_out(to, form, shape, by)
     if not moved:
         return _off_kinks(to, form, variable)
@@ -112,7 +117,7 @@ def _smooth(to: Converter, form: Form) -> Form:
     """The form with inverses for its adjugates and pseudo-inverses, where the form itself shows that they exist."""
     if not mask_of(form) & (ADJUGATE | PSEUDO):
         return form
-    return Existence(to.algebra, [form], None).settle(form)
+    return Existence(to.differentiator, [form], almost=False).settle(form)
 
 
 def laid_out(to: Converter, form: Form, shape: Shape, by: Shape) -> tuple[Form, Shape]:
