@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic.printing.dialects import Level, Piece, Plain
+from symbolic.printing.dialects import Latex, Level, Piece, Plain
 from symbolic.printing.printer import Printer, prints
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.shapes import SCALAR
@@ -10,7 +10,8 @@ from symbolic.terms.shapes import SCALAR
 
 @prints(FunctionSymbol)
 def _name(printer: Printer, node: FunctionSymbol) -> Piece:
-    return printer.dialect.name(node.name)
+    spelled = node.name in printer.glossary.spellings and isinstance(printer.dialect, Latex)
+    return printer.dialect.name(node.name if spelled else node.name.removesuffix("_"))
 
 
 @prints(Call)
@@ -21,18 +22,34 @@ def _call(printer: Printer, node: Call) -> Piece:
         return printer.lowered(name, node.arguments)
     if function.style == "upper":
         return printer.raised(name, "(" + ",".join(map(printer.position, node.arguments)) + ")")
-    arguments = dialect.brackets(", ".join(map(printer.text, node.arguments)))
-    if function.takes == (SCALAR,) or not any(node.orders):
+    lowered = _lowered(printer, function)
+    if lowered:
+        name = printer.lowered(name, node.arguments[:lowered])
+    arguments = dialect.brackets(", ".join(map(printer.text, node.arguments[lowered:])))
+    if not any(node.orders) or (function.takes[lowered:] == (SCALAR,) and not any(node.orders[:lowered])):
         primes = "'" * sum(node.orders)
         stem = dialect.pick(name.text, name.text, f"{{{name.text}}}") if primes and "^" in name.text else name.text
         return Piece(stem + primes + arguments)
-    operators = [_operator(dialect, function, k, order) for k, order in enumerate(node.orders) if order]
+    operators = [
+        _operator(dialect, function, k, order, _which(printer, node, k)) for k, order in enumerate(node.orders) if order
+    ]
     return Piece("".join(reversed(operators)) + name.text + arguments, Level.LOOSE)
 
 
-def _operator(dialect: Plain, function: FunctionSymbol, argument: int, order: int) -> str:
-    """A derivative by one argument, which is named by its number where there are several."""
-    which = dialect.below(str(argument + 1)) if len(function.takes) > 1 else ""
+def _lowered(printer: Printer, function: FunctionSymbol) -> int:
+    """How many arguments are written as subscripts, as the theta of `h_theta(x)` is."""
+    return len(printer.glossary.counters.get(function.name, "").split(",")) if function.name.endswith("_") else 0
+
+
+def _which(printer: Printer, node: Call, argument: int) -> str:
+    """The subscript of a derivative: a subscript of the function itself, or the number of one of several arguments."""
+    lowered = _lowered(printer, node.function)
+    if argument < lowered:
+        return printer.dialect.below(printer.text(node.arguments[argument]))
+    return printer.dialect.below(str(argument - lowered + 1)) if len(node.arguments) > lowered + 1 else ""
+
+
+def _operator(dialect: Plain, function: FunctionSymbol, argument: int, order: int, which: str) -> str:
     by_number = function.takes[argument] == SCALAR
     word = "hess" if order == 2 else "grad" if by_number or function.gives == SCALAR else "jac"
     signs = ("∂", r"\partial") if by_number else ("jac", r"\operatorname{jac}") if word == "jac" else ("∇", r"\nabla")

@@ -1,35 +1,61 @@
-"""How the derived kinds of node are printed."""
+"""How entries in brackets and the derived kinds of node are printed."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TypeGuard
 
 from symbolic.printing.dialects import Level, Piece
 from symbolic.printing.printer import Printer, prints
 from symbolic.terms import build, walk
 from symbolic.terms.derived import Binomial, Factorial, MaxNorm, PowerNorm, Root, RowSoftmax, SpectralNorm, Stack
-from symbolic.terms.tree import Node
+from symbolic.terms.tree import Block, Node, Number
 
 
-def _ends(node: Stack) -> list[Node]:
-    return [walk.substitute(node.body, {node.index: end}) for end in (build.ONE, build.size(node.index.size))]
+def _is_dotted(node: Node, across: bool) -> TypeGuard[Stack]:
+    return isinstance(node, Stack) and node.across == across and node.index in node.body.free
 
 
-@prints(Stack)
-def _stack(printer: Printer, node: Stack) -> Piece:
-    if node.index not in node.body.free:
+def _folded(node: Node) -> Node:
+    """`n + 1 - 1` as n."""
+    terms = build.terms_of(node)
+    numbers = [term.value for term in terms if isinstance(term, Number)]
+    if len(numbers) < 2:
+        return node
+    rest = [term for term in terms if not isinstance(term, Number)]
+    return build.add(*rest, *[build.number(sum(numbers))] * (sum(numbers) != 0))
+
+
+def _spread(parts: Iterable[Node], across: bool) -> list[Node | None]:
+    """The parts, with each stack as its first entry, a None for the dots, and its last entry."""
+    found: list[Node | None] = []
+    for part in parts:
+        if _is_dotted(part, across):
+            ends = [walk.substitute(part.body, {part.index: end}) for end in (build.ONE, build.size(part.index.size))]
+            found += [walk.rewrite(ends[0], _folded), None, walk.rewrite(ends[1], _folded)]
+        else:
+            found.append(part)
+    return found
+
+
+@prints(Block, Stack)
+def _entries(printer: Printer, node: Block | Stack) -> Piece:
+    dialect = printer.dialect
+    if isinstance(node, Stack) and node.index not in node.body.free:
         return printer.piece(node.definition())
-    pick = printer.dialect.pick
-    along, down = pick("...", "…", r"\cdots"), pick("...", "…", r"\vdots")
-
-    def row(part: Node) -> list[str]:
-        if not (isinstance(part, Stack) and part.across and part.index in part.body.free):
-            return [printer.text(part)]
-        return [along if end is None else printer.text(end) for end in (_ends(part)[0], None, _ends(part)[1])]
-
-    if node.across:
-        return printer.dialect.block([row(node)], column_of_scalars=False)
-    first, last = map(row, _ends(node))
-    between = [down] if len(first) == 1 else [down, pick("...", "…", r"\ddots"), down]
-    return printer.dialect.block([first, between, last], column_of_scalars=node.body.is_scalar)
+    along, down, slant = (dialect.pick("...", "…", dots) for dots in (r"\cdots", r"\vdots", r"\ddots"))
+    rows: list[Sequence[Node | None]] = [*node.rows] if isinstance(node, Block) else [[node]]
+    if len(rows[0]) == 1:
+        rows = [[part] for part in _spread(node.entries if isinstance(node, Block) else [node], across=False)]
+    rows = [row if row[0] is None else _spread(filter(None, row), across=True) for row in rows]
+    texts = [
+        [along if part is None else printer.text(part) for part in row]
+        if row[0] is not None
+        else [slant if part is None else down for part in rows[0]]
+        for row in rows
+    ]
+    scalars = len(rows) > 1 and all(len(row) == 1 and (row[0] is None or row[0].is_scalar) for row in rows)
+    return dialect.block(texts, column_of_scalars=scalars)
 
 
 @prints(Factorial)

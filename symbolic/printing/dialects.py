@@ -46,6 +46,7 @@ class Plain:
     relations: ClassVar[dict[str, str]] = {">>=": r"\succeq", ">>": r"\succ", "<<=": r"\preceq", "<<": r"\prec"}
     dresses_samples = False  # whether the author's x^{(i)} is kept
     shows_ranges = False  # whether a sum states its range even where its body implies it
+    opens_optima = False  # whether what is minimised may stand without brackets
     bars, such_that = "||", ": "
 
     def __init__(self, glossary: Glossary) -> None:
@@ -198,7 +199,7 @@ class Latex(Plain):
     transposed, pseudo_inverse = r"\top", "+"
     operators: ClassVar = {"sum": r"\sum", "prod": r"\prod"}
     relations: ClassVar = Plain.relations | {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
-    dresses_samples = shows_ranges = True
+    dresses_samples = shows_ranges = opens_optima = True
     such_that = r" \,:\, "
 
     def pick(self, plain: str, unicode: str, latex: str) -> str:

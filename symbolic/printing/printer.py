@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
 from symbolic.printing.implied import is_elastic, is_entrywise, is_ranged, is_solid
 from symbolic.terms import tree
-from symbolic.terms.build import is_inner, mul
+from symbolic.terms.binders import Extremum, Limit, Optimiser
+from symbolic.terms.build import coefficient, is_inner, mul
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.names import GREEK
@@ -66,6 +67,16 @@ def _decimal(value: Fraction) -> str | None:
     whole, rest = divmod(int(value * 10**places), 10**places)
     digits = f"{whole}.{rest:0{places}}"
     return digits if len(digits) < len(str(value)) else None
+
+
+def _reaches_on(terms: Sequence[Node], dialect: Plain) -> bool:
+    """Whether a limit or an optimum in the first term could take in the terms after it."""
+    kinds = (Limit, Optimiser, *[Extremum] * dialect.opens_optima)
+    return (
+        len(terms) > 1
+        and terms[0].contains(*kinds)
+        and not all(isinstance(coefficient(t)[1], kinds) for t in terms[1:])
+    )
 
 
 class Printer:
@@ -140,16 +151,16 @@ class Printer:
         sizes = () if placed else node.shape[:1] if is_column(node.shape) else node.shape
         return self.dialect.filled("ones" if isinstance(node, tree.Ones) else "zeros", [*map(self.size, sizes)])
 
-    def _block(self, node: tree.Block, placed: bool) -> Piece:
-        column = node.width == 1 and len(node.entries) > 1 and all(entry.is_scalar for entry in node.entries)
-        return self.dialect.block([[*map(self.text, row)] for row in node.rows], column_of_scalars=column)
-
     def _add(self, node: tree.Add, placed: bool) -> Piece:
         terms, minus = node.terms, self.dialect.minus
         if is_matrix(node.shape) and any(term.is_scalar for term in terms) and not is_entrywise(node):
             terms = tuple(mul(term, tree.Ones(node.shape)) if term.is_scalar else term for term in terms)
         placed = any(map(is_solid, terms))
-        first, *others = [self.held(self.piece(term, placed), Level.SIGNED).text for term in terms]
+        pieces = [self.held(self.piece(term, placed), Level.SIGNED) for term in terms]
+        first, *others = [
+            self.dialect.brackets(piece.text) if piece.open and _reaches_on(terms[k:], self.dialect) else piece.text
+            for k, piece in enumerate(pieces)
+        ]
         signed = [f" {minus} {text[1:]}" if text[0] == minus else f" + {text}" for text in others]
         return Piece(first + "".join(signed), Level.SUM)
 
@@ -370,7 +381,6 @@ _METHODS: dict[type[Node], Callable[[Printer, Any, bool], Piece]] = {
     tree.Identity: Printer._identity,
     tree.Zeros: Printer._filled,
     tree.Ones: Printer._filled,
-    tree.Block: Printer._block,
     tree.Add: Printer._add,
     tree.Mul: Printer._mul,
     tree.Hadamard: Printer._hadamard,

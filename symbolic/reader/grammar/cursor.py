@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 
 from outcomes.errors import InputError
-from symbolic.reader.grammar.syntax import Literal, Name, Syntax, Terms
+from symbolic.reader.grammar.syntax import Literal, Loop, Name, Syntax, Terms, descendants
 from symbolic.reader.grammar.words import SUFFIXES, Vocabulary
 from symbolic.reader.lexing.source import MAX_DIGITS, MAX_NESTING, MAX_SIZE, Place, make_room
 from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
@@ -29,6 +29,16 @@ class Cursor:
         self.at = 0
         self.vocabulary = vocabulary
         self.depth = self.deepest = self.digits = 0
+        self.names: list[Name] = []
+        self.variables: list[Name] = []
+        self.sizes: set[str] = set()
+        self.loops: list[Loop] = []
+        self.free_letters: list[str] = []  # the indices of the loops that are open
+
+    def note_limit(self, limit: Syntax | None) -> None:
+        """Take the letters of an upper limit for sizes."""
+        names = [part.full for part in descendants(limit) if isinstance(part, Name)] if limit else []
+        self.sizes.update(set(names).difference(("i", "j"), self.free_letters))
 
     @property
     def token(self) -> Token:
@@ -91,8 +101,6 @@ class Cursor:
         if sign in RELATIONS:
             hint = "A comparison goes in square brackets, as in [z > 0]." if sign != "=" else "Give one side of it."
             return token.place.error(f"one formula is wanted, and {token.place.text} makes this a statement", hint)
-        if sign == "dots":
-            return token.place.error("dots are not read", "Write it as a sum, such as sum_i x_i.")
         if sign == ".":
             return token.place.error("a full stop cannot stand here", "An inner product is x^T y, or dot(x, y).")
         if sign == "words":

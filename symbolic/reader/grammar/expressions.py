@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 
 from outcomes.errors import InputError
+from symbolic.reader.grammar import dots
 from symbolic.reader.grammar.cursor import Cursor
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
     Comparison,
     Factors,
+    Gap,
+    Infinite,
     Literal,
+    Loop,
     Name,
     Raised,
     Slope,
@@ -21,6 +26,7 @@ from symbolic.reader.grammar.syntax import (
     Table,
     Terms,
     bare,
+    descendants,
 )
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.source import MAX_REREAD, Place
@@ -29,7 +35,7 @@ from symbolic.reader.lexing.tokens import COLUMN, GLUED, QUAD, Token
 from symbolic.reader.lexing.visible import ends_operand, starts_operand
 
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
-_SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**"])
+_SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**", "!"])
 _METHODS = frozenset(["dot", "sum", "mean", "tr", "transpose"])
 _BETWEEN = {",": ",", ";": ";", "and": "and", "given": "|", "against": "||"}
 _CONDITIONS = COMPARISONS | {"in", "notin"}
@@ -40,12 +46,13 @@ class Expressions(Cursor, ABC):
 
     def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary, by_spacing: bool) -> None:
         super().__init__(tokens, whole, vocabulary)
-        self.names: list[Name] = []
+        self.leads = 0  # where the latest sum began
         self.bar = ""  # the innermost open bracket, if it is a bar: "|", "||" or "‖"
         self.tight = False  # whether that bar is glued to what it holds
         self.by_spacing = by_spacing  # whether spacing may show that a bar inside bars opens
         self.single: set[int] = set()  # where `||` turned out to be two bars
         self.reread = 0
+        self.dotted = "dots" in self.signs
 
     def rewind(self, start: int, names: int) -> None:
         """Go back after a wrong guess, to where this many names had been read."""
@@ -63,9 +70,14 @@ class Expressions(Cursor, ABC):
 
     def expression(self) -> Syntax:
         first = self.token.place
+        self.leads = self.at
         terms: list[tuple[bool, Syntax]] = []
         while not terms or self.sign in ("+", "-"):
             terms.append((self.signs_before(), self.product()))
+        return self.summed(first, terms)
+
+    def summed(self, first: Place, terms: list[tuple[bool, Syntax]]) -> Syntax:
+        terms = dots.in_sum(self, terms) if self.dotted else terms
         return terms[0][1] if len(terms) == 1 and not terms[0][0] else Terms(self.since(first), terms)
 
     def signs_before(self) -> bool:
@@ -94,6 +106,7 @@ class Expressions(Cursor, ABC):
                 if gap == GLUED:
                     self.refuse_fallen_script(before, factors[-1][1])
             else:
+                factors = dots.in_product(self, factors) if self.dotted else factors
                 return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
 
     def refuse_fallen_script(self, left: Syntax, right: Syntax) -> None:
@@ -116,7 +129,7 @@ class Expressions(Cursor, ABC):
         """Whether another factor starts here."""
         token, sign = self.token, self.sign
         if sign not in ("|", "‖"):
-            return token.kind != "end" and sign not in _BETWEEN and starts_operand(token)
+            return token.kind != "end" and sign not in _BETWEEN and (starts_operand(token) or sign == "dots")
         if self.signs[self.at + 1] == "_" and (not self.bar or self.evaluates()):
             return False
         double = sign == "|" and self.signs[self.at + 1] == "|" and self.glued(1)
@@ -183,6 +196,11 @@ class Expressions(Cursor, ABC):
         token = self.take()
         if token.text in ("'", ".T", "top"):
             return Call(self.since(first), "transpose", [base], token.text)
+        if token.text == "!":
+            if self.sign == "!":
+                raise token.place.error("the double factorial is not supported")
+            self.note_count(base)
+            return Call(self.since(first), "factorial", [base])
         if token.text == "_":
             if (self.glued() and self.accept("+")) or self.accept("{", "+", "}"):
                 return Call(self.since(first), "relu", [base])
@@ -204,6 +222,11 @@ class Expressions(Cursor, ABC):
         if isinstance(base, Raised):
             raise token.place.error("a power of a power needs brackets", "Write (a^b)^c or a^(b^c).")
         return Raised(self.since(first), base, exponent, sign)
+
+    def note_count(self, whole: Syntax) -> None:
+        """The n of `n!` is a size, unless it is declared."""
+        names = {part.full for part in descendants(whole) if isinstance(part, Name)}
+        self.sizes.update(names.intersection("kmnrKMN").difference(self.vocabulary.names, self.free_letters))
 
     def marks(self) -> list[tuple[str, str]]:
         """The operations of `^T`, `^{-T}`, `^+` and the like, if one of these comes next."""
@@ -258,6 +281,8 @@ class Expressions(Cursor, ABC):
             self.leave(outer)
             self.close("⟩" if sign == "⟨" else ">", opening)
             return Call(self.since(opening.place), "inner", [left, right])
+        if sign in ("dots", "∞"):
+            return (Gap if sign == "dots" else Infinite)(self.take().place)
         if sign in BRACKETS:
             return self.bracket(self.take())
         return self.worded()
@@ -285,14 +310,18 @@ class Expressions(Cursor, ABC):
         outer = self.enter("")
         if self.sign == BRACKETS[opening.text]:
             raise opening.place.to(self.token.place).error("these brackets are empty")
-        rows = [[self.comparison()]]
+        rows = [[self.cell(opening)]]
         while self.sign in (",", ";"):
             if self.take().text == ";":
                 rows.append([])
-            rows[-1].append(self.comparison())
+            rows[-1].append(self.cell(opening))
         self.close(BRACKETS[opening.text], opening)
         self.leave(outer)
         return rows
+
+    def cell(self, opening: Token) -> Syntax:
+        blank = opening.text == "begin" and self.sign in (",", ";", "end")
+        return Gap(self.token.place, dotted=False) if blank else self.comparison()
 
     def listed(self, item: Callable[[], Syntax] | None = None) -> tuple[list[Syntax], tuple[str, ...]]:
         """The arguments in the bracket ahead, and what stands between each two: ",", ";", "|", "||" or "and"."""
@@ -311,7 +340,7 @@ class Expressions(Cursor, ABC):
         self.leave(outer)
         if wrapped:
             self.close("}", wrapped)
-        return items, tuple(marks)
+        return dots.in_arguments(self, items, marks) if self.dotted else (items, tuple(marks))
 
     def _mark_condition(self) -> None:
         """Tell the bar of `p(y | x)` or `KL(p || q)` from those of lengths, in the bracket ahead."""
@@ -327,13 +356,21 @@ class Expressions(Cursor, ABC):
                 self.signs[bars[0]] = "against"
 
     def bracket(self, opening: Token) -> Syntax:
+        found = self.bracketed(opening)
+        return dots.in_table(self, found) if isinstance(found, Table) else found
+
+    def bracketed(self, opening: Token) -> Syntax:
         rows = self.rows(opening)
         place, items = self.since(opening.place), rows[0]
         if len(rows) > 1 or opening.text == "begin":
             return Table(place, rows, flat=False)
         if opening.text == "[" and (len(items) > 1 or isinstance(items[0], Table)):
             nested = [row for item in items if (row := _row(item))]
-            if len(nested) == len(items) and (len(items) > 1 or len(nested[0]) > 1):
+            if (
+                len(nested) == len(items)
+                and not isinstance(items[0], Gap)
+                and (len(items) > 1 or isinstance(items[0], Table))
+            ):
                 return Table(place, nested, flat=False)
         if len(items) == 1:
             return Bracket(place, items[0], opening.text)
@@ -393,7 +430,9 @@ class Expressions(Cursor, ABC):
 def _row(item: Syntax) -> list[Syntax]:
     """The entries of `[a, b]` or `[a]`, as a row of a matrix."""
     if isinstance(item, Table) and item.flat:
-        return item.rows[0]
+        return [replace(e, kind="across") if isinstance(e, Loop) and e.kind == "list" else e for e in item.rows[0]]
+    if isinstance(item, Gap):
+        return [item]
     plain = isinstance(item, Bracket) and item.opening == "[" and not isinstance(item.inner, Comparison)
     return [item.inner] if isinstance(item, Bracket) and plain else []
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
+from symbolic.reader.grammar import counts
 from symbolic.reader.grammar.calling import is_call, is_point
 from symbolic.reader.grammar.expressions import Expressions
 from symbolic.reader.grammar.syntax import (
@@ -12,20 +12,19 @@ from symbolic.reader.grammar.syntax import (
     Cases,
     Comparison,
     Factors,
+    Infinite,
     Literal,
     Loop,
     Name,
     Slope,
+    Subscripted,
     Syntax,
     bare,
     spell,
 )
-from symbolic.reader.grammar.words import Vocabulary
-from symbolic.reader.lexing.source import Place
+from symbolic.reader.grammar.words import INDEX_LETTERS
 from symbolic.reader.lexing.tables import BRACKETS
 from symbolic.reader.lexing.tokens import GLUED, Token
-
-_DOTTED = re.compile(r"\{ [a-z] (?:=|(in ⦃)) 1 (?:, (?:2 , )?)?dots (?:, )?(?P<limit>[a-zA-Z]) (?(1)⦄ )\}")
 
 Operand = Callable[["Operators"], Syntax | None]
 OPERANDS: list[Operand] = []
@@ -38,12 +37,6 @@ def operand(read: Operand) -> Operand:
 
 
 class Operators(Expressions):
-    def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary, by_spacing: bool) -> None:
-        super().__init__(tokens, whole, vocabulary, by_spacing)
-        self.variables: list[Name] = []
-        self.sizes: set[str] = set()
-        self.loops: list[Loop] = []
-
     def nested_primary(self) -> Syntax:
         self.deeper()
         operand = self.primary()
@@ -174,18 +167,6 @@ class Operators(Expressions):
         self.variables.append(self.name())
         return self.variables[-1]
 
-    def subscribed(self, operator: Token) -> Syntax:
-        """The variable under a nabla or an argmin. That a minimiser is real, `w in R^d`, goes without saying."""
-        ahead = [token.text for token in self.tokens[self.at : self.at + 4]]
-        if operator.text != "argmin" or ahead[0] != "{" or ahead[2:] != ["in", "R"]:
-            return self.variable()
-        opening, variable = self.take(), self.variable()
-        self.at += 2
-        if self.accept("^"):
-            self.subscripts()
-        self.close("}", opening)
-        return variable
-
     def cases(self, token: Token) -> Syntax:
         opening, outer = self.take(), self.enter("")
         rows: list[tuple[Syntax, list[Syntax]]] = []
@@ -208,28 +189,23 @@ class Operators(Expressions):
         order = 2 if token.text == "hess" else self.order()
         variable: Syntax | None = None
         if self.accept("_"):
-            variable = self.subscribed(token)
+            variable = self.number() if self.token.kind == "number" else self.variable()
             if isinstance(variable, Factors) and [f.place.text for _, f in variable.factors[1:]] == [
                 variable.factors[0][1].place.text
             ]:
                 variable, order = variable.factors[0][1], 2  # the xx of a Hessian
             order = max(order, self.order())
-        elif token.text in ("argmin", "partial"):
-            raise token.place.error(
-                f"{token.place.text} needs its variable", "Give it as a subscript, as in argmin_x or ∂_x."
-            )
-        kind = token.text if token.text in ("jac", "argmin") else "grad"
-        spelled_out = token.kind == "function" and self.sign == "(" and self.glued() and kind != "argmin"
+        elif token.text == "partial":
+            raise token.place.error(f"{token.place.text} needs its variable", "Give it as a subscript, as in ∂_x.")
+        kind = "jac" if token.text == "jac" else "grad"
+        spelled_out = token.kind == "function" and self.sign == "(" and self.glued()
         ahead = self.tokens[self.at : self.at + 3]
         end = self.call_end()
         defined = not self.vocabulary.functions.isdisjoint([ahead[0].text, spell(ahead[0].text, (ahead[2].text,))])
-        called = (variable is None and (defined or end)) or (end and self.transposes(end))
-        if kind == "argmin":
-            self.deeper()
-            body = self.expression()
-            self.depth -= 1
-        else:
-            body = self.nested_primary() if spelled_out or called else self.body()
+        called = (not isinstance(variable, Name | Call | Subscripted) and (defined or end)) or (
+            end and self.transposes(end)
+        )
+        body = self.nested_primary() if spelled_out or called else self.body()
         return Slope(self.since(token.place), kind, body, variable, order)
 
     def call_end(self) -> int:
@@ -250,41 +226,65 @@ class Operators(Expressions):
         return marks[0] == "^" and marks[1] in ("T", "top")
 
     def loop(self, token: Token) -> Syntax:
-        below: list[Syntax] = []
-        conditions: list[Syntax] = []
-        above: Syntax | None = None
         if self.sign == "{" and self.signs[self.at + 2] in ("=", "in"):
             raise self.token.place.error("the limits of a sum need a _ before them", "As in sum_{i=1}^n.")
-        while (self.sign == "_" and not below) or (self.sign == "^" and above is None):
-            if self.take().text == "^":
-                count = len(self.names)
-                above = bare(self.exponent())
-                self.sizes.update(name.full for name in self.names[count:] if name.full not in ("i", "j"))
-            elif dotted := self.dotted_range():
-                below, above = dotted
-            elif self.sign in ("{", "("):
-                below, conditions = self.limits(self.take())
-            elif self.token.text == "1":
-                self.at += 1
-            else:
-                index = self.token
-                below = [Name(index.place, self.take().text)] if index.kind == "name" else [self.name()]
-        body = self.body()
+        below, conditions, above = self.scripts_of_loop()
         sides = [side for item in below for side in (item.sides if isinstance(item, Comparison) else [item])]
         letters = frozenset(side.full for side in sides if isinstance(side, Name) and side.full.islower())
+        heads = [item.sides[len(item.sides) > 2] if isinstance(item, Comparison) else item for item in below]
+        mark = len(self.free_letters)
+        self.free_letters += [head.full for head in heads if isinstance(head, Name)]
+        body = self.body()
+        del self.free_letters[mark:]
         self.loops.append(Loop(self.since(token.place), token.text, below, conditions, above, body, letters))
         return self.loops[-1]
 
-    def dotted_range(self) -> tuple[list[Syntax], Syntax] | None:
-        """The index and the limit of `{i = 1, ..., n}` or `{i in {1, ..., n}}`, if one of these comes next."""
-        ahead = self.tokens[self.at : self.at + 13]
-        found = _DOTTED.match(" ".join(token.text for token in ahead))
-        if not found:
+    def scripts_of_loop(self, variables: bool = False) -> tuple[list[Syntax], list[Syntax], Syntax | None]:
+        """What stands below a sign, the conditions after a colon there, and what stands above it."""
+        below: list[Syntax] = []
+        conditions: list[Syntax] = []
+        above: Syntax | None = None
+        while (self.sign == "_" and not below) or (self.sign == "^" and above is None):
+            if self.take().text == "^":
+                above = bare(self.exponent())
+            elif self.sign in ("{", "("):
+                below, conditions, last = self.dotted_range() or (*self.limits(self.take()), None)
+                above = above or last
+            elif self.token.text == "1":
+                self.at += 1
+            elif self.token.kind == "name" and not (variables and self.signs[self.at + 1] == "_"):
+                index = self.take()
+                stem = index.text + f"_{index.accent}" * (index.accent in ("hat", "tilde"))
+                below = [Name(index.place, stem, font=index.font, accent=index.accent)]
+            else:
+                below = [self.name()]
+        self.note_limit(above)
+        return below, conditions, above
+
+    def dotted_range(self) -> tuple[list[Syntax], list[Syntax], Syntax] | None:
+        """`{i = 1, ..., n}` or `{i in {0, 1, ..., n}}`, if one of these comes next."""
+        end, signs = self.closing(self.at), self.signs
+        braced = signs[self.at + 2 : self.at + 4] == ["in", "⦃"]
+        inside = self.outermost(self.at + 3 * braced)
+        if not (braced or signs[self.at + 2] == "=") or "dots" not in [signs[k] for k in inside]:
             return None
-        index, limit = ahead[1], ahead[found.string.count(" ", 0, found.start("limit"))]
-        self.at += found[0].count(" ") + 1
-        self.sizes.add(limit.text)
-        return [Name(index.place, index.text)], Name(limit.place, limit.text)
+        opening, index = self.take(), self.name()
+        self.at += 1 + braced
+        at = next(k for k in inside if signs[k] == "dots")
+        signs[at] = "to"
+        shown = [self.expression()]
+        while self.accept(",") and self.sign != "to":
+            shown.append(self.expression())
+        first = counts.of_syntax(shown[0])
+        if self.at != at or not first or any(counts.of_syntax(each) != first + k for k, each in enumerate(shown)):
+            raise opening.place.to(self.tokens[end].place).error("a range goes in steps of 1", "As in i = 1, ..., n.")
+        self.at += 1
+        self.accept(",")
+        last = Infinite(self.tokens[at].place) if self.sign in ("}", "⦄") else self.expression()
+        if braced:
+            self.close("⦄", opening)
+        self.close(BRACKETS[opening.text], opening)
+        return [Comparison(index.place.to(shown[0].place), [index, shown[0]], ["="])], [], last
 
     def limits(self, opening: Token) -> tuple[list[Syntax], list[Syntax]]:
         """What stands under a sum: the items before a colon or a bar, and those after it."""
@@ -302,6 +302,8 @@ class Operators(Expressions):
         self.close(BRACKETS[opening.text], opening)
         for item in parts[0]:
             if isinstance(item, Comparison) and isinstance(last := bare(item.sides[-1]), Name):
-                ranged = item.relations == ["<=", "<="] or (item.relations == ["in"] and last is not item.sides[-1])
+                counted = isinstance(item.sides[1], Name) and item.sides[1].full in INDEX_LETTERS
+                ranged = len(item.sides) > 2 and counted and set(item.relations) <= {"<", "<="}
+                ranged |= item.relations == ["in"] and last is not item.sides[-1]
                 self.sizes.update({last.full} - {"i", "j"} if ranged else ())
         return parts

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from outcomes.errors import InputError
+from symbolic.reader.grammar import binders
 from symbolic.reader.grammar.calling import is_call
 from symbolic.reader.grammar.operators import OPERANDS, Operators
 from symbolic.reader.grammar.syntax import (
@@ -24,7 +25,7 @@ from symbolic.reader.grammar.syntax import (
     bare,
 )
 from symbolic.reader.grammar.words import Vocabulary, split_words
-from symbolic.reader.lexing.source import Place
+from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.lexing.tokens import GLUED, Token
 from symbolic.terms.functions import FUNCTIONS
 
@@ -86,6 +87,8 @@ class Parser(Operators):
             place = self.since(token.place)
             if degree is None:
                 return Call(place, "sqrt", [radicand])
+            if isinstance(odd := bare(degree), Literal) and odd.value % 2 == 1 and 1 < odd.value <= MAX_POWER:
+                return Call(place, "cbrt", [radicand], str(odd.value))
             return Raised(place, radicand, Factors(place, [("", Literal(place, Fraction(1))), ("/", degree)]), "each")
         raise self.unexpected()
 
@@ -127,6 +130,9 @@ class Parser(Operators):
                 return self.function(self.take().as_("function", "sigmoid"))
         if token.text == "Sigma" and self.sigma_sums():
             return self.loop(self.take().as_("sign", "sum"))
+        after_in = self.signs[self.at - 1] == "in" or "int" in [
+            t.text for t in self.tokens[max(self.at - 3, 0) : self.at]
+        ]
         name = self.name()
         if self.sign == "(" and name.full == "h" and "h" not in vocabulary.names and "h_theta" in vocabulary.functions:
             name.lower = ("theta",)
@@ -137,8 +143,8 @@ class Parser(Operators):
             raise name.place.error(
                 "Delta may be a change or a matrix here", "Give the change one name, or declare Delta."
             )
-        if token.font == "mathbb" and token.text in "EPRV":
-            raise name.place.error("sets, expectations and probabilities are not read", "Write a mean as a sum.")
+        if token.font == "mathbb" and token.text in "EPRV" and not (token.text == "R" and after_in):
+            raise name.place.error(f"{name.place.text} cannot stand by itself here")
         if found := self.use(name):
             return found
         self.names.append(name)
@@ -202,16 +208,22 @@ class Parser(Operators):
         return Slope(self.since(token.place), "differential", operand)
 
     def function(self, token: Token) -> Syntax:
-        name = token.text
+        name, start = token.text, self.at - 1
         if name == "arg" and self.token.kind == "function" and self.token.text in ("min", "max"):
             name += self.take().text
         if name in ("sum", "prod") and (name == "prod" or self.sign != "(" or not self.glued()):
             return self.loop(token)
-        if name in ("grad", "hess", "jac", "argmin"):
+        if name in ("grad", "hess", "jac"):
             return self.nabla(token.as_("function", name))
-        if name in ("arg", "argmax") or (name in ("max", "min") and self.sign == "_"):
-            hint = "A minimiser is written argmin_x(f), and the larger of two max(a, b)."
-            raise self.since(token.place).error(f"{name} over a variable is not read", hint)
+        if name == "arg":
+            raise token.place.error("arg is read only before min or max")
+        if name in ("argmin", "argmax") or (name in ("max", "min") and self.sign == "_"):
+            return binders.optimum(self, token.as_("function", name), start)
+        if name in ("lim", "int"):
+            return (binders.limit if name == "lim" else binders.integral)(self, token)
+        if name == "binom" and self.sign == "{":
+            parts = [self.group(token), self.group(token)]
+            return self.built_in(token, parts)
         if name in ("ones", "zeros", "eye"):
             return self.filled(token, name, self.written_sizes())
         base = self.exponent() if name == "log" and self.accept("_") else None
@@ -229,10 +241,16 @@ class Parser(Operators):
             self.depth -= 1
             loose = not isinstance(arguments[0], Bracket) and self.glued() and self.token.kind == "name"
         place = self.since(token.place)
-        call: Syntax = Call(place, name, arguments, "'" * primes, loose)
+        call: Syntax = self.built_in(token.as_("function", name), arguments, "'" * primes, loose)
         if base is not None and not (isinstance(base, Name) and base.full == "e"):
             call = Factors(place, [("", call), ("/", Call(place, "log", [base]))])
         return call if exponent is None else Raised(place, call, exponent, "each")
+
+    def built_in(self, token: Token, arguments: list[Syntax], option: str = "", loose: bool = False) -> Call:
+        call = Call(self.since(token.place), token.text, arguments, option, loose)
+        if token.text in ("binom", "factorial"):
+            self.note_count(call)
+        return call
 
     def written_sizes(self) -> tuple[str, ...]:
         if self.accept("_"):

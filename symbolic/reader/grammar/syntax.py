@@ -22,6 +22,18 @@ class Literal(Syntax):
 
 
 @dataclass(slots=True, eq=False)
+class Infinite(Syntax):
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class Gap(Syntax):
+    """Dots, or a blank in a matrix. None is left once the dots are read."""
+
+    dotted: bool = True
+
+
+@dataclass(slots=True, eq=False)
 class Filled(Syntax):
     """`ones`, `zeros` or `eye`, with the sizes that are written."""
 
@@ -138,7 +150,10 @@ class Table(Syntax):
 
 @dataclass(slots=True, eq=False)
 class Loop(Syntax):
-    """A sum or product over indices, with what stands below and above its sign."""
+    """A "sum" or "prod" over indices, with what stands below and above its sign.
+
+    Dots in brackets make the kinds "across" and "down", and in a flat list "list".
+    """
 
     kind: str
     below: list[Syntax]
@@ -146,6 +161,7 @@ class Loop(Syntax):
     above: Syntax | None
     body: Syntax
     letters: frozenset[str]  # the plain letters below the sign: its indices are among them
+    falls: bool = False  # whether the index is written from its last value to its first
 
     def chooses_from(self, subset: str) -> bool:
         """Whether the sum runs over, or leaves out, the members of a set with this name."""
@@ -161,6 +177,49 @@ class Loop(Syntax):
 
 
 @dataclass(slots=True, eq=False)
+class Optimum(Loop):
+    """Its kind is "min", "max", "argmin" or "argmax"."""
+
+    def named(self) -> list[Name]:
+        """The variables. Of a comparison such as `0 <= a <= C` or `||x|| = 1`, that is one of its names."""
+        found: dict[str, Name] = {}
+        for item in self.below:
+            head = bare(item.sides[len(item.sides) > 2] if isinstance(item, Comparison) else item)
+            names = [part for part in descendants(head) if isinstance(part, Name)]
+            if isinstance(item, Comparison) and not isinstance(head, Name):
+                names = [] if found else names[-1:] if isinstance(head, Call) else names[:1]
+            found.update({name.full: name for name in names if name.full not in found})
+        return list(found.values())
+
+    def counts_with(self, name: Name) -> bool:
+        """Whether this variable is an index."""
+        scripts = {script for part in descendants(self.body) for script in _scripts_of(part)}
+        alone = any(isinstance(part, Name) and part.full == name.full for part in descendants(self.body))
+        counts = name.full in "ijklmnpqrstc" or name.full == "ell" or not alone
+        return not name.scripts and (
+            self.above is not None or name.full in ("i", "j") or (counts and name.full in scripts)
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Approach(Syntax):
+    """A limit, from above if `side` is 1 and from below if it is -1."""
+
+    variable: Name
+    point: Syntax
+    side: int
+    body: Syntax
+
+
+@dataclass(slots=True, eq=False)
+class Integrated(Syntax):
+    variable: Name
+    start: Syntax | None
+    stop: Syntax | None
+    body: Syntax
+
+
+@dataclass(slots=True, eq=False)
 class Cases(Syntax):
     """Values, each with its conditions. The one that holds otherwise has none."""
 
@@ -169,7 +228,7 @@ class Cases(Syntax):
 
 @dataclass(slots=True, eq=False)
 class Slope(Syntax):
-    """A derivative. Its kind is "grad", "jac", "argmin", or "differential"."""
+    """A derivative. Its kind is "grad", "jac" or "differential"."""
 
     kind: str
     body: Syntax
@@ -220,6 +279,12 @@ class Parsed:
         """The subscripts that are written, somewhere, outside every sum that has them below its sign."""
         lowered = [(name, script) for name in self._scripted for script in name.lower]
         return frozenset(s for name, s in lowered if not any(loop.binds(name, s) for loop in self.loops))
+
+
+def _scripts_of(syntax: Syntax) -> list[str]:
+    """The letters in the scripts of a name, a function or an entry."""
+    scripts = syntax.scripts if isinstance(syntax, Name) else syntax.lower if isinstance(syntax, Subscripted) else ()
+    return [part for script in scripts for part in script.replace("-", "+").split("+")]
 
 
 def _start(name: Name) -> int:

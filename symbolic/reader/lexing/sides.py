@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from outcomes.errors import Span
 from symbolic.reader.lexing.macros import Macros
@@ -14,6 +14,12 @@ from symbolic.reader.lexing.visible import ends_operand, starts_operand
 _OPENINGS = frozenset(["(", "[", "{", "⦃", "⟦", "⟨", "begin"])
 _CLOSINGS = frozenset([")", "]", "}", "⦄", "⟧", "⟩", "end"])
 _BREAKS = frozenset([",", ";", ".", "and", "words"])
+_COMPOSED = {
+    frozenset([weaker, stronger]): stronger
+    for scale in (("=", "<=", "<"), ("=", ">=", ">"), ("=", "≽", "≻"), ("=", "≼", "≺"), ("<=>", "=>"))
+    for k, stronger in enumerate(scale)
+    for weaker in scale[: k + 1]
+}
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,19 @@ def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
                 relation = None
             current.append(token)
     close()
-    return tuple(sides)
+    return tuple(_without_skips(sides))
+
+
+def _without_skips(sides: list[Side]) -> list[Side]:
+    """`a = ... <= b` leaves steps out, and says that `a <= b`."""
+    kept: list[Side] = []
+    for side in sides:
+        skipped = bool(kept) and kept[-1].relation and [token.text for token in kept[-1].tokens] == ["dots"]
+        if skipped and (relation := _COMPOSED.get(frozenset([kept[-1].relation, side.relation]))):
+            kept.pop()
+            side = replace(side, relation=relation)
+        kept.append(side)
+    return kept
 
 
 def _starts_statement(last: Token, token: Token, relation: Token | None, rows: int) -> bool:

@@ -33,6 +33,7 @@ UNICODE = {char: "\\" + name for char, name in _LETTERS.items()} | _each({
     r"\succ": "≻", r"\pm": "±", r"\infty": "∞", r"\dots": "… ⋯", r"\int": "∫", r"\otimes": "⊗", r"\propto": "∝",
     r"\succeq": "≽ ⪰", r"\prec": "≺", r"\preceq": "≼ ⪯", r"\sim": "∼", r"\forall": "∀", r"\exists": "∃", r"\cap": "∩",
     r"\cup": "∪", r"\neg": "¬", r"\perp": "⊥ ⟂ ⫫", r"\land": "∧", r"\lor": "∨",
+    r"\downarrow": "↓", r"\uparrow": "↑", r"\vdots": "⋮ ⋱", r"\setminus": "∖",
     "{": "〖", "}": "〗", r"\frac{1}{2}": "½", r"\frac{1}{3}": "⅓", r"\frac{1}{4}": "¼", r"\frac{3}{4}": "¾",
 })  # fmt: skip
 
@@ -52,8 +53,10 @@ SIGNS = _each({
     "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore", "<=>": r"\iff \Leftrightarrow \Longleftrightarrow",
     "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty",
     "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee", "∩": r"\cap", "∪": r"\cup",
-    "¬": r"\neg \lnot", "⊥": r"\perp \bot",
-    "and": r"\land \wedge", ".T": ".'", "dots": r"\dots \ldots \cdots \dotsc \vdots \ddots ... ..",
+    "¬": r"\neg \lnot", "⊥": r"\perp \bot", "∖": r"\setminus \backslash", "∁": r"\complement",
+    "↓": r"\downarrow \searrow", "↑": r"\uparrow \nearrow",
+    "and": r"\land \wedge", ".T": ".'",
+    "dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots \vdots \ddots .... ... ..",
 })  # fmt: skip
 COMPARISONS = words("< <= > >= = !=")
 RELATIONS = COMPARISONS | words(":= in notin ≈ ∝ ~= ≻ ≽ ≺ ≼ ≪ ≫ => <=> -> <-")
@@ -98,6 +101,7 @@ FUNCTION_NAMES = {name: row.name for row in FUNCTIONS.values() for name in (row.
     "logsumexp": "logsumexp lse", "max": "max maximum", "min": "min minimum", "outer": "outer", "ones": "ones",
     "zeros": "zeros", "eye": "eye", "grad": "grad nabla", "hess": "hess", "jac": "jac", "arg": "arg",
     "argmin": "argmin", "argmax": "argmax", "square": "square", "solve": "solve", "sec": "sec", "sech": "sech",
+    "lim": "lim", "int": "int", "binom": "binom dbinom tbinom", "factorial": "factorial", "cbrt": "cbrt",
 })  # fmt: skip
 
 # Words that arrive as one `name` token, whether typed, set in \text or \operatorname, or written as a command.
@@ -107,7 +111,9 @@ WHOLE_WORDS = words(
 )
 
 UNSUPPORTED = {
-    **dict.fromkeys((r"\int", r"\lim", r"\otimes", r"\binom", r"\sup", r"\inf", r"\cancel"), ""),
+    **dict.fromkeys(words(r"\otimes \oplus \cancel \limsup \liminf \iint \iiint \oint \lfloor \lceil \mod \bmod"), ""),
+    r"\sup": r"If the bound is reached, write \max.",
+    r"\inf": r"If the bound is reached, write \min.",
     r"\over": r"Write \frac{a}{b}.",
     r"\dot": r"A product is written \cdot. Give a derivative in time a name of its own.",
 }

@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from outcomes.errors import InputError
 from symbolic.reader.lexing import tables
+from symbolic.reader.lexing.mending import mended
 from symbolic.reader.lexing.source import MAX_NESTING
 from symbolic.reader.lexing.tables import (
     ACCENTS,
@@ -45,19 +46,23 @@ _CASES = tables.words("if otherwise when else unless")
 def lay_out(tokens: list[Token], notes: list[str]) -> list[Token]:
     """The tokens that carry meaning. A formula that is left out as part of a remark is added to `notes`."""
     if not any(token.kind == "command" or token.text in "$&~" or token.text in SIGNS for token in tokens):
-        return tokens
-    return _Layout(tokens, notes, 0).run()
+        return mended(tokens)
+    return mended(_Layout(tokens, notes, 0).run())
 
 
 def ends_operand(token: Token) -> bool:
-    return token.kind != "sign" or token.text in CLOSERS or token.text in ("|", "‖", "'", ".T", "top", "dagger", ".")
+    return (
+        token.kind != "sign"
+        or token.text in CLOSERS
+        or token.text in ("|", "‖", "'", ".T", "top", "dagger", ".", "!", "∞")
+    )
 
 
 def starts_operand(token: Token) -> bool:
     return token.kind != "sign" or token.text in _STARTS
 
 
-_STARTS = frozenset(BRACKETS) | tables.words("| ‖ frac sqrt nabla partial sum prod cases")
+_STARTS = frozenset(BRACKETS) | tables.words("| ‖ ∞ frac sqrt nabla partial sum prod cases")
 
 
 class _Layout:
@@ -132,10 +137,15 @@ class _Layout:
             self.emit(token.as_("sign", SIGNS[text]))
             if SIGNS[text] == "frac":
                 self.fraction(token)
+        elif text[1:] in ("binom", "dbinom", "tbinom"):
+            self.emit(token.as_("function", "binom"))
+            self.fraction(token)
         elif text[1:] in GREEK or text in tables.VARIANTS:
             self.emit(token.as_("name", tables.VARIANTS.get(text, text[1:])))
         elif text[1:] in tables.WHOLE_WORDS:
             self.emit(token.as_("name", text[1:]))
+        elif text in (r"\E", r"\P", r"\V"):
+            self.emit(token.as_("name", text[1])._replace(font="mathbb"))
         elif text in FONTS or text in ACCENTS:
             self.dress(token)
         elif text in tables.SPACES:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from fractions import Fraction
 
 from symbolic.reader.grammar.syntax import Call, Comparison, Factors, Filled, Literal, Name, Raised, Syntax, Table, bare
+from symbolic.reader.lexing.source import MAX_POWER
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, transposed
-from symbolic.reader.meaning.constants import is_literal
+from symbolic.reader.meaning.constants import has_dots, is_literal
 from symbolic.reader.meaning.loops import membership, total_or_sum
+from symbolic.reader.meaning.norms import norm
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.powers import square
 from symbolic.reader.meaning.scope import Scope
-from symbolic.terms import build, tree
+from symbolic.terms import build, tree, walk
+from symbolic.terms.binders import Extremum, Sense
+from symbolic.terms.derived import Binomial, Factorial, Root, RowSoftmax, Stack
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import Node
@@ -26,8 +29,10 @@ _ARGUMENTS = {
     "outer": (2, 2),
     "solve": (2, 2),
     "norm": (1, 2),
-    "max": (2, 50),
-    "min": (2, 50),
+    "binom": (2, 2),
+    "max": (1, 50),
+    "min": (1, 50),
+    "diag": (1, 50),
 }
 
 
@@ -35,10 +40,8 @@ def call(scope: Scope, syntax: Call, want: Want) -> Term:
     name, count = syntax.function, len(syntax.arguments)
     least, most = _ARGUMENTS.get(name, (1, 1))
     if not least <= count <= most:
-        hint = "The largest or smallest entry of a vector is not supported." * (name in ("max", "min") and count == 1)
-        raise syntax.place.error(
-            f"{name} takes {'one argument' if least == 1 else 'two arguments'}, and not {count}", hint
-        )
+        wanted = f"at most {most} arguments" if most > 2 else "one argument" if least == 1 else "two arguments"
+        raise syntax.place.error(f"{name} takes {wanted}, and not {count}")
     return _RULES.get(name, _function)(scope, syntax, want)
 
 
@@ -155,39 +158,34 @@ def _bars(scope: Scope, syntax: Call, want: Want) -> Term:
     return Term(term.shape, place, tree.Apply, "abs", term).marked()
 
 
-def _norm(scope: Scope, syntax: Call, want: Want) -> Term:
-    place, order = syntax.place, re.sub(r"^(L|l|ell)[_^]?|[{}]", "", syntax.option)
-    if len(syntax.arguments) == 2:
-        written = bare(syntax.arguments[1])
-        order = str(written.value) if isinstance(written, Literal) else written.place.text.strip("'\"")
-    frobenius = order.lower() in ("f", "fro")
-    if (
-        not frobenius
-        and order
-        and not (re.fullmatch(r"\d{1,3}(\.\d{1,3}|/[1-9]\d{0,2})?", order) and Fraction(order) >= 1)
-    ):
-        weighted = f" A weighted length is sqrt(x^T {order} x)." * (len(order) == 1 and order.isupper())
-        raise place.error(
-            "this norm is not supported", "The norms are ||x||_p for a number p >= 1, and ||A||_F." + weighted
-        )
-    term = _array(scope, syntax.arguments[0], A_MATRIX if frobenius else A_COLUMN)
-    value = Fraction(2 if frobenius or not order else order)
-    if term.kind == "matrix" and not frobenius:
-        if order and value == 2:
-            raise Misfit(
-                place,
-                "the 2-norm of {} is its spectral norm, which is not supported",
-                term,
-                hint="For the Frobenius norm, write _F in place of _2. If it is a vector, declare its length.",
-            )
-        scope.note(
-            f"`{place.text}` is read as " + (f"the {value}-norm of all entries." if order else "the Frobenius norm.")
-        )
-    return Term(SCALAR, place, tree.Norm, term, value)
+def _counted(scope: Scope, syntax: Call, want: Want) -> Term:
+    """A factorial or a binomial coefficient."""
+    parts = [scope.term(argument, A_SCALAR) for argument in syntax.arguments]
+    for part, written in zip(parts, map(bare, syntax.arguments), strict=True):
+        if not part.is_scalar:
+            raise Misfit(part.place, "a whole number must stand here, and not {}", part)
+        if isinstance(written, Literal) and (written.value.denominator != 1 or written.value > MAX_POWER):
+            raise written.place.error(f"a factorial is taken of a whole number up to {MAX_POWER:,}")
+    return Term(SCALAR, syntax.place, Factorial if syntax.function == "factorial" else Binomial, *parts)
+
+
+def _root(arg: Node, degree: int) -> Node:
+    positive = isinstance(arg, tree.Symbol) and arg.has("positive")
+    return build.power(arg, Fraction(1, degree)) if positive else Root(arg, degree)
+
+
+def _odd_root(scope: Scope, syntax: Call, want: Want) -> Term:
+    term = scope.term(syntax.arguments[0], A_SCALAR)
+    if term.kind == "matrix":
+        raise Misfit(syntax.place, "a root of {} is not supported", term)
+    return Term(term.shape, syntax.place, _root, term, int(syntax.option or 3)).marked()
 
 
 def _diag(scope: Scope, syntax: Call, want: Want) -> Term:
-    term = _array(scope, syntax.arguments[0], A_COLUMN)
+    first, *rest = written = syntax.arguments
+    term = _array(scope, Table(syntax.place, [written], flat=True) if rest else first, A_COLUMN)
+    if term.kind == "matrix" and (rest or (isinstance(first, Table) and first.flat)):
+        raise Misfit(syntax.place, "diag takes a list of numbers, and not {}", term)
     if term.kind == "matrix":
         square(scope, term, "a diagonal", syntax.place)
         return Term((term.shape[0], 1), syntax.place, tree.Diagonal, term)
@@ -196,7 +194,12 @@ def _diag(scope: Scope, syntax: Call, want: Want) -> Term:
 
 
 def _of_vector(scope: Scope, syntax: Call, want: Want) -> Term:
+    start = len(scope.mentions)
     term = _array(scope, syntax.arguments[0], A_COLUMN)
+    if term.kind == "matrix" and syntax.function == "softmax":
+        scope.complain(habits.LENIENT, start)
+        scope.note("`{}` is read as the softmax of each row.", syntax.place)
+        return Term(term.shape, syntax.place, RowSoftmax, term).marked()
     if term.kind == "matrix":
         raise Misfit(syntax.place, f"{syntax.function} takes a vector, and not {{}}", term)
     if syntax.function == "softmax":
@@ -221,8 +224,24 @@ def _mean(scope: Scope, syntax: Call, want: Want) -> Term:
     return Term(SCALAR, syntax.place, _average, Term(SCALAR, syntax.place, tree.Total, term), *map(Sized, term.shape))
 
 
+def _best_entry(sense: Sense, vector: Node) -> Node:
+    if isinstance(vector, Stack):
+        return Extremum(vector.body, vector.index, sense, ())
+    index = walk.fresh_index(vector.shape[vector.shape[0] == 1], vector)
+    return Extremum(build.entry(vector, index), index, sense, ())
+
+
+def _of_entries(scope: Scope, syntax: Call, written: Syntax) -> Term:
+    vector = scope.term(written, A_COLUMN)
+    if vector.kind not in ("column", "row"):
+        raise Misfit(syntax.place, f"{syntax.function} takes a vector or two arguments, and not {{}}", vector)
+    return Term(SCALAR, syntax.place, _best_entry, syntax.function, vector)
+
+
 def _extreme(scope: Scope, syntax: Call, want: Want) -> Term:
-    first, *rest = in_place(scope, syntax.arguments, want)[0]
+    listed = [each for each in syntax.arguments if len(syntax.arguments) == 1 or has_dots(each)]
+    others = in_place(scope, [each for each in syntax.arguments if each not in listed], want)[0]
+    first, *rest = [*others, *(_of_entries(scope, syntax, each) for each in listed)]
     for other in rest:
         first = entrywise(scope, syntax.place, "compare", tree.Extreme, syntax.function, first, other)
     return first
@@ -270,7 +289,10 @@ _RULES: dict[str, Callable[[Scope, Call, Want], Term]] = {
     "frac": _fraction,
     "pinv": _pseudo_inverse,
     "bars": _bars,
-    "norm": _norm,
+    "norm": norm,
+    "factorial": _counted,
+    "binom": _counted,
+    "cbrt": _odd_root,
     "diag": _diag,
     "sum": _sum,
     "mean": _mean,

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from symbolic.reader.grammar.shapes import parse_dim
-from symbolic.reader.grammar.syntax import Filled, Literal, Syntax, Table, bare
+from symbolic.reader.grammar.syntax import Filled, Gap, Literal, Loop, Syntax, Table, bare
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want, fixed
-from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.scope import Scope, rule
 from symbolic.reader.meaning.sizes import CONSTANT, Extent, Form, stacked
 from symbolic.terms import build, tree
 from symbolic.terms.shapes import Dim
@@ -52,8 +52,37 @@ def _block(width: int, *entries: Node) -> Node:
     return entries[0] if len(entries) == 1 else tree.Block(entries, width)
 
 
+def has_dots(syntax: Syntax) -> bool:
+    """Whether this is a flat list with dots."""
+    entries = syntax.rows[0] if isinstance(syntax, Table) else []
+    return any(isinstance(entry, Loop) and entry.kind == "list" for entry in entries)
+
+
+@rule(Gap)
+def gap(scope: Scope, syntax: Gap, want: Want) -> Term:
+    if not syntax.dotted:
+        raise syntax.place.error("an entry is missing here")
+    raise syntax.place.error("these dots need a term on each side", "As in x_1 + ... + x_n.")
+
+
+def _dotted(scope: Scope, syntax: Table, want: Want) -> Term:
+    """Numbers are a row or a column as their place needs. Columns stand side by side, and rows under one another."""
+    written, place = syntax.rows[0], syntax.place
+    entries = [scope.term(entry) for entry in written]
+    run = next(term for term, entry in zip(entries, written, strict=True) if has_dots(Table(place, [[entry]], True)))
+    upright = [[entry] for entry in entries], [[entry] for entry in written]
+    if not run.turned:
+        return _laid_out(scope, *(([entries], syntax.rows) if run.parts[-1] else upright), place)
+    row = _laid_out(scope, [[entry.turned or entry for entry in entries]], syntax.rows, place)
+    column = _laid_out(scope, *upright, place)
+    column.turned, row.turned = row, column
+    return row if want.kind == "row" else column
+
+
 def table(scope: Scope, syntax: Table, want: Want) -> Term:
     place, width = syntax.place, len(syntax.rows[0])
+    if has_dots(syntax):
+        return _dotted(scope, syntax, want)
     if any(len(row) != width for row in syntax.rows):
         raise place.error("the rows in these brackets differ in length")
     rows = [[scope.term(entry) for entry in row] for row in syntax.rows]

@@ -18,13 +18,14 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.grammar.words import INDEX_LETTERS
 from symbolic.reader.lexing.source import MAX_SIZE, Place
-from symbolic.reader.meaning import habits
+from symbolic.reader.meaning import habits, ranges
 from symbolic.reader.meaning.constants import is_literal
 from symbolic.reader.meaning.entries import select, subset
-from symbolic.reader.meaning.plans import A_COLUMN, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.plans import A_COLUMN, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Counter, Scope
 from symbolic.reader.meaning.sizes import found
 from symbolic.terms import build, tree
+from symbolic.terms.derived import Stack
 from symbolic.terms.shapes import SCALAR, Dim, total
 from symbolic.terms.tree import Index, Node
 
@@ -109,7 +110,9 @@ def _limit(scope: Scope, syntax: Loop, item: Comparison, limits: _Limits) -> Non
     limits.letters.append(first)
     if relations == ["="]:
         if is_literal(sides[1], 0):
-            raise item.place.error("indices are counted from 1", "Write the term for 0 by itself.")
+            raise item.place.error(
+                "an index that starts at 0 is supported only in a sum or product with an upper limit"
+            )
         limits.conditions += [] if is_literal(sides[1], 1) else [_bound(first, sides[1], ">=", 1)]
     elif relations == ["in"] and isinstance(sides[1], Bracket) and sides[1].opening == "[":
         limits.upper = sides[1].inner
@@ -150,44 +153,95 @@ def _over(kind: str, index: Index, body: Node, *conditions: Node) -> Node:
     return (tree.Sum if kind == "sum" else tree.Product)(index, body, conditions)
 
 
-def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
+def over_indices(scope: Scope, syntax: Loop, want: Want) -> tuple[Term, list[Counter], list[Term]]:
+    """The body of a loop, its indices and its conditions."""
+    body, counters, conditions, unreached = _read(scope, syntax, want)
+    if unreached:
+        raise unreached
+    return body, counters, conditions
+
+
+def _read(scope: Scope, syntax: Loop, want: Want) -> tuple[Term, list[Counter], list[Term], Misfit | None]:
+    """As `over_indices`, with what is amiss if the upper limit is not the size that the body needs."""
     limits, place = _limits(scope, syntax), syntax.place
     upper = limits.upper and bare(limits.upper)
     size = upper and _size(scope, upper)
-    known = size if isinstance(size, str) and not _is_new(scope, size) else None
+    known = size if isinstance(size, str) and not _is_new(scope, size) and not _is_cut(scope, syntax, size) else None
     counters = [scope.counter(letter.stem, letter.place, known) for letter in limits.letters]
     if upper and not size:
         _upper_condition(scope, upper, limits, counters)
     outer, scope.bound = scope.bound, scope.bound | {counter.letter: counter for counter in counters}
+    counting, scope.counting = scope.counting, {k: t for k, t in scope.counting.items() if k not in scope.bound}
     gathered: dict[str, Counter] = {}
     elements, scope.elements = scope.elements, scope.elements | limits.elements
     gathering = scope.gathering
     if not counters:
         scope.gathering = [*([] if _has_one_index(scope, place) else gathering), gathered]
-    body = scope.term(syntax.body, want if syntax.kind == "sum" else Want("scalar"))
-    conditions = [_condition(scope, condition) for condition in limits.conditions]
-    scope.bound, scope.elements, scope.gathering = outer, elements, gathering
-    if not counters:
-        if not gathered and not syntax.below and not upper and syntax.kind == "sum" and not body.is_scalar:
-            return Term(SCALAR, place, tree.Total, body)
+    body = scope.term(syntax.body, want)
+    conditions = [ranges.condition(scope, condition) for condition in limits.conditions]
+    scope.bound, scope.elements, scope.gathering, scope.counting = outer, elements, gathering, counting
+    if not counters and (gathered or syntax.below or upper or syntax.kind != "sum" or body.is_scalar):
         counters = [_the_index(scope, gathered, place)]
     for counter in counters:
         if size and upper and not scope.sizes.unify(counter.size, size) and not _renames(scope, size, counter):
             if not (isinstance(size, int) and _reaches(counter, size)):
-                raise Misfit(
-                    upper.place,
-                    f"{counter.letter} runs to {{}} here, but to {{}} in the sum's body",
-                    Sized(size),
-                    Sized(counter.size),
-                )
+                cause = f"{counter.letter} runs to {{}} here, but to {{}} in the body"
+                return body, counters, conditions, Misfit(upper.place, cause, Sized(size), Sized(counter.size))
             conditions.append(Term(SCALAR, upper.place, tree.Indicator, "<=", counter.term, build.number(size)))
-    if syntax.kind == "prod" and not body.is_scalar:
-        raise Misfit(place, "a product over an index takes scalars, and not {}", body)
-    for counter in reversed(counters):
         _suggest_range(scope, counter)
+    return body, counters, conditions, None
+
+
+def _is_cut(scope: Scope, syntax: Loop, size: Dim) -> bool:
+    """Whether an upper limit is in no shape that is declared, and so may be a place inside a vector."""
+    shapes = [each.shape for each in (*scope.glossary.symbols.values(), *scope.given.declared.values()) if each.shape]
+    usual = size in ("k", "K", "m", "r", "t", "p") or isinstance(size, int)
+    plain = usual and syntax.kind in ("sum", "prod") and ranges.written_range(syntax) is not None
+    return plain and bool(shapes) and not any(size in shape for shape in shapes)
+
+
+def loop(scope: Scope, syntax: Loop, want: Want) -> Term:
+    place = syntax.place
+    if syntax.kind not in ("sum", "prod"):
+        return _stack(scope, syntax)
+    if over := ranges.own_range(scope, syntax):
+        return ranges.series(scope, syntax, over, want)
+    body, counters, conditions, unreached = _read(scope, syntax, want if syntax.kind == "sum" else Want("scalar"))
+    if not counters:
+        return Term(SCALAR, place, tree.Total, body)
+    over, size = ranges.written_range(syntax), syntax.above and _size(scope, bare(syntax.above))
+    if unreached and not (size and _is_cut(scope, syntax, size) and isinstance(found(counters[0].size), str)):
+        raise unreached
+    if syntax.kind == "prod":
+        ranges.square_factors(
+            scope, body, place, len(counters) > 1 or bool(conditions and (not over or over.conditions))
+        )
+    if unreached or (syntax.kind == "prod" and not body.is_scalar):
+        index = counters[0]
+        start = ranges.end(scope, over.start) if over else fixed(build.ONE, place)
+        stop = ranges.end(scope, over.stop) if over else Term(SCALAR, place, build.size, Sized(index.size))
+        return ranges.over_part(
+            syntax, index.term, start, stop, body, *(conditions if over and over.conditions else [])
+        )
+    for counter in reversed(counters):
         body = Term(body.shape, place, _over, syntax.kind, counter.term, body, *conditions).marked(body.entrywise)
         conditions = []
     return body
+
+
+def _stack(scope: Scope, syntax: Loop) -> Term:
+    """Entries with dots between them."""
+    place = syntax.place
+    if not syntax.above or not _size(scope, bare(syntax.above)):
+        raise place.error("the number of these entries must be a size, such as n or d + 1")
+    body, (counter,), _ = over_indices(scope, syntax, Want())
+    across = syntax.kind == "across" or (syntax.kind == "list" and body.kind == "column")
+    if body.shape[across] != 1:
+        raise Misfit(place, "dots cannot repeat {} in this direction", body)
+    row = Term((body.shape[0], counter.size), place, Stack, counter.term, body, True)
+    column = Term((counter.size, body.shape[1]), place, Stack, counter.term, body, False)
+    column.turned = row if syntax.kind == "list" and body.is_scalar else None
+    return row if across else column
 
 
 def _has_one_index(scope: Scope, place: Place) -> bool:
@@ -254,15 +308,6 @@ def _the_index(scope: Scope, gathered: dict[str, Counter], place: Place) -> Coun
     (counter,) = gathered.values()
     scope.note("`{}` is read as running over all values of {}.", place, counter.letter)
     return counter
-
-
-def _condition(scope: Scope, syntax: Syntax) -> Term:
-    if not isinstance(bare(syntax), Comparison):
-        raise syntax.place.error("the condition of a sum is a comparison", "As in sum_{i: z_i > 0}.")
-    term = scope.term(syntax, Want("scalar"))
-    if not term.is_scalar:
-        raise Misfit(syntax.place, "the condition of a sum must compare scalars, and not {}", term)
-    return term
 
 
 def total_or_sum(scope: Scope, body: Syntax, place: Place) -> Term:

@@ -1,0 +1,108 @@
+"""Signs whose meaning depends on their neighbours, settled before any grammar sees them."""
+
+from __future__ import annotations
+
+from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
+from symbolic.reader.lexing.tokens import GLUED, Token
+
+_JOINTS = ("+", "-", ",")
+_INFINITY = ("inf", "infty", "infinity", "oo")
+_RULES = frozenset(["|", "‖", "-", "↑", "↓", "<-", "->"])  # drawn beside the columns or rows of a matrix
+
+
+def mended(tokens: list[Token]) -> list[Token]:
+    texts = {token.text for token in tokens}
+    if not texts.isdisjoint(_INFINITY):
+        tokens = [t.as_("sign", "∞") if t.text in _INFINITY and not t.font else t for t in tokens]
+    if "!=" in texts:
+        tokens = _with_factorials(tokens, "!" in texts)
+    if "begin" in texts:
+        tokens = _without_rules(tokens)
+    return _with_joints(tokens) if "dots" in texts else tokens
+
+
+def _with_factorials(tokens: list[Token], has_factorial: bool) -> list[Token]:
+    """`n!=n(n-1)!` is an equation: nobody writes != beside factorials or among LaTeX's commands."""
+    done: list[Token] = []
+    depth = 0
+    for token in tokens:
+        depth += (token.text in ("{", "[", "⦃")) - (token.text in ("}", "]", "⦄"))
+        if token.place.text == "!=" and token.gap == GLUED and done and not depth:
+            if has_factorial or any(command in token.place.source for command in (r"\prod", r"\cdot", r"\times")):
+                done += [token.as_("sign", "!"), token.as_("sign", "=")]
+                continue
+            if done[-1].kind == "number" and (len(done) == 1 or done[-2].text not in ("^", "_")):
+                token = token.fault("this may be a factorial, or the sign for unequal", "Put a space before = or !=.")
+        done.append(token)
+    return done
+
+
+def _with_joints(tokens: list[Token]) -> list[Token]:
+    """`x_1 + x_2 ... + x_n` and `x_1, ... x_n`, with the sign that was left out."""
+    done: list[Token] = []
+    for k, token in enumerate(tokens):
+        if token.text != "dots":
+            done.append(token)
+        elif not done or done[-1].text != "dots":
+            before = done[-1] if done else token.as_("sign", ";")
+            after = next((t for t in tokens[k + 1 : k + 9] if t.text != "dots"), token.as_("sign", ";"))
+            opened = before.kind != "sign" or before.text in CLOSERS or before.text in ("|", "‖", "'", "!", "top")
+            closed = after.kind == "sign" and (
+                after.text in CLOSERS | RELATIONS or after.text in (";", ".", "and", "|")
+            )
+            if after.text in _JOINTS and opened and after.text in [t.text for t in done[-40:]]:
+                done.append(token.as_("sign", after.text))
+            done.append(token)
+            if before.text in _JOINTS and after.text not in _JOINTS and not closed:
+                done.append(token.as_("sign", before.text))
+    return done
+
+
+def _without_rules(tokens: list[Token]) -> list[Token]:
+    """A matrix without the lines that are drawn to show its rows or columns."""
+    done: list[Token] = []
+    openings: list[int] = []
+    for token in tokens:
+        if token.text == "end" and token.kind == "sign" and openings:
+            start = openings.pop() + 1
+            if start < 2 or done[start - 2].text != "cases":
+                done[start:] = _unruled(done[start:])
+        done.append(token)
+        if token.text == "begin" and token.kind == "sign":
+            openings.append(len(done) - 1)
+    return done
+
+
+def _unruled(inside: list[Token]) -> list[Token]:
+    if any(token.text == "begin" for token in inside):
+        return inside
+    rows: list[list[list[Token]]] = [[[]]]
+    for token in inside:
+        if token.text == ";":
+            rows.append([[]])
+        elif token.text == ",":
+            rows[-1].append([])
+        else:
+            rows[-1][-1].append(token)
+    kept: list[Token] = []
+    ruled = False
+    for row in rows:
+        if any(map(_is_rule, row)) and all(_is_rule(cell) or _is_blank(cell) for cell in row):
+            ruled = True
+            continue
+        if len(row) == 3 and _is_rule(row[0]) and _is_rule(row[2]):
+            row, ruled = [row[1]], True
+        elif len(row) == 1 and len(row[0]) > 2 and row[0][0].text == row[0][-1].text == "-":
+            shown = [k for k, token in enumerate(row[0]) if token.text != "-"] or [0]
+            row, ruled = [row[0][shown[0] : shown[-1] + 1]], True
+        for k, cell in enumerate(row):
+            kept += [inside[0].as_("sign", "," if k else ";"), *cell] if inside else []
+    return kept[1:] if ruled else inside
+
+
+def _is_rule(cell: list[Token]) -> bool:
+    return bool(cell) and all(token.text in _RULES for token in cell)
+
+
+def _is_blank(cell: list[Token]) -> bool:
+    return all(token.text == "dots" for token in cell)
