@@ -90,10 +90,15 @@ def read_steps(
 
 
 def other_readings(
-    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+    text: str | Sequence[Side],
+    given: str | Given | Glossary = "",
+    *,
+    variable: str | None = None,
+    any_layout: bool = False,
 ) -> Iterator[tuple[Formula, str]]:
     """What else a statement may mean, each reading with a note. Try these before calling it wrong."""
-    return ((Formula.of(claim), note) for claim, note in reader.other_readings(text, given, variable=variable))
+    readings = reader.other_readings(text, given, variable=variable, any_layout=any_layout)
+    return ((Formula.of(claim), note) for claim, note in readings)
 
 
 def other_formulas(text: str, given: str | Given | Glossary = "") -> Iterator[tuple[Formula, str]]:

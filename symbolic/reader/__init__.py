@@ -27,7 +27,7 @@ from symbolic.reader.lexing.source import IllShaped, Place
 from symbolic.reader.lexing.tables import GREEK
 from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.reader.lexing.visible import lay_out
-from symbolic.reader.meaning.alternatives import alternatives
+from symbolic.reader.meaning.alternatives import alternatives, in_other_layouts
 from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
 from symbolic.reader.meaning.inference import Job, infer
 from symbolic.reader.meaning.task import Task
@@ -143,7 +143,11 @@ def read_steps(
 
 
 def other_readings(
-    text: str | Sequence[Side], given: str | Given | Glossary = "", *, variable: str | None = None
+    text: str | Sequence[Side],
+    given: str | Given | Glossary = "",
+    *,
+    variable: str | None = None,
+    any_layout: bool = False,
 ) -> Iterator[tuple[Written, str]]:
     """The plausible readings of a statement beside that of `read_claim`, each with a note on what is different.
 
@@ -151,7 +155,9 @@ def other_readings(
     'In `log a b`, log takes the whole product.'
     """
     with suppress(InputError):
-        yield from alternatives(_claim_job(text, given, variable))
+        job = _claim_job(text, given, variable)
+        yield from in_other_layouts(job) if any_layout else ()
+        yield from alternatives(job)
     with suppress(InputError):
         sides, _, declared, glossary = _sides(text, given)
         vocabulary = _vocabulary(declared, glossary)

@@ -71,7 +71,7 @@ class Usage:
                 lowered = True
             elif marks <= {"prime", "'"}:
                 primes += 1
-            elif marks == {"*"}:
+            elif "*" in marks:
                 key += "_star"
             else:
                 power |= not marks & {"(", "["}
@@ -91,7 +91,7 @@ class Usage:
             self.likely.add(key)
         if not primes and not power and _is_step(cursor, token, at):
             self.stepped.add(key)
-            self.likely.add(key)
+            (self.sure if token.text in _ITERATES and signs[at + 2] == ")" else self.likely).add(key)
 
 
 def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: bool) -> str:
@@ -159,6 +159,8 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
         return True
     if name.full in functions or (name.lower and key in functions):
         return True
+    if name.full in ("O", "o") and name.full not in vocabulary.names and cursor.glued():
+        raise name.place.error("orders of growth, such as O(n), are not supported")
     if f"{key}*" in functions:
         return False
     if cursor not in _USAGES:

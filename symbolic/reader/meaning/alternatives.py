@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from outcomes.errors import InputError
 from symbolic.printing.sentence import Sentence, joined, say
@@ -60,10 +61,26 @@ def alternatives(job: Job) -> Iterator[tuple[Written, Sentence]]:
             yield found, _difference(usual, found, change)
 
 
+def in_other_layouts(job: Job) -> Iterator[tuple[Written, Sentence]]:
+    """The readings in which gradients are rows, and in which Jacobians are transposed."""
+    if not job.task.slopes:
+        return
+    best = best_attempt(job, {})[0]
+    usual = best.term and finish(job, best).node
+    for layout in "numerator", "denominator":
+        turned = replace(job, task=replace(job.task, layout=layout))
+        other = best_attempt(turned, {})[0]
+        fits = other.term and (not usual or other.complaints <= best.complaints)
+        if fits and (found := finish(turned, other)).node is not usual:
+            yield found, Sentence(f"Derivatives are read in {layout} layout.")
+
+
 def _is_plausible(other: Attempt, best: Attempt) -> bool:
     """Whether no choice had to take an odd option that the usual reading does without."""
+    arrays = best.scope.task.arrays
     return all(
-        dict(options)[chosen] <= _PLAUSIBLE or best.scope.choices.get(key, ("",))[0] == chosen
+        best.scope.choices.get(key, ("",))[0] == chosen
+        or (dict(options)[chosen] <= _PLAUSIBLE and not (chosen == "scalar" and key in arrays))
         for key, (chosen, options) in other.scope.choices.items()
     )
 

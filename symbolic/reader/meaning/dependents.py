@@ -11,7 +11,7 @@ from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.entries import is_letter
 from symbolic.reader.meaning.functions import is_function
 from symbolic.reader.meaning.habits import either
-from symbolic.reader.meaning.plans import Term, Want
+from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, ANYTHING, Term, Want
 from symbolic.reader.meaning.scope import Function, Scope
 from symbolic.terms.calls import FunctionSymbol, call
 from symbolic.terms.tree import Named, Node
@@ -49,8 +49,6 @@ def find_dependents(scope: Scope) -> dict[str, list[Name]]:
         if variable is None or slope.kind not in ("grad", "jac"):
             continue
         by = _whole(scope, variable).full
-        for full in scope.task.opaque - {by}:
-            found.setdefault(full, {}).setdefault(by, variable)
         if name is None or name.stem.lower() == variable.stem.lower() or is_function(scope, name):
             continue
         full = _whole(scope, name).full
@@ -101,8 +99,9 @@ def _argument(scope: Scope, variable: Name) -> Term:
     whole = _whole(scope, variable)
     if scope.is_indexed(whole.stem) and whole is not variable:
         raise variable.place.error(f"nothing says how a name that is not defined depends on each {variable.full}")
-    kind = "" if whole is variable else "matrix" if len(variable.lower) == 2 else "column"
-    return scope.term(whole, Want(kind, bool(kind)))
+    if whole is not variable:
+        return scope.term(whole, A_MATRIX if len(variable.lower) == 2 else A_COLUMN)
+    return scope.term(whole, ANYTHING if whole.stem in ("w", "theta", *scope.task.transposed) else A_SCALAR)
 
 
 def _standing_for(function: FunctionSymbol, *arguments: Node) -> Node:

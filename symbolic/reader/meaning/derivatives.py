@@ -1,15 +1,18 @@
-"""Derivatives, differentials and minimisers: their variables and their shapes."""
+"""Derivatives and differentials: their variables and their shapes."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 
+from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
     Factors,
     Literal,
     Name,
+    Raised,
     Slope,
     Subscripted,
     Syntax,
@@ -21,16 +24,16 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
-from symbolic.reader.meaning.dependents import name_in
+from symbolic.reader.meaning.dependents import CONSTANTS, name_in
+from symbolic.reader.meaning.entries import select
 from symbolic.reader.meaning.functions import call, is_function, slope_shape, usual_call
-from symbolic.reader.meaning.habits import FEATURE_MAPS, KERNELS, LENIENT, POINTLESS
+from symbolic.reader.meaning.habits import FEATURE_MAPS, KERNELS, LENIENT, POINTLESS, is_bold, is_capital
 from symbolic.reader.meaning.lookup import is_iterated
 from symbolic.reader.meaning.marks import stem_of
-from symbolic.reader.meaning.plans import Misfit, Term, Want
-from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
+from symbolic.reader.meaning.scope import Scope, first
 from symbolic.reader.meaning.uses import is_defined_function, named
 from symbolic.terms import tree
-from symbolic.terms.binders import Optimiser
 from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Derivative, Named, Node
 
@@ -111,12 +114,6 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     held = set(scope.mentions[start:])
     variable = scope.term(written)
     _doubt_calls(scope, use, written, held)
-    if syntax.kind == "argmin":
-        if not body.is_scalar:
-            raise Misfit(place, "only a scalar can be minimised, and not {}", body)
-        if not scope.formula or scope.defining or bare(scope.formula.root) is not syntax:
-            raise place.error("argmin stands only as a whole formula")
-        return Term(variable.shape, place, _argmin, body, variable)
     shape = slope_shape(body, variable, syntax.order, place)
     if syntax.kind == "grad" and isinstance(written, Name):
         _expect_number(scope, body, written.full)
@@ -130,7 +127,46 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     term = Term(shape, place, _derivative, body, variable, syntax.order, at)
     if isinstance(use, Use) and not use.primes and at is None and isinstance(written, Name):
         term = _of_function(scope, syntax, use, written, term)
-    return transposed(term, place) if syntax.kind == "jac" and body.is_scalar and variable.kind == "column" else term
+    return transposed(term, place) if _is_turned(scope, syntax, body, variable) else term
+
+
+def _is_turned(scope: Scope, syntax: Slope, body: Term, variable: Term) -> bool:
+    """Whether a derivative is the transpose of the usual one."""
+    if syntax.kind == "jac":
+        return body.is_scalar and variable.kind == "column"
+    if syntax.order > 1 or variable.is_scalar:
+        return False
+    return scope.task.layout == ("numerator" if body.is_scalar else "denominator")
+
+
+@first(Call)
+def primed_formula(scope: Scope, syntax: Call, want: Want) -> Term | None:
+    """`(x^2 + 1)'` is a derivative, as at school, where nothing in it is a vector or a matrix."""
+    if syntax.function != "transpose" or syntax.option != "'" or not isinstance(inner := syntax.arguments[0], Bracket):
+        return None
+    parts = list(descendants(inner))
+    names = [part for part in parts if isinstance(part, Name)]
+    called = {part.name for part in parts if isinstance(part, Use)}
+    stems = {name.stem for name in names if name not in called and name.stem not in CONSTANTS}
+    if any(is_capital(stem) for stem in stems) or any(isinstance(part, Table) for part in parts) or not stems:
+        return None
+    if any(isinstance(part, Call) and part.function in ("transpose", "norm") for part in parts):
+        return None
+    curved = any(isinstance(part, Use | Raised | Call) for part in parts)
+    if not curved and stems.isdisjoint(FUNCTION_LETTERS):
+        return None
+    letters = sorted(stems) if len(stems) == 1 else sorted(stems & set("xt"))
+    if len(letters) != 1 or not stems.isdisjoint(FUNCTION_LETTERS):
+        if any(scope.is_declared(stem) for stem in stems) and not scope.term(inner, want).is_scalar:
+            return None
+        raise syntax.place.error("it is not clear what this prime differentiates by", "Write d/dx, or ^T to transpose.")
+    variable = Name(syntax.place, letters[0])
+    if any(name.scripts or is_bold(name) for name in names) or not scope.term(variable, A_SCALAR).is_scalar:
+        return None
+    if not scope.term(inner, A_SCALAR).is_scalar:
+        return None
+    scope.note("`{}` is read as the derivative by {}.", syntax.place, variable.full)
+    return scope.term(Slope(syntax.place, "grad", inner, variable), want)
 
 
 def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) -> None:
@@ -156,26 +192,48 @@ def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) ->
 def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
     """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
     place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
-    if syntax.kind == "argmin" or not written or not (variable or isinstance(syntax.variable, Literal | None)):
+    if not written or not (variable or isinstance(syntax.variable, Literal | None)):
         return None
     held = [[part for part in descendants(argument) if isinstance(part, Name)] for argument in written]
+    entry: tuple[str, ...] = ()
     if isinstance(syntax.variable, Literal):
         found = [k for k in range(len(written)) if k + 1 == syntax.variable.value]
     elif variable is None:
-        found = [k for k, names in enumerate(held) if any(name.stem in _PARAMETERS[:3] for name in names)]
+        found = [k for k, names in enumerate(held) if any(name.full in _PARAMETERS[:3] for name in names)]
+        if len(written) > 1 and not found and syntax.order < 3:
+            return _all_partials(scope, syntax, use)
     elif syntax.arguments and len(written) == 1 and not variable.scripts:
         found = [0]
-    elif syntax.arguments and not any(name.stem == variable.stem for names in held for name in names):
-        found = [k for k, letter in enumerate("xyz"[: len(written)]) if letter == variable.full]
     else:
-        found = [k for k, names in enumerate(held) if any(name.stem == variable.stem for name in names)]
-        moves = any(name.full in (variable.full, variable.stem) for names in held for name in names)
-        if moves or variable.scripts or not found:
+        names = [name for each in held for name in each]
+        if any(
+            name.full in (variable.full, variable.stem) or name.full in scope.dependents or scope.is_defined(name.full)
+            for name in names
+        ):
+            return None
+        found = [k for k, each in enumerate(held) if any(letter_of(name.stem) == variable.stem for name in each)]
+        if found and variable.scripts:
+            return None
+        entry = variable.lower
+        found = found or [k for k, letter in enumerate("xyz"[: len(written)]) if letter == variable.stem]
+        if not found or variable.upper or (use.name.full in scope.given.functions and scope.is_declared(variable.stem)):
             return None
     if len(written) > 1 and len(found) != 1:
         raise place.error("this gradient must name its variable", f"As in \\nabla_{{{written[0].place.text}}}.")
     term = call(scope, use, by=found[0] if found else 0, order=syntax.order).at(place)
+    if entry:
+        return select(scope, term, entry * syntax.order, place)
     return transposed(term, place) if syntax.kind == "jac" and term.kind == "column" else term
+
+
+def _all_partials(scope: Scope, syntax: Slope, use: Use) -> Term:
+    """The gradient of a function of several numbers."""
+    place, count = syntax.place, len(use.arguments)
+    if count > MAX_CASES or syntax.order > 1:
+        raise place.error("this derivative must name its variable", f"As in \\nabla_{{{use.arguments[0].place.text}}}.")
+    call(scope, use, A_SCALAR)
+    slopes = [replace(syntax, body=use, variable=Literal(place, Fraction(k + 1))) for k in range(count)]
+    return scope.term(Table(place, [[each] for each in slopes], flat=False))
 
 
 def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Term) -> Term:
@@ -238,12 +296,6 @@ def _implied(scope: Scope, syntax: Slope, start: int) -> Name:
     return Name(place, chosen)
 
 
-def _argmin(arg: Node, variable: Node) -> Node:
-    if not isinstance(variable, tree.Symbol):
-        raise ShapeError("a minimiser is taken over a name that is not defined as something else")
-    return Optimiser(arg, variable, "min", ())
-
-
 def _differential(scope: Scope, syntax: Slope, want: Want) -> Term:
     body, name = scope.term(syntax.body, want), scope.given.differential
     variable = scope.symbol(name.full, name) if name else scope.glossary.differential
@@ -263,7 +315,7 @@ def _refuse_undefined(scope: Scope, syntax: Slope) -> None:
     own = isinstance(syntax.variable, Name) and syntax.variable.stem.lower() == stem.lower()
     known = scope.is_known(name) or scope.is_known(stem) or stem in scope.families or name in scope.task.sizes
     known |= is_function(scope, body) or bool(syntax.arguments) or (scope.task.states and body is bare(syntax.body))
-    if not (own or known or scope.is_index(name) or stem in ("I", "pi", "e", "delta")):
+    if not (own or known or scope.is_index(name) or stem in CONSTANTS):
         raise body.place.error(f"{name} is not defined", f"Define it among the declarations, as in {name}(x) = x^T x.")
 
 
@@ -280,17 +332,17 @@ def _partials(scope: Scope, syntax: Slope) -> Syntax | None:
         raise place.error("this derivative must name its variable", f"As in \\nabla_{{{names[0]}}}.")
     slopes: list[Syntax] = [replace(syntax, variable=Name(place, each), order=1) for each in names]
     if syntax.order == 1:
-        return Table(place, [[first] for first in slopes], flat=False)
-    return Table(place, [[Slope(place, "grad", first, Name(place, each)) for each in names] for first in slopes], False)
+        return Table(place, [[one] for one in slopes], flat=False)
+    return Table(place, [[Slope(place, "grad", one, Name(place, each)) for each in names] for one in slopes], False)
 
 
 def _transposed_gradient(scope: Scope, syntax: Slope) -> Syntax | None:
     """`\\nabla_x f(x)^T v`, for a scalar f, with the transpose on the gradient."""
     factors = syntax.body.factors if isinstance(syntax.body, Factors) else [("", syntax.body)]
-    first = factors[0][1]
-    if not (isinstance(first, Call) and first.function == "transpose" and syntax.kind == "grad"):
+    lead = factors[0][1]
+    if not (isinstance(lead, Call) and lead.function == "transpose" and syntax.kind == "grad"):
         return None
-    inner = first.arguments[0]
+    inner = lead.arguments[0]
     name = inner.name if isinstance(inner, Use) else inner
     if not isinstance(name, Name) or not (scope.is_defined(name.full) or isinstance(inner, Use)):
         return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.given import Signature
 from symbolic.reader.grammar.syntax import Literal, Name, Syntax, Terms, Use, letter_of, spell
@@ -39,6 +41,8 @@ def _is_family(scope: Scope, stem: str) -> bool:
 
 def _key(scope: Scope, name: Name) -> str:
     """A function whose first arguments are written as subscripts has a name that ends in `_`."""
+    if name.accent == "bar" and name.full not in scope.given.functions:
+        name = replace(name, stem=name.stem + "_bar")
     return f"{name.stem}_" if _leading(scope, name) else name.full
 
 
@@ -72,6 +76,8 @@ def _guessed(scope: Scope, name: Name, takes: list[Form], gives: Form) -> Functi
     key, said = _key(scope, name), _signature(scope, name)
     scope.inferred.add(key)
     scope.spell(key, name)
+    if not said and letter_of(key) not in (*FUNCTION_LETTERS, *habits.FEATURE_MAPS, *habits.ARBITRARY):
+        scope.opaque.add(key)  # `lambda_max(A)` and `N(A)` are not just any function
     properties = said.properties if said else frozenset()
     scope.functions[key] = Function(key, tuple(takes), gives, name.place, "function", properties)
     return scope.functions[key]
@@ -135,7 +141,8 @@ def _stepped(scope: Scope, syntax: Use, want: Want) -> Term | None:
     if not script or name.full in scope.given.functions or (known and known.style != "bracket"):
         return None
     letters = letters_of(script)
-    recurs = is_shifted(script) and any(letter in scope.ranging for letter in letters)
+    recurs = is_shifted(script) and any(letter in ("t", "k", *scope.ranging) for letter in letters)
+    recurs = recurs and scope.task.moving.isdisjoint(letters)
     if recurs or any(is_step(scope, letter) for letter in letters):
         scope.learn(scope.learned.sequences, (name.stem, "bracket"))
     if not known and (name.stem, "bracket") not in scope.learned.sequences:
@@ -166,8 +173,14 @@ def _arguments(scope: Scope, syntax: Use, want: Want, sloped: bool) -> list[Term
     function = _known(scope, name, arguments)
     if function is None:
         for argument in written:
-            alike = Want(arguments[-1].kind) if arguments and letter_of(name.stem) in habits.KERNELS else None
-            arguments.append(scope.term(argument, alike or habits.argument(want, syntax.primes, sloped)))
+            letter = letter_of(name.stem)
+            pairs = letter in habits.KERNELS or name.lower in (("theta",), ("w",))
+            wanted = habits.argument(want, syntax.primes, sloped)
+            if (pairs or letter in habits.FEATURE_MAPS) and isinstance(argument, Name) and not syntax.primes:
+                wanted = Want(arguments[-1].kind if arguments else "column")
+            arguments.append(scope.term(argument, wanted))
+            if pairs and [each.kind for each in arguments] == ["column"] * 2:
+                scope.likely.append((arguments[0].shape[0], arguments[1].shape[0]))
         return arguments
     takes = function.takes[len(arguments) :]
     if len(written) != len(takes) or function.style != "function":

@@ -16,6 +16,7 @@ _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
 _SCALAR_CAPITALS = words("C D J K L M N R T Z")
 FEATURE_MAPS = words("phi psi Phi")
 KERNELS = words("k K kappa")
+ARBITRARY = words("k K kappa F G J L u v w x y z theta beta")  # more letters that may be any function
 SQUARE = declarations.SQUARE
 COUNTS = ("n", "m", "N")
 

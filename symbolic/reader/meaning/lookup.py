@@ -190,7 +190,7 @@ def _is_unit(scope: Scope, name: Name, want: Want) -> bool:
     script = name.lower[0]
     vector = want.kind == "column" or habits.is_bold(name) or "e" in scope.task.transposed
     numbered = script.isdigit() and script != "0" and vector and not scope.task.has_whole("e")
-    return _counts(scope, "", script) or (numbered and scope.choose("reading of e", either("unit", "own")) == "unit")
+    return (numbered or _counts(scope, "", script)) and scope.choose("reading of e", either("unit", "own")) == "unit"
 
 
 def _has_matrix(scope: Scope, stem: str) -> bool:

@@ -276,14 +276,19 @@ class Scope:
                     other.startswith((f"{like}^", f"{like}_k", f"{like}_t", like + "_{")) and not term.is_scalar
                 ):
                     return term.shape
-        options = habits.kinds(full, name, want)
-        if habits.is_capital(full) and not habits.is_bold(name) and not kind:
-            if (declared and declared.properties) or full in self.task.numbers:
-                options = habits.either("scalar", options[0][0] if options[0][0] != "scalar" else "matrix", 2)
-            elif self.task.orders and "scalar" not in dict(options):
-                options += (("scalar", 2),)
-        kind = kind or self.choose(full, options)
+        kind = kind or self.choose(full, self.kinds(name, habits.kinds(full, name, want), bool(declared)))
         return habits.new_shape(full, kind, self.sizes, data=bool(declared and declared.families))
+
+    def kinds(self, name: Name, usual: Options, is_described: bool) -> Options:
+        """What habit makes of a name, unless the text shows that a capital may be a number."""
+        task = self.task
+        if not habits.is_capital(name.stem) or habits.is_bold(name) or usual[0][0] == "scalar":
+            return usual
+        if (is_described and name.stem not in task.transposed and task.states) or name.full in task.numbers:
+            return habits.either("scalar", usual[0][0], 2)
+        if "scalar" in dict(usual) or not task.states:
+            return usual
+        return (*usual, ("scalar", 3 - task.orders)) if task.orders or name.stem not in task.multiplied else usual
 
     def spell(self, full: str, name: Name) -> None:
         """Keep the author's dress of a name, as LaTeX that is put together from known pieces."""

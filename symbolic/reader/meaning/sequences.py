@@ -137,8 +137,9 @@ def sequence(scope: Scope, stem: str, style: Style, name: Name, want: Want, coun
             gives = scope.term(Name(name.place, stem)).shape
         else:
             scope.inferred.add(stem)
-            options = (("matrix", 0),) if properties & habits.SQUARE else habits.members(stem, name, want)
-            gives = habits.new_shape(stem, scope.choose(f"members of {stem}", options), scope.sizes)
+            options = scope.kinds(name, habits.members(stem, name, want), bool(properties))
+            kind = "matrix" if properties & habits.SQUARE else scope.choose(f"members of {stem}", options)
+            gives = habits.new_shape(stem, kind, scope.sizes)
             if properties & habits.SQUARE:
                 scope.sizes.unify(*gives)
         scope.spell(stem, name)
@@ -178,7 +179,8 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
     )
     stepping = any(is_step(scope, letter) for letter in letters)
     assumed = any(letter in scope.ranging for letter in letters)
-    shifted = is_shifted(script) and (summed or assumed or letters[:1] in (["i"], ["j"]))
+    counted = task.states and letters[:1] in (["k"], ["t"]) and letters[0] in task.bare
+    shifted = is_shifted(script) and (summed or assumed or counted or letters[:1] in (["i"], ["j"]))
     if scope.is_indexed(stem) or not (summed or stepping or assumed or shifted or set(letters) & set("ij")):
         return False
     if not summed and (name.full in task.moving or name.full in scope.glossary.symbols):

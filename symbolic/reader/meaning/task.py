@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from symbolic.reader.grammar.claims import Related
 from symbolic.reader.grammar.given import Given
@@ -23,7 +24,7 @@ from symbolic.reader.grammar.syntax import (
     bare,
     descendants,
 )
-from symbolic.reader.meaning.habits import is_bold
+from symbolic.reader.meaning.habits import is_bold, is_capital
 from symbolic.terms.glossary import Glossary
 
 
@@ -42,7 +43,7 @@ class Task:
     written: tuple[Name, ...] = ()
     loops: tuple[Loop, ...] = ()
     states: bool = False  # whether the text is a statement
-    opaque: frozenset[str] = frozenset()  # names that are defined in a way that could not be read
+    layout: str = ""  # "numerator" or "denominator", where derivatives are not laid out as usual
 
     def has_whole(self, stem: str) -> bool:
         return stem in self.bare or stem in self.moving
@@ -73,13 +74,35 @@ class Task:
         """The stems that are written, without scripts, both in bold and in plain type."""
         alone = [name for name in self.formulas[0].names if not name.scripts and name.accent != "bar"]
         bold = {name.stem for name in alone if is_bold(name)}
-        return frozenset(name.stem for name in alone if name.stem in bold and not is_bold(name))
+        plain = {name for name in alone if name.stem in bold and not is_bold(name)}
+        passed = [bare(argument) for use in (self.uses if plain else ()) for argument in use.arguments]
+        return frozenset(name.stem for name in plain.difference(passed))
 
     @cached_property
     def transposed(self) -> frozenset[str]:
         """The stems that carry a transpose somewhere."""
         calls = [part for part in self.parts if isinstance(part, Call) and part.function == "transpose"]
         return frozenset(name.stem for call in calls if isinstance(name := bare(call.arguments[0]), Name))
+
+    @cached_property
+    def multiplied(self) -> frozenset[str]:
+        """The stems that are transposed, or stand in a product with anything but numbers."""
+        products = [[f for _, f in part.factors] for part in self.parts if isinstance(part, Factors)]
+        mixed = [factors for factors in products if sum(not isinstance(f, Literal) for f in factors) > 1]
+        return self.transposed.union(f.stem for factors in mixed for f in factors if isinstance(f, Name))
+
+    @cached_property
+    def arrays(self) -> frozenset[str]:
+        """The stems that nobody would take for numbers: those under a trace or a determinant, or round a dot."""
+        held: list[Syntax] = []
+        for part in self.parts:
+            if isinstance(part, Call) and part.function in ("tr", "det", "logdet", "inv", "pinv", "diag"):
+                held += [name for name in descendants(part) if isinstance(name, Name) and is_capital(name.stem)]
+            elif isinstance(part, Factors):
+                pairs = [(a, b) for (_, a), (sign, b) in pairwise(part.factors) if sign == "cdot"]
+                weighted = [pair for pair in pairs if {getattr(name, "stem", "") for name in pair} & {"w", "theta"}]
+                held += [name for pair in weighted for name in pair]
+        return self.transposed.union(name.stem for name in held if isinstance(name, Name))
 
     @cached_property
     def orders(self) -> bool:
