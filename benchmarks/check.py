@@ -12,6 +12,7 @@ from typing import Any
 
 import novikoff as nk
 from benchmarks.derive import CASES, seconds
+from novikoff.homework.sources import passages_in
 
 # Each J and A has a name of its own, so that definitions and declarations pile up. One equation in four is wrong.
 EQUATIONS = (
@@ -57,6 +58,15 @@ def cost(path: Path, times: int) -> float:
     return (time.process_time() - start) / times
 
 
+def extraction() -> None:
+    """Finding the formulas alone, in each format."""
+    part = "\n\n".join(EQUATIONS) + "\n\n"
+    for format in ("tex", "md", "txt"):
+        rounds = [[seconds(partial(passages_in, part * n, format), runs=1) for n in (100, 1000)] for _ in range(3)]
+        small, large = map(min, zip(*rounds, strict=True))
+        print(f"finding 4,000 equations in .{format}: {large:.2f} s; 400: {small:.2f} s; ratio {large / small:.1f}")
+
+
 def scaling() -> None:
     """The two files take turns and run for equally long, so that a busy moment favours neither."""
     with tempfile.TemporaryDirectory() as folder:
@@ -68,4 +78,5 @@ def scaling() -> None:
 
 if __name__ == "__main__":
     against_derivation()
+    extraction()
     scaling()

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from novikoff.derivations import parse as parse
     from novikoff.gradients import gradcheck as gradcheck
     from novikoff.homework import check_file as check_file
+    from novikoff.homework import check_files as check_files
+    from novikoff.homework import check_text as check_text
     from novikoff.learning import batch_perceptron as batch_perceptron
     from novikoff.learning import gradient_descent as gradient_descent
     from novikoff.learning import least_squares as least_squares
@@ -42,7 +44,7 @@ _HOMES = {
     "novikoff.derivations": ["Derivation", "derive", "parse"],
     "novikoff.minimizers": ["minimize"],
     "novikoff.verdicts": ["Chain", "Reference", "Verdict", "check", "check_steps"],
-    "novikoff.homework": ["check_file"],
+    "novikoff.homework": ["check_file", "check_files", "check_text"],
     "novikoff.learning": ["batch_perceptron", "gradient_descent", "least_squares", "perceptron", "separability"],
     "novikoff.learning.fits": ["least_squares_fit"],
     "novikoff.data": ["read_data"],

@@ -1,5 +1,6 @@
-"""Checking every chain of equations in a file of homework."""
+"""Checking every claim in a file of homework."""
 
-from novikoff.homework.report import Report, check_file
+from novikoff.homework.checking import check_file, check_files, check_text
+from novikoff.homework.report import Report, Reports
 
-__all__ = ["Report", "check_file"]
+__all__ = ["Report", "Reports", "check_file", "check_files", "check_text"]

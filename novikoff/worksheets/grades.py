@@ -12,11 +12,12 @@ from typing import ClassVar
 from novikoff import files
 from novikoff.documents import formats
 from novikoff.documents.model import Block, Document, Heading, Table
+from novikoff.documents.progress import tracked
 from novikoff.files import FilePath
 from novikoff.results import Result
 from novikoff.worksheets import feedback, report, spreadsheets
 from novikoff.worksheets.answers import Cell, read_answers
-from novikoff.worksheets.judging import cores, judge_all, tracked
+from novikoff.worksheets.judging import cores, judge_all
 from novikoff.worksheets.marks import Mark, Review, Student
 from novikoff.worksheets.question import unreadable
 from novikoff.worksheets.sheet import Worksheet, read_worksheet

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from multiprocessing import get_context
-from typing import TypeVar
 
 from novikoff.worksheets.question import Outcome
 from novikoff.worksheets.sheet import Worksheet
 
-T = TypeVar("T")
 Job = tuple[int, str]  # a question's position, and an answer to it
 
 WORTH_A_PROCESS = 150  # answers, which take about as long as a process does to start
@@ -72,15 +69,3 @@ def _prepare(sheet: Worksheet) -> None:
 
 def _judge(job: Job) -> Outcome:
     return _sheet.questions[job[0]].judge(job[1])
-
-
-def tracked(items: Iterator[T], total: int, what: str, wanted: bool) -> Iterator[T]:
-    """The items, with a progress bar on standard error if that is a terminal."""
-    if not (wanted and sys.stderr and sys.stderr.isatty()):
-        yield from items
-        return
-    from rich import console, progress
-
-    columns = what, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        yield from bar.track(items, total)

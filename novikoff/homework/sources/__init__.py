@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from novikoff.homework.passages import Passage
 from novikoff.homework.sources.includes import Library
@@ -18,10 +19,10 @@ FORMATS = {
 }
 
 
-def format_of(suffix: str) -> str:
-    """The format that a suffix names, or "" for no suffix."""
-    if (name := suffix.lower().removeprefix(".")) and name not in FORMATS:
-        raise InputError(f"cannot check a .{name} file", hint="The formats are .tex, .md, .ipynb and .txt.")
+def format_of(path: str) -> str:
+    """The format that a file's suffix names, or "" for no suffix."""
+    if (name := Path(path).suffix.lower().removeprefix(".")) and name not in FORMATS:
+        raise InputError(f"cannot check a .{name} file: {path}", hint="The formats are .tex, .md, .ipynb and .txt.")
     return FORMATS.get(name, "")
 
 
@@ -56,7 +57,7 @@ def passages_in(text: str, format: str = "", library: Library | None = None, giv
     elif format == "ipynb":
         from novikoff.homework.sources.notebooks import read_notebook
 
-        read_notebook(text, library.path or "the document", tex)
+        read_notebook(text, library.name, tex)
     else:
         from novikoff.homework.sources.plain import read_plain
 

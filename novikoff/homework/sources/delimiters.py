@@ -85,6 +85,8 @@ def _closing_dollar(text: str, start: int) -> int:
 def _is_maths(text: str, start: int, end: int) -> bool:
     """Pandoc's rule tells prices from formulas. Jupyter allows blanks inside the dollars, and then prose decides."""
     inside, following = text[start:end], text[end + 1 : end + 2]
+    if inside.count("`") % 2 and "`" in text[end : end + _LONGEST_INLINE].partition("\n")[0]:
+        return False  # the second dollar stands in a span of code
     if inside == inside.strip() and not following.isdigit():
         return True
     is_price = inside[0].isdigit() or text[max(0, start - 2) : start - 1].isdigit()

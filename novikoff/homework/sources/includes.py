@@ -22,15 +22,15 @@ _INCLUDE = re.compile(r"\\(?:input|include|subfile|(?:sub)?import\*?\s*\{([^{}\n
 class Library:
     """Finds and reads included files. For a document without a path there are none."""
 
-    def __init__(self, path: str | None) -> None:
-        self.path = path
+    def __init__(self, path: str | None, name: str = "the document") -> None:
+        self.path, self.name = path, path or name
         self.folder = Path(os.path.realpath(os.path.dirname(path or "") or "."))
         folders = [] if path is None else [self.folder, *self.folder.parents]
         self.root = next((folder for folder in folders if os.path.exists(folder / ".git")), self.folder)
         self.document = Path(os.path.realpath(path or "."))
         self.base = self.folder  # where TeX is run
         self.open = [self.document]  # the files being read, each inside the last
-        self.used: list[Path] = []
+        self.used = [self.document] if path else []
         self.characters = 0
 
     def _allows(self, path: Path) -> bool:
@@ -67,7 +67,7 @@ class Library:
     def count(self, characters: int) -> None:
         self.characters += characters
         if self.characters > MAX_CHARACTERS:
-            raise InputError(f"{self.path or 'the document'} is over the limit of {MAX_CHARACTERS:,} characters")
+            raise InputError(f"{self.name} is over the limit of {MAX_CHARACTERS:,} characters")
 
     def label(self, path: Path) -> str:
         """The path as the user would write it."""

@@ -133,7 +133,7 @@ class Typesetter:
 
     def _command(self, token: Token) -> None:
         text, stream = token.text, self.stream
-        if text in known.HEADINGS:
+        if text in known.HEADINGS and not self.in_preamble:
             stream.accept("*")
             stream.option()
             title = stream.argument()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from novikoff.homework.sources.delimiters import DEFINITION, end_of_definition, formula_at
@@ -113,6 +114,7 @@ def formulas(text: str) -> Iterator[tuple[int, int, str]]:
 def read_plain(text: str, tex: Typesetter) -> None:
     """Read plain text, in which mathematics may stand between dollars or by itself."""
     text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    text = re.sub("[A-Za-z\u0300-\u036f]{4,}", lambda word: unicodedata.normalize("NFC", word[0]), text)
     parts: list[tuple[int, int, str, str]] = []  # the start, end, kind and text of all but the words
     at = 0
     while mark := _MARK.search(text, at):

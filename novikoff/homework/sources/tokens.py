@@ -9,6 +9,8 @@ from typing import NamedTuple
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
+from novikoff.homework.sources.vocabulary import VERBATIM
+
 PARAGRAPH = "\n\n"
 GIVEN = "%given:"  # opens the token of a comment that declares
 FINAL = -1  # the depth of a token that is not to be expanded again
@@ -17,6 +19,8 @@ _WORDS = re.compile(r"[A-Za-z][A-Za-z ]{2,}[A-Za-z]")  # one token, as prose is 
 _BLANKS = re.compile(r"\s+")
 _COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)", re.DOTALL)
 _DECLARES = re.compile(r"%*[ \t]*given[ \t]*:", re.IGNORECASE)
+_VERBATIM = re.compile(rf"\\begin\{{({'|'.join(sorted(VERBATIM))})\}}")
+_LONGEST_CODE = 50_000
 _DELIMITED = r"(?P<mark>[^A-Za-z\s{\\}])[^\n]{0,500}?(?P=mark)"
 _BRACED = r"\{(?:[^{}\n]|\{[^{}\n]*\}){0,500}\}"
 _CODE = re.compile(
@@ -56,6 +60,7 @@ def tokenize(text: str, lines: Sequence[int] | None = None, file: str = "") -> I
     walker = LatexWalker(text, latex_context=LatexContextDb())
     state = walker.make_parsing_state()
     at = row = 0
+    quoted = -1  # where the verbatim environment that was last begun ends
     while at < len(text):
         start = at
         if found := _WORDS.match(text, at):
@@ -64,7 +69,11 @@ def tokenize(text: str, lines: Sequence[int] | None = None, file: str = "") -> I
             piece, at = (" ", "\n", PARAGRAPH)[min(found[0].count("\n"), 2)], found.end()
         elif found := _CODE.match(text, at):
             piece, at = "", found.end()
+        elif at < quoted and text[at] == "%" and text.find("\n", at, quoted) < 0:
+            piece, at = "", quoted  # no comment can hide that end
         else:
+            if found := _VERBATIM.match(text, at):
+                quoted = text.find(rf"\end{{{found[1]}}}", at, at + _LONGEST_CODE)
             try:
                 token = walker.get_token(at, environments=False, parsing_state=state)
             except LatexWalkerEndOfStream:

@@ -32,6 +32,8 @@ FIXED = frozenset(
     {*HEADINGS, *(f"\\{end}{name}{star}" for name in DISPLAYS | INNER for end in ("", "end") for star in ("", "*"))}
     | _names(r"\begin \end \item \left \right \label \tag \input \include \par \document \enddocument \\ \sqrt")
     | _names(r"\enumerate \endenumerate \itemize \enditemize \maketitle \caption \footnote")
+    | _names(r"\description \enddescription \tiny \scriptsize \footnotesize \small \normalsize \large \Large")
+    | _names(r"\LARGE \huge \Huge")
 ) - _names(r"\matrix \math \split \array")
 
 
