@@ -37,8 +37,13 @@ def _printed(lines: Sequence[Text]) -> str:
     """Lines that are never wrapped, so that an editor can jump to each."""
     encoding = output_encoding()
     ascii = not can_encode("θ✓ᵀ", encoding)
-    texts = ("".join(spelled(p, ascii) if isinstance(p, Math) else plain(p) for p in pieces(line)) for line in lines)
-    return respell("\n".join(texts), encoding)
+
+    def shown(piece: Inline) -> str:
+        if isinstance(piece, Math):
+            return spelled(piece, ascii)
+        return f"`{piece.text}`" if isinstance(piece, Code) else plain(piece)
+
+    return respell("\n".join("".join(map(shown, pieces(line))) for line in lines), encoding)
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,11 +99,10 @@ class Report(Result):
     def _blocks(self) -> Iterator[Block]:
         yield Paragraph([remarks.opening(self.judged, self.claims, ""), " ", _summary(self.counts), "."], self.status)
         for section in remarks.sections(self.findings, self.path):
-            items: list[list[Inline]] = [
-                [Code(remark.place.removeprefix(f"{Path(self.path).parent}/")), " ", *remark.whole]
-                for remark in section.remarks
-            ]
-            yield from (Heading(section.title), Bullets(items))
+            yield Heading(section.title)
+            for remark in section.remarks:
+                yield Paragraph([Code(remark.place.removeprefix(f"{Path(self.path).parent}/")), " ", *remark.words])
+                yield from [Bullets(remark.details)] * bool(remark.details)
             yield from [Paragraph(section.advice)] * bool(section.advice)
         if formulas := list(marked(self._passages, self.findings)):
             yield from (Heading("The formulas, by line"), *formulas)

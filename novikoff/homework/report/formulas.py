@@ -14,6 +14,11 @@ from novikoff.homework.passages import Passage
 from novikoff.homework.report.vetting import relation, vetted
 
 _WORDS = 200  # characters of a heading
+_GAP = re.compile(r"\*?\[[^\]]{0,12}(?:pt|ex|em|mm)\]")  # after the end of a row
+_PARTS = re.compile(
+    r"(?P<opens>\\?[({\[]|\\langle|\\begin)|(?P<closes>\\?[)}\]]|\\rangle|\\end)"
+    r"|(?P<divides>[,;]|\\(?:q?quad|implies|iff|Rightarrow|Leftrightarrow)\b)|\\."
+)
 
 
 def marked(passages: Sequence[Passage], findings: Sequence[Finding]) -> Iterator[Block]:
@@ -42,30 +47,35 @@ def _lines(passage: Passage, findings: Sequence[Finding]) -> Iterator[Line]:
     for finding in sorted(findings, key=lambda finding: finding.status in ("wrong", "undecided")):
         at[finding._span[0]] = finding  # the gravest of those at one place
     for start, end in passage.rows:
-        # A row may open with the gap that ends the one before, as in \\[2pt].
-        start += len(found[0]) if start and (found := re.match(r"\*?\[[^\]]*(?:pt|ex|em|mm)\]", text[start:end])) else 0
+        if start and (gap := _GAP.match(text, start, end)):
+            start = gap.end()
         cuts = sorted(k for k in at if start <= k < end)
-        if not cuts:
-            cuts = [start + found.start() for found in [re.search("&", text[start:end])] if found]
-            cuts = cuts * (r"\begin" not in text[start : cuts[0]] if cuts else 0)
-        left = vetted(text[start : cuts[0]]) if cuts else None
+        if not cuts and (tab := text.find("&", start, end)) >= 0 and r"\begin" not in text[start:tab]:
+            cuts = [tab]
+        before = text[start : cuts[0]] if cuts else ""
         for k, stop in pairwise([*(cuts or [start]), end]):
-            mark = at.get(k)
+            mark, left = at.get(k), vetted(before)
             sign, rest = relation(text[k:stop])
-            right = vetted(rest)
-            if right.latex or mark:
-                number = str(passage.line_at(k + len(text[k:stop]) - len(text[k:stop].lstrip())))
+            own, before = _apart(rest) if stop < end else (rest, "")
+            if (right := vetted(own)).latex or mark:
+                number = str(passage.line_at(stop - len(text[k:stop].lstrip())))
                 status = None if mark is None or mark.status == "skipped" else mark.status
-                yield Line(
-                    right,
-                    left if left and left.latex else None,
-                    sign,
-                    _reason(mark),
-                    status,
-                    number * (number != label),
-                )
+                yield Line(right, left if left.latex else None, sign, _reason(mark), status, number * (number != label))
                 label = number
-            left = None
+
+
+def _apart(between: str) -> tuple[str, str]:
+    r"""What stands between two relations, as the end of one statement and the start of the next, if it is two.
+
+    >>> _apart(r"f(a, b), \quad c"), _apart("f(a, b)")
+    (('f(a, b), \\quad', ' c'), ('f(a, b)', ''))
+    """
+    depth, cut = 0, len(between)
+    for found in _PARTS.finditer(between):
+        depth += bool(found["opens"]) - bool(found["closes"])
+        if found["divides"] and not depth and between[found.end() :].strip(" &\n"):
+            cut = found.end()
+    return between[:cut], between[cut:]
 
 
 def _reason(finding: Finding | None) -> Text:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from novikoff.documents.inline import math, plain, said
+from novikoff.documents.inline import math, said
 from novikoff.documents.model import Code, Inline
 from novikoff.homework.findings import Finding
 from novikoff.verdicts import example
@@ -20,12 +20,6 @@ class Remark:
     place: str
     words: Sequence[Inline]
     details: Sequence[Sequence[Inline]] = ()
-
-    @property
-    def whole(self) -> list[Inline]:
-        """The words and details as running text."""
-        stop = "." * bool(self.details and not plain(self.words).endswith("."))
-        return [*self.words, stop, *(piece for detail in self.details for piece in (" ", *detail))]
 
 
 @dataclass(frozen=True)

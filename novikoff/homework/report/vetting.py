@@ -48,6 +48,7 @@ _SYNONYMS = {
 }
 _SAME_GRID = {"split": "aligned", "alignedat": "aligned", "dcases": "cases", "Vmatrix": "vmatrix", "Bmatrix": "matrix"}
 _UNSEEN = re.compile(r"\\(?:label|tag|hspace)\*?\s*\{[^{}]*\}|(?<=\\\\)\[[^\]]{0,12}(?:pt|ex|em|mm)\]")
+_REMARK = re.compile(r"&&(?=\s*\S)")
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _FENCE = re.compile(rf"\\(norm|abs)\*?\s*{_GROUP}")
 _CHOOSE = re.compile(r"\{([^{}]*)\\choose\b([^{}]*)\}")
@@ -78,7 +79,7 @@ def vetted(source: str) -> Math:
     """
     source = harmless(source)
     if len(source) <= _LONGEST:
-        plain = _UNSEEN.sub("", source)
+        plain = _REMARK.sub(r"\\quad ", _UNSEEN.sub("", source))
         for _ in range(3):
             plain = _FENCE.sub(
                 lambda found: r"\left{0} {1} \right{0} ".format("|" if found[1] == "abs" else r"\|", found[2]), plain
