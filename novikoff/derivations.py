@@ -8,6 +8,7 @@ from typing import Any
 from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
 from novikoff.results import Result
+from outcomes.room import room
 from proofs.derivations import derivation
 from symbolic.formula import Formula, as_formula
 from symbolic.printing.sentence import joined, say
@@ -23,6 +24,7 @@ def parse(formula: Any, given: str = "") -> Formula:
     return as_formula(formula, given)
 
 
+@room
 def derive(
     formula: Any, wrt: Any = None, given: str = "", order: int | None = None, method: str = "differentials"
 ) -> Derivation:

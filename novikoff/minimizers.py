@@ -8,11 +8,13 @@ from typing import Any
 from novikoff.derivations import Derivation, line_of, variable_name
 from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Document, Equations, Heading, Line, Math, Paragraph, Text
+from outcomes.room import room
 from proofs.derivations import minimum
 from proofs.derivations.derivation import Step
 from symbolic.formula import as_formula
 
 
+@room
 def minimize(formula: Any, wrt: Any = None, given: str = "") -> Minimum:
     """Set the gradient to zero and solve. `.result` is the minimiser, or None if there is no closed form.
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from novikoff.documents.model import Document
 from novikoff.files import FilePath
+from outcomes.room import room
 from outcomes.status import Status
 
 EXIT_CODES: dict[Status, int] = {"proved": 0, "tested": 0, "wrong": 1, "unfinished": 1, "undecided": 3}
@@ -32,18 +33,21 @@ class Result(ABC):
         """What the command exits with. A result without a `status` overrides this."""
         return EXIT_CODES[self.status]  # type: ignore[attr-defined]
 
+    @room
     def save(self, path: FilePath) -> None:
         """Write the result in the format of the path's suffix: .md, .tex, .html, .pdf, .svg or .txt."""
         from novikoff.documents.formats import save
 
         save(self.document(), path)
 
+    @room
     def to_json(self) -> dict[str, Any]:
         """The attributes as JSON values: a formula as its plain text, and an exact number as a string."""
         from novikoff.documents.jsonable import attributes
 
         return attributes(self)
 
+    @room
     def __str__(self) -> str:
         from novikoff.documents.terminal import output_encoding, to_text
 
@@ -53,6 +57,7 @@ class Result(ABC):
         """What IPython shows where it cannot show Markdown."""
         return {"text/plain": str(self)}
 
+    @room
     def _repr_markdown_(self) -> str:
         from novikoff.documents.markdown import to_markdown
 

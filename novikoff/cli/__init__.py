@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from novikoff import packages
+from outcomes.room import room
 
 COMMANDS = (
     "derive",
@@ -101,3 +102,4 @@ def main() -> None:
 
     Exit codes: 0 done, right or true; 1 wrong, unfinished, not separable or not converged; 2 bad input; 3 undecided.
     """
+    click.get_current_context().with_resource(room)

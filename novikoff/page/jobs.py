@@ -18,11 +18,13 @@ from novikoff.documents.markdown import to_markdown
 from novikoff.documents.model import Bullets, Document, Inline, Paragraph, Strong
 from novikoff.documents.typeset import typeset
 from outcomes.errors import InputError
+from outcomes.room import room
 
 Fields = Mapping[str, str]
 Reply = dict[str, Any]
 
 
+@room
 def answer(job: str, fields: Fields) -> Reply:
     """The job's reply, or its error with the place in the user's text."""
     try:

@@ -8,7 +8,17 @@ from typing import TypeGuard
 from symbolic.printing.dialects import Level, Piece
 from symbolic.printing.printer import Printer, prints
 from symbolic.terms import build, walk
-from symbolic.terms.derived import Binomial, Factorial, MaxNorm, PowerNorm, Root, RowSoftmax, SpectralNorm, Stack
+from symbolic.terms.derived import (
+    Binomial,
+    Factorial,
+    MaxNorm,
+    PowerNorm,
+    RepeatedProduct,
+    Root,
+    RowSoftmax,
+    SpectralNorm,
+    Stack,
+)
 from symbolic.terms.tree import Block, Node, Number
 
 
@@ -24,6 +34,12 @@ def _folded(node: Node) -> Node:
         return node
     rest = [term for term in terms if not isinstance(term, Number)]
     return build.add(*rest, *[build.number(sum(numbers))] * (sum(numbers) != 0))
+
+
+def _cells(row: Sequence[Node | None]) -> Sequence[Node]:
+    """The parts of a row, or of the one written-out row that it holds."""
+    only = row[0]
+    return only.entries if len(row) == 1 and isinstance(only, Block) and len(only.rows) == 1 else [*filter(None, row)]
 
 
 def _spread(parts: Iterable[Node], across: bool) -> list[Node | None]:
@@ -44,10 +60,13 @@ def _entries(printer: Printer, node: Block | Stack) -> Piece:
     if isinstance(node, Stack) and node.index not in node.body.free:
         return printer.piece(node.definition())
     along, down, slant = (dialect.pick("...", "…", dots) for dots in (r"\cdots", r"\vdots", r"\ddots"))
+    dotted = isinstance(node, Stack) or node.contains(Stack)
     rows: list[Sequence[Node | None]] = [*node.rows] if isinstance(node, Block) else [[node]]
     if len(rows[0]) == 1:
         rows = [[part] for part in _spread(node.entries if isinstance(node, Block) else [node], across=False)]
-    rows = [row if row[0] is None else _spread(filter(None, row), across=True) for row in rows]
+    spread = [row if row[0] is None else _spread(_cells(row), across=True) for row in rows]
+    if dotted and len({tuple(part is None for part in row) for row in spread if row[0] is not None}) == 1:
+        rows = spread
     texts = [
         [along if part is None else printer.text(part) for part in row]
         if row[0] is not None
@@ -68,6 +87,11 @@ def _binomial(printer: Printer, node: Binomial) -> Piece:
     top, bottom = map(printer.text, (node.top, node.bottom))
     called = f"binom({top}, {bottom})"
     return Piece(printer.dialect.pick(called, called, rf"\binom{{{top}}}{{{bottom}}}"))
+
+
+@prints(RepeatedProduct)
+def _repeated(printer: Printer, node: RepeatedProduct) -> Piece:
+    return printer.raised(printer.piece(node.arg), printer.position(node.exponent))
 
 
 @prints(Root)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outcomes.errors import InputError
+from outcomes.room import room
 from symbolic.printing.printer import plain
 from symbolic.terms import build, tree, walk
 from symbolic.terms.functions import FUNCTIONS
@@ -56,6 +57,7 @@ class _Code(NamedTuple):
         return self.text if self.level >= level else f"({self.text})"
 
 
+@room
 def source(node: Node, glossary: Glossary, name: str = "f") -> str:
     """A module that defines the function `name`, with an argument for each symbol.
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from outcomes.room import room
 from symbolic.printing.dialects import Latex, Level, Piece, Plain, Unicode
 from symbolic.printing.implied import is_elastic, is_entrywise, is_ranged, is_solid
 from symbolic.terms import tree
@@ -44,16 +45,19 @@ def prints(*kinds: type[Node]) -> Callable[[_R], _R]:
     return enter
 
 
+@room
 def plain(node: Node, glossary: Glossary) -> str:
     """The formula as one would type it."""
     return Printer(Plain(glossary)).text(node)
 
 
+@room
 def unicode(node: Node, glossary: Glossary) -> str:
     """The formula for a terminal."""
     return Printer(Unicode(glossary)).text(node)
 
 
+@room
 def latex(node: Node, glossary: Glossary) -> str:
     """The formula in LaTeX, with names dressed as their author wrote them."""
     return Printer(Latex(glossary)).text(node)

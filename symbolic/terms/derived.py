@@ -13,8 +13,8 @@ from symbolic.terms.tree import Apply, Binder, Derived, Entry, Identity, Index, 
 from symbolic.terms.walk import fresh_index, fresh_like
 
 
-def _unused(variable: Symbol, beside: Node) -> Symbol:
-    fresh = fresh_like(variable, beside)
+def _unused(variable: Symbol, *beside: Node) -> Symbol:
+    fresh = fresh_like(variable, *beside)
     assert isinstance(fresh, Symbol)
     return fresh
 
@@ -60,6 +60,18 @@ class Binomial(Derived):
     def definition(self) -> Node:
         rest = build.sub(self.top, self.bottom)
         return build.div(Factorial(self.top), build.mul(Factorial(self.bottom), Factorial(rest)))
+
+
+@fields_by_position
+class RepeatedProduct(Derived):
+    """`A^k`, for a square matrix and a whole number from 0 on that has a name."""
+
+    arg: Node
+    exponent: Node
+
+    def definition(self) -> Node:
+        k = _unused(build.symbol("k", properties=["integer"]), self.arg, self.exponent)
+        return SeriesProduct(k, build.ONE, self.exponent, self.arg)
 
 
 @fields_by_position

@@ -107,7 +107,7 @@ def integral(parser: Operators, token: Token) -> Syntax:
     ends: dict[str, Syntax] = {}
     while parser.sign in ("_", "^") and parser.sign not in ends:
         mark = parser.take().text
-        ends[mark] = parser.exponent()
+        ends[mark] = parser.exponent(of_sign=True)
     start, stop = ends.get("_"), ends.get("^")
     if start and not stop and isinstance(whole := bare(start), Name) and (whole.full, whole.font) == ("R", "mathbb"):
         parser.names.remove(whole)

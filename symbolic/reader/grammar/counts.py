@@ -85,7 +85,7 @@ def of_syntax(syntax: Syntax) -> Count | None:
     match bare(syntax):
         case Literal(_, value) if value.denominator == 1:
             return Count((), int(value))
-        case Name() as name if not (name.upper or name.accent) and all(map(str.isdigit, name.lower)):
+        case Name() as name if not (name.upper or name.accent) and re.fullmatch("[0-9]?", "".join(name.lower)):
             return letter(name.full)
         case Terms(_, terms):
             total = Count()

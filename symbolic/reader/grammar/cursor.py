@@ -8,7 +8,7 @@ from fractions import Fraction
 from outcomes.errors import InputError
 from symbolic.reader.grammar.syntax import Literal, Loop, Name, Syntax, Terms, descendants
 from symbolic.reader.grammar.words import SUFFIXES, Vocabulary
-from symbolic.reader.lexing.source import MAX_DIGITS, MAX_NESTING, MAX_SIZE, Place, make_room
+from symbolic.reader.lexing.source import MAX_DIGITS, MAX_NESTING, MAX_SIZE, Place
 from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 
@@ -83,8 +83,6 @@ class Cursor:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise self.token.place.too_deep()
-        if self.depth == 15:
-            make_room()
         self.deepest = max(self.deepest, self.depth)
 
     def unexpected(self) -> InputError:
@@ -140,7 +138,7 @@ class Cursor:
             if self.sign == "_" and ahead.kind == "name" and ahead.text in SUFFIXES:
                 name.stem += "_" + ahead.text
                 self.at += 2
-            elif self.accept("^", "*") or self.accept("^", "{", "*", "}"):
+            elif self.accept(self.sign, "*") or self.accept(self.sign, "{", "*", "}"):
                 name.stem += "_star"
             elif self.signs[self.at : self.at + 3] == ["^", "{", "*"] and self.tokens[self.at + 3].text in ("T", "top"):
                 name.stem += "_star"
@@ -223,6 +221,12 @@ class Cursor:
         if self.signs[end - 1] != closing or not _ITERATE.fullmatch(text) or len(text) > 8:
             return False
         transposed = braced and self.signs[end] != "}"
+        if transposed and self.signs[end] == "^":  # x^{(i)^T}
+            end += 1
+            if self.signs[end] == "{" and self.signs[end + 2] == "}":
+                self.tokens[end : end + 3] = [self.tokens[end], *self.tokens[end : end + 2]]
+                self.signs[end : end + 3] = ["{", *self.signs[end : end + 2]]
+                end += 2
         if transposed and (self.tokens[end].text not in ("T", "top") or self.signs[end + 1] != "}"):
             return False
         parts: list[Syntax] = [
@@ -266,7 +270,8 @@ class Cursor:
             return False
         above = [token for token in self.tokens[self.at + 1 : middle] if token.text not in ("{", "}")]
         if middle == self.at + 2 and above and above[0].kind == "name" and above[0].text != "T":
-            return False
+            is_tex = self.signs[middle + 1] == "{" or "\\" in name.place.source
+            return is_tex and name.stem != "e" and self.lower_first()
         below = "".join(token.text for token in self.tokens[middle + 1 : self._script_end(middle)]).strip("{}")
         of_matrix = name.stem[0].isupper() and len(below) > 1
         return not (of_matrix and [token.kind for token in above] != ["number"]) and self.lower_first()
@@ -301,6 +306,9 @@ class Cursor:
         token = self.token
         if token.kind == "number":
             return self.whole()
+        mark = self.signs[self.at + 1] if token.kind == "name" and self.signs[self.at - 1] in ("{", ",") else ""
+        if mark == "^" or (mark == "_" and self.tokens[self.at + 2 + (self.signs[self.at + 2] == "{")].kind == "name"):
+            raise token.place.error("a subscript that is itself an entry is not supported", "Use an indicator.")
         if token.kind in ("name", "function") or self.sign in (":", "in"):
             return self.take().text
         if self.sign in ("cdot", "*"):

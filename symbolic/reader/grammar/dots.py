@@ -179,6 +179,9 @@ def in_table(cursor: Cursor, table: Table) -> Syntax:
     lines: list[Syntax] = []
     for row in rows:
         if not _is_blank(row):
+            if same := any(isinstance(item, Gap) for item in row) and _constant(Table(_span(row), [row], False)):
+                lines.append(same)
+                continue
             entries = in_list(cursor, row, "across")
             lines.append(entries[0] if len(entries) == 1 else Table(_span(row), [entries], False))
         elif any(item.dotted for item in row if isinstance(item, Gap)) and not (lines and isinstance(lines[-1], Gap)):

@@ -247,14 +247,15 @@ class Expressions(Cursor, ABC):
         self.at = start
         return []
 
-    def exponent(self) -> Syntax:
+    def exponent(self, *, of_sign: bool = False) -> Syntax:
+        """What follows a `^`. Above the sign of a sum, a subscript after it is the sign's."""
         first = self.token.place
         negative = self.accept("-")
         if self.token.kind == "name":
             token = self.take()
             stem = f"{token.text}_{token.accent}" if token.accent in ("hat", "tilde") else token.text
             exponent: Syntax = Name(token.place, stem, font=token.font, accent=token.accent)
-            if self.sign == "_":  # e^z_i means e^{z_i}; TeX's x^2_i has a number here
+            if self.sign == "_" and not of_sign:  # e^z_i means e^{z_i}; TeX's x^2_i has a number here
                 self.at -= 1
                 exponent = self.name()
             assert isinstance(exponent, Name)
@@ -302,8 +303,27 @@ class Expressions(Cursor, ABC):
         sides, relations = [self.expression()], []
         while self.sign in _CONDITIONS:
             relations.append(self.take().text)
+            if relations == ["in"] and (interval := self.interval(sides[0])):
+                return interval
             sides.append(self.expression())
         return Comparison(self.since(first), sides, relations) if relations else sides[0]
+
+    def interval(self, member: Syntax) -> Syntax | None:
+        """`(0, 1]` after an `in`, as the comparisons that it stands for."""
+        if self.sign not in ("(", "[") or [self.signs[k] for k in self.outermost(self.at)].count(",") != 1:
+            return None
+        opening, outer = self.take(), self.enter("")
+        low = self.expression()
+        self.close(",", opening)
+        high = self.expression()
+        self.leave(outer)
+        if self.sign not in (")", "]"):
+            raise self.unexpected()
+        sides, relations = [low, member, high], ["<" + "=" * (end.text in "[]") for end in (opening, self.take())]
+        for k in (-1, 0):
+            if len(relations) > 1 and any(isinstance(part, Infinite) for part in descendants(sides[k])):
+                del sides[k], relations[k]
+        return Comparison(self.since(member.place), sides, relations)
 
     def rows(self, opening: Token) -> list[list[Syntax]]:
         """What a bracket holds, split at semicolons and commas."""
@@ -441,6 +461,14 @@ def _refuse_slips(left: Syntax, right: Syntax, gap: int) -> None:
     """Refuse factors side by side that were not meant as a product."""
     if isinstance(left, Literal) and isinstance(right, Literal):
         raise left.place.to(right.place).error("two numbers stand side by side", "Put * or a comma between them.")
+    if isinstance(left, Literal) and isinstance(right, Call) and right.function == "frac":
+        top, bottom = map(bare, right.arguments)
+        whole = [
+            part.value for part in (left, top, bottom) if isinstance(part, Literal) and part.value.denominator == 1
+        ]
+        if len(whole) == 3 and whole[1] < whole[2]:
+            hint = "Put a + or a * between its parts."
+            raise left.place.to(right.place).error("this may be a mixed number, or a product", hint)
     if (
         gap in (QUAD, COLUMN)
         and isinstance(right, Bracket)

@@ -85,7 +85,8 @@ class Operators(Expressions):
         self.leave(outer)
         self.close("}", opening)
         opening = self.take()
-        variables = self.denominator(token, order)
+        below = [self.signs[k] for k in self.outermost(self.at - 1)].count("partial")
+        variables = self.denominator(token, max(order, below))  # the 2 above is often left out
         self.close("}", opening)
         return self.slopes(token, body, variables)
 
@@ -246,7 +247,7 @@ class Operators(Expressions):
         above: Syntax | None = None
         while (self.sign == "_" and not below) or (self.sign == "^" and above is None):
             if self.take().text == "^":
-                above = bare(self.exponent())
+                above = bare(self.exponent(of_sign=not below))
             elif self.sign in ("{", "("):
                 below, conditions, last = self.dotted_range() or (*self.limits(self.take()), None)
                 above = above or last
@@ -276,7 +277,8 @@ class Operators(Expressions):
         while self.accept(",") and self.sign != "to":
             shown.append(self.expression())
         first = counts.of_syntax(shown[0])
-        if self.at != at or not first or any(counts.of_syntax(each) != first + k for k, each in enumerate(shown)):
+        steady = len(shown) == 1 or (first and all(counts.of_syntax(s) == first + k for k, s in enumerate(shown)))
+        if self.at != at or not steady:
             raise opening.place.to(self.tokens[end].place).error("a range goes in steps of 1", "As in i = 1, ..., n.")
         self.at += 1
         self.accept(",")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from outcomes.errors import InputError
+from outcomes.room import room
 from symbolic.reader.grammar import binders
 from symbolic.reader.grammar.calling import is_call
 from symbolic.reader.grammar.operators import OPERANDS, Operators
@@ -19,6 +20,7 @@ from symbolic.reader.grammar.syntax import (
     Parsed,
     Raised,
     Slope,
+    Subscripted,
     Syntax,
     Terms,
     Use,
@@ -33,6 +35,7 @@ _FUNCTION_LETTERS = ("f", "g", "h", "ell", "phi", "psi", "J", "L")
 _OPENINGS = ("(", "[", "⦃", "{")
 
 
+@room
 def parse(tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> Parsed:
     """The syntax of one formula, from tokens that are laid out."""
     tokens = split_words(tokens, vocabulary)
@@ -226,6 +229,7 @@ class Parser(Operators):
             return self.built_in(token, parts)
         if name in ("ones", "zeros", "eye"):
             return self.filled(token, name, self.written_sizes())
+        entry = self.subscripts()[0] if name == "softmax" and self.accept("_") else ()
         base = self.exponent() if name == "log" and self.accept("_") else None
         primes = self.primes() if name in FUNCTIONS else 0
         exponent = self.exponent() if self.accept("^") else None
@@ -244,6 +248,7 @@ class Parser(Operators):
         call: Syntax = self.built_in(token.as_("function", name), arguments, "'" * primes, loose)
         if base is not None and not (isinstance(base, Name) and base.full == "e"):
             call = Factors(place, [("", call), ("/", Call(place, "log", [base]))])
+        call = Subscripted(place, call, entry) if entry else call
         return call if exponent is None else Raised(place, call, exponent, "each")
 
     def built_in(self, token: Token, arguments: list[Syntax], option: str = "", loose: bool = False) -> Call:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
-from symbolic.reader.lexing.tokens import GLUED, Token
+from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 
 _JOINTS = ("+", "-", ",")
 _INFINITY = ("inf", "infty", "infinity", "oo")
+_TAKE_BRACES = frozenset(["^", "_", ".^", "**", "frac", "sqrt", "]", "in", "notin", "sum", "prod"])
 _RULES = frozenset(["|", "‖", "-", "↑", "↓", "<-", "->"])  # drawn beside the columns or rows of a matrix
 
 
@@ -16,9 +17,67 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = [t.as_("sign", "∞") if t.text in _INFINITY and not t.font else t for t in tokens]
     if "!=" in texts:
         tokens = _with_factorials(tokens, "!" in texts)
+    if "%" in texts:
+        tokens = _with_percentages(tokens)
+    if "{" in texts:
+        tokens = _without_idle_braces(tokens)
     if "begin" in texts:
         tokens = _without_rules(tokens)
     return _with_joints(tokens) if "dots" in texts else tokens
+
+
+def _with_percentages(tokens: list[Token]) -> list[Token]:
+    done: list[Token] = []
+    for k, token in enumerate(tokens):
+        if token.text != "%":
+            done.append(token)
+        elif done and done[-1].kind == "number" and [t.kind for t in tokens[k + 1 : k + 2]] != ["number"]:
+            digits, _, power = done[-1].text.lower().partition("e")
+            done[-1] = done[-1]._replace(
+                text=f"{digits}e{int(power[:9] or 0) - 2}", place=done[-1].place.to(token.place)
+            )
+        else:
+            done.append(token.fault("% is read only as per cent, after a number", "Remainders are not supported."))
+    return done
+
+
+def _without_idle_braces(tokens: list[Token]) -> list[Token]:
+    """Braces that change nothing in print: `{x}_i`, `{{a + b}}`, `x{^T}` and the inner ones of `x^{{(i)}^T}`."""
+    partner: dict[int, int] = {}
+    opened: list[int] = []
+    for k, token in enumerate(tokens):
+        if token.text == "{":
+            opened.append(k)
+        elif token.text == "}" and opened:
+            partner[opened.pop()] = k
+    seconds = {partner[k] + 1 for k in partner if k and tokens[k - 1].text in ("frac", "binom")}
+    idle: set[int] = set()
+    for start, end in partner.items():  # the inner ones come first
+        before = tokens[start - 1] if start else tokens[start].as_("sign", "")
+        owned = start in seconds or before.kind == "function" or before.text in _TAKE_BRACES
+        inside = [tokens[k] for k in range(start + 1, min(end, start + 12)) if k not in idle]
+        if partner.get(start + 1) == end - 1:
+            idle.update((start + 1, end - 1))
+        if owned or not inside or end - start > 12:
+            continue
+        lone = len(inside) == 1 and (
+            inside[0].kind == "name" or (inside[0].kind == "letters" and len(inside[0].text) == 1)
+        )
+        raised = (
+            inside[0].text == "("
+            and inside[-1].text == ")"
+            and [t.text for t in tokens[start - 2 : start]] == ["^", "{"]
+        )
+        if lone or inside[0].text in ("^", "_") or (raised and len(inside) <= 5):
+            idle.update((start, end))
+    done: list[Token] = []
+    gap = GLUED
+    for k, token in enumerate(tokens):
+        gap = max(gap, token.gap, SPACE * (k - 1 in idle and tokens[k - 1].text == "}" and token.kind == "number"))
+        if k not in idle:
+            done.append(token.after(gap))
+            gap = GLUED
+    return done
 
 
 def _with_factorials(tokens: list[Token], has_factorial: bool) -> list[Token]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from outcomes.errors import Span
 from symbolic.reader.lexing.macros import Macros
@@ -14,6 +16,7 @@ from symbolic.reader.lexing.visible import ends_operand, starts_operand
 _OPENINGS = frozenset(["(", "[", "{", "⦃", "⟦", "⟨", "begin"])
 _CLOSINGS = frozenset([")", "]", "}", "⦄", "⟧", "⟩", "end"])
 _BREAKS = frozenset([",", ";", ".", "and", "words"])
+_UNCONDITIONAL = re.compile(r"x( , x)*( = 1 , (2 , )?dots , x| in \[ x \])?( [.,])?")
 _COMPOSED = {
     frozenset([weaker, stronger]): stronger
     for scale in (("=", "<=", "<"), ("=", ">=", ">"), ("=", "≽", "≻"), ("=", "≼", "≺"), ("<=>", "=>"))
@@ -90,6 +93,7 @@ def _closes_angle(tokens: list[Token]) -> bool:
 
 def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
     """Split tokens that are laid out at each relation outside brackets, and where a new statement starts."""
+    tokens = _without_for_all(tokens)
     levels = depths(tokens)
     outside = [level == 0 and token.kind == "sign" for token, level in zip(tokens, levels, strict=True)]
     # In LaTeX a line of the source is not a row of the page.
@@ -131,6 +135,18 @@ def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
             current.append(token)
     close()
     return tuple(_without_skips(sides))
+
+
+def _without_for_all(tokens: list[Token]) -> list[Token]:
+    """A `for all i` that ends its row and sets no condition says what goes without saying."""
+    for start in reversed([k for k, token in enumerate(tokens) if token.text == "∀" and k]):
+        row = list(takewhile(lambda token: token.gap < ROW, tokens[start + 1 : start + 20]))
+        text = " ".join(
+            "x" if token.kind in ("name", "letters") and len(token.text) == 1 else token.text for token in row
+        )
+        if _UNCONDITIONAL.fullmatch(text):
+            tokens = tokens[:start] + tokens[start + 1 + len(row) :]
+    return tokens
 
 
 def _without_skips(sides: list[Side]) -> list[Side]:

@@ -45,13 +45,15 @@ SIGNS = _each({
     "nabla": r"\nabla \grad", "partial": r"\partial", "sum": r"\sum", "prod": r"\prod",
     "|": r"\vert \mid", "|<": r"\lvert", "|>": r"\rvert", "‖": r"\| \Vert \parallel", "‖<": r"\lVert", "‖>": r"\rVert",
     "⟨": r"\langle", "⟩": r"\rangle", "⟦": r"\llbracket", "⟧": r"\rrbracket", "[": r"\lbrack", "]": r"\rbrack",
-    "⦃": r"\{ \lbrace", "⦄": r"\} \rbrace", ":": r"\colon", "_": r"\_",
+    "⦃": r"\{ \lbrace", "⦄": r"\} \rbrace", ":": r"\colon", "_": r"\_", "%": r"\%",
     "=": r"== \equiv", ":=": r"\coloneqq \coloneq \triangleq \defeq \doteq", "<": r"\lt", ">": r"\gt",
-    "<=": r"\le \leq \leqslant", ">=": r"\ge \geq \geqslant", "!=": r"\ne \neq", "in": r"\in", "notin": r"\notin",
+    "<=": r"\le \leq \leqslant \leqq", ">=": r"\ge \geq \geqslant \geqq",
+    "!=": r"\ne \neq", "in": r"\in", "notin": r"\notin",
     "≈": r"\approx \simeq \cong", "∝": r"\propto", "~=": r"\sim", "≻": r"\succ", "≽": r"\succeq",
     "≺": r"\prec", "≼": r"\preceq", "≪": r"\ll", "≫": r"\gg",
-    "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore", "<=>": r"\iff \Leftrightarrow \Longleftrightarrow",
-    "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty",
+    "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore \rArr \Rarr",
+    "<=>": r"\iff \Leftrightarrow \Longleftrightarrow \lrArr \Lrarr \hArr",
+    "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty \infin",
     "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee", "∩": r"\cap", "∪": r"\cup",
     "¬": r"\neg \lnot", "⊥": r"\perp \bot", "∖": r"\setminus \backslash", "∁": r"\complement",
     "↓": r"\downarrow \searrow", "↑": r"\uparrow \nearrow",
@@ -75,10 +77,16 @@ ACCENTS = _each({
     "vec": r"\vec \overrightarrow \underline",
 })  # fmt: skip
 TEXTS = words(r"\text \textrm \textit \textsf \texttt \textnormal \textup \textsc \mbox \hbox \emph")
-SPACES = words(r"\, \; \: \> \quad \qquad \enspace \thinspace \hfill \space ~") | {"\\ ", "\\\n", "\\\r", "\\\t"}
+SPACES = words(r"\, \; \: \> \quad \qquad \enspace \thinspace \medspace \thickspace \hfill \space ~") | {
+    "\\ ",
+    "\\\n",
+    "\\\r",
+    "\\\t",
+}
 SILENT = words(
     r"""\! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \relax \strut \mathstrut
-    \qed \qedhere \blacksquare \square \checkmark \displaybreak \small \large \Large \negthinspace \middle"""
+    \qed \qedhere \blacksquare \square \checkmark \displaybreak \small \large \Large \negthinspace \middle
+    \Box \hline \normalsize \footnotesize \scriptsize \huge \scriptscriptstyle \negmedspace \hdashline"""
 )
 ROW_ENDS = words(r"\\ \newline \cr $ \[ \] \( \)")
 SIZERS = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
@@ -98,7 +106,8 @@ MATRICES = words("bmatrix pmatrix matrix smallmatrix bsmallmatrix psmallmatrix B
 FUNCTION_NAMES = {name: row.name for row in FUNCTIONS.values() for name in (row.name, *row.aliases)} | _each({
     "tr": "tr trace", "det": "det", "logdet": "logdet", "diag": "diag", "inv": "inv", "pinv": "pinv", "norm": "norm",
     "transpose": "transpose", "sum": "sum", "prod": "prod", "mean": "mean", "softmax": "softmax", "dot": "dot",
-    "logsumexp": "logsumexp lse", "max": "max maximum", "min": "min minimum", "outer": "outer", "ones": "ones",
+    "logsumexp": "logsumexp lse", "max": "max maximum maximize maximise",
+    "min": "min minimum minimize minimise", "outer": "outer", "ones": "ones",
     "zeros": "zeros", "eye": "eye", "grad": "grad nabla", "hess": "hess", "jac": "jac", "arg": "arg",
     "argmin": "argmin", "argmax": "argmax", "square": "square", "solve": "solve", "sec": "sec", "sech": "sech",
     "lim": "lim", "int": "int", "binom": "binom dbinom tbinom", "factorial": "factorial", "cbrt": "cbrt",
@@ -114,7 +123,6 @@ UNSUPPORTED = {
     **dict.fromkeys(words(r"\otimes \oplus \cancel \limsup \liminf \iint \iiint \oint \lfloor \lceil \mod \bmod"), ""),
     r"\sup": r"If the bound is reached, write \max.",
     r"\inf": r"If the bound is reached, write \min.",
-    r"\over": r"Write \frac{a}{b}.",
     r"\dot": r"A product is written \cdot. Give a derivative in time a name of its own.",
 }
 

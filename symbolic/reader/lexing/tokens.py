@@ -41,8 +41,14 @@ class Token(NamedTuple):
         return self.place.error(*self.text.split("\n", 1))
 
 
+_COMMENT = r"""(?:
+    (?:(?<![0-9])|(?<=[_^][0-9])) %  # not the % of 50%
+    (?![ ]?[-+=0-9)][^A-Za-z\n\r]*$) (?!(?<=[0-9][ ]%)[ ]*$)  # nor that of 7 % 3 or 50 %
+    | (?<=\s)\#(?=[ ])
+    )[^\n\r]*"""
 _TOKEN = re.compile(
-    r"""(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff▒]|(?:%|(?<=\s)\#(?=[ ]))[^\n\r]*)+)
+    rf"(?P<space>(?:\s|[\u200b-\u200d\u2060-\u2063\ufeff▒]|{_COMMENT})+)"
+    r"""
     |(?P<skip>(?:np|numpy)\.(?:linalg\.)?(?=[a-z]))
     |(?P<quoted>'fro'|"fro")
     |(?P<accented>[^\W\d_][\u0300-\u036f\u20d7]+)

@@ -7,10 +7,11 @@ that the other sides of a chain stay readable.
 from __future__ import annotations
 
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from outcomes.errors import InputError
-from symbolic.reader.lexing import tables
+from outcomes.room import room
+from symbolic.reader.lexing import remarks, tables
 from symbolic.reader.lexing.mending import mended
 from symbolic.reader.lexing.source import MAX_NESTING
 from symbolic.reader.lexing.tables import (
@@ -43,6 +44,7 @@ _CONDITIONS, _OTHERWISE = tables.words("if when for whenever"), tables.words("ot
 _CASES = tables.words("if otherwise when else unless")
 
 
+@room
 def lay_out(tokens: list[Token], notes: list[str]) -> list[Token]:
     """The tokens that carry meaning. A formula that is left out as part of a remark is added to `notes`."""
     if not any(token.kind == "command" or token.text in "$&~" or token.text in SIGNS for token in tokens):
@@ -273,6 +275,18 @@ class _Layout:
         else:
             raise token.place.error(f"no {name} has begun here")
 
+    def infix(self, token: Token) -> None:
+        """TeX's own `{a \\over b}` and `{n \\choose k}`."""
+        levels = accumulate((t.text == "{") - (t.text == "}") for t in reversed(self.done))
+        back = next((k for k, level in enumerate(levels) if level > 0), None)
+        if not back:
+            raise token.place.error(f"{token.text} is read only inside braces", rf"As in {{a {token.text} b}}.")
+        self.stack.append(self.done[-back - 1])
+        above, below = self.done[-back:], self.argument(token)
+        head = token.as_("sign", "frac") if token.text == r"\over" else token.as_("function", "binom")
+        self.done[-back:] = [head, *_braced(token, above), *_braced(token, below)]
+        self.emit(token.as_("sign", "}"))
+
     def physics(self, token: Token) -> None:
         """`\\pdv{f}{x}`, `\\pdv{x}`, `\\pdv[2]{f}{x}` and `\\pdv{f}{x}{y}`, as the fractions that they print."""
         skip(self.stack, "*")
@@ -290,17 +304,22 @@ class _Layout:
     def decoration(self, token: Token) -> None:
         text, stack = token.text, self.stack
         if text in tables.FONT_SWITCHES:
-            rest: list[Token] = []
-            while stack and stack[-1].text not in ("}", "{", "$"):
+            grouped = bool(stack) and stack[-1].text == "{"
+            rest = take_argument(stack, token) if grouped else []
+            while stack and stack[-1].text not in ("}", "{", "$") and not grouped:
                 rest.append(stack.pop())
-            stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *_braced(token, rest)])
+            stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *_braced(token, rest)] if rest else [])
+        elif text in (r"\choose", r"\over"):
+            self.infix(token)
+        elif text == r"\not" and stack and stack[-1].text in ("=", r"\in"):
+            self.emit(token.as_("sign", "!=" if stack.pop().text == "=" else "notin"))
         elif text in tables.DROPPED:
             skip(stack, "*")
             take_argument(stack, token)
             self.gap = max(self.gap, WIDE)
         elif text in (r"\textcolor", r"\overset", r"\stackrel", r"\underset"):
             label, inner = take_argument(stack, token), self.argument(token)
-            if text == r"\underset" and inner and inner[-1].kind == "function":
+            if text == r"\underset" and inner and (inner[-1].kind == "function" or inner[-1].text in ("sum", "prod")):
                 inner += [token.as_("sign", "_"), *_braced(token, self.inner(label, token))]
             elif text != r"\textcolor" and not (len(inner) == 1 and inner[0].text in RELATIONS):
                 raise token.place.error(f"{text} is read only over a relation, or under argmin")
@@ -334,12 +353,14 @@ class _Layout:
             inner = [inner[0].as_("letters", "otherwise")]
         if self.is_case_word(inner[0]):
             return stack.extend(reversed(inner))
+        if remarks.is_mathematics(inner, apart=self.gap >= QUAD):
+            return stack.extend(reversed([inner[0].after(token.gap), *inner[1:]]))
         word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
         apart = self.gap >= WIDE or not done or inner[0].gap > GLUED
         ahead = stack[-1].text if stack else ""
         used = ahead in ("(", "_", "^", r"\left") or (bool(done) and done[-1].text in OPERATORS | {"{"})
         goes_on = bool(ahead) and ahead not in tables.ROW_ENDS and ahead not in ("&", r"\end", r"\quad", r"\qquad")
-        if word.lower() in FUNCTION_NAMES and (goes_on or not apart):
+        if word.lower() in FUNCTION_NAMES and (goes_on or not apart or (self.depth and not done)):
             return self.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
         if word == "or" and "cases" in self.matrices:
             raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
@@ -354,6 +375,7 @@ class _Layout:
             raise token.place.error(
                 "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
             )
+        remarks.refuse_if_it_counts(token, inner, done[-1] if done else None, self.gap, goes_on)
         if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
             done.pop()
         elif done and done[-1].text in OPERATORS and goes_on:

@@ -18,7 +18,6 @@ from symbolic.reader.grammar.syntax import (
     Optimum,
     Raised,
     Syntax,
-    Table,
     bare,
     descendants,
 )
@@ -139,15 +138,10 @@ def optimum(scope: Scope, syntax: Optimum, want: Want) -> Term:
 
 
 def _constraints(scope: Scope, item: Comparison) -> list[Term]:
-    """The claims of `a >= 0`, `x in [0, 1]` or `w in R^d`, which gives a shape and claims nothing."""
+    """The claims of `a >= 0`. `w in R^d` gives a shape and claims nothing."""
     if all(relation in ORDERS for relation in item.relations):
         return [scope.term(Related(item.place, item.sides, [ORDERS[relation] for relation in item.relations]))]
     member, space = item.sides[0], bare(item.sides[-1])
-    if item.relations == ["in"] and isinstance(space, Table) and space.flat and len(space.rows[0]) == 2:
-        low, high = space.rows[0]
-        sign = "<=" if space.place.text.removeprefix(r"\left")[0] == "[" else "<"
-        ends = [side for side in (low, member, high) if not any(isinstance(p, Infinite) for p in descendants(side))]
-        return [scope.term(Related(item.place, ends, [ORDERS[sign]] * (len(ends) - 1)))] if len(ends) > 1 else []
     base = space.base if isinstance(space, Raised) else space
     if item.relations != ["in"] or not (isinstance(base, Name) and base.full == "R"):
         raise item.place.error("an optimum over this set is not supported", "Write its conditions, as in x >= 0.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from symbolic.reader.grammar.counts import of_syntax
 from symbolic.reader.grammar.syntax import Call, Literal, Name, Raised, Syntax, Terms, bare
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.meaning import habits
@@ -11,7 +12,9 @@ from symbolic.reader.meaning.arithmetic import entrywise
 from symbolic.reader.meaning.lookup import is_euler
 from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.scripts import is_count, number
 from symbolic.terms import build, tree
+from symbolic.terms.derived import RepeatedProduct
 from symbolic.terms.tree import Node
 
 
@@ -34,6 +37,18 @@ def _matrix_power(matrix: Node, exponent: int) -> Node:
     )
 
 
+def _counts_factors(scope: Scope, syntax: Raised) -> bool:
+    """Whether the k of `A^k` is surely a power. Over an undeclared matrix it may as well name a layer or a step."""
+    count, base = of_syntax(syntax.exponent), bare(syntax.base)
+    if not count or count.number < -1 or any(k != 1 or not is_count(scope, letter) for letter, k in count.letters):
+        return False
+    if not isinstance(base, Name):
+        return True
+    known = scope.glossary.symbols.get(base.full) or scope.given.declared.get(base.full)
+    is_square = bool(known and (known.properties or (known.shape and known.shape[0] == known.shape[1])))
+    return scope.is_defined(base.full) or (is_square and base.full not in scope.glossary.inferred and base.stem != "W")
+
+
 def square(scope: Scope, term: Term, what: str, place: Place) -> None:
     if not scope.sizes.unify(*term.shape):
         hint = "For the pseudo-inverse, write pinv(A)." if what == "an inverse" and term.kind == "matrix" else ""
@@ -49,9 +64,13 @@ def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
     base = scope.term(syntax.base, want.softly if syntax.sign == ".^" or capital else A_SCALAR)
     if base.kind == "matrix" and syntax.sign == "^":
         whole = _whole_number(syntax.exponent)
+        if whole is None and _counts_factors(scope, syntax):
+            scope.complain(habits.POINTLESS, start)
+            square(scope, base, "powers", place)
+            return Term(base.shape, place, RepeatedProduct, base, number(scope, str(of_syntax(syntax.exponent)), place))
         if whole is None:
             hint = "For a transpose, write ^T; for a power of each entry, .^."
-            raise Misfit(place, "a power of {} must be a whole number, written in digits", base, hint=hint)
+            raise Misfit(place, "a power of {} is supported only if it is a whole number", base, hint=hint)
         if abs(whole) > MAX_POWER:
             raise place.error(f"this power is too large: the limit of an exponent is {MAX_POWER:,}")
         square(scope, base, "an inverse" if whole == -1 else "powers", place)

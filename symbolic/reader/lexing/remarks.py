@@ -1,0 +1,49 @@
+"""Words inside a formula are passed over only if they cannot change its value."""
+
+from __future__ import annotations
+
+from symbolic.reader.lexing.tables import FUNCTION_NAMES, RELATIONS, words
+from symbolic.reader.lexing.tokens import QUAD, Token
+
+_OPERATIONS = words(
+    """minus plus times over divided multiplied negative negated twice thrice double half third quarter squared cubed
+    transpose transposed inverse inverted reciprocal root power factorial percent per hundred thousand million billion
+    zero one two three four five six seven eight nine ten mod modulo degrees less more"""
+)
+_OPENERS = words(
+    """so thus hence then therefore and but where with since because as by using let now also i recall note if
+    for here giving gives yields yielding implies or when while whereas given define set have answer solution"""
+)
+
+
+def is_mathematics(text: list[Token], *, apart: bool) -> bool:
+    r"""Whether `\text{...}` holds only numbers and signs. In brackets, or set apart, these label a line."""
+    if any(token.kind == "letters" or token.text == "$" for token in text) or apart:
+        return False
+    labels = text[0].text in ("(", "[") and text[-1].text in (")", "]") and len(text) <= 5
+    return not labels and any(token.kind == "number" or token.text in "+-/=" for token in text)
+
+
+def refuse_if_it_counts(command: Token, text: list[Token], before: Token | None, gap: int, goes_on: bool) -> None:
+    """Refuse words that stand for an operation, a number or a function."""
+    said = [token.text for token in text if token.kind == "letters"]
+    if not said or text[0].text in ("(", "[") or (before and before.text in ("(", "[")):
+        return
+    first, leads = said[0].lower(), before is None or before.text in RELATIONS.difference(("=>", "<=>"))
+    if not leads:
+        counts = gap < QUAD and first in _OPERATIONS and (len(said) <= 3 or goes_on)
+    elif not goes_on or text[-1].text in (":", ",", "."):
+        counts = False
+    else:
+        ending = {word.lower() for word in said[-2:]}
+        unknown = len(said) == 1 and first not in _OPENERS and said[0].islower()
+        counts = (
+            unknown
+            or not ending.isdisjoint({*_OPERATIONS, *FUNCTION_NAMES})
+            or (bool(before) and first not in _OPENERS)
+        )
+    if counts:
+        raise command.place.to(text[-1].place).error(
+            f"the words `{' '.join(said)[:40]}` may change the value",
+            "Write them as a formula, or set a remark in brackets.",
+        )
