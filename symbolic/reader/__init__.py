@@ -30,6 +30,7 @@ from symbolic.reader.lexing.visible import lay_out
 from symbolic.reader.meaning.alternatives import alternatives, in_other_layouts
 from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
 from symbolic.reader.meaning.inference import Job, infer
+from symbolic.reader.meaning.sequences import counters_of
 from symbolic.reader.meaning.task import Task
 from symbolic.terms import walk
 from symbolic.terms.glossary import Glossary
@@ -164,7 +165,9 @@ def other_readings(
         usage = usage_of((side.tokens for side in sides), vocabulary)
         for key in sorted(usage.doubtful - vocabulary.names - vocabulary.functions)[:3]:
             with suppress(InputError):
-                note = f"{key.rstrip('_')} is read as a {'factor' if key in usage.called else 'function'}."
+                note = (
+                    f"{key.rstrip('_')} is read as a {'factor' if key in usage.called | usage.scaled else 'function'}."
+                )
                 yield infer(_claim_job(text, given, variable, {key})), note
 
 
@@ -190,7 +193,7 @@ def _claim_job(
     vocabulary = _vocabulary(declared, glossary)
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     usage = usage_of((side.tokens for side in sides), vocabulary)
-    called = usage.called ^ swapped
+    called = (usage.called | (usage.scaled - usage.alone)) ^ swapped
     factors = {key for key in (usage.unprimed | usage.primed) - called if f"{key}(" not in vocabulary.functions}
     statement = parse_sides(sides, whole, settled(vocabulary, called, factors))
     return Job(_task(statement, declared, glossary, variable=hint), statement)
@@ -300,6 +303,8 @@ def _task(
     moving = frozenset(name.full for name in others if name)
     sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
+    if given.defined and (steps := counters_of(given, written)):
+        sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
     loops = tuple(loop for each in formulas for loop in each.loops)
     states = isinstance(formula.root, Related | Together | Argued)
     return Task(given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states)

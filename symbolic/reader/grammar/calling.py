@@ -34,6 +34,7 @@ class Usage:
     primed: set[str] = field(default_factory=set)
     unprimed: set[str] = field(default_factory=set)
     lone: set[str] = field(default_factory=set)  # as in `k(x)`, which nobody writes for a product
+    scaled: set[str] = field(default_factory=set)  # as in `s(2z)`, whose bracket a product would not need
     stepped: set[str] = field(default_factory=set)  # as in `w(t)` and `w(t+1)`
 
     @property
@@ -84,6 +85,10 @@ class Usage:
         (self.primed if primes else self.unprimed).update(() if power else (key,))
         if cursor.tokens[at + 1].kind == "name" and signs[at + 2] == ")":
             self.lone.add(key)
+        inside = [cursor.tokens[k] for k in cursor.outermost(at)]
+        plain = cursor.tokens[at].gap == GLUED and not power and token.text not in _NEVER
+        if plain and inside and inside[0].kind == "number" and all(each.kind != "sign" for each in inside):
+            self.scaled.add(key)
         strength = _strength(cursor, token, at, primes, power)
         if strength == "sure" or (sloped == "of" and token.text not in _NEVER and not power):
             self.sure.add(key)
@@ -157,8 +162,8 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
     functions = vocabulary.functions
     if name.stem in WHOLE_WORDS and name.stem not in vocabulary.names:
         return True
-    if name.full in functions or (name.lower and key in functions):
-        return True
+    if name.full in functions or (name.lower and (key in functions or name.stem in functions)):
+        return bool(primes) or not _holds_itself(cursor, name)
     if name.full in ("O", "o") and name.full not in vocabulary.names and cursor.glued():
         raise name.place.error("orders of growth, such as O(n), are not supported")
     if f"{key}*" in functions:
@@ -169,6 +174,12 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
     if name.full in vocabulary.names or name.stem in vocabulary.names:
         return key in usage.stepped and "t" not in vocabulary.names and letter_of(key) in _ITERATES
     return f"{key}(" in functions or key in usage.called
+
+
+def _holds_itself(cursor: Cursor, name: Name) -> bool:
+    """Whether this is the `g(1 - g)` of a sigmoid's derivative."""
+    texts = [token.text for token in cursor.tokens[cursor.at : cursor.at + 5]]
+    return texts[:4] == ["(", "1", "-", name.stem] and texts[4] in (")", "^")
 
 
 def is_point(cursor: Cursor, name: Name, variable: Syntax) -> bool:

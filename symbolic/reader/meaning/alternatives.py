@@ -17,12 +17,17 @@ _CHANGES = 12
 # What each option of a choice says, by the words with which the choice's key begins.
 _SAYS = {
     "members of": {"rows": "each {}_i is read as a vector", "entries": "each {}_i is read as a number"},
+    "axis of": {"rows": "each {}_i is read as a row", "columns": "each {}_i is read as a column"},
     "entries of": {"entry": "{}_1 and its like are read as entries", "whole": "each {}_1 is read as a name"},
     "steps of": {"steps": "the scripts of {} count steps", "entries": "the scripts of {} name entries"},
     "value of": {"each": "{} is applied to each entry", "scalar": "{} gives a number", "column": "{} gives a vector"},
     "dependence of": {"varies": "{} depends on the variable", "constant": "{} is read as a constant"},
     "bold": {"same": "the bold and the plain {} are read as one name"},
-    "reading of": {"own": "each {}_1 is read as a name"},
+    "reading of": {
+        "own": "each {}_1 is read as a name",
+        "entry": "{} is read as an entry",
+        "whole": "{} is read as a name",
+    },
     "prime of": {"transpose": "the prime on {} is read as a transpose"},
     "reach of": {"one": "{} takes only the next factor"},
 }

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fractions import Fraction
+from itertools import product
 
+from outcomes.errors import InputError
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.syntax import (
     Bracket,
@@ -33,7 +34,7 @@ from symbolic.reader.meaning.marks import stem_of
 from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope, first
 from symbolic.reader.meaning.uses import is_defined_function, named
-from symbolic.terms import tree
+from symbolic.terms import calls, tree
 from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Derivative, Named, Node
 
@@ -74,6 +75,8 @@ def _expect_number(scope: Scope, body: Term, name: str) -> None:
 
 
 def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
+    if isinstance(variable, calls.Call):
+        raise InputError(f"a derivative by one member of the family {variable.function.name} is not supported")
     if not is_variable(variable):
         raise ShapeError(NO_VARIABLE)
     while order > 2:
@@ -220,20 +223,21 @@ def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
             return None
     if len(written) > 1 and len(found) != 1:
         raise place.error("this gradient must name its variable", f"As in \\nabla_{{{written[0].place.text}}}.")
-    term = call(scope, use, by=found[0] if found else 0, order=syntax.order).at(place)
+    term = call(scope, use, by=(found[0] if found else 0,) * syntax.order).at(place)
     if entry:
         return select(scope, term, entry * syntax.order, place)
     return transposed(term, place) if syntax.kind == "jac" and term.kind == "column" else term
 
 
 def _all_partials(scope: Scope, syntax: Slope, use: Use) -> Term:
-    """The gradient of a function of several numbers."""
+    """The gradient or the Hessian of a function of several numbers."""
     place, count = syntax.place, len(use.arguments)
-    if count > MAX_CASES or syntax.order > 1:
-        raise place.error("this derivative must name its variable", f"As in \\nabla_{{{use.arguments[0].place.text}}}.")
     call(scope, use, A_SCALAR)
-    slopes = [replace(syntax, body=use, variable=Literal(place, Fraction(k + 1))) for k in range(count)]
-    return scope.term(Table(place, [[each] for each in slopes], flat=False))
+    entries = [call(scope, use, by=by) for by in product(range(min(count, MAX_CASES)), repeat=syntax.order)]
+    if count > MAX_CASES or not all(entry.is_scalar for entry in entries):
+        raise Misfit(place, "this gradient must name its variable", hint="As in \\nabla_x.")
+    width = count ** (syntax.order - 1)
+    return Term((count, width), place, lambda *parts: tree.Block(parts, width), *entries)
 
 
 def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Term) -> Term:

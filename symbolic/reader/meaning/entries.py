@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from symbolic.reader.grammar import counts
 from symbolic.reader.grammar.syntax import Name, Subscripted
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want, fixed
@@ -80,6 +81,16 @@ def select(scope: Scope, base: Term, scripts: tuple[str, ...], place: Place) -> 
         None if s == ":" else _position(scope, s, size, place) for s, size in zip(sides, base.shape, strict=True)
     )
     return Term((1 if row else base.shape[0], 1 if column else base.shape[1]), place, tree.Entry, base, row, column)
+
+
+def counted_from_zero(scope: Scope, stem: str, vector: Term, script: str, place: Place) -> Term:
+    """An entry of a vector that a sum takes from 0, as in `sum_{j=0}^d theta_j x_j = theta^T x`."""
+    count = scope.task.from_zero[stem]
+    if count is None or not scope.sizes.unify(vector.shape[vector.kind == "row"], count):
+        raise place.error(f"{stem} has no entry 0", "Declare it one entry longer, or write the term for 0 by itself.")
+    scope.note("The entries of {} are counted from 0 here, and from 1 in what is printed.", stem)
+    is_free = is_letter(script) and not (script in scope.bound or script in scope.counting or _is_size(scope, script))
+    return select(scope, vector, (script if is_free else str(counts.of_script(script) + 1),), place)
 
 
 def subset(scope: Scope, name: Name) -> Term:

@@ -10,7 +10,8 @@ from symbolic.reader.grammar.syntax import Literal, Name, Syntax, Terms, Use, le
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import constant, is_literal
-from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.entries import counted_from_zero, select
+from symbolic.reader.meaning.plans import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Function, Scope, new_symbol
 from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number
 from symbolic.reader.meaning.sequences import sequence
@@ -76,7 +77,8 @@ def _guessed(scope: Scope, name: Name, takes: list[Form], gives: Form) -> Functi
     key, said = _key(scope, name), _signature(scope, name)
     scope.inferred.add(key)
     scope.spell(key, name)
-    if not said and letter_of(key) not in (*FUNCTION_LETTERS, *habits.FEATURE_MAPS, *habits.ARBITRARY):
+    akin = any(each.head.stem == name.stem for each in scope.given.defined.values())
+    if not said and (akin or letter_of(key) not in (*FUNCTION_LETTERS, *habits.FEATURE_MAPS, *habits.ARBITRARY)):
         scope.opaque.add(key)  # `lambda_max(A)` and `N(A)` are not just any function
     properties = said.properties if said else frozenset()
     scope.functions[key] = Function(key, tuple(takes), gives, name.place, "function", properties)
@@ -195,21 +197,36 @@ def _arguments(scope: Scope, syntax: Use, want: Want, sloped: bool) -> list[Term
     return arguments
 
 
-def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: int = 0, order: int = 0) -> Term:
-    """`f(x)` or `g'(z)`, or with `order` the gradient or Hessian of f by its written argument `by`, at this point."""
-    name, place, primes = syntax.name, syntax.place, syntax.primes
+def _is_component(scope: Scope, name: Name) -> bool:
+    """Whether `phi_j(x)` is an entry of `phi(x)`."""
+    if len(name.lower) != 1 or name.upper or not is_count(scope, name.lower[0]) or _signature(scope, name):
+        return False
+    if (said := scope.given.functions.get(name.stem) or scope.function(name.stem, name.place)) and said.gives:
+        return said.gives != SCALAR
+    whole = [use.name for use in scope.task.uses if use.name.full == name.stem]
+    return any(each.stem in habits.FEATURE_MAPS or habits.is_bold(each) for each in whole)
+
+
+def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: tuple[int, ...] = ()) -> Term:
+    """`f(x)` or `g'(z)`, or the derivative of f at this point, taken by each of its written arguments `by`."""
+    name, place, primes, order = syntax.name, syntax.place, syntax.primes, len(by)
     if not syntax.arguments:
         syntax = Use(place, name, usual_call(scope, name).arguments, primes)
     if not order and (term := _stepped(scope, syntax, want)):
         return term
+    if not order and _is_component(scope, name):
+        whole = call(scope, replace(syntax, name=replace(name, lower=())), A_COLUMN)
+        if name.stem in scope.task.from_zero:
+            return counted_from_zero(scope, name.stem, whole, name.lower[0], place)
+        return select(scope, whole, name.lower, place)
     if "|" in syntax.marks or "||" in syntax.marks:
         scope.opaque.add(_key(scope, name))
     arguments = _arguments(scope, syntax, want, order > 0)
     function = scope.functions.get(_key(scope, name)) or _first_use(scope, name, arguments, want, primes, order > 0)
     if len(arguments) != len(function.takes) or (primes and len(syntax.arguments) > 1):
         raise place.error(f"it is not clear which arguments {name.full} takes here")
-    by += len(arguments) - len(syntax.arguments)
-    orders = tuple((primes + order) * (k == by) for k in range(len(arguments)))
+    positions = range(len(syntax.arguments) - len(arguments), len(syntax.arguments))
+    orders = tuple(by.count(k) + primes * (k == 0) for k in positions)
     if function.is_entrywise:
         if order and not arguments[0].is_scalar:
             raise Misfit(place, f"{name.full} takes a number, so it has no gradient at {{}}", arguments[0])

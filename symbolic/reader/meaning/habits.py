@@ -16,7 +16,7 @@ _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
 _SCALAR_CAPITALS = words("C D J K L M N R T Z")
 FEATURE_MAPS = words("phi psi Phi")
 KERNELS = words("k K kappa")
-ARBITRARY = words("k K kappa F G J L u v w x y z theta beta")  # more letters that may be any function
+ARBITRARY = words("k K kappa F G J L u v x y z")  # more letters that may be any function
 SQUARE = declarations.SQUARE
 COUNTS = ("n", "m", "N")
 
@@ -98,9 +98,9 @@ def dependent(full: str, name: Name, want: Want) -> Options:
 
 def argument(want: Want, primes: int, sloped: bool) -> Want:
     """What a function that is not declared suggests to its argument. A prime is seldom put on one of a vector."""
-    if sloped:
+    if sloped or want.kind == "column":
         return Want("column")
-    return Want("scalar", bool(primes) or want == ("scalar", True)) if want.kind != "column" else Want()
+    return Want("scalar", bool(primes) or want == ("scalar", True))
 
 
 def values(name: Name, want: Want, takes: list[str], primes: int, sloped: bool) -> Options:

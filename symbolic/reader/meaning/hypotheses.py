@@ -6,7 +6,7 @@ from typing import get_args
 
 from symbolic.reader.grammar.claims import Described
 from symbolic.reader.grammar.given import Declared, Either, Every
-from symbolic.reader.grammar.syntax import Name, Parsed, Use, bare, descendants
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.functions import function_named, step_of
@@ -103,7 +103,7 @@ def _any_value(scope: Scope, entry: Declared) -> Term | None:
     return Term(shape, name.place, new_symbol, name.full, Sized(shape[0]), Sized(shape[1]), entry.properties)
 
 
-def _scripts(root: object) -> list[tuple[str, str]]:
+def _scripts(root: Syntax) -> list[tuple[str, str]]:
     """Each script in the syntax, with its stem. The step of `w(t+1)` is one."""
     found: list[tuple[str, str]] = []
     for part in descendants(root):
@@ -156,6 +156,9 @@ def _hypothesis(scope: Scope, statement: Parsed, pinned: set[str]) -> Term:
     letters, place, learned = _ranging(scope, statement, pinned), statement.root.place, scope.learned
     steps = [letter for letter in letters if letter in learned.steps - learned.positions]
     if _STEPS.intersection(steps) and {"i", "j"}.intersection(letters) and not isinstance(statement.root, Every):
+        starts = {stem for each in scope.given.hypotheses for stem, script in _scripts(each.root) if script.isdigit()}
+        if not any(is_shifted(script) for _, script in _scripts(scope.task.formulas[0].root)):
+            scope.opaque |= starts  # the other steps are meant too, each with its own sample
         letters = steps = []  # one update, on one sample: no step is made on every sample at once
     outer = {letter: scope.free.pop(letter) for letter in letters if letter in scope.free}
     with scope.apart("", statement):

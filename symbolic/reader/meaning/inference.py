@@ -135,10 +135,22 @@ class Job:
                 function_named(scope, said.name)
         if given.differential:
             scope.symbol(given.differential.full, given.differential)
+        if self.task.states:
+            _size_constants(scope)
         misshapen = self.shape and not scope.sizes.match(self.shape, term.shape)
         if misshapen and (bars := [key for key in scope.choices if key.startswith("bar of")]):
             scope.complaints.append((habits.LENIENT, bars))
         return term
+
+
+def _size_constants(scope: Scope) -> None:
+    """Give the I of `tr(I)`, which nothing else fixes, one of the sizes in sight."""
+    loose = [unknown for unknown in scope.sizes.open() if unknown.rank == CONSTANT]
+    sides = [found(side) for term in scope.symbols.values() for side in term.shape[::-1]] if loose else []
+    if sides := [side for side in dict.fromkeys(sides) if side != 1 and side not in loose][:3]:
+        chosen = scope.choose("size of constants", tuple((str(k), min(k, 1)) for k in range(len(sides))))
+        for unknown in loose:
+            scope.sizes.unify(unknown, sides[int(chosen)])
 
 
 def infer(job: Job) -> Written:
@@ -202,7 +214,7 @@ def _settle(job: Job, best: Attempt, forced: dict[str, str], key: str, name: Nam
     """Ask whether `c_k` is an entry or an iterate, if both fit equally well."""
     chosen = best.scope.choices[key][0]
     other = job.attempt({**forced, key: "whole" if chosen == "entry" else "entry"})
-    if other.term and other.complaints <= best.complaints and not job.task.strict:
+    if other.term and other.complaints <= best.complaints and not (job.task.strict or job.task.states):
         letter = name.lower[0]
         raise name.place.error(
             f"{name.full} may be entry {letter} of {name.stem}, or a whole vector such as an iterate",

@@ -11,7 +11,7 @@ from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import filled
 from symbolic.reader.meaning.dependents import dependent
-from symbolic.reader.meaning.entries import is_letter, positions, select, subset
+from symbolic.reader.meaning.entries import counted_from_zero, is_letter, positions, select, subset
 from symbolic.reader.meaning.functions import call, is_function, usual_call
 from symbolic.reader.meaning.habits import either, is_capital
 from symbolic.reader.meaning.marks import define_mean, has_bold_twin, stem_of
@@ -36,6 +36,8 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     full = spell(stem, name.lower, name.upper, name.commas)
     if full in scope.dependents:
         return dependent(scope, full, name, want, "")
+    if term := _from_zero(scope, stem, name):
+        return term
     if not (name.power and _is_power(scope, stem, name)) and (term := member(scope, stem, name, want)):
         return term
     if scope.is_declared(full) and not scope.is_indexed(full):
@@ -43,6 +45,20 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     if is_function(scope, name):
         return call(scope, usual_call(scope, name), want)
     return _raised(scope, stem, name, want) if name.upper else _lowered(scope, stem, name, want)
+
+
+def _from_zero(scope: Scope, stem: str, name: Name) -> Term | None:
+    if stem not in scope.task.from_zero or len(name.scripts) > 1 or name.upper or not is_count(scope, name.lower[0]):
+        return None
+    said = scope.given.members.get(stem)
+    if scope.is_declared(name.full) or scope.is_indexed(stem) or is_capital(stem) or (said and said.shape != SCALAR):
+        return None
+    if scope.choose(f"steps of {stem}", either("entries", "steps", 2)) == "steps":
+        return None
+    vector = whole(scope, stem, name, kind="column")
+    return (
+        counted_from_zero(scope, stem, vector, name.lower[0], name.place) if vector.kind in ("column", "row") else None
+    )
 
 
 def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
@@ -284,7 +300,7 @@ def _member(scope: Scope, stem: str, name: Name, scripts: tuple[str, ...], want:
     if stem in scope.families:
         matrix, axis, _ = scope.families[stem]
         scope.spell(stem, name)
-        scope.mentions.append("members of " + stem)
+        scope.mentions += ["members of " + stem, "axis of " + stem]
         return _sample(scope, scope.symbol(matrix, Name(place, matrix)), axis, scripts, name)
     if len(scripts) == 2:
         matrix = _matrix_of(scope, stem) or (stem if scope.is_declared(stem) else stem[0].upper() + stem[1:])
@@ -315,9 +331,11 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
     """Decide whether `x_i` is an entry of a vector x or a row of a matrix X, if the declarations leave that open."""
     place, matrix = name.place, stem[0].upper() + stem[1:]
     member = scope.given.members.get(stem)
-    if scope.is_declared(stem) and not (member and member.shape not in (None, SCALAR)):
+    alike = None
+    is_vector = scope.is_declared(stem) and not (member and member.shape not in (None, SCALAR))
+    if is_vector and not (alike := _typical(scope, stem, name)):
         return
-    if member and member.shape == SCALAR:
+    if member and member.shape == SCALAR and not alike:
         if stem not in scope.symbols:
             scope.inferred.add(stem)
             scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
@@ -329,7 +347,7 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
         )
     data = bool(_matrix_of(scope, stem))
     start = len(scope.mentions)
-    if not member or not member.shape:
+    if not alike and not (member and member.shape):
         used = scope.task.has_whole(stem)
         datum = stem == "x" and (data or (bool(name.upper) and want.kind != "scalar"))
         sample = want == A_COLUMN or (not used and (want.kind == "column" or habits.is_bold(name) or datum))
@@ -351,9 +369,27 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
         scope.inferred.add(matrix)
         shape = habits.new_shape(matrix, "matrix", scope.sizes, data=True)
         scope.add_symbol(matrix, shape, place, member.properties if member else frozenset())
-    scope.families[stem] = matrix, "rows", letter if is_letter(letter) else "i"
-    term = scope.symbol(matrix, Name(place, matrix))
-    if member and member.shape and not scope.sizes.unify(term.shape[1], member.shape[0]):
-        raise Misfit(
-            place, f"the rows of {matrix} have length {{}}, and not {{}}", Sized(term.shape[1]), Sized(member.shape[0])
-        )
+    axis = _axis(scope, stem, matrix)
+    scope.families[stem] = matrix, axis, letter if is_letter(letter) else "i"
+    length = scope.symbol(matrix, Name(place, matrix)).shape[axis == "rows"]
+    shape = alike.shape if alike else member and member.shape
+    if shape and not scope.sizes.unify(length, shape[0]):
+        raise Misfit(place, f"the {axis} of {matrix} have length {{}}, and not {{}}", Sized(length), Sized(shape[0]))
+
+
+def _typical(scope: Scope, stem: str, name: Name) -> Term | None:
+    """The declared vector x, if `x^(i)` is no entry of it, but one of several like it."""
+    if not scope.task.states or scope.is_defined(stem) or is_capital(stem) or stem in scope.locals:
+        return None
+    vector = whole(scope, stem, Name(name.place, stem))
+    usual = (name.upper and (stem == "x" or name.lower)) or (habits.is_bold(name) and stem == "x")
+    options = either("rows", "entries") if usual else either("entries", "rows", 3)
+    return vector if vector.kind == "column" and scope.choose("members of " + stem, options) == "rows" else None
+
+
+def _axis(scope: Scope, stem: str, matrix: str) -> Axis:
+    """Samples are rows, and the vectors of a basis are columns. It matters only if the matrix is written too."""
+    if scope.strict or not (scope.task.has_whole(matrix) or scope.is_declared(matrix)):
+        return "rows"
+    options = either("columns", "rows") if stem in ("u", "v", "q") else either("rows", "columns", 1 + 2 * (stem == "x"))
+    return "rows" if scope.choose("axis of " + stem, options) == "rows" else "columns"

@@ -51,6 +51,8 @@ def with_offsets(scope: Scope, written: tuple[Syntax, ...], parts: list[Term]) -
 
 
 def _repeated(scope: Scope, syntax: Syntax, part: Term, matrix: Term) -> Term:
+    if isinstance(syntax, Factors) and all(isinstance(factor, Literal) for _, factor in syntax.factors[:-1]):
+        syntax = syntax.factors[-1][1]
     name = syntax.arguments[0] if isinstance(syntax, Call) and syntax.function == "transpose" else syntax
     if part.kind not in ("row", "column") or not isinstance(name, Name):
         return part

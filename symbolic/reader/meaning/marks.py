@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symbolic.reader.grammar.syntax import Call, Name, bare, spell
-from symbolic.reader.meaning.habits import either, is_bold, is_capital
+from symbolic.reader.meaning.habits import either, is_bold, is_capital, new_shape
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Meaning, Scope, first
 from symbolic.terms import build, tree
@@ -99,7 +99,10 @@ def primed(scope: Scope, syntax: Call, want: Want) -> Term | None:
             return None
         if full not in scope.given.declared:
             scope.inferred.add(full)
-            scope.add_symbol(full, scope.term(name, want).shape, syntax.place)
+            unprimed = scope.term(name, want)
+            shape = new_shape(name.stem, unprimed.kind.replace("row", "column"), scope.sizes)
+            scope.add_symbol(full, shape, syntax.place)
+            scope.likely += zip(shape, unprimed.shape, strict=True)
     if scope.is_defined(full):
         return scope.term(replace(name, stem=full, lower=(), upper=""), want)
     return scope.symbol(full, Name(syntax.place, name.stem, font=name.font), want)

@@ -51,7 +51,10 @@ def _letter(scope: Scope, letter: str, place: Place) -> Term:
     if letter in scope.counting:
         return scope.counting[letter]
     if scope.is_index(letter) or letter in scope.learned.positions:
-        return scope.index(letter, place).term
+        index = scope.index(letter, place)
+        ends = [loop.above.full for loop in scope.task.loops if letter in loop.letters and isinstance(loop.above, Name)]
+        scope.likely += [(index.size, end) for end in ends[:1] if end in scope.task.sizes]
+        return index.term
     if letter in scope.task.sizes and letter not in scope.ranging:
         return fixed(tree.Size(letter), place)
     if scope.is_defined(letter):

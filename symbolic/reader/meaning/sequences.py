@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symbolic.reader.grammar.claims import Related
-from symbolic.reader.grammar.given import Declared, Defined, Given
-from symbolic.reader.grammar.syntax import Name, spell
+from symbolic.reader.grammar.given import Declared, Defined, Given, size_letters
+from symbolic.reader.grammar.syntax import Name, letter_of, spell
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.entries import is_letter, select
 from symbolic.reader.meaning.marks import BOLD
@@ -61,8 +61,21 @@ def _recurs(defined: Defined) -> bool:
 
 def _formula_for(given: Given, stem: str, style: str) -> Defined | None:
     """The one definition that gives every member, as `g_t = A x_t` does."""
-    first, *others = _definitions(given, stem, style) or [None]
-    return first if first and not others and _is_general(first.head) and not _recurs(first) else None
+    found = _definitions(given, stem, style)
+    return found[0] if len(found) == 1 and _is_general(found[0].head) and not _recurs(found[0]) else None
+
+
+def counters_of(given: Given, written: tuple[Name, ...]) -> dict[str, Declared]:
+    """The letters that end a sum and yet are no sizes, as the n of `S_n = sum_{i=1}^n i` beside `S_{n+1}`."""
+    shaped = size_letters(size for entry in given.declared.values() for size in entry.shape or ())
+    found: dict[str, Declared] = {}
+    for defined in given.defined.values():
+        head = defined.head
+        if len(head.scripts) == 1 and (letter := head.scripts[0]) in defined.body.sizes - shaped - given.letters:
+            members = [name for name in written if name.stem == letter_of(head.stem) and name.accent == head.accent]
+            if any(name.scripts not in ((), head.scripts) for name in members):
+                found[letter] = Declared(Name(head.place, letter), SCALAR, frozenset(["natural"]))
+    return found
 
 
 def revised(given: Given, learned: Learned) -> Given:
@@ -80,7 +93,8 @@ def revised(given: Given, learned: Learned) -> Given:
         declared[stem + BOLD] = declared.pop(stem)
     for stem in learned.rows:
         entry = next(entry for style in ("lower", "upper") for entry in _said(given, stem, style))
-        members[stem] = declared.pop(entry.name.full)
+        if entry.name.full in declared:
+            members[stem] = declared.pop(entry.name.full)
     equations = [
         replace(d.body, root=Related(d.head.place, [d.head, d.body.root], ["="]), names=(d.head, *d.body.names))
         for d in hypotheses
@@ -153,7 +167,7 @@ def _written_out(scope: Scope, stem: str, defined: Defined, script: str, name: N
     """The member of a sequence that a formula defines."""
     head, place = defined.head, name.place
     letter = head.upper or head.lower[0]
-    if letter in defined.body.sizes or letter in scope.task.sizes:
+    if letter in scope.task.sizes:
         raise place.error(f"{head.full} is defined at one step only, since {letter} is a size")
     scope.learn(scope.learned.steps, letter)
     meaning = scope.meaning(stem if defined.indices else head.full, place)

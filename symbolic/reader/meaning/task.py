@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from symbolic.reader.grammar import counts
 from symbolic.reader.grammar.claims import Related
 from symbolic.reader.grammar.given import Given
+from symbolic.reader.grammar.shapes import parse_dim
 from symbolic.reader.grammar.syntax import (
     Call,
+    Comparison,
     Factors,
     Literal,
     Loop,
@@ -26,6 +29,7 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.meaning.habits import is_bold, is_capital
 from symbolic.terms.glossary import Glossary
+from symbolic.terms.shapes import Dim
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,19 @@ class Task:
         return self.transposed.union(name.stem for name in held if isinstance(name, Name))
 
     @cached_property
+    def from_zero(self) -> Mapping[str, Dim | None]:
+        """The vectors whose subscript runs from 0 in a sum, each with the number of its terms."""
+        found: dict[str, Dim | None] = {}
+        for loop in self.loops:
+            match loop.below:
+                case [Comparison(sides=[Name(stem=letter), Literal(value=0)], relations=["="])] if loop.above:
+                    names = [part for part in descendants(loop.body) if isinstance(part, Name)]
+                    count = parse_dim(str(stop + 1)) if (stop := counts.of_syntax(loop.above)) else None
+                    found |= {name.stem: count for name in names if name.lower[-1:] == (letter,) and letter != "t"}
+        whole = {*self.bare, *self.given.declared, *self.glossary.symbols} if found else set()
+        return found if found.keys() & whole.union(n.stem for each in self.formulas for n in each.variables) else {}
+
+    @cached_property
     def orders(self) -> bool:
         """Whether anything is said to be less than something else."""
         chains = [part for part in self.parts if isinstance(part, Related)]
@@ -125,8 +142,8 @@ class Task:
             match bare(stack.pop()):
                 case Name() as name:
                     found.add(name.full)
-                case Terms(terms=held):
-                    stack += [term for _, term in held]
+                case Terms(terms=terms):
+                    stack += [term for _, term in terms]
                 case Factors(factors=factors) if all(isinstance(f, Name | Literal | Raised) for _, f in factors):
                     stack += [factor for _, factor in factors]
                 case Raised(base=base) | Call(function="sqrt", arguments=[base]):

@@ -136,6 +136,34 @@ def test_shifted_entries():
     assert read("x_{n-1}", "x: n").node is build.entry(x, build.sub(n, build.ONE))
 
 
+def test_entries_counted_from_zero():
+    claim = read_claim(r"\theta_0 x_0 + \theta_2 = \sum_{j=0}^2 \theta_j x_j", "theta, x: 3")
+    assert Formula(claim.node.left, claim.glossary).evaluate({"theta": [1, 2, 3], "x": [4, 5, 6]}) == 7
+    assert read(r"\sum_{j=0}^d \theta_j x_j - \theta^T x").glossary.symbols["x"].shape == ("d+1", 1)
+    with pytest.raises(InputError, match="theta has no entry 0"):
+        read(r"\sum_{j=0}^d \theta_j", "theta: d")
+
+
+def test_a_component_of_a_function_is_an_entry_of_its_value():
+    assert read("f_i(x)", "f: R^n -> R^m").node is read("(f(x))_i", "f: R^n -> R^m").node
+
+
+def test_the_end_of_a_sum_moves_with_the_member_that_it_defines():
+    claim = read_claim("S_{n+1} = S_n", r"S_n = \sum_{i=1}^n i")
+    assert claim.node.left.body.stop is build.add(claim.glossary.symbols["n"], build.ONE)
+
+
+def test_samples_beside_a_declared_vector_are_like_it():
+    glossary = read_claim(r"\sum_{i=1}^m x^{(i)} = m x", "x: d").glossary
+    assert glossary.families["x"].matrix.shape == ("m", "d")
+
+
+def test_members_of_a_guessed_family_may_be_rows_or_columns():
+    text = r"\sum_i a_i a_i^T = A A^T"
+    claims = [read_claim(text), *(claim for claim, _ in other_readings(text))]
+    assert [claim.glossary.families["a"].axis for claim in claims] == ["rows", "columns"]
+
+
 def test_a_bias_stands_in_each_row_or_column():
     values = {"X": [[1, 2], [3, 4], [5, 6]], "b": [10, 20]}
     assert read("X + b", "X: n x h; b: 1 x h").evaluate(values)[2].tolist() == [15, 26]
