@@ -143,7 +143,10 @@ class Reports(Result):
         return f"<Reports on {remarks.counted(len(self.reports), 'file')}: {_summary(self.counts)}>"
 
     def __str__(self) -> str:
-        return "\n\n".join([self._opening(), *map(str, self.reports), f"In all: {_summary(self.counts)}"])
+        each = [str(report) for report in self.reports if report.findings]
+        if empty := ", ".join(report.path for report in self.reports if not report.findings):
+            each.append(_printed([remarks.opening(0, 0, empty)]))
+        return "\n\n".join([self._opening(), *each, f"In all: {_summary(self.counts)}"])
 
     def save(self, path: FilePath) -> None:
         check_distinct(path, [source for report in self.reports for source in report._sources])

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from novikoff.homework.sources.delimiters import DEFINITION, end_of_definition, formula_at
 from novikoff.homework.sources.latex import Typesetter
 from novikoff.homework.sources.tokens import Token, tokenize
+
+_NEAR = 400  # characters that are looked at after a word
 
 _MARK = re.compile(
     r"^[ \t]*(?:%+|\#+|//)?[ \t]*(?i:given)[ \t]*:(?P<given>.*)|<!--\s*(?i:given)\s*:(?P<hidden>(?s:.{0,2000}?))-->"
@@ -47,21 +50,23 @@ def _stretches(line: str) -> Iterator[tuple[int, int]]:
     """The parts of a line between its words. Inside brackets a word, such as the `in` of `i in M`, divides nothing."""
     label = _LABEL.match(line)
     start = label.end() if label else 0
+    counted, depth = start, 0
     for word in _WORD.finditer(line, start):
-        passed = line[start : word.start()]
-        if sum(map(passed.count, "([{")) > sum(map(passed.count, ")]}")):
-            continue
-        if _is_prose(word[1], line[word.end() :]):
+        passed, counted = line[counted : word.start()], max(counted, word.start())
+        depth += sum(map(passed.count, "([{")) - sum(map(passed.count, ")]}"))
+        if depth <= 0 and _is_prose(word[1], line[word.end() : word.end() + _NEAR]):
             yield start, word.start()
-            closing = line.find(")", word.start()) if word[0].startswith("(") else -1
+            closing = line.find(")", word.start(), word.start() + _NEAR) if word[0].startswith("(") else -1
             start = max(start, word.end(), closing + 1)
+            counted, depth = start, 0
     yield start, len(line)
 
 
 def _sentences(line: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A stretch cut at each full stop that follows a whole statement."""
+    signs = [sign.start() for sign in _RELATION.finditer(line, start, max(start, end))]
     for stop in _FULL_STOP.finditer(line, start, max(start, end)):
-        if _RELATION.search(line, start, stop.start()) and _RELATION.search(line, stop.end(), end):
+        if bisect_left(signs, start) < bisect_left(signs, stop.start()) < len(signs):
             yield start, stop.start()
             start = stop.end()
     yield start, end
