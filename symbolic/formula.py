@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outcomes.errors import InputError
+from outcomes.room import room
 from symbolic import reader
 from symbolic.calculus import work_out
 from symbolic.printing.written import Written
@@ -42,22 +43,26 @@ class Formula(Written):
     def of(written: Written) -> Formula:
         return written if isinstance(written, Formula) else Formula(written.node, written.glossary)
 
+    @room
     def evaluate(self, values: Mapping[str, Any]) -> NDArray[np.float64]:
         """The value at arrays given by name. Vectors are flat, and sizes come from the arrays."""
         return evaluate(self.worked_out().node, values, known=self.glossary.symbols)
 
+    @room
     def worked_out(self) -> Formula:
         """The formula with each derivative in it replaced by its value."""
         if not any(map(_is_pending, nodes(self.node))):
             return self
         return Formula(work_out(self.node), self.glossary)
 
+    @room
     def to_numpy(self, name: str = "f") -> str:
         """The source of a Python function that computes the formula with NumPy."""
         from symbolic.printing.numpy_source import source
 
         return source(self.worked_out().node, self.glossary, name)
 
+    @room
     def to_sympy(self) -> Any:
         """The formula as a SymPy expression, in which vectors and matrices are MatrixSymbols."""
         from symbolic.sympy_bridge import to_sympy

@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 from typing import cast
 
 from outcomes.errors import InputError
+from outcomes.room import room
 from symbolic.printing.written import Written
 from symbolic.reader import meaning
 from symbolic.reader.grammar import syntax
@@ -153,6 +154,7 @@ def _size_constants(scope: Scope) -> None:
             scope.sizes.unify(unknown, sides[int(chosen)])
 
 
+@room
 def infer(job: Job) -> Written:
     """The formula under the most usual reading of its names that fits."""
     best, forced = best_attempt(job, {})
@@ -165,6 +167,7 @@ def infer(job: Job) -> Written:
     return finish(job, best)
 
 
+@room
 def best_attempt(job: Job, forced: dict[str, str]) -> tuple[Attempt, dict[str, str]]:
     """The best reading with these choices, and all the choices that it takes to get it."""
     first = job.attempt(forced)
@@ -281,6 +284,7 @@ def _fix_sizes(scope: Scope) -> list[str]:
     return letters + _name_sizes(scope)
 
 
+@room
 def finish(job: Job, attempt: Attempt) -> Written:
     scope, term = attempt.scope, attempt.term
     assert term

@@ -15,7 +15,6 @@ from symbolic.reader.lexing.source import (
     MAX_POWER,
     IllShaped,
     Place,
-    make_room,
 )
 from symbolic.reader.meaning.sizes import Extent, Form, dim_of, shape_of
 from symbolic.terms import tree, walk
@@ -94,7 +93,6 @@ def _itself(node: Node) -> Node:
 def _check_height(height: int, place: Place) -> None:
     if height >= MAX_HEIGHT:
         raise place.error(f"this has more than {MAX_HEIGHT} operations inside one another")
-    make_room()
 
 
 def fixed(node: Node, place: Place) -> Term:

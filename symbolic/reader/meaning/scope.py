@@ -12,7 +12,7 @@ from symbolic.printing.sentence import say
 from symbolic.printing.written import Written
 from symbolic.reader.grammar.given import Axis, Given
 from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, letter_of
-from symbolic.reader.lexing.source import MAX_NESTING, Place, make_room
+from symbolic.reader.lexing.source import MAX_NESTING, Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.habits import Options
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want, fixed
@@ -351,8 +351,6 @@ class Scope:
             raise place.error(f"{full} is defined in terms of itself", "Give the new value a name of its own.")
         if len(self.defining) >= MAX_NESTING:
             raise place.too_deep()
-        if len(self.defining) == 5:
-            make_room()
         start = len(self.mentions)
         with self.apart(full, defined.body):
             self.spell(full, defined.head)
