@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from outcomes.errors import InputError
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Sign
 
@@ -27,11 +28,16 @@ RELATIONS: dict[Sign, Callable[[Any, Any], Any]] = {
 }
 ENTRIES = (-2, -1)
 
+_FACTORIALS = np.array([*(float(math.factorial(k)) for k in range(171)), math.inf])
 _SINGULAR = 1e11  # the condition number from which a search takes a matrix to be singular
 
 
 class Unsure(ArithmeticError):
     """A value cannot be had at this point: it is too large, or too near a boundary to tell on which side it lies."""
+
+
+class NoValue(InputError):
+    """No value can be computed for a formula, at any point."""
 
 
 class Arithmetic(ABC):
@@ -66,6 +72,12 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def det(self, matrix: Array) -> Array: ...
+
+    @abstractmethod
+    def spectral_norm(self, matrix: Array) -> Array: ...
+
+    @abstractmethod
+    def factorial(self, value: Array) -> Array: ...
 
     @abstractmethod
     def shift(self, vector: Array) -> Array:
@@ -149,6 +161,14 @@ class Floats(Arithmetic):
         if self.wary:
             return np.where(np.isnan(self.inverse(matrix)[..., :1, :1]), 0 * det, det)
         return det
+
+    def spectral_norm(self, matrix: Array) -> Array:
+        finite = np.isfinite(matrix).all(ENTRIES, keepdims=True)
+        return np.where(finite, np.linalg.norm(np.where(finite, matrix, 0.0), 2, ENTRIES, keepdims=True), np.nan)
+
+    def factorial(self, value: Array) -> Array:
+        exists = (value >= 0) & (value == np.rint(value))
+        return np.where(exists, _FACTORIALS[np.where(exists, np.minimum(value, 171), 0).astype(int)], np.nan)
 
     def shift(self, vector: Array) -> Array:
         return np.asarray(vector.max(ENTRIES, keepdims=True))

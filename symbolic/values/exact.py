@@ -12,7 +12,7 @@ import numpy as np
 
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Sign
-from symbolic.values.arithmetic import RELATIONS, Arithmetic, Array, Unsure
+from symbolic.values.arithmetic import RELATIONS, Arithmetic, Array, Unsure, to_float
 
 BITS = 320
 MAX_BITS = 60_000  # of one exact number
@@ -63,7 +63,10 @@ def _indicator(relation: Sign, left: Any, right: Any) -> Any:
 
 def _larger(left: Any, right: Any) -> Any:
     gap = left - right
-    return gap if is_missing(gap) else left if _sure_sign(gap) > 0 else right
+    if is_missing(gap):
+        return gap
+    side = sign(gap)
+    return (left + right + abs(gap)) / 2 if side is None else left if side > 0 else right
 
 
 def _each(function: Callable[..., Any], *arrays: Array) -> Array:
@@ -111,6 +114,31 @@ def _pseudo_inverse(matrix: Array) -> Any:
         return 0
     columns, echelon = matrix[:, pivots], np.array(rows[: len(pivots)], dtype=object)
     return echelon.T @ _inverse(columns.T @ matrix @ echelon.T) @ columns.T
+
+
+def least_eigenvalue_sign(matrix: Array) -> int | None:
+    """Of a symmetric matrix, by elimination on its diagonal. None if rounding leaves it open."""
+    while len(matrix):
+        signs = [sign(entry) for entry in matrix.diagonal()]
+        if -1 in signs:
+            return -1
+        if 1 not in signs:
+            others = [sign(entry) for entry in matrix.flat]
+            return None if None in others else -1 if any(others) else 0
+        k = signs.index(1)
+        rest = np.arange(len(matrix)) != k
+        matrix = matrix[rest][:, rest] - np.outer(
+            matrix[rest, k], _each(_divide, matrix[k, rest], matrix[k, k : k + 1])
+        )
+    return 1
+
+
+def _factorial(value: Any) -> Any:
+    if is_missing(value) or (is_exact(value) and (value < 0 or value.denominator > 1)):
+        return math.nan
+    if not is_exact(value) or value > MAX_BITS // 16:
+        raise Unsure
+    return math.factorial(int(value))
 
 
 def _each_matrix(function: Callable[[Array], Any], stack: Array, shape: tuple[int, ...]) -> Array:
@@ -193,6 +221,28 @@ class Exact(Arithmetic):
 
     def det(self, matrix: Array) -> Array:
         return _each_matrix(_det, matrix, (1, 1))
+
+    def _spectral_norm(self, matrix: Array) -> Any:
+        """Floats propose the largest eigenvalue of the Gram matrix, and elimination confirms bounds on it."""
+        from symbolic.values.intervals import Interval
+
+        gram, eye = matrix.T @ matrix, np.eye(matrix.shape[1], dtype=object)
+        rounded = _each(to_float, gram).astype(float)
+        if not np.isfinite(rounded).all():
+            raise Unsure
+        top = Fraction(np.linalg.eigvalsh(rounded)[-1])
+        if least_eigenvalue_sign((simple := top.limit_denominator(10**4)) * eye - gram) == 0:
+            return self._apply("sqrt", _plain(simple))
+        low, high = top * (1 - Fraction(1, 10**12)), top * (1 + Fraction(1, 10**12))
+        if [least_eigenvalue_sign(bound * eye - gram) for bound in (low, high)] != [-1, 1]:
+            raise Unsure
+        return self._apply("sqrt", Interval.between(low, high, self.bits))
+
+    def spectral_norm(self, matrix: Array) -> Array:
+        return _each_matrix(self._spectral_norm, matrix, (1, 1))
+
+    def factorial(self, value: Array) -> Array:
+        return _each(_factorial, value)
 
     def shift(self, vector: Array) -> Array:
         """Nothing overflows here, but taking off the first entry keeps softmax rational where all are equal."""

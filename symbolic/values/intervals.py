@@ -11,6 +11,7 @@ from mpmath import libmp
 
 from symbolic.values.arithmetic import Unsure
 
+_TAME = frozenset(["log", "sqrt", "arctan"])
 _LARGEST_ARGUMENT = 40  # bits; exp or sin of more than this would take too long
 
 
@@ -63,6 +64,9 @@ class Interval:
     def __neg__(self) -> Interval:
         return Interval(libmp.mpi_neg(self.bounds), self.bits)
 
+    def __abs__(self) -> Interval:
+        return Interval(libmp.mpi_abs(self.bounds), self.bits)
+
     def __pow__(self, exponent: int) -> Interval:
         return Interval(libmp.mpi_pow_int(self.bounds, exponent, self.bits), self.bits)
 
@@ -76,7 +80,9 @@ class Interval:
 
     def apply(self, *names: str) -> Interval:
         """The function that mpmath knows by one of these names."""
-        if "log" not in names and "sqrt" not in names and any(e + n > _LARGEST_ARGUMENT for _, _, e, n in self.bounds):
+        if _TAME.isdisjoint(names) and any(e + n > _LARGEST_ARGUMENT for _, _, e, n in self.bounds):
+            if "exp" in names and (self + 2**16).sign() == -1:
+                return Interval((libmp.fzero, libmp.from_man_exp(1, -(2**16))), self.bits)
             raise Unsure
         function = next(getattr(libmp, f"mpi_{name}") for name in names if hasattr(libmp, f"mpi_{name}"))
         return Interval(function(self.bounds, self.bits), self.bits)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -11,6 +11,7 @@ import numpy as np
 from symbolic.terms import build, tree
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Node, Symbol
+from symbolic.terms.walk import defined, nodes
 from symbolic.values.arithmetic import Array, Unsure
 from symbolic.values.exact import EXACT, exactly, is_exact
 from symbolic.values.points import Points, Random, is_discrete
@@ -24,8 +25,17 @@ _SIDES = np.concatenate([[0], np.outer([1e-12, 1e-9, 1e-6, 1e-3, 0.1, 0.5, 2], [
 
 def kinks(program: Program) -> list[Node]:
     """The trees at whose zeros the program's value may bend or jump."""
+    return [gap for gap in _kinks(program.nodes) if _movers(gap)]
+
+
+def kinks_in(root: Node) -> list[Node]:
+    """The same for a tree that need not have a value."""
+    return _kinks(nodes(defined(root)))
+
+
+def _kinks(parts: Iterable[Node]) -> list[Node]:
     found: list[Node] = []
-    for node in program.nodes:
+    for node in parts:
         match node:
             case tree.Indicator(_, left, right) | tree.Extreme(_, left, right):
                 found.append(build.sub(left, right))
@@ -33,7 +43,7 @@ def kinks(program: Program) -> list[Node]:
                 found.append(arg)
             case tree.Norm(arg, 1):
                 found.append(arg)
-    return [gap for gap in dict.fromkeys(found) if _movers(gap)]
+    return list(dict.fromkeys(found))
 
 
 def edges(program: Program) -> list[Node]:

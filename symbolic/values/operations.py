@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symbolic.terms import tree
+from symbolic.terms import binders, derived, tree
 from symbolic.terms.shapes import SCALAR, Shape
-from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array
+from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array, Unsure
+from symbolic.values.exact import is_exact, is_missing
 from symbolic.values.sizes import length
 
 
@@ -96,6 +97,24 @@ def _positions(scope: Scope, node: tree.Index) -> Array:
     return np.arange(1, length(node.size, scope.sizes) + 1).astype(scope.arithmetic.dtype).reshape(-1, 1, 1, 1)
 
 
+def whole_numbers(value: Array) -> tuple[Array, Array]:
+    """The entries as ints, and which of them are whole numbers of a size to count with."""
+    if value.dtype == object:
+        if not all(is_exact(entry) or is_missing(entry) for entry in value.flat):
+            raise Unsure
+        value = np.where(value % 1 == 0, value, np.nan).astype(float)
+    exists = (value == np.rint(value)) & (abs(value) < 2**40)
+    return np.where(exists, value, 0).astype(int), exists
+
+
+def _gathered(value: Array, at: Array, axis: int) -> Array:
+    """The rows or columns at computed positions. One that is out of range does not exist."""
+    places, exists = whole_numbers(at)
+    exists &= (places >= 1) & (places <= value.shape[axis])
+    places = np.where(exists, places - 1, 0)[(None,) * (value.ndim - at.ndim)]
+    return np.where(exists, np.take_along_axis(value[(None,) * (at.ndim - value.ndim)], places, axis), np.nan)
+
+
 def _pick(value: Array, position: tree.Node | None, at: Array | None, axis: int) -> Array:
     """Rows or columns of `value`. An index brings an axis of its own, along which `at` counts."""
     if position is None or at is None:
@@ -103,6 +122,8 @@ def _pick(value: Array, position: tree.Node | None, at: Array | None, axis: int)
     if isinstance(position, tree.Number):
         k = int(position.value)
         return value.take([k - 1], axis) if k <= value.shape[axis] else value.take([0], axis) * np.nan
+    if not isinstance(position, tree.Index):
+        return _gathered(value, at, axis)
     own = -at.ndim + int(np.argmax(at.shape))
     value = value[(None,) * (at.ndim - value.ndim)]
     if value.shape[own] == 1:
@@ -123,6 +144,22 @@ def _over(scope: Scope, node: tree.Over, positions: Array, body: Array, *conditi
     if body.ndim < positions.ndim or len(body) < len(positions):
         body = np.broadcast_to(body, np.broadcast_shapes(body.shape, positions.shape))
     return np.asarray((np.multiply if neutral else np.add).reduce(body, 0))
+
+
+def _optimum(scope: Scope, node: binders.Extremum, positions: Array, body: Array, *conditions: Array) -> Array:
+    """Over an index, which has the first axis. Of equally good positions, an optimiser is the first."""
+    arithmetic, way = scope.arithmetic, 1 if node.sense == "max" else -1
+    places, values, kept = np.broadcast_arrays(
+        positions, way * body, reduce(operator.mul, conditions, scope.constant(1))
+    )
+    best, at, seen = values[0], places[0], kept[0] != 0
+    for place, value, keep in zip(places[1:], values[1:], kept[1:] != 0, strict=True):
+        if isinstance(node, binders.Optimiser):
+            at = np.where(keep & ~(seen & (arithmetic.indicator(">", value, best) == 0)), place, at)
+        best = np.where(keep, np.where(seen, arithmetic.larger(best, value), value), best)
+        seen = seen | keep
+    result = at + 0 * best if isinstance(node, binders.Optimiser) else way * best
+    return np.where(seen, result + 0 * kept.sum(0), np.nan)
 
 
 OPERATIONS: dict[type[tree.Node], Callable[..., Array]] = {
@@ -157,4 +194,8 @@ OPERATIONS: dict[type[tree.Node], Callable[..., Array]] = {
     tree.Entry: _entry,
     tree.Sum: _over,
     tree.Product: _over,
+    binders.Extremum: _optimum,
+    binders.Optimiser: _optimum,
+    derived.Factorial: lambda scope, node, value: scope.arithmetic.factorial(value),
+    derived.SpectralNorm: lambda scope, node, matrix: scope.arithmetic.spectral_norm(matrix),
 }

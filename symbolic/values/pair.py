@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from symbolic.terms import build, tree
+from symbolic.terms.claims import Relation
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node, Symbol
 from symbolic.values.arithmetic import WARY, Arithmetic, Array, Unsure
@@ -32,14 +33,13 @@ _NEAR = Fraction(1, 2**240)
 
 
 @dataclass(frozen=True)
-class Counterexample:
-    """A point and the two sides' values there, confirmed exactly or within rigorous bounds."""
+class Point:
+    """A value for each name. A member of a sequence is a symbol of its own, such as `x_2`."""
 
     symbols: Mapping[Symbol, Rows]
     sizes: Sizes
     positions: Mapping[str, int]  # of the free indices, from 1
-    left: Rows | None  # None where it does not exist
-    right: Rows
+    functions: tuple[Relation, ...] = field(default=(), kw_only=True)  # each as its definition: f(t) = t^2
 
     @property
     def stand_ins(self) -> dict[str, int]:
@@ -53,6 +53,15 @@ class Counterexample:
         sizes = {letter: size for letter, size in self.sizes.items() if letter not in shown}
         arrays = {symbol.name: as_array(rows, symbol) for symbol, rows in self.symbols.items()}
         return sizes | dict(self.positions) | arrays
+
+
+@dataclass(frozen=True)
+class Counterexample(Point):
+    """A point, the relation that fails there, and the values of its sides, confirmed exactly or within bounds."""
+
+    left: Rows | None  # None where it does not exist
+    right: Rows
+    relation: Relation | None = field(default=None, kw_only=True)
 
 
 def as_array(rows: Rows, like: Node) -> Any:
@@ -69,18 +78,18 @@ def guarded(node: Node, *guards: Node) -> Node:
     return tree.Add((node, *(tree.Mul((build.ZERO, tree.Total(guard))) for guard in guards))) if guards else node
 
 
-def _rows(matrix: Array, digits: int = 6) -> Rows:
+def rows_of(matrix: Array, digits: int = 6) -> Rows:
     def shown(entry: Any) -> int | Fraction | Decimal:
         return EXACT.number(entry) if is_exact(entry) else Decimal(entry.digits(digits))
 
     return tuple(tuple(map(shown, row)) for row in matrix.tolist())
 
 
-def _told_apart(left: Array, right: Array, place: int) -> tuple[Rows, Rows]:
+def told_apart(left: Array, right: Array, place: int) -> tuple[Rows, Rows]:
     """Both values, with irrational entries to as many digits as it takes to see that they differ."""
-    gap, size = (_rows(side.reshape(1, -1))[0][place] for side in (left - right, right))
+    gap, size = (rows_of(side.reshape(1, -1))[0][place] for side in (left - right, right))
     digits = max(6, len(str(abs(Fraction(size) // Fraction(gap)))) + 2) if isinstance(gap, Decimal) else 6
-    return _rows(left, digits), _rows(right, digits)
+    return rows_of(left, digits), rows_of(right, digits)
 
 
 class Pair:
@@ -185,12 +194,12 @@ class Pair:
                 continue
             shown: tuple[Rows | None, Rows]
             if self.mode == "existence":
-                shown = None, _rows(right)
+                shown = None, rows_of(right)
             elif places := [k for k, gap in enumerate((left - right).flat) if sign(gap)]:
-                shown = _told_apart(left, right, places[0])
+                shown = told_apart(left, right, places[0])
             else:
                 continue
-            symbols = {symbol: _rows(values[symbol.name][0]) for symbol in program.symbols}
+            symbols = {symbol: rows_of(values[symbol.name][0]) for symbol in program.symbols}
             positions = {index.name: k + 1 for index, k in zip(program.indices, position, strict=True)}
             return Counterexample(symbols, sizes, positions, *shown)
         return None

@@ -58,6 +58,9 @@ def conform(symbol: Symbol, free: Array, arithmetic: Arithmetic = FLOATS) -> Arr
         value = _signs(free)
     elif has("binary"):
         value = np.where(free > 0, 1, 0).astype(free.dtype)
+    elif has("integer"):
+        value = (2 * free + 1) // 2
+        value = abs(value) if has("natural") else value
     if has("positive"):
         value = _positive(value)
     if has("symmetric") or has("orthogonal"):
@@ -78,7 +81,7 @@ def conform(symbol: Symbol, free: Array, arithmetic: Arithmetic = FLOATS) -> Arr
 
 
 def is_discrete(symbol: Symbol) -> bool:
-    return symbol.has("signs") or symbol.has("binary")
+    return symbol.has("integer")
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,16 @@ from typing import Any
 
 import numpy as np
 
-from outcomes.errors import InputError
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Optimiser
+from symbolic.terms.binders import Extremum, Infinity, Optimiser
+from symbolic.terms.calls import Call
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import Dim, is_column, summands
 from symbolic.terms.tree import Apply, Differential, Index, Node, Symbol
-from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, Unsure
+from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, NoValue, Unsure
+from symbolic.values.functions import SINE, Concrete
 from symbolic.values.operations import OPERATIONS, Scope
+from symbolic.values.ranges import Range, Ranged, ranged, samples_in, sampling
 from symbolic.values.sizes import Sizes, in_proportion, is_large, length
 
 Axes = tuple[Index, ...]
@@ -36,10 +38,17 @@ def change_in(variable: Symbol) -> Symbol:
 
 
 def _meaning(node: Node) -> Node:
-    """What is computed for a node: the node itself, its definition, or a form that does not overflow or round."""
+    """What is computed for a node: the node itself, its definition, or a form that does not overflow or round.
+
+    A function that has only a name is a wave on a parabola, whose parameters are symbols of the program.
+    """
     match node:
         case tree.Named():
             return node.body
+        case tree.Derived() if type(node) not in OPERATIONS:
+            return node.definition()
+        case Call():
+            return Concrete(node.function, SINE).at(node)
         case Differential() if node.arg is node.variable:
             return change_in(node.variable)
         case Apply("log", Apply("sigmoid", u)):
@@ -86,6 +95,7 @@ class Program:
         self.roots = roots
         self.symbols: list[Symbol] = []
         self._steps: list[tuple[Callable[..., Array], Any, Sequence[int]]] = []
+        self._inner: list[tuple[Program, int]] = []  # of each range, with how often it runs
         self._places: dict[Node, tuple[int, Axes]] = {}
         places = [self._place(root) for root in roots]
         self.indices = _in_order({index for _, axes in places for index in axes})
@@ -97,8 +107,12 @@ class Program:
             for place, child in enumerate(reversed(node.children)) if isinstance(node, _CUBIC) else ():
                 width = child.shape[1] if place == 0 or is_column(child.shape) else width
                 self._operations[*child.shape, width, *[i.size for i in axes]] += 1
+        for inner, times in self._inner:
+            self._extents.update({extent: times * count for extent, count in inner._extents.items()})
+            self._operations.update({extent: times * count for extent, count in inner._operations.items()})
         dims = {dim for extent in self._extents for dim in extent}
-        dims.update(node.name for node in self._places if isinstance(node, tree.Size))
+        dims.update(node.name for node in self.nodes if isinstance(node, tree.Size))
+        dims.update(letter for inner, _ in self._inner for letter in inner.letters)
         self.letters = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
         self.stand_ins: list[str] = []
         if small and any(map(is_large, dims)) and self.work(dict.fromkeys(self.letters, 3)) > _AFFORDABLE:
@@ -126,22 +140,39 @@ class Program:
         return place
 
     def _compile(self, node: Node) -> tuple[int, Axes]:
+        if isinstance(node, Ranged):
+            return self._range(node)
         operation = _apply if isinstance(node, Apply) else OPERATIONS.get(type(node))
+        children, optimum = node.children, isinstance(node, Extremum | Optimiser)
+        if isinstance(node, tree.Derivative | Differential) or (optimum and isinstance(children[1], Symbol)):
+            raise NoValue("a derivative or an optimum must be worked out before it has a value")
         if operation is None:
-            if isinstance(node, tree.Derivative | Differential | Optimiser):
-                raise InputError("a derivative or a minimiser must be worked out before it has a value")
-            raise TypeError(f"a {type(node).__name__} has no value")
+            raise NoValue(f"{'infinity' if isinstance(node, Infinity) else f'this {type(node).__name__}'} has no value")
+        if optimum:
+            children = children[1], children[0], *children[2:]
         if isinstance(node, Symbol):
             self.symbols.append(node)
-        places = [self._place(child) for child in node.children]
+        places = [self._place(child) for child in children]
         axes: Axes = (node,) if isinstance(node, Index) else ()
         if used := [index for _, own in places for index in own]:
-            bound = (node.index,) if isinstance(node, tree.Over) else ()
+            bound = tuple(i for i in node.bound if isinstance(i, Index)) if isinstance(node, tree.Binder) else ()
             axes = _in_order(set(used).difference(bound))
             inputs = [self._aligned(place, bound + axes) for place in places]
         else:
             inputs = [step for step, _ in places]
         self._steps.append((operation, node, inputs))
+        return len(self._steps) - 1, axes
+
+    def _range(self, node: Ranged) -> tuple[int, Axes]:
+        term, name, count = sampling(node)
+        axes = _in_order({index for index in node.free if isinstance(index, Index)})
+        inner = Program(term, *axes)
+        self._inner.append((inner, samples_in(node)))
+        names = [symbol for symbol in inner.symbols if symbol.name != name]
+        for symbol in names:
+            self._place(symbol)
+        part = Range(node, name, tuple(symbol.name for symbol in names), inner.run)
+        self._steps.append((ranged, part, [self._aligned(self._place(count), axes)]))
         return len(self._steps) - 1, axes
 
     def _aligned(self, place: tuple[int, Axes], wanted: Axes) -> int:

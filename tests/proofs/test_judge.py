@@ -73,7 +73,7 @@ def test_what_cannot_be_compared_is_undecided(left, right, given, cause):
 
 def test_a_faulty_rule_makes_no_answer_wrong(monkeypatch):
     answer, reference = sides("2 x + w", "grad_x(x^T x)")
-    monkeypatch.setattr("symbolic.refutation.work_out", lambda node: build.mul(build.number(3), node.variable))
+    monkeypatch.setattr("symbolic.refutation.sides.work_out", lambda node: build.mul(build.number(3), node.variable))
     assert compare(answer, reference).status == "undecided"
 
 

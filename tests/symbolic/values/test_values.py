@@ -82,7 +82,7 @@ def test_bad_values(node, values, cause):
 
 
 def test_an_unknown_node_is_an_error():
-    with pytest.raises(TypeError, match="has no value"):
+    with pytest.raises(InputError, match="has no value"):
         evaluate(tree.Unary(z), {"z": 1})
 
 

@@ -1,0 +1,179 @@
+"""The search for a point that meets hypotheses and, if there is a claim, makes it fail. It is seeded and counted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from outcomes.budget import OutOfBudget, budget
+from symbolic.refutation.grounding import Grounding, Setting
+from symbolic.refutation.settings import settings
+from symbolic.refutation.settling import confirmed, exact_values, settled
+from symbolic.refutation.showing import point_at
+from symbolic.refutation.solving import MET, Space
+from symbolic.refutation.system import Values
+from symbolic.terms.claims import Claim
+from symbolic.terms.shapes import ShapeError
+from symbolic.values.arithmetic import Array, NoValue
+from symbolic.values.pair import MAX_EXACT_WORK, Point
+from symbolic.values.points import mild, wild
+from symbolic.values.ranges import is_estimate
+from symbolic.values.shrink import BATCH_WORK
+
+_SETTINGS, _SOLVED = 24, 12  # how many are drawn in, and how many of those are also solved in
+_DRAWS, _STARTS = 192, 12
+_PLAIN = np.array([0, 1, 0, -1, 1, 2, 0.5, 0, -2, 3, -0.5, 0.25, 4, -3, 0.75, 1.5, 0.1, 5, 10])
+_MARGINS = np.array([0.3, 0.03, 0.03, 1e-3, 0.03, 1e-6])  # by which strict comparisons are made to hold
+_CLEAR = 0.02  # the margin from which floats are believed, short of confirming
+_SOLVING_WORK = 40_000  # operations for one point
+
+
+class Hunt:
+    """One search. Unless `forever`, it leaves out what hypotheses say of later steps, and may then be `partial`."""
+
+    def __init__(self, claim: Claim | None, hypotheses: Sequence[Claim], forever: bool = False) -> None:
+        self.claim, self.hypotheses, self.forever = claim, hypotheses, forever
+        self.random = np.random.default_rng(2)
+        self.met = self.on_edges = self.largest = 0  # points that meet the hypotheses
+        self.solved = 0  # settings in which the descent is done
+        self.profiles: dict[str, None] = {}
+        self.partial = self.finished = False
+        self.doubt = ""  # why finding nothing would not mean that the claim holds
+        self.obstacle = ""  # why a setting could not be searched
+
+    def run(self, glance: bool = False) -> Point | None:
+        """The smallest point that can be found. A glance only draws plain points, at a few sizes."""
+        chosen = list(islice(settings(self.claim, self.hypotheses), _SETTINGS))
+        if glance:
+            chosen = chosen[1:4:2] or chosen
+        with suppress(OutOfBudget):
+            spaces: list[tuple[Grounding, Space]] = []
+            for ground in self._grounded(chosen):
+                spaces.append((ground, Space(ground.system, ground.sizes)))
+                if values := self._drawn(*spaces[-1], glance):
+                    return self._point(ground, values)
+                # A small point that has to be solved for is worth more than a large one that can be drawn.
+                if not glance and len(spaces) <= 2 and (values := self._solved(*spaces[-1])):
+                    return self._point(ground, values)
+            for ground, space in [] if glance else spaces[2:_SOLVED]:
+                if values := self._solved(ground, space):
+                    return self._point(ground, values)
+            self.finished = True
+        return None
+
+    def _point(self, ground: Grounding, values: Values) -> Point:
+        self.partial = not ground.whole
+        return point_at(ground, values, self.claim)
+
+    def _grounded(self, chosen: list[Setting]) -> Iterator[Grounding]:
+        for setting in chosen:
+            try:
+                ground = Grounding(self.claim, self.hypotheses, setting, self.forever)
+            except NoValue as error:
+                self.obstacle = error.cause
+            except ShapeError:  # at these counts, an entry does not exist
+                continue
+            else:
+                if ground.system.work(setting.sizes) > BATCH_WORK:
+                    self.obstacle = f"one point would take over {BATCH_WORK:,} operations"
+                else:
+                    self.partial |= not ground.whole
+                    yield ground
+
+    def _count(self, ground: Grounding, met: Array) -> None:
+        if met.any():
+            self.met += int(met.sum())
+            self.largest = max([self.largest, *ground.sizes.values()])
+            self.profiles |= {ground.setting.profile.name: None} if ground.functions else {}
+
+    def _plain(self, space: Space, count: int) -> Array:
+        """Simple numbers, the simplest first. Beyond a corner of large arrays, every other point has zeros."""
+        reach = np.linspace(2, len(_PLAIN) ** 0.5, count)[:, None] ** 2
+        rows = _PLAIN[(reach * self.random.random((count, space.width))).astype(int)]
+        rows[::2, space.depth > 2] = 0
+        return rows
+
+    def _drawn(self, ground: Grounding, space: Space, glance: bool) -> Values | None:
+        system, work = ground.system, ground.system.work(space.sizes)
+        count = max(1, min(_DRAWS // (3 if glance else 1), BATCH_WORK // 8 // work)) if space.width else 1
+        rows = self._plain(space, count)
+        if not self.claim:
+            rows = np.vstack([np.ones(space.width), space.identities(), rows])
+        rough = any(map(is_estimate, system.program.nodes))
+        if space.width and not (glance or rough) and count > 1:
+            far = [wild(space.symbols, space.sizes, count // 3 + 1, self.random, decades) for decades in (1.5, 6)]
+            rows = np.vstack([rows, *map(space.rows, far)])
+        values, margin = system.floats(space.points(rows)), np.full(len(rows), 1e-3 * rough)
+        met = abs(system.lacks(values, margin, goal=False)).max(axis=1, initial=0) <= MET
+        self._count(ground, met)
+        if self.claim and met.any():
+            met &= abs(system.lacks(values, margin)).max(axis=1, initial=0) <= MET
+        suspects = rows[met]
+        cost = (abs(suspects) + 0.3 * (suspects < 0) + 2 * (suspects % 1 != 0) + 9 * (suspects * 4 % 1 != 0)).sum(
+            axis=1
+        )
+        if len(suspects) and work > MAX_EXACT_WORK:
+            self.doubt = "the claim seems to fail, at sizes too large to confirm that exactly"
+            return None
+        for k in np.argsort(cost, kind="stable")[[0, 1 % len(cost), len(cost) // 2]] if len(cost) else ():
+            if found := confirmed(space, suspects[k]):
+                if self.claim and not glance and cost[k] > 5 and work < _SOLVING_WORK:
+                    with suppress(OutOfBudget), budget():
+                        return settled(space, suspects[k], 1e-3 * rough, patient=False) or found
+                return found
+            if not glance and cost[k] < 3 * space.width + 1:
+                self._suspect(space, suspects[k])
+        if self.claim and not glance and met.sum() == 0 and work < _SOLVING_WORK // 10:
+            return self._unrounded(
+                space, rows[abs(system.lacks(values, margin, goal=False)).max(axis=1, initial=0) <= MET]
+            )
+        return None
+
+    def _unrounded(self, space: Space, rows: Array) -> Values | None:
+        """Exact arithmetic sees a difference that is far under rounding."""
+        return confirmed(space, rows[len(rows) // 2].astype(np.float32).astype(float)) if len(rows) else None
+
+    def _suspect(self, space: Space, row: Array) -> None:
+        """Doubt the claim if floats see it fail clearly, at a point that exact arithmetic could not settle."""
+        clear = abs(space.lacks(row[None], np.array([_CLEAR]))).max(initial=0) <= MET and abs(row).max(initial=0) < 100
+        if clear and not ((values := exact_values(space, row)) and space.system.clears(values)):
+            self.doubt = "the claim seems to fail, at a point where that could not be confirmed exactly"
+
+    def _solved(self, ground: Grounding, space: Space) -> Values | None:
+        """First move points into the hypotheses, some onto their edges, and from there to where the claim fails."""
+        system = ground.system
+        if not len(space.moving) or system.work(space.sizes) > _SOLVING_WORK:
+            return None
+        margin = np.resize(_MARGINS, _STARTS)
+        if any(map(is_estimate, system.program.nodes)):
+            margin = np.maximum(margin, _CLEAR)
+        rows = space.rows(mild(space.symbols, space.sizes, _STARTS, self.random))
+        rows[::3] = abs(rows[::3])
+        rows[1::4] *= 3
+        if space.width > len(space.moving):
+            rows[:, np.setdiff1d((space.depth > 2).nonzero()[0], space.moving)] = 0
+        if self.claim and (system.given or system.edges):
+            aims = np.where(np.arange(_STARTS) % 2, self.random.integers(10**6, size=_STARTS), -1)
+            inside, met = space.solve(rows, margin, goal=False, aims=aims, steps=12, enough=_STARTS)
+            self._count(ground, met)
+            self.on_edges += int((met & (aims >= 0)).sum()) * bool(system.edges)
+            rows[met] = inside[met]
+        rows, met = space.solve(rows, margin, enough=2)
+        for k in met.nonzero()[0][:3]:
+            if found := (None if self.claim else confirmed(space, rows[k])) or settled(space, rows[k], margin[k]):
+                return found
+            self._suspect(space, rows[k])
+        self.solved += 1
+        return None
+
+    def description(self) -> str:
+        """What was searched, as a phrase."""
+        parts = [f"sizes up to {self.largest}"] * bool(self.largest)
+        parts += [f"{self.on_edges} on an edge or a kink"] * bool(self.on_edges)
+        parts += [f"functions built on {', '.join(self.profiles)}"] * bool(self.profiles)
+        points = f"{self.met} point{'s' * (self.met > 1)}" + " within the hypotheses" * bool(self.hypotheses)
+        points += f" ({'; '.join(parts)})" * bool(parts)
+        return points + ", and a descent towards where the claim would fail" * bool(self.solved)

@@ -1,0 +1,115 @@
+"""The settings in which a claim is searched, from the smallest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, product
+
+from symbolic.refutation.grounding import Setting
+from symbolic.refutation.sequences import members, truth
+from symbolic.terms import build, tree
+from symbolic.terms.binders import Series, SeriesProduct
+from symbolic.terms.calls import Call, FunctionSymbol
+from symbolic.terms.claims import Claim, ForAll, Relation
+from symbolic.terms.shapes import summands
+from symbolic.terms.tree import Index, Node, Symbol
+from symbolic.terms.walk import free_indices, nodes, substitute
+from symbolic.values.functions import ABSOLUTE, CUBE, EXPONENTIAL, SINE, SOFTPLUS, SQUARE
+from symbolic.values.sizes import Sizes, length
+
+_COUNTED = 200  # the largest number in a claim that sizes are chosen to pass
+
+
+def letters_in(*roots: Node) -> list[str]:
+    dims = set()
+    for node in nodes(*roots):
+        dims.update(node.shape)
+        if isinstance(node, Index | tree.Size):
+            dims.add(node.size if isinstance(node, Index) else node.name)
+        elif isinstance(node, FunctionSymbol):
+            dims.update(dim for shape in (node.gives, *node.takes) for dim in shape)
+    return sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
+
+
+def _counters(roots: Sequence[Node]) -> list[Symbol]:
+    """The free names that say which members of a sequence are meant."""
+    places: list[Node] = [position for member in members(*roots) for position in member.arguments]
+    for node in nodes(*(root for root in roots if members(root))):
+        if isinstance(node, Series | SeriesProduct) and members(node):
+            places += [node.start, node.stop]
+        elif isinstance(node, Relation) and not members(node) and any(name in node.free for name in _bound(roots)):
+            places.append(node)
+    free = frozenset().union(*(root.free for root in roots))
+    found = [name for name in nodes(*places) if isinstance(name, Symbol) and name in free and name.is_scalar]
+    return [name for name in found if name.has("integer") or not name.properties - {"positive"}]
+
+
+def _bound(roots: Sequence[Node]) -> list[Node]:
+    each = [node.variable for node in nodes(*roots) if isinstance(node, ForAll)]
+    return [variable for variable in each if isinstance(variable, Symbol) and variable.has("integer")]
+
+
+def _numbers(roots: Sequence[Node], counters: Sequence[Node]) -> list[int]:
+    """The numbers with which a size or a counter is compared."""
+    found: set[int] = set()
+    for node in nodes(*roots):
+        counts = node.contains(tree.Size, Index, tree.Total, tree.Norm) or not node.free.isdisjoint(counters)
+        if counts and isinstance(node, Relation | tree.Indicator | tree.Extreme):
+            found |= {int(abs(part.value)) for part in nodes(node) if isinstance(part, tree.Number)}
+    return sorted(number for number in found if 2 < number <= _COUNTED)[-3:]
+
+
+def _all_sizes(letters: Sequence[str], least: int, numbers: Sequence[int]) -> Iterator[Sizes]:
+    """Equal small sizes, unequal ones in each order, and then larger ones."""
+    choices = [(least + more,) * len(letters) for more in (0, 1)]
+    choices += islice(sorted(product((least, least + 1), repeat=len(letters)), key=sum), 7) if len(letters) < 8 else ()
+    rising = [least + 1 + k % 3 for k in range(len(letters))]
+    choices += [(least + 2,) * len(letters), tuple(rising), tuple(rising[::-1]), (least + 4,) * len(letters)]
+    for number in numbers:
+        choices += [(number + more,) * len(letters) for more in (0, 1)]
+        choices += [tuple(number + 1 if own == k else 2 for own in range(len(letters))) for k in range(len(letters))]
+    choices.append((least + 8,) * len(letters))
+    return (dict(zip(letters, choice, strict=True)) for choice in dict.fromkeys(choices))
+
+
+def _values(name: Node, sizes: Sizes, numbers: Sequence[int]) -> list[int]:
+    if isinstance(name, Index):
+        last = length(name.size, sizes)
+        return list(dict.fromkeys([1, min(2, last), last]))
+    assert isinstance(name, Symbol)
+    return list(dict.fromkeys([1, 2, *[0] * (not name.has("positive")), 3, 5, *(n + 1 for n in numbers if n < 30)]))
+
+
+def _shuffled(options: list[list[int]]) -> Iterator[tuple[int, ...]]:
+    """All choices, those of earlier options first."""
+    places = islice(product(*(range(len(each)) for each in options)), 500)
+    return (tuple(each[k] for each, k in zip(options, at, strict=True)) for at in sorted(places, key=sum))
+
+
+def settings(claim: Claim | None, hypotheses: Sequence[Claim]) -> Iterator[Setting]:
+    """Those that no hypothesis on sizes and counters alone rules out. Sizes, counts and functions all grow in turn."""
+    roots = [*([claim] if claim else []), *hypotheses]
+    names: list[Node] = [*free_indices(*roots), *_counters(roots)]
+    entries = [node for node in nodes(*roots) if isinstance(node, tree.Entry)]
+    sides = [side for node in entries for side in zip((node.row, node.column), node.arg.shape, strict=True)]
+    least = max((int(at.value) for at, dim in sides if isinstance(at, tree.Number) and isinstance(dim, str)), default=1)
+    numbers = _numbers(roots, names)
+    calls = [node for node in nodes(*roots) if isinstance(node, Call)]
+    profiles = [SQUARE]
+    if any(isinstance(node, FunctionSymbol) and not node.is_sequence for node in nodes(*roots)):
+        profiles += [CUBE, *[ABSOLUTE] * (not any(any(call.orders) for call in calls)), EXPONENTIAL, SINE, SOFTPLUS]
+    plain = [part for part in hypotheses if part.free <= set(names)]
+    ranked = []
+    turn = count()
+    for sizes in _all_sizes(letters_in(*roots), least, numbers):
+        choices = (dict(zip(names, at, strict=True)) for at in _shuffled([_values(n, sizes, numbers) for n in names]))
+        allowed = [counts for counts in choices if _allows(plain, sizes, counts)][:9]
+        rank = next(turn) if allowed else 0
+        for (j, counts), (k, profile) in product(enumerate(allowed), enumerate(profiles)):
+            ranked.append((rank + j + k, Setting(sizes, counts, profile)))
+    return (setting for _, setting in sorted(ranked, key=lambda pair: pair[0]))
+
+
+def _allows(hypotheses: Sequence[Claim], sizes: Sizes, counts: dict[Node, int]) -> bool:
+    numbers: dict[Node, Node] = {name: build.number(value) for name, value in counts.items()}
+    return all(truth(substitute(part, numbers) if numbers else part, sizes) is not False for part in hypotheses)

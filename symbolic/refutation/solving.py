@@ -1,0 +1,100 @@
+"""Moving points until floats take them to meet a system: damped least squares, on a whole batch at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from symbolic.refutation.system import System
+from symbolic.values.arithmetic import Array
+from symbolic.values.points import Points, is_discrete
+from symbolic.values.sizes import Sizes, length
+
+MAX_MOVING = 64  # numbers of one point that the search moves; at large sizes, those of the first rows and columns
+
+MET = 1e-12
+_FARTHEST = 1e7
+_STRIDES = np.array([1, 1.3, 2, 0.5, 0.15, 0.02])  # a long one ends inside an inequality, and not on its edge
+
+
+class Space:
+    """The points of a system at one choice of sizes, each as a row of free numbers."""
+
+    def __init__(self, system: System, sizes: Sizes) -> None:
+        self.system, self.sizes = system, sizes
+        self.symbols = system.program.symbols
+        self._shapes = [(length(s.shape[0], sizes), length(s.shape[1], sizes)) for s in self.symbols]
+        self._ends = np.cumsum([0, *(rows * columns for rows, columns in self._shapes)])
+        self.width = int(self._ends[-1])
+        self.owner = np.repeat(np.arange(len(self.symbols)), np.diff(self._ends))
+        self.depth = depth = np.concatenate([[], *(np.indices(shape).max(axis=0).ravel() for shape in self._shapes)])
+        continuous = np.array([not is_discrete(symbol) for symbol in self.symbols], dtype=bool)[self.owner].nonzero()[0]
+        self.moving = np.sort(continuous[np.argsort(depth[continuous], kind="stable")][:MAX_MOVING])
+
+    def identities(self) -> Array:
+        """The point at which each matrix has full rank."""
+        return np.concatenate([[], *(np.eye(*shape).ravel() for shape in self._shapes)])
+
+    def rows(self, points: Points) -> Array:
+        return np.hstack(
+            [np.zeros((points.count, 0)), *(points.free[s].reshape(points.count, -1) for s in self.symbols)]
+        )
+
+    def points(self, rows: Array) -> Points:
+        parts = zip(self.symbols, self._shapes, self._ends, self._ends[1:], strict=False)
+        free = {symbol: rows[:, start:stop].reshape(len(rows), *shape) for symbol, shape, start, stop in parts}
+        return Points(self.sizes, free, len(rows))
+
+    def lacks(self, rows: Array, margin: Array, goal: bool = True, aims: Array | None = None) -> Array:
+        """What each point lacks. One with an aim must also lie on an edge or kink: the aim counts round them."""
+        values = self.system.floats(self.points(rows))
+        lacks = self.system.lacks(values, margin, goal)
+        if aims is None or not self.system.edges:
+            return lacks
+        edges = self.system.from_edges(values, len(rows))
+        return np.column_stack([lacks, edges[np.arange(len(rows)), aims % edges.shape[1]] * (aims >= 0)])
+
+    def solve(
+        self,
+        rows: Array,
+        margin: Array,
+        goal: bool = True,
+        aims: Array | None = None,
+        moving: Array | None = None,
+        steps: int = 25,
+        enough: int = 1,
+    ) -> tuple[Array, Array]:
+        """The moved points, and which of them got there. It stops once the first `enough` have, or are stuck."""
+        moving = self.moving if moving is None else moving
+        rows, count, size = rows.copy(), len(rows), len(moving)
+        lacks = self.lacks(rows, margin, goal, aims)
+        damping, stalled = np.full(count, 1e-6), np.zeros(count)
+        for _ in range(steps if size else 0):
+            met = abs(lacks).max(axis=1, initial=0) <= MET
+            live = (~met & (stalled < 4)).nonzero()[0]
+            if not len(live) or met[: live[0]].sum() >= enough:
+                break
+            here, lack = rows[live], lacks[live]
+
+            def at(trials: Array, live: Array = live) -> Array:
+                own = np.repeat(live, trials.shape[1])
+                found = self.lacks(trials.reshape(len(own), -1), margin[own], goal, None if aims is None else aims[own])
+                return found.reshape(len(live), trials.shape[1], -1)
+
+            scale = np.maximum(abs(here[:, moving]), 0.05) ** 0.5
+            nudged = np.repeat(here[:, None], size, axis=1)
+            nudged[:, np.arange(size), moving] += 1e-7 * scale
+            slopes = (at(nudged) - lack[:, None]) / 1e-7
+            slopes *= (lack != 0)[:, None] * (abs(slopes) < 1e6)  # a jump is no slope
+            normal = slopes @ slopes.swapaxes(1, 2)
+            ridge = damping[live] * np.trace(normal, axis1=1, axis2=2) + 1e-30
+            step = np.linalg.solve(normal + ridge[:, None, None] * np.eye(size), slopes @ lack[..., None])[..., 0]
+            trials = np.repeat(here[:, None], len(_STRIDES), axis=1)
+            trials[..., moving] -= _STRIDES[:, None] * (step * scale)[:, None]
+            reached = at(trials)
+            costs = np.where(abs(trials).max(axis=2) < _FARTHEST, (reached**2).sum(axis=2), np.inf)
+            best, each, before = costs.argmin(axis=1), np.arange(len(live)), (lack**2).sum(axis=1)
+            better = costs[each, best] < before
+            rows[live[better]], lacks[live[better]] = trials[each, best][better], reached[each, best][better]
+            stalled[live] = np.where(costs[each, best] < 0.9 * before, 0, stalled[live] + 1)
+            damping[live] = np.clip(damping[live] * np.where(better & (best < 3), 0.1, 100), 1e-12, 1)
+        return rows, abs(lacks).max(axis=1, initial=0) <= MET

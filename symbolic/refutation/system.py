@@ -1,0 +1,187 @@
+"""Conditions on numbers. Floats say how far a point is from meeting them, and exact arithmetic whether it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from outcomes.budget import spend
+from symbolic.terms import build
+from symbolic.terms.claims import OPPOSITE
+from symbolic.terms.existence import needs
+from symbolic.terms.tree import Index, Node
+from symbolic.values.arithmetic import RELATIONS, WARY, Arithmetic, Array, Unsure
+from symbolic.values.exact import EXACT, is_exact, is_missing, least_eigenvalue_sign, sign
+from symbolic.values.kinks import kinks
+from symbolic.values.points import Points
+from symbolic.values.program import Program
+from symbolic.values.sizes import Sizes
+
+_MISSING = 30.0  # how far from met a condition counts as, where it does not exist
+_ROUNDING = 1e-11
+
+
+class Atom(NamedTuple):
+    """A comparison of each entry, at each value of the free indices, or with `some` of at least one.
+
+    With `spectral`, the least eigenvalue of the symmetric part of `left - right` is compared with 0.
+    """
+
+    sign: Literal["=", "!=", ">", ">=", "<", "<=", "exists", "whole"]
+    left: Node
+    right: Node = build.ZERO
+    some: bool = False
+    spectral: bool = False
+
+
+class Either(NamedTuple):
+    """All the conditions of at least one branch."""
+
+    branches: tuple[tuple[Condition, ...], ...]
+
+
+Condition = Atom | Either
+Values = Mapping[Node, Array]
+
+
+def atoms(conditions: Sequence[Condition]) -> Iterator[Atom]:
+    for condition in conditions:
+        if isinstance(condition, Atom):
+            yield condition
+        else:
+            for branch in condition.branches:
+                yield from atoms(branch)
+
+
+def _by_point(value: Array, count: int) -> Array:
+    """One row for each point."""
+    if value.shape[-3] != count:
+        value = np.broadcast_to(value, (*value.shape[:-3], count, *value.shape[-2:]))
+    return (np.moveaxis(value, -3, 0) if value.ndim > 3 else value).reshape(count, -1)
+
+
+def _gap(atom: Atom, values: Values, count: int) -> tuple[Array, Array]:
+    """`left - right`, and how much of that may be rounding."""
+    left, right = values[atom.left], values[atom.right]
+    gap, size = left - right, abs(left) + abs(right)
+    if atom.spectral:
+        finite = np.isfinite(gap).all((-2, -1), keepdims=True)
+        least = np.linalg.eigvalsh(np.where(finite, gap / 2 + gap.swapaxes(-2, -1) / 2, 0))[..., None]
+        gap = np.where(finite, least if atom.sign in (">", ">=") else least[..., :1, :], np.nan)
+        size = np.broadcast_to(size.max((-2, -1), keepdims=True), gap.shape)
+    return _by_point(gap, count), _ROUNDING * (_by_point(size, count) + 0.1)
+
+
+def _lack(atom: Atom, values: Values, margin: Array) -> Array:
+    """By how much each entry misses. A strict comparison must hold by the margin, and by more than rounding."""
+    gap, noise = _gap(atom, values, len(margin))
+    wanted = margin + 100 * noise
+    if atom.sign in ("<", "<="):
+        gap = -gap
+    if atom.sign in ("=", ">=", "<=", "whole"):
+        lack = gap if atom.sign == "=" else gap - np.rint(gap) if atom.sign == "whole" else np.minimum(gap, 0)
+        lack = np.where(abs(lack) > noise / 100, lack, 0)
+    else:
+        lack = 0 * gap if atom.sign == "exists" else np.minimum((abs(gap) if atom.sign == "!=" else gap) - wanted, 0)
+    exists = np.isfinite(gap)
+    lack = np.where(exists, np.arcsinh(lack), _MISSING)
+    if atom.some and lack.shape[1] > 1:
+        return np.where(exists.all(axis=1), abs(lack).min(axis=1), _MISSING)[:, None]
+    return lack
+
+
+def _lacks(conditions: Sequence[Condition], values: Values, margin: Array) -> Array:
+    parts = [np.zeros((len(margin), 0))]
+    for condition in conditions:
+        if isinstance(condition, Atom):
+            parts.append(_lack(condition, values, margin))
+        else:
+            distances = [np.linalg.norm(_lacks(branch, values, margin), axis=1) for branch in condition.branches]
+            parts.append(np.min([*distances, np.full(len(margin), np.inf if distances else 1.0)], axis=0)[:, None])
+    return np.concatenate(parts, axis=1)
+
+
+def _meets(condition: Condition, values: Values) -> bool:
+    """Whether the condition surely holds."""
+    if isinstance(condition, Either):
+        return any(all(_meets(part, values) for part in branch) for branch in condition.branches)
+    gap = values[condition.left] - values[condition.right]
+    if any(map(is_missing, gap.flat)):
+        return False
+    if condition.sign == "exists":
+        return True
+    if condition.sign == "whole":
+        return all(is_exact(entry) and entry.denominator == 1 for entry in gap.flat)
+    if condition.spectral:
+        signs: list[Any] = [least_eigenvalue_sign(gap[at] + gap[at].T) for at in np.ndindex(gap.shape[:-2])]
+    else:
+        signs = [sign(entry) for entry in gap.flat]
+    relation = RELATIONS[condition.sign]
+    return (any if condition.some else all)(found is not None and relation(found, 0) for found in signs)
+
+
+class System:
+    """Hypotheses, and the `goal` conditions under which a claim fails. `shown` are further trees to be computed."""
+
+    def __init__(self, given: Sequence[Condition], goal: Sequence[Condition] = (), shown: Sequence[Node] = ()) -> None:
+        self.given, self.goal = tuple(given), tuple(goal)
+        sides = [side for atom in atoms((*given, *goal)) for side in (atom.left, atom.right)]
+        self._roots = list(dict.fromkeys([*sides, *shown, build.ZERO]))
+        self.program = Program(*self._roots)
+        names = frozenset(self.program.symbols)
+
+        def computable(node: Node) -> bool:
+            return all(isinstance(name, Index) or name in names for name in node.free)
+
+        wanted = [(subject, need) for subject, need in needs(*sides) if computable(subject)]
+        self._domain = [Atom(">", subject) for subject, need in wanted if need in ("positive", "nonnegative")]
+        edges = [a for a in self.given if isinstance(a, Atom) and a.sign in (">=", "<=")]
+        self.edges = edges + [Atom("=", gap) for gap in kinks(self.program) if computable(gap)]
+        self._guides = list(dict.fromkeys([*self._roots, *(atom.left for atom in (*self._domain, *self.edges))]))
+        self._guided = Program(*self._guides) if len(self._guides) > len(self._roots) else self.program
+        self._work: dict[tuple[int, ...], int] = {}
+
+    def work(self, sizes: Sizes) -> int:
+        key = tuple(sizes.values())
+        if key not in self._work:
+            self._work[key] = self._guided.work(sizes)
+        return self._work[key]
+
+    def floats(self, points: Points) -> Values:
+        spend(10 + len(self._guided.nodes) + self.work(points.sizes) * points.count // 1000)
+        return dict(zip(self._guides, self._guided.run(points.sizes, points.values(), WARY), strict=True))
+
+    def lacks(self, values: Values, margin: Array, goal: bool = True) -> Array:
+        """For each point, a row that is all 0 if floats take it to meet the hypotheses, and the goal if asked."""
+        ends = self.goal if goal else [Atom("exists", atom.left, atom.right) for atom in atoms(self.goal)]
+        with np.errstate(all="ignore"):
+            lacks = _lacks((*self.given, *ends), values, margin[:, None])
+            if not self._domain:
+                return lacks
+            outside = (lacks == _MISSING).any(axis=1, keepdims=True)
+            return np.hstack([lacks, outside * _lacks(self._domain, values, margin[:, None] + 0.01)])
+
+    def from_edges(self, values: Values, count: int) -> Array:
+        """For each point, how far it is from each edge of the hypotheses and from each kink."""
+        with np.errstate(all="ignore"):
+            gaps = [np.zeros((count, 0)), *(_gap(atom, values, count)[0] for atom in self.edges)]
+            return np.asarray(np.arcsinh(np.nan_to_num(np.hstack(gaps), nan=1e9)))
+
+    def exact(self, sizes: Sizes, values: Mapping[str, Array], arithmetic: Arithmetic = EXACT) -> Values | None:
+        """The value of each tree at one point, or None if it cannot be had."""
+        spend(10 + 2 * len(self.program.nodes) + self.work(sizes) // 20)
+        try:
+            return dict(zip(self._roots, self.program.run(sizes, values, arithmetic), strict=True))
+        except Unsure:
+            return None
+
+    def unmet(self, values: Values) -> list[Condition]:
+        """The conditions that do not surely hold at these exact values."""
+        return [condition for condition in (*self.given, *self.goal) if not _meets(condition, values)]
+
+    def clears(self, values: Values) -> bool:
+        """Whether the claim surely holds at these exact values, though floats may have it fail."""
+        inequalities = [atom for atom in self.goal if isinstance(atom, Atom) and atom.sign in ("<", "<=", ">", ">=")]
+        return any(_meets(a._replace(sign=OPPOSITE[a.sign], some=not a.some), values) for a in inequalities)  # type: ignore[index, arg-type]
