@@ -1,0 +1,74 @@
+"""Named densities and divergences written out, with each logarithm of a density taken apart."""
+
+from __future__ import annotations
+
+from symbolic.terms import build
+from symbolic.terms.chance import Law
+from symbolic.terms.claims import Claim
+from symbolic.terms.functions import log
+from symbolic.terms.laws import LAWS, Information, Likelihood
+from symbolic.terms.tree import Apply, Div, Mul, Node, Product, Sum, Symbol
+from symbolic.terms.walk import bare, map_children, nodes
+
+
+def split_logarithms(node: Node) -> Node:
+    """The logarithm of a product with densities in it, as a sum. Densities are positive, so no sign is lost."""
+    if not node.contains(Likelihood):
+        return node
+    if isinstance(node, Apply) and node.function == "log":
+        match bare(node.arg):
+            case Product(index, body, conditions) if _is_positive(body):
+                return Sum(index, split_logarithms(log(body)), conditions)
+            case Mul(factors) if node.is_scalar and all(factor.is_scalar for factor in factors):
+                rest = [factor for factor in factors if not _is_positive(factor)]
+                if len(rest) < len(factors):
+                    kept = [build.mul(*rest)] * bool(rest) + [factor for factor in factors if _is_positive(factor)]
+                    return build.add(*(split_logarithms(log(factor)) for factor in kept))
+            case Div(top, bottom) if node.is_scalar and (_is_positive(top) or _is_positive(bottom)):
+                return build.sub(split_logarithms(log(top)), split_logarithms(log(bottom)))
+    return map_children(node, split_logarithms)
+
+
+def _is_positive(node: Node) -> bool:
+    match node := bare(node):
+        case Product(_, body):
+            return _is_positive(body)
+        case Mul() | Div():
+            return all(map(_is_positive, node.children))
+    return isinstance(node, Likelihood)
+
+
+def written_out(node: Node) -> Node:
+    """The formula with each named density, its logarithm and each divergence replaced by its definition."""
+    if not node.contains(Likelihood, Information):
+        return node
+    if isinstance(node, Apply) and node.function == "log" and isinstance(inner := bare(node.arg), Likelihood):
+        return written_out(inner.factored.logarithm)
+    if isinstance(node, Likelihood | Information):
+        return written_out(node.definition())
+    return map_children(node, written_out)
+
+
+def domain(*roots: Node) -> list[Claim]:
+    """Where the named densities and divergences in these formulas are given by their definitions."""
+    found: list[Claim] = []
+    for node in nodes(*roots):
+        if isinstance(node, Likelihood):
+            family, parameters = LAWS[node.law.name], node.law.parameters
+            found += family.valid(*parameters) + family.support(node.value, *parameters)
+        elif isinstance(node, Information):
+            for part in node.arguments:
+                law = part if isinstance(part, Law) else Law("Categorical", (part,))
+                found += LAWS[law.name].valid(*law.parameters)
+    return list(dict.fromkeys(found))
+
+
+def definite(*roots: Node) -> dict[Node, Node]:
+    """A name for the covariance of a Gaussian density stands for a positive definite matrix, or a positive number."""
+    laws = [part for node in nodes(*roots) if isinstance(node, Likelihood | Information) for part in node.children]
+    spreads = [law.parameters[1] for law in laws if isinstance(law, Law) and law.name == "Normal"]
+    return {
+        name: Symbol(name.name, name.dims, name.properties | {"positive" if name.is_scalar else "positive definite"})
+        for name in spreads
+        if isinstance(name, Symbol)
+    }

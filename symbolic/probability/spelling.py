@@ -1,0 +1,159 @@
+"""Abbreviations of probability written in fewer notions: variances as means, events as indicators."""
+
+from __future__ import annotations
+
+from symbolic.probability.densities import labelled, two_values
+from symbolic.probability.world import Unsupported, part_of
+from symbolic.terms import build
+from symbolic.terms.build import ONE, mul, sub, transpose
+from symbolic.terms.chance import (
+    Average,
+    Density,
+    Drawn,
+    Marginal,
+    Moment,
+    Not,
+    Occurs,
+    Outcome,
+    Probability,
+    Random,
+    expectation,
+)
+from symbolic.terms.claims import And, ForAll, Or, Relation
+from symbolic.terms.laws import LAWS, Likelihood
+from symbolic.terms.tree import Binder, Indicator, Node, Symbol
+from symbolic.terms.walk import map_children, nodes, rewrite, substitute
+
+
+def raw(node: Moment) -> Node:
+    """A variance or covariance as E[x y^T] - E[x] E[y]^T."""
+    if node.kind == "E":
+        return node
+    x, y = node.arguments[0], node.arguments[-1]
+    both, first, second = (Moment("E", (body,), node.given, node.over) for body in (mul(x, transpose(y)), x, y))
+    return sub(both, mul(first, transpose(second)))
+
+
+def indicator(event: Node) -> Node:
+    """The number that is 1 if the event occurs, and 0 if not."""
+    match event:
+        case Occurs(name):
+            return name
+        case Not(inner):
+            return sub(ONE, indicator(inner))
+        case And(claims):
+            return mul(*map(indicator, claims))
+        case Or(claims):
+            return sub(ONE, mul(*(sub(ONE, indicator(claim)) for claim in claims)))
+        case Relation("!=", left, right):
+            return sub(ONE, indicator(Relation("=", left, right)))
+        case Relation("=", left, build.ZERO | build.ONE as value) if _is_binary(left):
+            return left if value is ONE else sub(ONE, left)
+        case Relation("=" | "<" | "<=" | ">" | ">=" as sign, left, right) if event.compares_scalars:
+            return Indicator(sign, left, right)
+    raise Unsupported("an event is a name or a comparison of scalars")
+
+
+def _is_binary(node: Node) -> bool:
+    part = part_of(node)
+    return node.is_scalar and part is not None and isinstance(part.name, Symbol) and part.name.has("binary")
+
+
+def is_equation(claim: Node) -> bool:
+    if isinstance(claim, And | ForAll):
+        return all(is_equation(part) for part in claim.children[isinstance(claim, ForAll) :])
+    return isinstance(claim, Relation) and claim.sign == "="
+
+
+def two_valued(root: Node) -> dict[str, tuple[Node, ...]]:
+    """The variables of densities that are declared to have two values."""
+    parts = list(nodes(root))
+    labels = {part.name for part in parts if isinstance(part, Outcome) and not part.positions}
+    names = [part for part in parts if isinstance(part, Symbol)]
+    return {label: values for label in labels if (name := labelled(label, names)) and (values := two_values(name))}
+
+
+def settled(root: Node) -> Node:
+    """One notion for one problem. Beside means, `sum_x x P(X = x)` is one. Beside sums, `P(X = x)` is a density."""
+    if root.contains(Marginal) and root.contains(Likelihood):
+        root = rewrite(root, lambda node: (isinstance(node, Marginal) and _as_average(node)) or node)
+    if root.contains(Marginal) and root.contains(Moment):
+        random = [part.subject for part in nodes(root) if isinstance(part, Random | Drawn)]
+        names = [part for part in random if isinstance(part, Symbol)]
+        root = rewrite(root, lambda node: (isinstance(node, Marginal) and _as_mean(node, names)) or node)
+    if root.contains(Marginal, Density) and root.contains(Probability):
+        root = rewrite(root, lambda node: (isinstance(node, Probability) and as_density(node)) or node)
+    return _in_one_case(root) if root.contains(Density) else root
+
+
+def _in_one_case(root: Node) -> Node:
+    """`P(X = x)` and `p(x)` speak of one variable, unless some density has both X and x."""
+    labels = [[o.name for o in node.of + node.given] for node in nodes(root) if isinstance(node, Density)]
+    written = {name for names in labels for name in names}
+    apart = {name for names in labels for name in names if name.lower() in names}
+    same = {name for name in written - apart if len(name) == 1 and name.lower() in written}
+
+    def lowered(node: Node) -> Node:
+        changes = isinstance(node, Outcome) and node.name in same
+        return Outcome(node.name.lower(), *node.parts[1:]) if changes else node  # type: ignore[attr-defined]
+
+    return rewrite(root, lowered) if same else root
+
+
+def as_density(node: Probability) -> Density | None:
+    def outcomes(*events: Node) -> tuple[Outcome | None, ...]:
+        flat = [part for event in events for part in (event.claims if isinstance(event, And) else [event])]
+        return tuple(map(_outcome, flat))
+
+    of, given = outcomes(node.event), outcomes(*node.given)
+    return Density("p", of, given, ()) if all(of + given) else None  # type: ignore[arg-type]
+
+
+def _outcome(event: Node) -> Outcome | None:
+    part = part_of(event.left) if isinstance(event, Relation) and event.sign == "=" else None
+    if not part or not isinstance(part.name, Symbol):
+        return None
+    return Outcome(part.name.name, (part.position,) if part.position else (), event.children[1])
+
+
+def _as_average(node: Marginal) -> Node | None:
+    """The integral of N(x | 0, 1) g(x) is the mean of g under that law."""
+    factors = list(build.factors_of(node.body))
+    for factor in factors:
+        if isinstance(factor, Likelihood) and factor.value is node.variable and node.variable not in factor.law.free:
+            factors.remove(factor)
+            fits = node.kind != ("integral" if LAWS[factor.law.name].discrete else "sum")
+            return Average(node.variable, factor.law, mul(*factors)) if fits else None
+    return None
+
+
+def _as_mean(node: Marginal, names: list[Symbol]) -> Node | None:
+    """The sum of p(x) g(x) is E[g(X)], and that of P(X = x) E[Y | X = x] is E[E[Y | X]]."""
+    factors, value = list(build.factors_of(node.body)), node.variable
+    for factor in factors:
+        match as_density(factor) if isinstance(factor, Probability) else factor:
+            case Density("p", (Outcome(label, (), found),), (), ()) if found is value:
+                factors.remove(factor)
+                random = labelled(label, names)
+                if not random or random.shape != value.shape or any(f.contains(Density) for f in factors):
+                    return None
+                body = _at_random(mul(*factors), value, random, set(names))
+                return body and expectation(body)
+    return None
+
+
+def _at_random(node: Node, value: Symbol, random: Symbol, names: set[Symbol]) -> Node | None:
+    """A function of a value, at the random variable. It must hold no other chance than that within its means."""
+    if isinstance(node, Moment | Probability):
+        event = Relation("=", random, value)
+        if event not in node.given:
+            return None if value in node.free and value is not random else node
+        if len(node.given) > 1 or getattr(node, "over", ()):
+            return None
+        return substitute(substitute(node, {event: random}), {value: random})
+    if node is value or node in names:
+        return random if node is value else None
+    parts = {child: _at_random(child, value, random, names) for child in node.children}
+    if not all(parts.values()) or (isinstance(node, Binder) and value in node.bound):
+        return None
+    return map_children(node, lambda child: parts[child] or child)
