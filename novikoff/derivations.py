@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from novikoff.documents.inline import math, said, text
-from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Text
+from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Table, Text
 from novikoff.results import Result
 from outcomes.room import room
 from proofs.derivations import derivation
 from symbolic.formula import Formula, as_formula
-from symbolic.printing.sentence import joined, say
+from symbolic.printing.sentence import joined, listed, say
 from symbolic.terms.tree import Derivative, Named
+
+_MOST_ROWS = 6  # entries that are shown of SymPy's derivative
 
 
 def parse(formula: Any, given: str = "") -> Formula:
@@ -30,7 +32,8 @@ def derive(
 ) -> Derivation:
     """The gradient or Jacobian of a formula, or with `order=2` its Hessian, in checked steps.
 
-    `method="components"` goes through the entries, as course notes do.
+    `method="components"` goes through the entries, as course notes do. `method="sympy"` sets SymPy's derivatives of
+    the formula, written out at small sizes, beside the result.
 
     >>> found = derive("x^T A x", wrt="x", given="A symmetric")
     >>> print(found.result, found.status)
@@ -69,7 +72,7 @@ class Derivation(Result, derivation.Derivation):
             else []
         )
         title: Text = [f"{word} of ", math(self.name), " with respect to ", math(self.wrt)]
-        return Document(title, [*self._working(), *answer, *self._evidence()])
+        return Document(title, [*self._working(), *answer, *self._by_sympy(), *self._evidence()])
 
     def _working(self) -> list[Block]:
         """The formula, how its names were read, and the steps up to the first that failed its check."""
@@ -96,6 +99,33 @@ class Derivation(Result, derivation.Derivation):
     def _assumptions(self) -> list[Block]:
         assumed = [say("This assumes that {}.", joined(self.conditions, ", and that "))] if self.conditions else []
         return [Paragraph(text(sentence)) for sentence in [*assumed, *self.notes]]
+
+    def _by_sympy(self) -> list[Block]:
+        if (opinion := self.second_opinion) is None:
+            return []
+        sizes = listed([f"{name} = {size}" for name, size in opinion.sizes.items()]) if opinion.sizes else ""
+        setting = f"The formula written out with {sizes}." if sizes else "The formula as SymPy has it."
+        if opinion.examples:
+            setting += f" A smooth example stands in for {listed(opinion.examples)}."
+        shown = sorted(opinion.entries, key=lambda entry: entry.agrees)[:_MOST_ROWS]
+        labels = [math(Formula.of(entry.derivative)) for entry in shown]
+        sides = [(opinion.formula, self.name), *((entry.formula, entry.derivative) for entry in shown)]
+        lines = [Line(math(Formula.of(right)), math(Formula.of(left))) for right, left in sides if right]
+        if not all(entry.formula for entry in shown):
+            setting += " Derivatives that are too long to read are left out."
+        values = [[f"{value:.9g}" for value in (entry.sympy, entry.ours, entry.differences)] for entry in shown]
+        count = len(opinion.entries)
+        verdict = f"agree in all {count} entries" if count > len(shown) else "agree"
+        return [
+            Heading("By SymPy"),
+            Paragraph(setting),
+            *([Equations(lines)] if lines else []),
+            Table(
+                ["Entry", "SymPy", "Result", "Finite differences"],
+                [[[label], *row] for label, row in zip(labels, values, strict=True)],
+            ),
+            Paragraph(f"At this random point the three {verdict if opinion.agrees else 'disagree'}."),
+        ]
 
     def _evidence(self) -> list[Block]:
         return [Paragraph(self._verdict(), self.status)]

@@ -15,9 +15,9 @@ from novikoff.results import Result
 @click.option("--order", type=click.IntRange(1, 2), help="2 for the Hessian.")
 @click.option(
     "--method",
-    type=click.Choice(["differentials", "components"]),
+    type=click.Choice(["differentials", "components", "sympy"]),
     default="differentials",
-    help="components goes through the entries, as course notes do.",
+    help="components goes through the entries, as course notes do; sympy adds SymPy's scalar derivatives.",
 )
 def command(formula: str, wrt: str | None, given: str, order: int | None, method: str) -> Result:
     """Derive a gradient, Jacobian or Hessian in checked steps.

@@ -11,6 +11,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from symbolic.printing.written import Written
+
 
 def attributes(result: Any) -> dict[str, Any]:
     """A dataclass's public fields, and the properties that its `json_extras` names."""
@@ -34,7 +36,7 @@ def jsonable(value: Any) -> Any:
     if isinstance(value, Fraction):
         # By way of Decimal, since str() refuses an integer of several thousand digits.
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}".removesuffix("/1")
-    if isinstance(value, str | os.PathLike) or hasattr(value, "to_sympy"):
+    if isinstance(value, str | os.PathLike | Written):
         return str(value)
     if hasattr(value, "tolist"):
         listed = value.tolist()

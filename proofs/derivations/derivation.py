@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from outcomes.errors import InputError
@@ -11,6 +11,7 @@ from proofs.derivations.checks import check_lines, check_result
 from symbolic import printing
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.methods import Method, write
+from symbolic.calculus.opinion import SecondOpinion
 from symbolic.formula import Formula
 from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import say
@@ -50,6 +51,7 @@ class Derivation:
     readings: tuple[str, ...]
     conditions: tuple[str, ...]
     notes: tuple[str, ...]
+    second_opinion: SecondOpinion | None = field(default=None, kw_only=True)  # with the method "sympy"
 
     def __bool__(self) -> bool:
         return holds(self.status)
@@ -59,8 +61,8 @@ def derive(
     formula: Formula, wrt: str | None = None, order: int | None = None, method: str = "differentials"
 ) -> Derivation:
     """The derivative of a formula, with checked steps. A formula that is itself a derivative is worked out."""
-    if method not in get_args(Method):
-        raise InputError(f"there is no method {method!r}", hint="The methods are 'differentials' and 'components'.")
+    if method not in (*get_args(Method), "sympy"):
+        raise InputError(f"there is no method {method!r}", hint="The methods are differentials, components and sympy.")
     if order not in (None, 1, 2):
         raise InputError(f"the order must be 1, or 2 for a Hessian, not {order!r}")
     asked = formula.node
@@ -70,7 +72,14 @@ def derive(
         variable = choose_variable(formula, wrt)
     draft, goal = begin(formula, variable, int(order or 1))
     result = write(draft, goal, "components" if method == "components" else "differentials")
-    return checked(draft, formula, goal, result, result)
+    found = checked(draft, formula, goal, result, result)
+    if method != "sympy" or not found:
+        return found
+    from symbolic.calculus.second_opinion import second_opinion
+
+    opinion = second_opinion(goal, result)
+    found = replace(found, second_opinion=opinion)
+    return found if opinion.agrees else replace(found, status="wrong", result=None)
 
 
 def choose_variable(formula: Formula, wrt: str | None) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic.calculus.by_differentials import symmetric_part
+from symbolic.calculus.by_differentials import allowed_part
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
 from symbolic.calculus.isolate import Isolator, without_units
@@ -10,6 +10,7 @@ from symbolic.printing.sentence import listed, say
 from symbolic.simplify.shorten import Shortener
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
+from symbolic.terms.calls import Call
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Apply, Derivative, Differential, Extreme, Mul, Named, Node, Softmax, Symbol
 from symbolic.terms.walk import bare, free_indices, map_children, rewrite
@@ -25,7 +26,7 @@ def _is_layer(node: Node) -> bool:
 
 
 def _inputs(node: Node) -> list[Node]:
-    return list(filter(_is_layer, node.children)) if isinstance(node, Apply | Extreme | Softmax) else []
+    return list(filter(_is_layer, node.children)) if isinstance(node, Apply | Call | Extreme | Softmax) else []
 
 
 def is_deep(subject: Node, variable: Symbol) -> bool:
@@ -37,7 +38,7 @@ def is_deep(subject: Node, variable: Symbol) -> bool:
             depths[node] = bool(_inputs(node)) + max(map(depth, node.children), default=0)
         return depths.get(node, 0)
 
-    return subject.is_scalar and subject.contains(Apply, Extreme, Softmax) and depth(subject) >= LEAST_LAYERS
+    return subject.is_scalar and subject.contains(Apply, Call, Extreme, Softmax) and depth(subject) >= LEAST_LAYERS
 
 
 def propagate(draft: Draft, name: Node, subject: Node, variable: Symbol) -> Node:
@@ -76,8 +77,7 @@ def propagate(draft: Draft, name: Node, subject: Node, variable: Symbol) -> Node
         by_layer = Derivative(Named(getattr(name, "name", "f"), bare(subject), (), ()), layer, 1, None)
         draft.start(delta, body, say("this is {}: {}", draft.show(by_layer), through(layer)), (by_layer, body))
         pass_down(layer, layer.body, delta)
-    found = gathered(variable)
-    found = symmetric_part(found, tidy) if variable.has("symmetric") else found
+    found = allowed_part(gathered(variable), variable, tidy)
     draft.start(Derivative(name, variable, 1, None), found, through(variable))
     draft.notes |= differentiator.kinks
     return found

@@ -65,8 +65,9 @@ def differentiate(draft: Draft, name: Node, subject: Node, goal: Derivative, hel
     if isolator.moves and not build.is_zero(found):
         draft.then(_times(terms, target, change, tidy), reasons.for_moves(isolator.moves, target, draft))
     reason = reasons.for_reading_off(name, target, draft)
-    if symmetric and (part := symmetric_part(found, tidy)) is not found:
-        found, reason = part, say("{} is symmetric, so read off the symmetric part", draft.show(target))
+    if symmetric and (part := allowed_part(found, variable, tidy)) is not found:
+        kind = "diagonal" if variable.has("diagonal") else "symmetric"
+        found, reason = part, say(f"{{}} is {kind}, so read off the {kind} part", draft.show(target))
     elif symmetric and tidy.used:
         reason = joined([reason, reasons.for_properties(tidy.used, draft)])
     draft.start(Derivative(name, variable, 1, None) if selection else goal, found, reason)
@@ -95,7 +96,7 @@ def _by_part(change: Node, target: Differential, selection: Entry, tidy: Tidy) -
     left = tidy.unit(rows, selection.row) if selection.row else build.ONE
     right = tidy.unit(columns, selection.column) if selection.column else build.ONE
     placed = tidy.mul(left, moved, tidy.transpose(right))
-    placed = symmetric_part(placed, tidy) if target.variable.has("symmetric") else placed
+    placed = allowed_part(placed, target.variable, tidy)
     keeping = KeepingDeltas()
 
     def put(node: Node) -> Node | None:
@@ -107,9 +108,12 @@ def _by_part(change: Node, target: Differential, selection: Entry, tidy: Tidy) -
     return tidy.add(*read_off(collapse(keeping.replace(apart, put), tidy), Isolator(tidy, moved)))
 
 
-def symmetric_part(matrix: Node, tidy: Tidy) -> Node:
-    """The matrix itself if it is symmetric as written."""
-    if tidy.transpose(matrix) is matrix:
+def allowed_part(matrix: Node, variable: Symbol, tidy: Tidy) -> Node:
+    """The part of a matrix along which the variable can change: its diagonal, its symmetric part, or all of it."""
+    if variable.has("diagonal"):
+        terms = [tidy.fill(term, matrix.shape) for term in build.terms_of(matrix)]
+        return tidy.add(*(tidy.diag(tidy.diagonal(term)) for term in terms))
+    if not variable.has("symmetric") or tidy.transpose(matrix) is matrix:
         return matrix
     terms = [tidy.fill(term, matrix.shape) for term in build.terms_of(matrix)]
     return tidy.add(*(tidy.mul(build.HALF, side) for term in terms for side in (term, tidy.transpose(term))))

@@ -92,16 +92,18 @@ def _by_one_entry(
     stages = differentiator.stages(keeping(scalar))
     draft.notes |= differentiator.kinks
     examples: list[str] = []
+    diagonal = variable.has("diagonal")
+    allowed = keeping.entry(build.identity(variable.shape[0]), *at) if diagonal else ONE
 
     def slope(row: Node | None, column: Node | None) -> Node:
         """The derivative of the variable's entries at this place by the one chosen."""
-        both = [at, at[::-1]] if variable.has("symmetric") else [at]
+        both = [at, at[::-1]] if variable.has("symmetric") and not diagonal else [at]
         sides = [[keeping.unit(size, k) if k else ONE for size, k in zip(variable.shape, p, strict=True)] for p in both]
         terms = [
             keeping.mul(keeping.entry(u, row, None), keeping.transpose(keeping.entry(v, column, None)))
             for u, v in sides
         ]
-        return keeping.mul(build.HALF if len(terms) > 1 else ONE, keeping.add(*terms))
+        return keeping.mul(build.HALF if len(terms) > 1 else allowed, keeping.add(*terms))
 
     def delta(node: Node) -> Node | None:
         if isinstance(node, Entry) and node.arg is target:
@@ -128,7 +130,7 @@ def _by_one_entry(
 def _renamed(node: Node, avoid: tuple[Node, ...]) -> Node:
     """Each sum under the first letter that is free, so that equal sums look equal."""
     if isinstance(node, Sum):
-        index = fresh_index(node.index.size, *avoid, letters="jipqrstuv")
+        index = fresh_index(node.index.size, *avoid, *node.free, letters="jipqrstuv")
         change: dict[Node, Node] = {node.index: index}
         conditions = tuple(substitute(test, change) for test in node.conditions)
         return Sum(index, _renamed(substitute(node.body, change), (*avoid, index)), conditions)

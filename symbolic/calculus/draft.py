@@ -48,7 +48,7 @@ class Draft:
     def unused(self, *wishes: str) -> str:
         """The first of these names that means nothing yet, or else the first with a number."""
         glossary = self.glossary
-        taken = {*glossary.symbols, *glossary.definitions, *glossary.families}
+        taken = {*glossary.symbols, *glossary.definitions, *glossary.families, *glossary.functions}
         taken |= {str(size) for symbol in glossary.symbols.values() for size in symbol.shape}
         stem = wishes[0].split("_")[0]
         return next(name for name in chain(wishes, (f"{stem}_{k}" for k in count(1))) if name not in taken)

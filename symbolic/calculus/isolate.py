@@ -8,6 +8,7 @@ from symbolic.simplify.gather import gather
 from symbolic.simplify.products import Term, split
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
+from symbolic.terms.binders import Integral, Series
 from symbolic.terms.build import ONE
 from symbolic.terms.shapes import SCALAR, is_column, is_matrix, is_row
 from symbolic.terms.tree import (
@@ -27,7 +28,7 @@ from symbolic.terms.tree import (
     Trace,
     Transpose,
 )
-from symbolic.terms.walk import fresh_index, nodes, substitute
+from symbolic.terms.walk import fresh_index, fresh_like, nodes, renamed, substitute
 
 Move = Literal[
     "transpose", "cycle", "entrywise", "diagonal", "trace of diagonal", "total", "entries", "regroup", "scalar"
@@ -96,6 +97,11 @@ class Isolator:
                 outer = split(weight)
                 inner = tidy.add(*self.gradient(node.body, tidy.mul(*outer.chain)))
                 return [tidy.scaled(outer, tidy.sum(node.index, inner, node.conditions))]
+            case Series() | Integral():
+                node = _over_new_variable(node, weight)
+                outer = split(weight)
+                inner = tidy.add(*self.gradient(node.body, tidy.mul(*outer.chain)))
+                return [tidy.scaled(outer, tidy.between(node, inner))]
             case Block():
                 self._note("entries")
                 return self._through_block(node, weight)
@@ -147,6 +153,8 @@ class Isolator:
                 return tidy.add(*(self.jacobian(tidy.fill(term, node.shape)) for term in terms if self.holds(term)))
             case Sum(index, body, conditions):
                 return tidy.sum(index, self.jacobian(body), conditions)
+            case Series() | Integral():
+                return tidy.between(node, self.jacobian(node.body))
             case Mul() | Div() if (term := split(node)).chain != [node]:
                 if (found := self._jacobian_of_product(term)) is not None:
                     return found
@@ -207,6 +215,14 @@ def apart_from(node: Sum, other: Node) -> Sum:
         return node
     change = {node.index: fresh_index(node.index.size, node, other)}
     return Sum(change[node.index], substitute(node.body, change), tuple(substitute(c, change) for c in node.conditions))  # type: ignore[arg-type]
+
+
+def _over_new_variable(node: Series | Integral, other: Node) -> Series | Integral:
+    if not any(getattr(free, "name", "") == node.variable.name for free in other.free):
+        return node
+    found = renamed(node, {node.variable: fresh_like(node.variable, node, other)})
+    assert isinstance(found, Series | Integral)
+    return found
 
 
 def without_units(node: Node, tidy: Tidy) -> Node:

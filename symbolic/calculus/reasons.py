@@ -96,7 +96,7 @@ def for_reading_off(name: Node, target: Differential, draft: Draft) -> str:
         return say("read off the factor of {}", draft.show(target))
     if not name.is_scalar or not (is_matrix(target.shape) or is_column(target.shape)):
         return say("read off the matrix that multiplies {}", draft.show(target))
-    found = build.symbol(draft.unused(*("GHK" if is_matrix(target.shape) else "ghv")), *target.shape)
+    found = build.symbol(draft.unused(*("GHK" if is_matrix(target.shape) else "ghvu")), *target.shape)
     pattern = Tidy().pair(found, target)
     return say("read off {} from {} = {}", draft.show(found), draft.show(change), draft.show(pattern))
 

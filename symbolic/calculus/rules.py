@@ -8,15 +8,21 @@ from fractions import Fraction
 from typing import Any
 
 from outcomes.errors import InputError
+from symbolic.calculus import further_rules as further
+from symbolic.calculus.further_rules import D, pair
 from symbolic.index import Prover
 from symbolic.terms import build
+from symbolic.terms.binders import Extremum, Integral, Limit, Series, SeriesProduct
 from symbolic.terms.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
+from symbolic.terms.calls import Call
+from symbolic.terms.derived import Root
 from symbolic.terms.functions import FUNCTIONS, exp, log, sigmoid
-from symbolic.terms.shapes import SCALAR, Shape, is_column, is_row
+from symbolic.terms.shapes import SCALAR, Shape, is_column
 from symbolic.terms.tree import (
     Add,
     Apply,
     Block,
+    Derived,
     Det,
     DiagMatrix,
     Diagonal,
@@ -47,9 +53,6 @@ from symbolic.terms.walk import bare, fresh_index, map_children, substitute
 
 MAX_MATRIX_POWER = 9
 
-# The differential of a part: zero for a constant.
-D = Callable[[Node], Node]
-
 
 @dataclass(frozen=True)
 class Rule:
@@ -74,13 +77,6 @@ def _filled(node: Node, shape: Shape) -> Node:
 
 def _sum_of(terms: Sequence[Node], shape: Shape) -> Node:
     return _filled(add(*terms), shape) if terms else build.zeros(shape)
-
-
-def _pair(left: Node, right: Node) -> Node:
-    """The sum of the products of matching entries."""
-    if left.shape == SCALAR or is_column(left.shape):
-        return build.dot(left, right)
-    return mul(left, transpose(right)) if is_row(left.shape) else Trace(mul(transpose(left), right))
 
 
 def _term_by_term(node: Add, d: D) -> Node:
@@ -121,7 +117,7 @@ def _quotient(node: Div, d: D) -> Node:
 def _squared_norm(node: Power, d: D) -> Node | None:
     match node:
         case Power(Norm(u, 2), exponent) if exponent is TWO:
-            return mul(TWO, _pair(u, d(u)))
+            return mul(TWO, pair(u, d(u)))
     return None
 
 
@@ -170,7 +166,7 @@ def _log_of(name: str, slope: Callable[[Node], Node]) -> Rule:
 
 def _squared_hinge(node: Power, d: D) -> Node | None:
     base = node.base
-    hinge, join = (base.arg, _pair) if isinstance(base, Norm) and base.order == 2 else (base, hadamard)
+    hinge, join = (base.arg, pair) if isinstance(base, Norm) and base.order == 2 else (base, hadamard)
     match bare(hinge):
         case Extreme("max", build.ZERO, u) | Extreme("max", u, build.ZERO) | Apply("relu", u) if node.exponent is TWO:
             return mul(TWO, join(hinge, d(u)))
@@ -180,13 +176,13 @@ def _squared_hinge(node: Power, d: D) -> Node | None:
 def _log_sum_exp(inner: Node, d: D) -> Node | None:
     match inner:
         case Total(Apply("exp", u)) if 1 in u.shape:
-            return _pair(Softmax(u), d(u))
+            return pair(Softmax(u), d(u))
     return None
 
 
 def _log_softmax(inner: Node, d: D) -> Node | None:
     if isinstance(inner, Softmax):
-        return sub(d(inner.arg), _filled(_pair(inner, d(inner.arg)), inner.shape))
+        return sub(d(inner.arg), _filled(pair(inner, d(inner.arg)), inner.shape))
     return None
 
 
@@ -303,8 +299,8 @@ def _norm(order: int | None) -> Callable[[Norm, D], Node | None]:
         if order not in (None, p):
             return None
         if p in (1, 2):
-            return div(_pair(u, d(u)), node) if p == 2 else _pair(Apply("sign", u), d(u))
-        return div(_pair(hadamard(Apply("sign", u), power(Apply("abs", u), p - 1)), d(u)), power(node, p - 1))
+            return div(pair(u, d(u)), node) if p == 2 else pair(Apply("sign", u), d(u))
+        return div(pair(hadamard(Apply("sign", u), power(Apply("abs", u), p - 1)), d(u)), power(node, p - 1))
 
     return rewrite
 
@@ -318,7 +314,7 @@ def _softmax(node: Softmax, d: D) -> Node:
 def _softmax_entry(node: Entry, d: D) -> Node | None:
     if isinstance(softmax := bare(node.arg), Softmax):
         change = d(softmax.arg)
-        return mul(node, sub(Entry(change, node.row, node.column), _pair(node.arg, change)))
+        return mul(node, sub(Entry(change, node.row, node.column), pair(node.arg, change)))
     return None
 
 
@@ -379,14 +375,25 @@ RULES: list[Rule] = [
     Rule("1-norm", Norm, _norm(1), lambda u: Norm(u, Fraction(1)), _VECTOR, kink=FUNCTIONS["abs"].kink),
     Rule("p-norm", Norm, _norm(None)),
     Rule("softmax", Softmax, _softmax, Softmax, _VECTOR),
-    Rule("log-sum-exp", LogSumExp, lambda node, d: _pair(Softmax(node.arg), d(node.arg)), LogSumExp, _VECTOR),
+    Rule("log-sum-exp", LogSumExp, lambda node, d: pair(Softmax(node.arg), d(node.arg)), LogSumExp, _VECTOR),
+    Rule("chain rule", Call, further.through_call),
+    Rule("sum rule", Series, further.term_by_term, linear=True),
+    Rule("product rule", SeriesProduct, further.factor_by_factor),
+    Rule("Leibniz's rule", Integral, further.leibniz),
+    Rule("only the term that is chosen counts", Extremum, further.best_term, kink="This holds where no terms tie."),
+    Rule(
+        "power rule", Root, lambda node, d: div(hadamard(node, d(node.arg)), mul(build.number(node.degree), node.arg))
+    ),
+    Rule("definition", Derived, lambda node, d: d(node.definition()), linear=True),
 ]
+REFUSED: dict[type[Node], str] = {Limit: "a limit", Extremum: "an optimum over a variable or under constraints"}
+_BY_KIND = {kind: [rule for rule in RULES if rule.kind is kind] for kind in {rule.kind for rule in RULES}}
 
 
 def apply_rule(node: Node, d: D) -> tuple[Rule, Node]:
     """The first rule that fits, and what it gives."""
     kind = type(node)
-    for rule in RULES:
-        if rule.kind is kind and (change := rule.rewrite(node, d)) is not None:
+    for rule in _BY_KIND.get(kind) or _BY_KIND[Derived] * isinstance(node, Derived):
+        if (change := rule.rewrite(node, d)) is not None:
             return rule, _filled(change, node.shape)
-    raise TypeError(f"no rule differentiates {kind.__name__}")
+    raise InputError(f"cannot differentiate {REFUSED.get(kind, 'a statement')}")

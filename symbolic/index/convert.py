@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
-from symbolic.index import blocks, variables
+from symbolic.index import blocks, limits, variables
 from symbolic.index.algebra import Algebra, Tensor
 from symbolic.index.calls import Head
 from symbolic.index.derivative import Differentiator
+from symbolic.index.existence import Existence
 from symbolic.index.forms import (
     BY_ROW,
     COLUMN,
@@ -37,7 +39,7 @@ from symbolic.index.opaque import opaque
 from symbolic.index.scalars import MAX_BITS
 from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Infinity, Series, SeriesProduct
+from symbolic.terms.binders import Infinity, Integral, Limit, Series, SeriesProduct
 from symbolic.terms.calls import Call
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
@@ -60,6 +62,7 @@ class Converter:
         self.algebra, self.differentiator, self.bound, self.mask = algebra, differentiator, bound, mask
         self._forms = dict(bound)
         self._masked: dict[object, Converter] = {}
+        self.known: Sequence[Form] = ()  # forms that exist, which may show that a limit's body exists at its point
 
     def __call__(self, node: Node) -> Form:
         form = self._forms.get(node)
@@ -70,6 +73,12 @@ class Converter:
     def _other(self, node: Node) -> Form:
         if isinstance(node, tree.Derived):
             return self(node.definition())
+        if isinstance(node, Limit | Integral) and self.mask is ONE:
+            with suppress(NoProof):
+                existence = Existence(self.differentiator, self.known, almost=False)
+                found = limits.limit(self, node, existence) if isinstance(node, Limit) else limits.integral(self, node)
+                if found is not None:
+                    return found
         plain = self if not self.bound and self.mask is ONE else Converter(self.algebra, self.differentiator, {})
         return opaque(self, node, plain)
 

@@ -42,6 +42,7 @@ from symbolic.index.forms import (
     factor_of,
     factors_in,
     free_in,
+    is_count,
     is_whole,
     mask_of,
     minus,
@@ -54,7 +55,6 @@ from symbolic.index.signs import POSITIVE, is_nonzero, power_sign, sign
 
 _UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER | PRODUCT
 _ALL_KINDS = -1
-# These are continuous, and exist on an open set.
 _CONTINUOUS = TENSOR | SUM | PRODUCT | BASE | EXP | LOG | ABS | FOLDED | WAVE | ARCTAN | INVERSE | DET | ADJUGATE
 
 
@@ -133,7 +133,16 @@ class Existence:
         for tensor in atoms_within(TENSOR, form):
             moving |= bit_of(tensor) * self._seldom_zero(self.algebra.whole(tensor))
         powers = [(f, e) for f, e in powers_within(_ALL_KINDS, form, *self._forms) if f.atom.mask & moving]
-        return all(_is_continuous(*power, moving) for power in powers) and self._seldom_zero(form)
+        inside = all(e.denominator == 1 or sign(single(f)) == POSITIVE for f, e in powers)
+        return inside and all(self.continuous(f.atom, moving) for f, _ in powers) and self._seldom_zero(form)
+
+    @staticmethod
+    def continuous(atom: Atom, moving: int) -> bool:
+        """Whether the atom's own operation is continuous, on an open set, as the tensors with these bits move."""
+        if atom.kind & (POWER | ENTRY | RANGE):
+            fixed = not any(mask_of(arg) & moving for arg in atom.args[1:])
+            return fixed and (atom.kind != POWER or is_whole(atom.args[1]))
+        return bool(atom.kind & _CONTINUOUS)
 
     def holds_at(self, form: Form, index: int, position: Form) -> bool:
         """Whether a form that exists at some values of an index is known to exist at this one."""
@@ -153,17 +162,18 @@ class Existence:
             for slot in slots:
                 if not all(self._holds_at(arg, slot, position) for arg in atom.args):
                     return False
-                if not self._allows(atom, [algebra.at(arg, slot, position) for arg in atom.args]):
+                if not self.allows(atom, [algebra.at(arg, slot, position) for arg in atom.args]):
                     return False
-            if exponent < 0 or exponent.denominator != 1:
-                value = algebra.at(single(factor), index, position)
-                if exponent < 0 and not self._is_nonzero(value):
-                    return False
-                if exponent.denominator != 1 and not self._is_nonnegative(value):
-                    return False
+            plain = is_count(exponent) or (exponent.denominator == 1 and is_nonzero(single(factor)))
+            if not (plain or self.has_power(algebra.at(single(factor), index, position), exponent)):
+                return False
         return True
 
-    def _allows(self, atom: Atom, args: Sequence[Form]) -> bool:
+    def has_power(self, form: Form, exponent: Rational) -> bool:
+        """Whether this power is known to exist."""
+        return (exponent > 0 or self._is_nonzero(form)) and (exponent.denominator == 1 or self._is_nonnegative(form))
+
+    def allows(self, atom: Atom, args: Sequence[Form]) -> bool:
         """Whether the atom's operation exists at these arguments, which do."""
         algebra, first = self.algebra, args[0]
         if atom.kind & (LOG | LOG_ABS):
@@ -235,16 +245,6 @@ class Existence:
         if not gap:
             return None
         return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
-
-
-def _is_continuous(factor: Factor, exponent: Rational, moving: int) -> bool:
-    atom = factor.atom
-    if exponent.denominator != 1 and sign(single(factor)) != POSITIVE:
-        return False
-    if atom.kind & (POWER | ENTRY | RANGE):
-        fixed = not any(mask_of(arg) & moving for arg in atom.args[1:])
-        return fixed and (atom.kind != POWER or is_whole(atom.args[1]))
-    return bool(atom.kind & _CONTINUOUS)
 
 
 def throughout(algebra: Algebra, factors: Sequence[Factor]) -> set[Atom]:

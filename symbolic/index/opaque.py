@@ -61,7 +61,7 @@ def _key(node: Node, plainly: Callable[[Node], Form]) -> Hashable:
             return part.shape, frozenset(plainly(part).items())
         return part
 
-    return type(node), key(_with_standard_names(node).parts)
+    return type(node).__name__, key(_with_standard_names(node).parts)
 
 
 def _has_a_domain(node: Node) -> bool:

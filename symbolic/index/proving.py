@@ -14,6 +14,7 @@ from symbolic.index.forms import BASE, EXP, Form, add_into, is_count, mask_of, m
 from symbolic.index.prefixes import RANGED, Prefixes
 from symbolic.index.relations import Relations
 from symbolic.index.stages import Stages
+from symbolic.terms.binders import Limit
 from symbolic.terms.tree import Derivative, Differential, Node
 
 
@@ -38,6 +39,10 @@ class Workspace:
 
     def proves(self, left: Node, right: Node) -> bool:
         sides = self._convert(left), self._convert(right)
+        if left.contains(Limit) or right.contains(Limit):
+            informed = Converter(self.algebra, self._differentiator, {})
+            informed.known = sides
+            sides = informed(left), informed(right)
         if sides[0] == sides[1]:
             return True
         almost = any(side.contains(Derivative, Differential) for side in (left, right))

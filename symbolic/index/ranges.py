@@ -7,13 +7,14 @@ variable exists even if the range is empty.
 from __future__ import annotations
 
 from functools import cache, reduce
-from math import comb
+from math import ceil, comb, floor
 
 from symbolic.index.calls import Calls
 from symbolic.index.forms import (
     CONSTANT,
     ENDLESS,
     EXP,
+    HIT,
     ONE,
     POSITION,
     POWER,
@@ -21,12 +22,14 @@ from symbolic.index.forms import (
     ROW,
     STEP,
     Form,
+    Indices,
     Monomial,
     NoProof,
     Rational,
     add_into,
     constant,
     factor_of,
+    factors_in,
     free_in,
     is_count,
     is_whole,
@@ -34,6 +37,7 @@ from symbolic.index.forms import (
     minus,
     plus,
     ratio,
+    scaled,
     single,
     value_of,
 )
@@ -77,6 +81,22 @@ class Ranges(Calls):
                 elif kind == POSITION and self.dim(factor.indices[0]) != ENDLESS:
                     add_into(least, minus(self.size(self.dim(factor.indices[0])), single(factor)), slope)
         return sign(least) != UNKNOWN
+
+    def _close(self, monomial: Monomial, bound: Indices) -> Form:
+        """A unit vector within a range picks its entry of what stands outside."""
+        for factor, exponent in monomial:
+            atom = factor.atom
+            if atom.kind != RANGE or not atom.mask & HIT or atom.data != "sum" or exponent != 1:
+                continue
+            runner = self.fresh(ENDLESS, {monomial: 1})
+            names = {self.runner: runner, **dict(zip(atom.slots, factor.indices, strict=True))}
+            body, count = (self.rename(arg, names) for arg in atom.args)
+            for hit in factors_in(body):
+                if hit.atom.kind == HIT and (picked := hit.indices[0]) in bound and picked not in free_in(count):
+                    rest: Form = {tuple([power for power in monomial if power[0] != factor]): 1}
+                    inner = self.range_sum(self.total(self.times(rest, body), (picked,)), runner, count)
+                    return self.total(inner, tuple([index for index in bound if index != picked]))
+        return super()._close(monomial, bound)
 
     def _terms(self, form: Form, index: int, count: Form) -> list[Form] | None:
         value = value_of(count)
@@ -156,19 +176,27 @@ class Ranges(Calls):
         return total
 
     def _clipped(self, monomial: Monomial, index: int, count: Form) -> Form | None:
-        """A factor [t > m] or [t <= m] shortens the range, if m is known to lie in it."""
+        """A factor [t > m] or [t <= m] shortens the range, if it is known where m lies."""
         runner = self.position(index)
+        (variable,) = runner
         for factor, _ in monomial:
-            if factor.atom.kind != STEP:
+            if factor.atom.kind != STEP or not (slope := (test := self.inside(factor)).get(variable)):
                 continue
-            test, rest = self.inside(factor), tuple([power for power in monomial if power[0] != factor])
-            for later, cut in ((True, minus(runner, test)), (False, minus(plus(test, runner), ONE))):
-                if index in free_in(cut) or not is_whole(cut):
-                    continue
-                if self.never_negative(cut) and self.never_negative(minus(count, cut)):
-                    if not later:
-                        return self.range_sum({rest: 1}, index, cut)
-                    return self.range_sum(self.at({rest: 1}, index, plus(runner, cut)), index, minus(count, cut))
+            tie = minus(runner, scaled(test, ratio(1, slope)))
+            number = tie.get((), 0)
+            cut = plus(tie, constant((floor(number) if slope > 0 else ceil(number) - 1) - number))
+            if index in free_in(cut) or not is_whole(cut):
+                continue
+            if self.never_negative(scaled(cut, -1)):
+                cut = {}
+            elif self.never_negative(minus(cut, count)):
+                cut = count
+            elif not (self.never_negative(cut) and self.never_negative(minus(count, cut))):
+                continue
+            rest: Form = {tuple([power for power in monomial if power[0] != factor]): 1}
+            if slope < 0:
+                return self.range_sum(rest, index, cut)
+            return self.range_sum(self.at(rest, index, plus(runner, cut)), index, minus(count, cut))
         return None
 
     def range_product(self, form: Form, index: int, count: Form) -> Form:

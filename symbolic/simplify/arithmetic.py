@@ -12,12 +12,15 @@ from itertools import groupby
 from symbolic.simplify.products import Powers, Term, above_and_below, split
 from symbolic.terms import build
 from symbolic.terms.build import ONE, ZERO, is_zero, number
+from symbolic.terms.calls import Call
+from symbolic.terms.derived import Root
 from symbolic.terms.shapes import SCALAR, Shape, broadcast, is_column, is_matrix, is_row
 from symbolic.terms.tree import (
     Add,
     Apply,
     Block,
     DiagMatrix,
+    Diagonal,
     Differential,
     Div,
     Entry,
@@ -46,7 +49,12 @@ from symbolic.terms.tree import (
 )
 from symbolic.terms.walk import bare
 
-ENTRYWISE = (Apply, Div, Extreme, Hadamard, Indicator, Power)
+_ENTRYWISE = (Apply, Div, Extreme, Hadamard, Indicator, Power, Root)
+
+
+def is_entrywise(node: Node) -> bool:
+    """Whether each entry depends only on the matching entries of the children. A sum aside."""
+    return isinstance(node, _ENTRYWISE) or (isinstance(node, Call) and node.function.is_entrywise)
 
 
 class Arithmetic:
@@ -95,9 +103,7 @@ class Arithmetic:
                 fillers.append([self.ones((shape[0], 1)), self.ones((1, shape[1]))])
             arrays = [term.chain for term in terms if term.chain not in fillers]
             # A number is added to each entry of a vector, but of a matrix only after an entry-by-entry operation.
-            if arrays and (
-                not is_matrix(shape) or all(isinstance(bare(c[0]), ENTRYWISE) and not c[1:] for c in arrays)
-            ):
+            if arrays and (not is_matrix(shape) or all(is_entrywise(bare(c[0])) and not c[1:] for c in arrays)):
                 terms = [Term(term.coefficient, term.scalars) if term.chain in fillers else term for term in terms]
             self._first[key] = build.add(*map(self.join, terms))
         return self._first[key]
@@ -335,7 +341,11 @@ class Arithmetic:
                 return self.transpose(inner) is inner
             case Differential(arg, variable):
                 return arg is variable and self.knows(variable, "symmetric")
-        if isinstance(node, ENTRYWISE):
+            case Call(function, _, orders) if not function.is_entrywise:
+                by_arrays = [order for order, shape in zip(orders, function.takes, strict=True) if shape != SCALAR]
+                hessian = function.gives == SCALAR and 2 in by_arrays
+                return hessian or (function.has("symmetric") and function.gives == node.shape)
+        if is_entrywise(node):
             return all(self.transpose(child) is child for child in node.children)
         return self.knows(node, "symmetric")
 
@@ -363,6 +373,10 @@ class Arithmetic:
             return vector
         term = split(self.transpose(vector) if is_row(vector.shape) else vector)
         array = build.mul(*term.chain)
+        if isinstance(array, Diagonal):
+            inner = array.arg.arg if isinstance(array.arg, Inverse) else array.arg
+            if self.knows(inner, "diagonal"):
+                return self.scaled(term, array.arg)
         side = array.shape[0]
         made = (
             Identity(side) if isinstance(array, Ones) else Zeros((side, side)) if is_zero(array) else DiagMatrix(array)

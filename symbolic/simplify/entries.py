@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from outcomes.errors import InputError
-from symbolic.simplify.arithmetic import ENTRYWISE
+from symbolic.simplify.arithmetic import is_entrywise
 from symbolic.simplify.products import Term, split
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
+from symbolic.terms.binders import Series
+from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.functions import exp, log
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import (
     Add,
     Apply,
     Block,
+    Derived,
     DiagMatrix,
     Diagonal,
     Div,
@@ -38,7 +43,10 @@ from symbolic.terms.walk import fresh_index, map_children, substitute
 MOST_PARTS = 2_000
 MOST_SUMS = 12  # one inside another
 
-_POINTWISE = (Add, *ENTRYWISE)
+
+def map_operands(node: Node, change: Callable[[Node], Node]) -> Node:
+    """An entry-by-entry operation on changed operands."""
+    return map_children(node, lambda child: child if isinstance(child, FunctionSymbol) else change(child))
 
 
 def pick(node: Node, row: Node | None, column: Node | None, tidy: Tidy) -> Node:
@@ -59,6 +67,10 @@ def pick(node: Node, row: Node | None, column: Node | None, tidy: Tidy) -> Node:
             at.name for at in (row, column) if isinstance(at, Index)
         ]:
             return tidy.sum(index, pick(body, row, column, tidy), conditions)
+        case Series() if not any(
+            at and node.variable.name in [getattr(n, "name", "") for n in at.free] for at in (row, column)
+        ):
+            return tidy.between(node, pick(node.body, row, column, tidy))
         case DiagMatrix(vector):
             weight = pick(tidy.column(vector), row or column, None, tidy)
             return tidy.mul(weight, tidy.entry(Identity(node.shape[0]), row, column))
@@ -66,8 +78,8 @@ def pick(node: Node, row: Node | None, column: Node | None, tidy: Tidy) -> Node:
             return pick(entries[int(row.value) - 1], None, column, tidy)
         case Diagonal(matrix):
             return pick(matrix, row, row, tidy)
-    if isinstance(node, _POINTWISE):
-        return tidy(map_children(node, lambda child: pick(child, row, column, tidy)))
+    if isinstance(node, Add) or is_entrywise(node):
+        return tidy(map_operands(node, lambda child: pick(child, row, column, tidy)))
     return tidy.entry(node, row, column)
 
 
@@ -97,11 +109,15 @@ class Expander:
             case Mul() | MatrixPower():
                 return self._product(node, row, column, bound)
             case Sum(index, body, conditions):
-                if index.name in [at.name for at in bound if isinstance(at, Index)]:
-                    renamed = self._index(index.size, bound)
+                if index.name in [at.name for at in (*bound, *self.avoid) if isinstance(at, Index)]:
+                    renamed = self._index(index.size, (*bound, node))
                     body, *tests = (substitute(part, {index: renamed}) for part in (body, *conditions))
                     index, conditions = renamed, tuple(tests)
                 return tidy.sum(index, self(body, row, column, *bound, index), conditions)
+            case Series():
+                return tidy.between(node, self(node.body, row, column, *bound, node.variable))
+            case Derived() if not is_entrywise(node):
+                return self(node.definition(), row, column, *bound)
             case DiagMatrix(vector):
                 return tidy.mul(tidy.entry(Identity(node.shape[0]), row, column), self(vector, row, row, *bound))
             case Diagonal(matrix):
@@ -119,8 +135,8 @@ class Expander:
                 return log(self._total(exp(vector), bound))
             case Softmax(vector) if self.variable in node.free:
                 return self(Div(exp(vector), Total(exp(vector))), row, column, *bound)
-        if isinstance(node, _POINTWISE):
-            return tidy(map_children(node, lambda child: self(child, row, column, *bound)))
+        if isinstance(node, Add) or is_entrywise(node):
+            return tidy(map_operands(node, lambda child: self(child, row, column, *bound)))
         return tidy.entry(node, row, column)
 
     def _index(self, size: Dim, bound: tuple[Node, ...]) -> Index:

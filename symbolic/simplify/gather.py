@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from symbolic.simplify.arithmetic import is_entrywise
+from symbolic.simplify.entries import map_operands
 from symbolic.simplify.products import Term, split
 from symbolic.simplify.shorten import Shortener
 from symbolic.simplify.tidy import Tidy
@@ -14,10 +16,8 @@ from symbolic.terms.tree import (
     Apply,
     Div,
     Entry,
-    Extreme,
     Hadamard,
     Index,
-    Indicator,
     Mul,
     Named,
     Node,
@@ -29,7 +29,7 @@ from symbolic.terms.tree import (
     Total,
     Transpose,
 )
-from symbolic.terms.walk import free_indices, map_children, nodes, rewrite
+from symbolic.terms.walk import free_indices, nodes, rewrite
 
 
 class NoMatrixForm(Exception):
@@ -102,6 +102,8 @@ def _stack(node: Node, index: Index, tidy: Tidy) -> Node:
     if index not in node.free:
         return node
     match node:
+        case Entry(_, row, column) if any(at and at is not index and index in at.free for at in (row, column)):
+            raise NoMatrixForm
         case Entry(arg, row, column) if index not in arg.free:
             if isinstance(arg, Symbol) and arg.has("subset"):
                 raise NoMatrixForm
@@ -123,8 +125,8 @@ def _stack(node: Node, index: Index, tidy: Tidy) -> Node:
             return _stack(body, index, tidy)
         case Sum():
             return _stack(contract(node, tidy), index, tidy)
-        case Add() | Apply() | Div() | Extreme() | Indicator() | Power():
-            match found := tidy(map_children(node, lambda child: _stack(child, index, tidy))):
+        case _ if isinstance(node, Add) or is_entrywise(node):
+            match found := tidy(map_operands(node, lambda child: _stack(child, index, tidy))):
                 case Div(Apply("exp", scores) as top, Total(bottom)) if top is bottom:
                     return Softmax(scores)
             return found
@@ -163,8 +165,8 @@ def rows(node: Node, index: Index, tidy: Tidy) -> Node:
             if not any(index in matrix.free for matrix in matrices):
                 weights = stack(tidy.join(Term(term.coefficient, term.scalars)), index, tidy)
                 return tidy.mul(tidy.diag(weights), rows(last, index, tidy), tidy.transpose(tidy.mul(*matrices)))
-        case Add() | Apply() | Div() | Extreme() | Hadamard() | Indicator() | Power():
-            return tidy(map_children(node, lambda child: _rows_of_operand(child, node, index, tidy)))
+        case _ if isinstance(node, Add) or is_entrywise(node):
+            return tidy(map_operands(node, lambda child: _rows_of_operand(child, node, index, tidy)))
     raise NoMatrixForm
 
 

@@ -14,6 +14,7 @@ from symbolic.simplify.products import Exact, Powers, Term, exact, root_or_power
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
 from symbolic.terms.build import terms_of
+from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.shapes import is_row
 from symbolic.terms.tree import (
     Add,
@@ -74,7 +75,7 @@ class Shortener:
                 return 0.4 if value == -1 else 1 if value.denominator == 1 else 2.5
             case Named():
                 return 2 + sum(map(self.cost, node.arguments))
-            case Index():
+            case Index() | FunctionSymbol():
                 return 0.5
         inner = sum(map(self.cost, node.children))
         match node:

@@ -8,6 +8,7 @@ from typing import Self
 from symbolic.simplify.arithmetic import Arithmetic
 from symbolic.simplify.products import Term, split, whole_power
 from symbolic.terms import build
+from symbolic.terms.binders import Integral, Series
 from symbolic.terms.build import ONE, ZERO, is_zero
 from symbolic.terms.shapes import SCALAR, is_column, is_matrix, is_row
 from symbolic.terms.tree import (
@@ -38,6 +39,7 @@ from symbolic.terms.walk import bare, map_children, substitute
 
 _ON_ALL = {Add, Mul, Hadamard, Div, Block}
 _ON_FIRST = {Transpose, Trace, Total, DiagMatrix, Diagonal, Entry, Inverse, MatrixPower, Power}
+_ON_BODY = (Sum, Series, Integral)
 
 
 class Tidy(Arithmetic):
@@ -76,7 +78,7 @@ class Tidy(Arithmetic):
         kind = type(node)
         if kind in _ON_ALL:
             return node.children
-        return node.children[:1] if kind in _ON_FIRST else (node.body,) if isinstance(node, Sum) else ()
+        return node.children[:1] if kind in _ON_FIRST else (node.body,) if isinstance(node, _ON_BODY) else ()
 
     def rebuild(self, node: Node, parts: list[Node]) -> Node:
         """The node's operation on simplified operands."""
@@ -110,6 +112,8 @@ class Tidy(Arithmetic):
                 return self.entry(parts[0], row, column)
             case Sum(index, _, conditions):
                 return self.sum(index, parts[0], conditions)
+            case Series() | Integral():
+                return self.between(node, parts[0])
             case Block():
                 return map_children(node, dict(zip(node.children, parts, strict=True)).__getitem__)
             case Norm(arg, 2):
@@ -247,6 +251,13 @@ class Tidy(Arithmetic):
         term.coefficient = 1
         return self.mul(lead, self.first_met((index, conditions, term.key), Sum(index, self.join(term), conditions)))
 
+    def between(self, like: Series | Integral, body: Node) -> Node:
+        """A sum or integral over the same range as another, with its leading number outside."""
+        if is_zero(body):
+            return body
+        lead, rest = build.coefficient(body)
+        return self.mul(build.number(lead), type(like)(like.variable, like.start, like.stop, rest))
+
     def outside(self, node: Sum) -> Node:
         """The sum with every factor that does not depend on its index taken out of it."""
         term, index = split(node.body), node.index
@@ -269,5 +280,6 @@ class Tidy(Arithmetic):
 def _other_index(node: Node, index: Index) -> Node | None:
     """The `k` of a Kronecker delta between `index` and `k`."""
     if isinstance(node, Entry) and isinstance(node.arg, Identity) and index in (node.row, node.column):
-        return node.column if node.row is index else node.row
+        other = node.column if node.row is index else node.row
+        return other if other is not None and index not in other.free else None
     return None

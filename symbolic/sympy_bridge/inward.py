@@ -19,6 +19,7 @@ from symbolic.printing.written import Written
 from symbolic.reader import Given, redeclared
 from symbolic.sympy_bridge.outward import PRIMITIVES, RELATIONS
 from symbolic.terms import build, tree, walk
+from symbolic.terms.derived import Binomial, Factorial
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.names import GREEK
 from symbolic.terms.shapes import Dim, Shape, ShapeError, total
@@ -54,6 +55,11 @@ def from_sympy(expr: Any, given: str | Given | Glossary = "") -> Written:
     except RecursionError:
         raise InputError("this SymPy expression is nested too deeply") from None
     return redeclared(Written(node, Glossary({symbol.name: symbol for symbol in walk.symbols(node)})), given)
+
+
+def with_names(expr: Any, names: Mapping[Node, Any]) -> Node:
+    """The tree of a scalar expression whose symbols stand for these nodes."""
+    return _Importer(expr).convert(expr, {symbol: node for node, symbol in names.items()})
 
 
 def _refusal(expr: Any, reason: str = "has no meaning here") -> InputError:
@@ -154,6 +160,10 @@ class _Importer:
             case sympy.Pow():
                 base, exponent = self.all(expr.args, scope)
                 return tree.Apply("sqrt", base) if exponent is build.HALF else tree.Power(base, exponent)
+            case sympy.factorial():
+                return Factorial(self.convert(expr.args[0], scope))
+            case sympy.binomial():
+                return Binomial(*self.all(expr.args, scope))
             case sympy.Max() | sympy.Min():
                 larger = isinstance(expr, sympy.Max)
                 return reduce(lambda a, b: tree.Extreme("max" if larger else "min", a, b), self.all(expr.args, scope))

@@ -13,8 +13,11 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from outcomes.errors import InputError
 from symbolic.printing.written import Written
 from symbolic.terms import build, tree, walk
+from symbolic.terms.binders import Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
+from symbolic.terms.calls import Call
+from symbolic.terms.derived import Factorial
 from symbolic.terms.functions import FUNCTIONS, exp, log
-from symbolic.terms.shapes import Dim, Shape, is_matrix, is_row, summands
+from symbolic.terms.shapes import SCALAR, Dim, Shape, is_matrix, is_row, summands
 from symbolic.terms.tree import Node
 
 PRIMITIVES = {
@@ -25,6 +28,11 @@ PRIMITIVES = {
 RELATIONS: dict[tree.Sign, Any] = {
     "<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "=": sympy.Eq, "!=": sympy.Ne,
 }  # fmt: skip
+BETWEEN: dict[type[Node], Any] = {Series: sympy.Sum, SeriesProduct: sympy.Product, Integral: sympy.Integral}
+
+
+def limit(body: Any, variable: Any, point: Any, side: int) -> Any:
+    return sympy.Limit(body, variable, point, "+-" if not side and point.is_finite else "-" if side < 0 else "+")
 
 
 def to_sympy(formula: Written) -> Any:
@@ -50,17 +58,13 @@ def _sides(shape: Shape) -> tuple[Any, Any]:
 def _variable(name: str, symbol: tree.Symbol, *, positive: bool = False) -> Any:
     if not symbol.is_scalar:
         return sympy.MatrixSymbol(name, *_sides(symbol.shape))
+    if symbol.properties & {"integer", "natural"}:
+        return sympy.Symbol(name, integer=True, **{"nonnegative": True} if symbol.has("natural") else {})
     return sympy.Symbol(name, positive=True) if positive else sympy.Symbol(name, real=True)
 
 
 def _index(index: tree.Index) -> Any:
     return sympy.Symbol(index.name, integer=True, nonnegative=True)
-
-
-def _position(position: Node | None) -> Any:
-    if isinstance(position, tree.Index):
-        return _index(position)
-    return sympy.Integer(int(position.value) - 1 if isinstance(position, tree.Number) else 0)
 
 
 def _step(relation: tree.Sign, left: Any, right: Any) -> Any:
@@ -175,7 +179,35 @@ class _Exporter:
                 return self.over(node)
             case tree.Named(_, body):
                 return convert(body)
-        raise InputError("SymPy has no form for a minimiser", hint="Use the result of minimize.")
+            case Factorial(arg):
+                return sympy.factorial(convert(arg))
+            case tree.Derived():
+                return convert(node.definition())
+            case Infinity(sign):
+                return sign * sympy.oo
+            case Call():
+                return self.call(node)
+            case Series() | SeriesProduct() | Integral() | Limit() if node.is_scalar:
+                return self.binder(node)
+            case Optimiser():
+                raise InputError("SymPy has no form for a minimiser", hint="Use the result of minimize.")
+        raise InputError("SymPy has no form for an optimum, a statement, or a range, limit or integral of matrices")
+
+    def call(self, node: Call) -> Any:
+        function, arguments = node.function, node.arguments
+        if function.gives != SCALAR or any(shape != SCALAR for shape in function.takes):
+            raise InputError(f"SymPy has no form for {function.name}, an unnamed function of or to vectors or matrices")
+        inputs = sympy.symbols(f"t:{len(arguments)}", cls=sympy.Dummy, real=True)
+        general = sympy.Function(function.name, real=True)(*inputs).diff(*zip(inputs, node.orders, strict=True))
+        if function.is_entrywise:
+            return self.each(arguments[0], lambda entry: general.subs(inputs[0], entry))
+        return general.subs(zip(inputs, map(self.convert, arguments), strict=True))
+
+    def binder(self, node: Series | SeriesProduct | Integral | Limit) -> Any:
+        variable, body = self.convert(node.variable), self.convert(node.body)
+        if isinstance(node, Limit):
+            return limit(body, variable, self.convert(node.point), node.side)
+        return BETWEEN[type(node)](body, (variable, self.convert(node.start), self.convert(node.stop)))
 
     def matrix(self, node: Node) -> Any:
         return sympy.ImmutableMatrix([[self.convert(node)]]) if node.is_scalar else self.convert(node)
@@ -235,7 +267,8 @@ class _Exporter:
         return _UNARY[type(node)](self.convert(arg))
 
     def entry(self, node: tree.Entry) -> Any:
-        whole, row, column = self.convert(node.arg), _position(node.row), _position(node.column)
+        whole = self.convert(node.arg)
+        row, column = (self.convert(at or build.ONE) - 1 for at in (node.row, node.column))
         if isinstance(node.arg, tree.Identity) and node.is_scalar:
             return sympy.KroneckerDelta(row, column)
         if not is_matrix(node.arg.shape) or node.is_scalar:

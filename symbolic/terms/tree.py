@@ -507,7 +507,7 @@ class Derivative(Node):
 class Differential(Node):
     """The first-order change in `arg` when `variable` changes by `Differential(variable, variable)`, its `dx`.
 
-    `dx` is any value of the variable's shape, symmetric if the variable is.
+    `dx` is any value of the variable's shape, symmetric or diagonal if the variable is.
     """
 
     arg: Node
