@@ -1,4 +1,4 @@
-"""A document as Markdown that GitHub and Jupyter both render."""
+"""A document as Markdown that GitHub and Jupyter render and Pandoc converts."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from urllib.parse import quote
 from novikoff.documents.arrangement import Step, annotation, columns, inline_width, lay_out, rows_of
 from novikoff.documents.figures import Place, embedded
 from novikoff.documents.inline import harmless, opening, pieces, plain
+from novikoff.documents.maths.breaking import on_one_line
 from novikoff.documents.model import (
     Block,
     Bullets,
@@ -30,10 +31,10 @@ _PAGE = 44.0  # ems, as a notebook or a repository's page shows them
 
 # Markdown takes the backslash off punctuation, and reads `*` and `|`, before the mathematics is typeset.
 _RESPELLED = {
-    r"\,": r"\thinspace ",
-    r"\:": r"\thinspace ",
+    r"\,": r"\ ",
+    r"\:": r"\ ",
     r"\;": r"\ ",
-    r"\!": r"\negthinspace ",
+    r"\!": " ",
     r"\{": r"\lbrace ",
     r"\}": r"\rbrace ",
     r"\|": r"\Vert ",
@@ -118,7 +119,7 @@ def _text(text: Text, in_table: bool = False) -> str:
     out = ""
     for piece in pieces(text):
         if isinstance(piece, Math):
-            formula = _math(piece.latex).replace("\\\\", r"\cr ").replace("](", "] (").strip()
+            formula = _math(on_one_line(piece.latex)).replace("](", "] (").strip()
             joined = out.endswith("$")
             out = (out[:-1] + " " if joined else out + "$") + formula + "$" if formula else out
         elif isinstance(piece, Code):
@@ -132,6 +133,7 @@ def _text(text: Text, in_table: bool = False) -> str:
 
 
 def _math(latex: str) -> str:
+    latex = re.sub(r"\\Big([lr])(?![a-z])", r"\\bigg\1", latex).replace(r"\,:\,", ":")  # Pandoc 2 lacks \Bigl
     # GitHub refuses \operatorname.
     latex = re.sub(
         r"\\operatorname(\*?)\{([^{}]*)\}",

@@ -12,8 +12,26 @@ grad_x( hess_w( jac_x( argmin_w |_{x=y} \sum sum_i sum_j sum( \sum_{i=1}^n \sum_
 #1 \norm \pdv \underbrace \boxed \underset \operatorname \mathbb{R} rows symmetric scalar index subset differential
 n~x~d ² ᵀ ᵢ θ ‖ x: A: X: r= J(w)= z_i= f(x)= grad_w(J(w)) f(x) f(y) \begin{cases} \end{cases} \text{if} otherwise
 &z>0\\ .dot( .sum() solve( sech \dots Σ_i \sum_{y\in~M} \sum_{i=1,\dots,n} 1^T tr z_k f' \nabla~f f(x,y)= ⊤ \mathbb{S}
++\dots+ ,\dots, \cdots \vdots x_n x_2 a_{11} a_{1n} x_{i+1} x^n x_1+\dots+x_n [x_1,\dots,x_n] \sum_{t=0}^T
+\sum_{i=k}^{n+1} \infty \prod_{l=1}^L \lim_{x\to~0} \lim_{n\to\infty} \to \int \int_0^1 \int_a^b dt \max_i \min_w
+\max_{\|x\|=1} \arg\max_k ! \binom \choose \over \sqrt[3] _\infty _p _2 \% \bf \forall \in(0,1] \text{minus}
+g'(z) h_\theta(x) theta_t A^k \implies E[ Var( P(
 """
 PIECES = [word.replace("~", " ") for word in _WORDS.split()] + [" "] * 20 + ["\n"]
+
+EVERY_KIND = [
+    (r"[x_1, \dots, x_n, 1]^T", "x: n"),
+    (r"\begin{bmatrix} x_1^T \\ \vdots \\ x_n^T \end{bmatrix} w", "X: n x d rows x_i; w: d"),
+    (r"\begin{bmatrix} a_{11} & \dots & a_{1n} \\ \vdots & & \vdots \\ a_{m1} & \dots & a_{mn} \end{bmatrix}", ""),
+    (r"\sum_{k=0}^\infty t^k / k! + \prod_{k=0}^{n+1} (t + k)", ""),
+    (r"\lim_{h \to 0^+} \frac{e^h - 1}{h} + \lim_{n \to \infty} 1/n", ""),
+    (r"\int_{-\infty}^t e^{-s^2} ds", ""),
+    (r"(\min_{u: u \ge t} u^2) + t + \max_i x_i", "x: n"),
+    (r"\arg\max_k x_k", "x: n"),
+    (r"\binom{n}{k} (n - k)! \sqrt[3]{t}", ""),
+    (r"\|x\|_\infty + \|A\|_2 + \|x\|_p + tr(A^n)", "x: n; A: n x n"),
+    ("softmax(Z)", "Z: n x k"),
+]
 
 GIVENS = [
     "",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from itertools import accumulate, pairwise
 
 from novikoff.documents.maths.measure import is_tall, width, widths
 from novikoff.documents.maths.symbols import Kind
 from novikoff.documents.maths.syntax import (
+    GRIDS,
     Fenced,
     Item,
     Row,
@@ -21,6 +23,8 @@ from novikoff.documents.maths.syntax import (
 
 INDENT = 1.0  # ems by which the lines after the first are set in
 
+_INNERMOST_GRID = re.compile(r"\\begin\{(\w+)\}((?:(?!\\begin).)*?)\\end\{\1\}", re.DOTALL)
+_WIDE = re.compile(r"[A-Za-z]")  # an entry with a name in it may be a vector itself
 _LINE, _BRACKET, _PRODUCT, _OVERFULL = 10.0, 6.0, 14.0, 100.0  # what each costs, in the choice of breaks
 
 
@@ -51,6 +55,23 @@ def break_lines(latex: str, ems: float) -> list[str]:
         for start, end in pairwise(breaks)
         for tail in [" " * row[end - 1].source.endswith("\\ ")]
     ]
+
+
+def on_one_line(latex: str) -> str:
+    r"""The formula with no `\\`, which Markdown does not keep in running text.
+
+    >>> print(on_one_line(r"\begin{bmatrix} 1 \\ 0 \end{bmatrix}^\top"))
+    \left(\left[1, 0\right]^\top\right)^\top
+    """
+    while found := _INNERMOST_GRID.search(latex):
+        environment, rows = found[1], [[cell.strip() for cell in row.split("&")] for row in found[2].split("\\\\")]
+        left, right = GRIDS.get(environment, (".", "."))
+        column = left in "[(" and len(rows) > 1 and all(len(row) == 1 and not _WIDE.search(row[0]) for row in rows)
+        inside = (", " if column else "; ").join((", " if left in "[(|" else r"\ ").join(row) for row in rows)
+        text = rf"\left{left}{inside}\right{right}".replace(r"\vdots", r"\dots") + r"^\top" * column
+        scripted = column and latex[found.end() :].lstrip().startswith(("^", "_"))
+        latex = latex[: found.start()] + (rf"\left({text}\right)" if scripted else text) + latex[found.end() :]
+    return latex.replace("\\\\", ", ")
 
 
 def _places(row: Row) -> dict[int, tuple[float, str]]:

@@ -112,6 +112,9 @@ class _Printer:
     def stacked(self, command: str, first: Row, second: Row) -> str:
         if command.endswith("frac"):
             return f"{self.operand(first, products=True)}/{self.operand(second, products=False)}"
+        if command == r"\sqrt":
+            degree = self.row(first)
+            return f"{'cbrt' if degree == '3' else f'sqrt[{degree}]'}({self.row(second)})"
         if command == r"\binom":
             return f"binom({self.row(first)}, {self.row(second)})"
         return self.row(second) + (self.script("_", first, SUBSCRIPTS) if command == r"\underset" else "")

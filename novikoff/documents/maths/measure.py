@@ -91,12 +91,15 @@ def _width(node: Node, display: bool) -> float:
         case Styled(command, body):
             inner = sum(widths(body, display))
             return inner * (1.12 if "b" in command else 1) + {r"\sqrt": 0.9, r"\boxed": 0.7}.get(command, 0)
+        case Stacked(r"\sqrt", _, body):
+            return sum(widths(body, display)) + 1.1
         case Stacked(command, first, second):
             scale = 1 if display and command != r"\tfrac" else _SCRIPT
             return max(sum(widths(first, False)), sum(widths(second, False))) * scale + 0.24
         case Scripts(base, below, above):
             script = _SCRIPT * max(sum(widths(row, False, spaced=False)) for row in (below, above)) + 0.05
             limits = base.node.limits if isinstance(base.node, Operator) else kind_of(base.node) == "large"
+            limits &= base.source != r"\int"
             own = _width(base.node, display)
             return max(own, script) if limits and display else own + script
         case Fenced(_, body, _):

@@ -90,7 +90,6 @@ ACCENTS = {
 # In ems.
 SPACES = {
     r"\,": 0.17,
-    r"\thinspace": 0.17,
     r"\:": 0.22,
     r"\;": 0.28,
     r"\ ": 0.33,

@@ -32,7 +32,7 @@ class Styled(NamedTuple):
 
 
 class Stacked(NamedTuple):
-    """A command with two arguments: a fraction, `\\binom`, `\\overset`, `\\underset`."""
+    """A command with two arguments: a fraction, a root of some degree, `\\binom`, `\\overset`, `\\underset`."""
 
     command: str
     first: Row
@@ -221,6 +221,11 @@ class _Parser:
         return self.command(token) if token.startswith("\\") else _character(token)
 
     def command(self, token: str) -> Node:
+        if token == r"\sqrt" and self.peek() == "[":
+            self.take()
+            degree = self.row("]")
+            self.take()
+            return Stacked(token, degree, self.argument())
         if token in _UNARY:
             return Styled(token, self.argument())
         if token in _BINARY:

@@ -110,6 +110,8 @@ def _node(node: Node) -> str:
             return _FORMS[command].format(_row(body)) if solid(body) else 'class("normal", zws)'
         case Styled(command, body):
             return f"accent({_row(body)}, {_escaped(ACCENTS[command][0])})"
+        case Stacked(r"\sqrt", degree, body):
+            return f"root({_row(degree)}, {_row(body)})"
         case Stacked(command, first, second):
             return _FORMS[command].format(_row(first), _row(second))
         case Scripts(base, below, above):

@@ -109,7 +109,7 @@ def find_run(items: Sequence[Syntax], at: int, widths: int, join: Joiner, *, fro
         if before and after and pattern and pattern.holes:
             break
     else:
-        if before and after and essence(before) == essence(after):
+        if (before := term(at - 1, 1)) and essence(before) == essence(term(at + 1, 1)):
             raise dots.error("these dots do not show how many terms there are", "Write the number, as in n x or x^n.")
         raise dots.error("the terms beside these dots follow no pattern that can be read", _WRITE)
     opens_run = term(at + 1 + width, width + 1) is None and at + 1 + 2 * width < len(items)

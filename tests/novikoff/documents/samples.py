@@ -23,6 +23,7 @@ from novikoff.documents.model import (
 LONG_SUM = " + ".join(rf"\left(A_{{{k}}} x - b\right)^{{\top}} W \left(A_{{{k}}} x - b\right)" for k in range(9))
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not on PATH")
 needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not on PATH")
 
 
@@ -55,6 +56,12 @@ def pdflatex(path):
     done = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
     return done.stdout
+
+
+def pandoc(path):
+    """Convert Markdown for Word, and give the warnings."""
+    command = ["pandoc", path.name, "--output", "-", "--to", "docx"]
+    return subprocess.run(command, cwd=path.parent, capture_output=True, check=True).stderr.decode()
 
 
 def pdftotext(path):

@@ -6,9 +6,10 @@ from nbclient import NotebookClient
 
 import novikoff as nk
 from novikoff.documents.formats import SUFFIXES, save
-from novikoff.documents.model import Document, Figure, Heading
+from novikoff.documents.model import Document, Equations, Figure, Heading, Line, Math, Paragraph
 from tests.cases import load
-from tests.novikoff.documents.samples import needs_pdflatex, pdflatex
+from tests.novikoff.documents.samples import needs_pandoc, needs_pdflatex, pandoc, pdflatex
+from tests.symbolic.notation import EVERY_KIND
 
 POINTS = [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]
 
@@ -29,6 +30,8 @@ def everything():
     ]
     documents = [result.document() for result in results]
     blocks = [block for document in documents for block in [Heading(document.title), *document.blocks]]
+    formulas = [Math(nk.parse(text, given).latex) for text, given in EVERY_KIND]
+    blocks += [block for formula in formulas for block in (Paragraph([formula]), Equations([Line(formula)]))]
     return Document("Everything", [block for block in blocks if not isinstance(block, Figure)])
 
 
@@ -42,6 +45,12 @@ def test_every_result_can_be_saved(tmp_path, everything, suffix):
 def test_every_result_compiles_within_the_margins(tmp_path, everything):
     save(everything, tmp_path / "all.tex")
     assert "Overfull" not in pdflatex(tmp_path / "all.tex")
+
+
+@needs_pandoc
+def test_pandoc_converts_every_result(tmp_path, everything):
+    save(everything, tmp_path / "all.md")
+    assert pandoc(tmp_path / "all.md") == ""
 
 
 def test_results_display_themselves_in_a_notebook():
