@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from outcomes.errors import InputError
 from outcomes.status import holds
@@ -13,7 +16,7 @@ from proofs.answers.equation import judge_equation
 from proofs.answers.minimiser import Objective
 from proofs.answers.verdict import Verdict
 from symbolic import printing, reader
-from symbolic.formula import Formula, as_formula, read_answer
+from symbolic.formula import Formula, as_formula, other_formulas, read_answer
 from symbolic.index import Prover
 from symbolic.printing.conditions import conditions, in_words
 from symbolic.printing.sentence import say
@@ -30,6 +33,7 @@ from symbolic.terms.walk import nodes, symbols, unfold
 # What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
 _OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
 _NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( [\w ,;]* \))?")
+_MAX_READINGS = 4
 
 
 def _spelling(side: reader.Side) -> str:
@@ -39,8 +43,8 @@ def _spelling(side: reader.Side) -> str:
 class Reference:
     """What answers are judged against. What it works out is kept, and no verdict depends on an earlier one."""
 
-    def __init__(self, formula: Formula) -> None:
-        self.formula, self.glossary = formula, formula.glossary
+    def __init__(self, formula: Formula, others: Iterable[tuple[Formula, str]] = ()) -> None:
+        self.formula, self.glossary, self._other_readings = formula, formula.glossary, others
         self._objective = Objective(formula) if isinstance(formula.node, Optimiser) else None
         if self._objective:  # in an answer, w^* and \hat{w} name the minimiser
             variable, taken = self._objective.variable, {*self.glossary.symbols, *self.glossary.definitions}
@@ -52,7 +56,15 @@ class Reference:
 
     @staticmethod
     def read(formula: object, given: str = "") -> Reference:
-        return Reference(as_formula(formula, given))
+        return Reference(as_formula(formula, given), other_formulas(formula, given) if isinstance(formula, str) else ())
+
+    @cached_property
+    def _others(self) -> list[Reference]:
+        """What else the text of the reference may mean."""
+        return [
+            Reference(Formula(other.node, replace(other.glossary, notes=(note,))))
+            for other, note in islice(self._other_readings, _MAX_READINGS)
+        ]
 
     @cached_property
     def _conditions(self) -> tuple[str, ...]:
@@ -83,6 +95,28 @@ class Reference:
 
     def judge(self, answer: object, layout: str = "standard", hint: bool = False) -> Verdict:
         """The verdict on an answer: text, a Formula, a SymPy expression or a number."""
+        if isinstance(answer, str) and (derivative := self._asked_by(answer)):
+            return Reference(derivative).judge(answer, layout, hint)
+        verdict = self._judge(answer, layout, hint)
+        for other in self._others if verdict.status == "wrong" and isinstance(answer, str) else ():
+            with suppress(InputError):
+                if found := other._judge(answer, layout, hint):
+                    return found
+        return verdict
+
+    def _asked_by(self, answer: str) -> Formula | None:
+        """The derivative that a label such as `\\nabla f =` asks for, where the reference only defines f."""
+        names = [name for name, each in self.glossary.definitions.items() if each.body is self.formula.node]
+        if not names or "=" not in answer:
+            return None
+        with suppress(InputError):
+            label, *rest = split_chain(answer, self.glossary).sides
+            asked = read_answer(label, self.glossary)
+            if rest and isinstance(asked.node, tree.Derivative) and getattr(asked.node.arg, "name", "") in names:
+                return asked
+        return None
+
+    def _judge(self, answer: object, layout: str, hint: bool) -> Verdict:
         any_layout, prover = accepts_transpose(layout), Prover()
         try:
             sides = self._read(answer if isinstance(answer, str) else str(as_formula(answer, self.glossary)))
@@ -136,16 +170,24 @@ class Reference:
         if not operator and not _NAME.fullmatch(spelling):
             return False
         try:
-            node = read_answer(side, self.glossary).node
+            label = read_answer(side, self.glossary)
         except InputError as error:
             if self._objective and operator and len(rest) == 1 and not spelling.startswith("arg"):
                 raise  # "gradient = 0" does not say that 0 is the minimiser
             return not (operator and isinstance(error, IllShaped))
+        node = label.node
+        if label.glossary.functions.keys() - self.glossary.functions.keys():
+            if self._objective and operator and len(rest) == 1 and not spelling.startswith("arg"):
+                raise side.place.error("this differentiates a function that the question does not define")
+            return True
         if operator:
             return isinstance(node, Optimiser) or not self._unfinished(node)
         if self._objective and self._objective.variable in node.free:
             variable = self._objective.variable
             return unfold(node) is variable and variable not in read_answer(rest[0], self.glossary).node.free
+        marked = any(token.accent == "bar" or token.text == "'" for token in side.tokens)
+        if isinstance(self.formula.node, tree.Derivative) and not marked and node in nodes(self.formula.node):
+            return False  # `w = ...` says something of w, and names no gradient
         names = symbols(node)
         return is_variable(node) or (bool(names) and names[0].name not in self.glossary.symbols)
 
