@@ -304,6 +304,11 @@ class Printer:
         name = self.families.get((matrix, axis))  # type: ignore[arg-type]
         return self.member(name, position) if name and position is not None else None
 
+    def has_units(self, size: Dim) -> bool:
+        """Whether `e_1` can only be a unit vector of this length."""
+        sides = {side for symbol in self.glossary.symbols.values() for side in symbol.shape} | self.glossary.sizes
+        return sides - {1} == {size} and not any(name.partition("_")[0] == "e" for name in self.glossary.symbols)
+
     def _entry(self, node: tree.Entry, placed: bool) -> Piece:
         arg, row, column = node.arg, node.row, node.column
         if column is None and (sample := self.sample(arg, "rows", row)):
@@ -314,6 +319,8 @@ class Printer:
             letter = "e" if row is None else "delta"
             if not self.dialect.is_taken(letter) and not isinstance(row, tree.Number):
                 return self.lowered(Piece(self.dialect.letter(letter)), node.children[1:])
+        if isinstance(arg, tree.Identity) and row is None and self.has_units(arg.size):
+            return self.lowered(Piece(self.dialect.letter("e")), [column])
         if is_matrix(arg.shape):
             indexed = isinstance(row, tree.Index) or isinstance(column, tree.Index)
             return self.lowered(self.piece(arg, indexed and isinstance(arg, tree.Identity)), [row, column])

@@ -24,6 +24,11 @@ def is_mathematics(text: list[Token], *, apart: bool) -> bool:
     return not labels and any(token.kind == "number" or token.text in "+-/=" for token in text)
 
 
+def is_name(text: list[Token]) -> bool:
+    """Whether the words may name a quantity, as `sample mean` does."""
+    return all(token.kind == "letters" for token in text) and text[0].text.lower() not in _OPENERS
+
+
 def refuse_if_it_counts(command: Token, text: list[Token], before: Token | None, gap: int, goes_on: bool) -> None:
     """Refuse words that stand for an operation, a number or a function."""
     said = [token.text for token in text if token.kind == "letters"]

@@ -6,6 +6,7 @@ that the other sides of a chain stay readable.
 
 from __future__ import annotations
 
+import re
 from difflib import get_close_matches
 from itertools import accumulate, takewhile
 
@@ -41,6 +42,7 @@ from symbolic.reader.lexing.tokens import (
 
 _REASONS = tables.words("since because as by using where with from recall note")
 _CONDITIONS, _OTHERWISE = tables.words("if when for whenever"), tables.words("otherwise else elsewhere")
+_EM = {"em": 1, "ex": 2.3, "pt": 10, "mm": 3.5, "cm": 0.35, "in": 0.14}
 _CASES = tables.words("if otherwise when else unless")
 
 
@@ -105,6 +107,9 @@ class _Layout:
         """Whether the side that has just ended follows an equals sign, or a row starts here."""
         row = takewhile(lambda token: token.gap < ROW, reversed(self.done))
         return self.gap >= ROW or any(token.text in ("=", ":=") for token in row)
+
+    def is_in_brackets(self) -> bool:
+        return sum((token.text in BRACKETS) - (token.text in CLOSERS) for token in self.done[-200:]) > 0
 
     def wants_argument(self, back: int = 1) -> bool:
         return len(self.done) >= back and self.done[-back].text in ("^", "_", "sqrt")
@@ -315,8 +320,8 @@ class _Layout:
             self.emit(token.as_("sign", "!=" if stack.pop().text == "=" else "notin"))
         elif text in tables.DROPPED:
             skip(stack, "*")
-            take_argument(stack, token)
-            self.gap = max(self.gap, WIDE)
+            length = "".join(t.text for t in take_argument(stack, token))
+            self.gap = max(self.gap, QUAD if text == r"\hspace" and _is_quad(length) else WIDE)
         elif text in (r"\textcolor", r"\overset", r"\stackrel", r"\underset"):
             label, inner = take_argument(stack, token), self.argument(token)
             if text == r"\underset" and inner and (inner[-1].kind == "function" or inner[-1].text in ("sum", "prod")):
@@ -364,8 +369,8 @@ class _Layout:
             return self.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
         if word == "or" and "cases" in self.matrices:
             raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
-        if word == "and":
-            return self.emit(token.as_("sign", "and"))
+        if word == "and" or (word == "or" and self.is_in_brackets()):
+            return self.emit(token.as_("sign", word))
         spaced = token.place.source[inner[-1].place.end : inner[-1].place.end + 1] == " "
         names = not done and (not ahead or ahead in ("=", ":=", ":", "&"))
         used |= bool(done) and done[-1].text in ("in", "notin")
@@ -376,6 +381,10 @@ class _Layout:
                 "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
             )
         remarks.refuse_if_it_counts(token, inner, done[-1] if done else None, self.gap, goes_on)
+        called = len(done) > 1 and done[-1].text in ("(", "[") and done[-2].kind != "sign" and done[-1].gap == GLUED
+        equated = not done and "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and remarks.is_name(inner)
+        if called or equated:
+            raise token.place.error("words stand here in the place of a formula", "Write a letter for them.")
         if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
             done.pop()
         elif done and done[-1].text in OPERATORS and goes_on:
@@ -410,6 +419,12 @@ def _braced(owner: Token, tokens: list[Token]) -> list[Token]:
     place = tokens[-1].place if tokens else owner.place
     closed = place.source[place.end : place.end + 1] == "}"
     return [Token("sign", "{", owner.place), *tokens, Token("sign", "}", place._replace(end=place.end + closed))]
+
+
+def _is_quad(length: str) -> bool:
+    """Whether a length is an em or more, which sets statements apart."""
+    found = re.fullmatch(r"([0-9]*\.?[0-9]+)(em|ex|pt|mm|cm|in)", length)
+    return bool(found and float(found[1]) >= _EM[found[2]])
 
 
 def _word(tokens: list[Token]) -> str:

@@ -43,7 +43,9 @@ def norm(scope: Scope, syntax: Call, want: Want) -> Term:
         raise Misfit(place, f"the {order}-norm of {{}} is not supported", term, hint=_HINT)
     if order in ("p", "q"):
         return Term(SCALAR, place, PowerNorm, term, scope.term(Name(place, order), A_SCALAR))
-    if term.kind == "matrix" and (spectral or order in ("2", "∞")):
+    if term.kind == "matrix" and order == "2" and scope.choose("2-norm", habits.either("spectral", "F")) == "F":
+        scope.complain(habits.POINTLESS, start)
+    elif term.kind == "matrix" and (spectral or order in ("2", "∞")):
         scope.complain(0 if spectral else habits.POINTLESS, start)
         if order == "∞":
             scope.note("`{}` is read as the largest absolute row sum.", place)
@@ -54,7 +56,7 @@ def norm(scope: Scope, syntax: Call, want: Want) -> Term:
         return Term(SCALAR, place, MaxNorm, term)
     value = Fraction(order if numeric else 2)
     if term.kind == "matrix" and not frobenius:
-        reading = f"the {value}-norm of all entries." if order else "the Frobenius norm."
+        reading = f"the {value}-norm of all entries." if value != 2 else "the Frobenius norm."
         scope.note("`{}` is read as " + reading, place)
     return Term(SCALAR, place, tree.Norm, term, value)
 

@@ -1,0 +1,90 @@
+"""Ranges, limits, integrals, optima and the derived nodes, from text to tree and back."""
+
+import math
+
+import numpy as np
+import pytest
+
+from outcomes.errors import InputError
+from symbolic.formula import read, read_claim
+from tests.symbolic.notation import EVERY_KIND
+
+
+@pytest.mark.parametrize(("text", "given"), EVERY_KIND)
+def test_each_kind_reads_back(text, given):
+    formula = read(text, given)
+    for printed in str(formula), formula.unicode, formula.latex:
+        assert read(printed, formula.given) == formula, printed
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "meaning"),
+    [
+        (r"\sum_{0 \le i < n} 2^i", "", "sum_{i=0}^{n-1} 2^i"),
+        (r"\sum_{i \in \{0, 1, \dots, n\}} i", "", "sum_{i=0}^n i"),
+        (r"\sum^N_{n=1} x_n", "x: N", "sum_n x_n"),
+        (r"\sum_{i=1}^k x_i", "x: n", "sum_{i=1}^k x_i"),
+        (r"\sum_{i=2}^n (x_i - x_{i-1})", "x: n", "sum_{i=2}^n (x_i - x_{i-1})"),
+        (r"\lim_{h \downarrow 0} 2 t + h", "", "lim_{h -> 0^+} (2 t + h)"),
+        (r"\lim_{h \to 0} |h| / h", "h > 0", "lim_{h -> 0^+} abs(h) / h"),
+        ("lim_{t -> 1-} t + lim_{t -> -inf} e^t", "", "lim_{t -> 1^-} t + lim_{t -> -infinity} exp(t)"),
+        (r"\int_1^t \frac{ds}{s} + 1", "", "int_1^t 1 / s ds + 1"),
+        (r"\int_{\mathbb{R}} s + 1 \,\mathrm{d}s", "", "int_{-infinity}^{infinity} (s + 1) ds"),
+        (r"\int_0^1 \int_0^t s\,ds\,dt", "", "int_0^1 int_0^t s ds dt"),
+        (r"\max_i x_i - \min_i x_i", "x: n", "max_i(x_i) - min_i(x_i)"),
+        (r"2 \max_i x_i + t", "x: n", "2 max_i(x_i) + t"),
+        (r"\min_t (t - 1)^2 + R", "R = t^2", "min_t((t - 1)^2 + R)"),
+        (r"\underset{w \in R^d, b}{\text{minimize}} (w^T x + b)^2", "", "min_w(min_b((w^T x + b)^2))"),
+        (r"\max_{t \in (0, 1]} t", "", "max_{t: 0 < t, t <= 1}(t)"),
+        (r"{n \choose 2} + {t \over 2}", "", "binom(n, 2) + t / 2"),
+    ],
+)
+def test_readings(text, given, meaning):
+    assert str(read(text, given)) == meaning
+
+
+A, X = np.array([[1.0, -2.0], [3.0, 4.0]]), np.array([3.0, -4.0])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"5! + 0! + \binom{5}{2}", 131),
+        (r"\sqrt[3]{-8} + \sqrt[5]{32}", 0),
+        (r"\|x\|_\infty", 4),
+        (r"\|x\|_0", 2),
+        (r"\|A\|_\infty", 7),
+        (r"\|A\|_2", np.linalg.norm(A, 2)),
+        ("softmax(A)_{1,2}", 1 / (1 + math.exp(3))),
+        (r"\arg\min_i x_i", 2),
+        ("tr(A^n)", np.trace(A @ A)),
+    ],
+)
+def test_values(text, expected):
+    assert read(text, "A: n x n; x: n").evaluate({"A": A, "x": X}) == pytest.approx(expected)
+
+
+def test_a_factorial_before_an_equals_sign():
+    assert str(read_claim("n!=n(n-1)!")) == "n! = n (n - 1)!"
+    assert str(read_claim("a!=b")) == "a != b"
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (r"\int t \, dt", "without both its ends"),
+        (r"\int_0^1 t", "no dx"),
+        (r"\sup_t t", r"\\sup is not supported"),
+        (r"\limsup_n a_n", "limsup is not supported"),
+        (r"t + \infty", "infinity is supported only"),
+        (r"\max_{t \in S} t", "this set is not supported"),
+        (r"\arg\min_{a, b} a b", "several variables"),
+        ("n!!", "double factorial"),
+        ("2.5!", "whole number"),
+        (r"\mu_{y_i}", "itself an entry"),
+        ("A^{1/2}", "only if it is a whole number"),
+    ],
+)
+def test_what_is_not_supported_is_named(text, says):
+    with pytest.raises(InputError, match=says):
+        read(text)
