@@ -105,6 +105,7 @@ def _embedded(variable: Node, change: Node) -> tuple[Node, Node]:
         change = build.mul(change, Entry(tree.Identity(columns), variable.column, None))
     if isinstance(variable.arg, Symbol) and variable.arg.has("symmetric"):
         change = build.mul(build.HALF, build.add(change, build.transpose(change)))
+        change = tree.DiagMatrix(tree.Diagonal(change)) if variable.arg.has("diagonal") else change
     return _embedded(variable.arg, change)
 
 
@@ -142,8 +143,8 @@ class _Trial:
         if isinstance(variable, Symbol) and at is None:
             self.handle, self.offset = variable, False
         else:
-            symmetric = isinstance(variable, Symbol) and variable.has("symmetric")
-            self.handle, self.offset = build.symbol(" offset", *self.by, ["symmetric"] if symmetric else []), True
+            kept = change_in(variable).properties if isinstance(variable, Symbol) else ()
+            self.handle, self.offset = build.symbol(" offset", *self.by, kept), True
             change = self.handle if at is None else build.add(self.handle, build.sub(at, variable))
             if not isinstance(variable, Named) or variable.subscripts:
                 # The variable's indices get new names, so that no sum in the formula binds them.

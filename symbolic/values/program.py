@@ -34,7 +34,8 @@ _CUBIC = tree.Mul, tree.Inverse, tree.PseudoInverse, tree.Det, tree.MatrixPower
 
 def change_in(variable: Symbol) -> Symbol:
     """The symbol that stands for `dx`."""
-    return Symbol(f"d{variable.name}", variable.shape, frozenset(["symmetric"] if variable.has("symmetric") else []))
+    kept: list[tree.Property] = ["diagonal", "symmetric"]
+    return Symbol(f"d{variable.name}", variable.shape, frozenset([p for p in kept if variable.has(p)][:1]))
 
 
 def _meaning(node: Node) -> Node:

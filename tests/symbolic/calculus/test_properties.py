@@ -37,15 +37,19 @@ def same(found, expected, tolerance=1e-8):
     np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance * (1 + abs(expected).max()))
 
 
-def slope(node, variable, direction):
+def slope(node, variable, direction, **more):
     """The oracle: central differences, which know no rule. Two step lengths must agree, or it has no opinion."""
 
     def at(step):
-        ahead, behind = (value(node, **{variable.name: POINT[variable.name] + s * direction}) for s in (step, -step))
+        ahead, behind = (
+            value(node, **more, **{variable.name: POINT[variable.name] + s * direction}) for s in (step, -step)
+        )
         return (ahead - behind) / (2 * step)
 
     fine = at(STEP)
-    assume(np.isfinite(fine).all() and abs(value(node)).max() < 1e4 and np.allclose(fine, at(3 * STEP), 1e-6, 1e-6))
+    assume(
+        np.isfinite(fine).all() and abs(value(node, **more)).max() < 1e4 and np.allclose(fine, at(3 * STEP), 1e-6, 1e-6)
+    )
     return fine
 
 
