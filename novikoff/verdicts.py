@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 from novikoff.documents.inline import math, said, text
@@ -22,14 +23,21 @@ from novikoff.documents.model import (
     Paragraph,
 )
 from novikoff.results import Result
-from proofs.answers import chain, reference, verdict
+from outcomes.room import room
+from proofs.answers import reference, verdict
+from proofs.answers.lines import chain
 from symbolic.formula import Formula
 from symbolic.terms import names
 from symbolic.values.pair import Rows
 
 _SHOWN = 12  # rows or columns of a matrix; a larger one is only in the result's attributes
+_RELATIONS = {
+    "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx", "=>": r"\implies", "<=>": r"\iff", "<-": r"\leftarrow",
+    "≻": r"\succ", "≽": r"\succeq", "≺": r"\prec", "≼": r"\preceq", "∝": r"\propto", ":=": "=",
+}  # fmt: skip
 
 
+@room
 def check(answer: Any, reference: Any, given: str = "", *, layout: str = "standard", hint: bool = False) -> Verdict:
     """Whether an answer is right. The reference may be a formula, a derivative or an `argmin`.
 
@@ -44,8 +52,9 @@ def check(answer: Any, reference: Any, given: str = "", *, layout: str = "standa
     return Reference(reference, given).check(answer, layout=layout, hint=hint)
 
 
+@room
 def check_steps(text: str, given: str = "", *, layout: str = "standard", hint: bool = False) -> Chain:
-    """Judge each `=` of a chain by itself, so that two errors that cancel are both found.
+    """Judge each relation or arrow of a worked solution, so that two errors that cancel are both found.
 
     >>> found = check_steps("(x + y)^2 = x^2 + y^2 = x^2 + 2 x y + y^2", given="x: scalar; y: scalar")
     >>> found.first_wrong, [step.status for step in found.verdicts]
@@ -63,10 +72,12 @@ class Reference:
     ['proved', 'wrong']
     """
 
+    @room
     def __init__(self, formula: Any, given: str = "") -> None:
         self._prepared = reference.Reference.read(formula, given)
         self.formula = self._prepared.formula
 
+    @room
     def check(self, answer: Any, *, layout: str = "standard", hint: bool = False) -> Verdict:
         """The verdict on one answer, as `check` gives it."""
         return Verdict.of(self._prepared.judge(answer, layout, hint))
@@ -179,23 +190,27 @@ class Verdict(Result, verdict.Verdict):
 
 @dataclass(frozen=True, repr=False)
 class Chain(Result, chain.Chain):
-    """A verdict for each `=` of a worked solution."""
+    """A verdict for each step of a worked solution."""
 
     def __repr__(self) -> str:
         return f"<Chain: {', '.join(step.status for step in self.verdicts)}>"
 
     def document(self) -> Document:
         lines: list[Line] = []
-        for k, step in enumerate(self.verdicts):
-            opens = k == 0 or step.reference != self.verdicts[k - 1].answer
+        steps = list(zip_longest(self.verdicts, self.relations, self.roles))
+        for k, (step, relation, role) in enumerate(steps):
+            opens = k == 0 or str(step.reference) != str(self.verdicts[k - 1].answer)
             left = _side(step.reference) if opens else None
-            lines.append(Line(_side(step.answer), left, "=", step.mistake or "", step.status, str(k + 1)))
+            sign, is_claim = _RELATIONS.get(relation, relation or "="), role in ("claim", None)
+            why = text(getattr(step, "reason", "")) if step and sign != "=" else ""
+            reason = (step.mistake or why) if is_claim else role
+            lines.append(Line(_side(step.answer), left, sign, reason, step.status if is_claim else None, str(k + 1)))
         blocks: list[Block] = [
             Equations(lines),
             *([Bullets([said(r) for r in self.readings])] if self.readings else []),
         ]
-        for k, step in enumerate(self.verdicts, start=1):
-            if step.status != "proved" or step.warnings:
+        for k, (step, _, role) in enumerate(steps, start=1):
+            if role in ("claim", None) and (step.status != "proved" or step.warnings or step.remarks):
                 blocks += [Heading(f"Step {k}"), Paragraph(said(step.message), step.status), *_finding(step)]
         blocks += [Heading("Verdict"), Paragraph(self.message, self.status)]
         return Document("Check of a worked solution", [*blocks, *_assuming(self.conditions if self else ())])

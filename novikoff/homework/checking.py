@@ -9,12 +9,12 @@ from pathlib import Path
 from novikoff.documents.inline import harmless
 from novikoff.documents.progress import tracked
 from novikoff.files import FilePath, read_text
-from novikoff.homework.findings import Finding
 from novikoff.homework.marking import Marker
 from novikoff.homework.report import Report, Reports
 from novikoff.homework.sources import format_of, passages_in
 from novikoff.homework.sources.includes import Library
 from outcomes.errors import InputError
+from outcomes.room import room
 from proofs.answers.equality import accepts_transpose
 from symbolic.reader import read_given
 
@@ -73,10 +73,9 @@ def check_files(
     return Reports.on(list(reports.values()), errors)
 
 
+@room
 def _check(text: str, format: str, library: Library, given: str, layout: str, hint: bool, progress: bool) -> Report:
     marker = Marker(read_given(given), accepts_transpose(layout), hint)
     passages = passages_in(text, format, library, given)
-    passages = [passage for passage in passages if passage.kind not in ("prose", "begin", "end")]
     findings = marker.mark(tracked(iter(passages), len(passages), f"Checking {library.name}", progress))
-    findings = [Finding(**vars(finding)) for finding in findings]
     return Report.on(library.name, findings, passages, library.used)

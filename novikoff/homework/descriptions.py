@@ -1,73 +1,194 @@
-"""What a statement, and the words round it, say of its names: shapes, properties, and conditions."""
+"""What a sentence says of the names that it mentions. What it says in words that are not understood is noted too."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
-from novikoff.homework.claims import names_in
-from novikoff.homework.memory import Memory
-from novikoff.homework.premises import Assumption, Premises, Restriction
-from novikoff.homework.statements import Statement
+from novikoff.homework.prose import JOINT, Spoken
 from outcomes.errors import InputError
-from proofs.answers.chain import read_sides
-from symbolic.formula import Formula, read
+from proofs.answers.lines.memory import Memory
+from proofs.answers.lines.statements import spelling
 from symbolic.reader import Side
-from symbolic.reader.grammar.declarations import PROPERTIES, SQUARE
 
-_REMARK = re.compile(r"\b(?:since|as|because)[\s${}]+([A-Z])(?:[\s${}]|\\text)+(?:is )?symmetric")
-_CONDITION = re.compile(r"(?:\\\w+\s*\{\s*)?(?:if|when)\b")
-_PERPENDICULAR = re.compile(r"(.+?)(?:\\perp\b|⊥)(.+)")
-
-
-def describe(statement: Statement, memory: Memory, premises: Premises) -> str | None:
-    """Remember what is said. Gives the cause if a shape cannot be read."""
-    sides, setting = statement.sides, statement.setting
-    line, for_now = statement.passage.line_at(sides[0].span[0]), setting.is_conditional
-    for name in _REMARK.findall(statement.passage.text) if statement.is_first else ():
-        memory.take(f"{name} symmetric", True, for_now=True)
-    if len(sides) == 1 and (pair := _PERPENDICULAR.fullmatch(sides[0].text)):
-        premises.assume(Assumption(f"dot({pair[1]}, {pair[2]})", "0", line, for_now))
-    elif len(sides) == 1 or statement.is_membership:
-        return _describe_names(statement, line, memory, premises)
-    elif statement.is_inequality:
-        left, right = read_sides([_without_if(sides[0]), sides[1]], memory.relevant(sides))
-        if isinstance(left, Formula) and isinstance(right, Formula):
-            is_passing = for_now or not (setting.introduces or setting.is_supposed)
-            premises.bound(left, right, sides[1].relation, line, is_passing)
-    elif sides[1].relation == "≽" and sides[1].text == "0":
-        memory.take(f"{sides[0].text} symmetric", True, for_now)
-    elif setting.names_a_factoring:
-        factors = _names(sides[1], sides[1], memory)
-        premises.restrict(Restriction(factors, "a factor of a decomposition", line, False))
-    return None
-
-
-def _describe_names(statement: Statement, line: int, memory: Memory, premises: Premises) -> str | None:
-    name, for_now = statement.sides[0], statement.setting.is_conditional
-    space, error = statement.space(), None
-    if space and memory.take(statement.names + name.text + space, True):
-        error = memory.take(name.text + space, True)
-    for word in statement.setting.properties():
-        for text in (*statement.joined, *statement.names.split(", ")[:-1], name.text):
-            names = _names(text, name, memory)
-            if word in PROPERTIES and not (word in SQUARE and any(map(memory.is_oblong, names))):
-                memory.take(f"{text}: {word}", True, for_now)
-            elif word == "unit":
-                for each in sorted(names):
-                    premises.assume(Assumption(f"||{each}||", "1", line, for_now))
-            else:
-                premises.restrict(Restriction(names, "" if word.endswith("negative") else word, line, for_now))
-    return error.cause if error else None
-
-
-def _without_if(side: Side) -> Side:
-    """The `z` of a row that ends in `if z < 0`."""
-    return replace(side, tokens=side.tokens[1:]) if side.tokens[1:] and _CONDITION.match(side.text) else side
+# Each phrase, and the `given` text that it stands for. {0} is the name.
+_MEANINGS = {
+    r"(?:skew|anti)[ -]?symmetric": "{0}^T = -{0}",
+    r"symmetric|symmetry|covariance": "{0} symmetric",
+    r"positive[ -]definite|spd": "{0} positive definite",
+    r"positive[ -]semi[ -]?definite|psd": "{0} positive semidefinite",
+    r"orthonormal columns": "{0}^T {0} = I",
+    r"ortho(?:gonal|normal)(?! to| vectors?| rows| basis| project)": "{0} orthogonal",
+    r"idempotent|(?:orthogonal )?projection matri(?:x|ces)": "{0} {0} = {0}",
+    r"diagonal(?! entr| elem| of)": "{0} diagonal",
+    r"invertible|non-?singular": "{0} invertible",
+    r"unit[ -](?:vectors?|norm|length)": "||{0}|| = 1",
+    r"one-hot|probability vector": "{0} probability",
+    r"non-?negative": "{0} nonnegative",
+    r"positive(?! class| example| label| sample| point)": "{0} positive",
+    r"non-?zero": "{0} nonzero",
+    r"(?:strictly )?con(?:vex|cave)(?! set| hull| comb)|differentiable": "{0} {1}",
+    r"\S+-(?:smooth|lipschitz|strongly convex)": "{0} is {1}",
+    r"random variables?": "{0} random",
+    r"(?:whole|natural) numbers?|integers?": "{0} integer",
+    r"scalars?|(?<!the )numbers?(?! of)|real(?![ -]*(?:\w+ ){0,2}(?:matri|vector|valued|function|symm))": "{0}: scalar",
+    r"\w+ × \w+": "{0}: {1}",
+}
+_PAIRS = {"commute": "{0} {1} = {1} {0}", "(?:be|are) (?:orthogonal|perpendicular)(?! matri)": "{0}^T {1} = 0"}
+_PHRASE = re.compile("|".join(rf"(?<![\w-])({pattern})(?![\w-])" for pattern in _MEANINGS), re.I)
+_PLAIN = re.compile(  # words that restrict nothing
+    r"\b(?:an?|the|any|some|all|each|every|both|also|and|be|is|are|were|ha(?:s|ve)|denotes?|assumed|to|of|that|which"
+    r"|real|valued|square|fixed|given|arbitrary|general|constants?|column|row|matri(?:x|ces)|vectors?|strictly|same"
+    r"|length|size|independent|functions?|variables?|parameters?|weights?|inputs?|data|design|features?|twice)\b",
+    re.I,
+)
+_VERB = re.compile(r"[\s,]*(?:\(|(?:be|is|are|denotes?|has|have|were|an?|to be)\b)", re.I)
+_CLAUSE_END = re.compile(
+    r"[;:)]|,(?! (?:and )?(?:\S+-)?(?:symm|posi|conv|diff|inver|smooth))"
+    r"|\b(?:let|then|so|with|where|such|if|when|whose|for|in|on|we|but|and (?:let|that|the)|or)\b"
+)
+_DENIAL = re.compile(
+    r"\b(?:not|no|non|nor|neither|never|without|false|unless|whether|except|drop\w*|cannot)\b|n't", re.I
+)
+_WIDENING = re.compile(r"\b(?:any|arbitrary|general)\b", re.I)
+_ASKING = re.compile(r"\b(?:show|prove|check|verify|decide|determine|if and only if|iff)\b(?: \w+){0,3}$|^is$", re.I)
+_SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
+_FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
+_RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|independent|eigen|normali[sz]ed|cent(?:e?red)")
 
 
-def _names(text: str | Side, near: Side, memory: Memory) -> frozenset[str]:
+def _is_mention(spoken: Spoken) -> bool:
+    return len(spoken.statement.sides) == 1 or spoken.statement.declares
+
+
+def _inlined(sentence: Sequence[Spoken]) -> list[Spoken]:
+    r"""The sentence with `$m \times n$` and the `$L$` of "$L$-smooth" made words of it."""
+    kept: list[Spoken] = []
+    carried = ""
+    for spoken in sentence:
+        size = _SIZE.fullmatch(spoken.passage.text)
+        if size or (_is_mention(spoken) and re.match("-(?:smooth|lipschitz|strongly)", spoken.after, re.I)):
+            word = f"{size[1]} × {size[2]} " if size else "".join(spoken.passage.text.split())
+            carried = f"{carried or spoken.before} {word}{spoken.after}"
+            if kept:
+                kept[-1] = Spoken(kept[-1].statement, kept[-1].passage, kept[-1].before, carried)
+        else:
+            kept.append(Spoken(spoken.statement, spoken.passage, carried or spoken.before, spoken.after))
+            carried = ""
+    return kept
+
+
+def _lists(sentence: Sequence[Spoken]) -> Iterator[list[Spoken]]:
+    """The mentions, in runs such as "$A$, $B$ and $C$"."""
+    run: list[Spoken] = []
+    for spoken in sentence:
+        if run and not (_is_mention(spoken) and JOINT.fullmatch(spoken.before)):
+            yield run
+            run = []
+        run += [spoken] * _is_mention(spoken)
+    if run:
+        yield run
+
+
+def _subjects(run: Sequence[Spoken]) -> list[Side]:
+    return [side for spoken in run for side in (*spoken.statement.names, _subject(spoken))]
+
+
+def _subject(spoken: Spoken) -> Side:
+    return spoken.statement.sides[0]
+
+
+def _attributes(before: str) -> str:
+    """The words that stand straight before a name and describe it: "a real symmetric matrix"."""
+    start = len(before)
+    known = [*_PHRASE.finditer(before), *_PLAIN.finditer(before)]
+    while step := next((m for m in known if m.start() < start and not before[m.end() : start].strip(" ,-")), None):
+        if step[0].lower() in ("be", "is", "are", "and", "to", "that", "which", "has", "have") or (
+            step[0] == "of" and not before[: step.start()].endswith("symmetry ")
+        ):
+            break
+        start = step.start()
+    return before[start:]
+
+
+def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
+    """Remember what the sentence says of each name that it mentions."""
+    for spoken in sentence:
+        if _FACTORING.search(f"{spoken.before[-60:]} {spoken.after[:40]}"):
+            memory.pass_over(memory.names_in(*spoken.statement.sides[1:2]), spoken.passage.line_at())
+    for run in _lists(_inlined(sentence)):
+        first, last = run[0], run[-1]
+        attributes = _attributes(re.sub("[()]", " ", first.before[-120:]))
+        lead = re.split(r"[,;:]|\bbut\b", first.before[: len(first.before) - len(attributes)])[-1]
+        predicate = ""
+        if verb := _VERB.match(last.after):
+            predicate = verb[0] + _CLAUSE_END.split(last.after[verb.end() :])[0]
+        elif remark := re.match(r" ?(?:is )?symmetric\b", last.after):
+            predicate = "are " + remark[0]
+        is_plural = bool(re.match(r"\W*(?:are|have|were|be(?! an?\b))\b", predicate))
+        space = [spelling(side) for side in last.statement.sides[1:]]
+        alike = [s for s in run if [spelling(side) for side in s.statement.sides[1:]] == space]
+        shared = len(run) == 1 or re.search(r"(?:s|real|matrices)\s*$", attributes)
+        is_denied = bool(_DENIAL.search(f"{lead[-60:]} {predicate}")) or last.statement.cue.stance == "denies"
+        is_asked = bool(_ASKING.search(lead)) or last.statement.cue.stance == "asks"
+        for spoken in run:
+            words = attributes if shared or spoken is first else ""
+            words += f" , {predicate}" if spoken is last or (is_plural and spoken in alike) else ""
+            for side in _subjects([spoken]):
+                _take(side, words, spoken, memory, is_denied, is_asked)
+        names = [side.text for side in _subjects(run)]
+        if "independent" in f"{attributes} {predicate}" and len(names) > 1 and not is_denied and not is_asked:
+            _declare(f"{', '.join(names)} independent", last, memory)
+        pair = next((text for word, text in _PAIRS.items() if re.match(word, last.after)), None)
+        if pair and len(names) == 2 and not is_denied and not is_asked:
+            _declare(pair.format(*names), last, memory)
+        elif not verb and _RELATING.search(f"{lead[-30:]} {last.after[:40]}"):
+            memory.pass_over(memory.names_in(*_subjects(run)), last.passage.line_at())
+        if family := re.match(r".{0,40}\b(?:with|has|whose) (rows|columns)(?: are)?$", last.after):
+            _take_family(names[-1], family[1], last, sentence, memory)
+
+
+def _take(side: Side, words: str, spoken: Spoken, memory: Memory, is_denied: bool, is_asked: bool) -> None:
+    names, line = memory.names_in(side), spoken.passage.line_at(side.span[0])
+    if not names and {"perp", "⊥"} & set(spelling(side)):
+        memory.pass_over(memory.letters_in(side), line)
+    phrases = list(_PHRASE.finditer(words))
+    if is_denied or is_asked:
+        for name in names if is_denied and phrases and len(names) == 1 else ():
+            memory.retract(name)
+        return
+    if spoken.statement.cue.stance == "introduces" and _WIDENING.search(words) and len(names) == 1:
+        memory.retract(min(names))
+    subject = side.text if len(names) == 1 else f"({side.text})"
+    is_read = not _PLAIN.sub("", _PHRASE.sub("", words)).strip(" ,-(.")
+    for phrase in sorted(phrases, key=lambda phrase: "×" not in phrase[0]):
+        template = list(_MEANINGS.values())[(phrase.lastindex or 1) - 1]
+        if template.endswith("scalar") and (spoken.statement.declares or _is_bold(side) or "random" in words):
+            continue
+        text = template.format(subject, phrase[0].replace("×", "x"))
+        is_read &= bool(names) and _declare(text, spoken, memory)
+    is_named = bool(re.search(r"[a-z]{3}\s*$", spoken.before) and re.match(r"[a-z]{3}", spoken.after))
+    if not is_read or (is_named and not words.strip(" ,") and spoken.statement.cue.stance == ""):
+        memory.pass_over(names, line)
+    elif words.strip(" ,"):
+        memory.introduce(names)
+
+
+def _is_bold(side: Side) -> bool:
+    return any(token.font in ("mathbf", "boldsymbol") or token.accent == "vec" for token in side.tokens)
+
+
+def _declare(text: str, spoken: Spoken, memory: Memory) -> bool:
+    scope = memory.scope(True) if spoken.statement.cue.passing else memory.section()
     with suppress(InputError):
-        return frozenset(names_in(read(text, memory.relevant([near]))))
-    return frozenset()
+        memory.declare(memory.parse(text), spoken.passage.line_at(), scope)
+        return True
+    return False
+
+
+def _take_family(matrix: str, axis: str, spoken: Spoken, sentence: Sequence[Spoken], memory: Memory) -> None:
+    """Read "with columns $a_1, ..., a_n$"."""
+    at = next(k for k, other in enumerate(sentence) if other.statement is spoken.statement)
+    if sentence[at + 1 :] and (stems := memory.names_in(_subjects(sentence[at + 1 : at + 2])[0])):
+        _declare(f"{matrix}: {axis} {min(stems)}_{'i' if axis == 'rows' else 'j'}", spoken, memory)

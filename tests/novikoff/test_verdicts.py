@@ -145,11 +145,11 @@ def test_a_prepared_reference_gives_the_same_verdicts_in_any_order():
     assert backwards[::-1] == [nk.check(answer, *question).to_json() for answer in answers]
 
 
-def test_a_chain_warns_of_a_narrower_domain_and_claims_nothing_of_an_inequality():
+def test_a_chain_warns_of_a_narrower_domain_and_judges_an_inequality():
     chain = nk.check_steps("log(z^2) = 2 log(z)", "z: scalar")
     assert chain.status == "proved"
     assert chain.verdicts[0].warnings == ("this step holds only where z is positive.",)
-    assert nk.check_steps("z z = z^2 <= 0", "z: scalar").status == "undecided"
+    assert nk.check_steps("z z = z^2 <= 0", "z: scalar").first_wrong == 2
     assert nk.check_steps("J(z) = (z + 1)^2 = z^2 + 1", "z: scalar").first_wrong == 2
     assert "ill-shaped" in str(nk.check_steps("x^T A x = x A x = x^T A^T x", "A: n x n; x: n"))
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import novikoff as nk
 from novikoff.cli import main
-from novikoff.homework.memory import Memory
+from proofs.answers.lines.memory import Memory
 from symbolic.reader import read_given, split_chain
 
 SHEETS = Path(__file__).parent
@@ -63,8 +63,8 @@ def test_a_counterexample_keeps_the_inequality_of_its_case(tmp_path):
 def test_a_formula_is_read_with_only_the_names_that_it_spells():
     memory = Memory(read_given("x: d"))
     for k in range(50):
-        memory.take(f"A_{{{k}}}: d x d; r_{{{k}}} = A_{{{k}}} x", in_prose=True)
-    known = memory.relevant(split_chain("r_{17} = x").sides)
+        memory.declare(memory.parse(f"A_{{{k}}}: d x d; r_{{{k}}} = A_{{{k}}} x"), k, memory.section())
+    known = memory.given(memory.relevant(split_chain("r_{17} = x").sides))
     assert (list(known.declared), list(known.defined)) == (["x", "A_17"], ["r_17"])
 
 

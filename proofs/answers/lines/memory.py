@@ -1,0 +1,304 @@
+"""What has been declared, defined and assumed so far, and until when. A step pays only for the names that it uses."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from outcomes.errors import InputError
+from symbolic.reader import Given, Side
+from symbolic.reader.grammar.declarations import SQUARE, parse_given
+from symbolic.reader.grammar.given import size_letters
+from symbolic.reader.grammar.parser import parse
+from symbolic.reader.grammar.syntax import Name, Parsed, letter_of
+from symbolic.reader.lexing.macros import expand
+from symbolic.reader.lexing.tokens import Token, tokenize
+
+Kind = Literal["shape", "property", "hypothesis", "definition"]
+Slot = tuple[Kind, str, str]
+
+ITEM, THOUGHT = 10, 100  # the levels of scopes below the headings' 1 to 6: list items by depth, and a train of thought
+MAX_FACTS = 40  # the newest are kept
+
+_ALWAYS = ""  # a key that every formula spells
+
+
+@dataclass(eq=False)
+class Scope:
+    level: int
+    entries: list[Entry] = field(default_factory=list)
+    is_open: bool = True
+
+
+@dataclass(eq=False)
+class Entry:
+    """One thing said of one name."""
+
+    slot: Slot
+    given: Given
+    line: int
+    scope: Scope
+    keys: frozenset[str]  # what a formula must spell to need it
+    mentions: frozenset[str] = frozenset()  # the keys that it needs in its turn
+    in_prose: bool = True
+    part: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.slot[1]
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether it is carried over from a section that has ended."""
+        return not self.scope.is_open
+
+
+@dataclass(eq=False)
+class Fact:
+    """A relation that was assumed, solved for or shown."""
+
+    left: Side
+    right: Side
+    line: int
+    names: frozenset[str]
+    scope: Scope
+    thread: int = -1  # the run of rows or arrows that it belongs to
+    is_sound: bool = True  # false for a line that was found wrong
+    is_shown: bool = False
+    is_general: bool = False  # said of every index
+    value_of: str = ""  # the name to which it gives a number
+    thought: int = 0
+
+
+def stems(parsed: Parsed) -> frozenset[str]:
+    return frozenset(name.stem for name in (*parsed.names, *parsed.variables))
+
+
+def _keys(name: str) -> frozenset[str]:
+    """What a formula must spell if it uses a name: its letter in either case, and its numbers."""
+    return frozenset([letter_of(name).lower(), *re.findall(r"\d+", name)])
+
+
+def _spelled(tokens: Iterable[Token]) -> set[str]:
+    """The keys that tokens hold. A run of letters may be one name, or several."""
+    found = {_ALWAYS}
+    for kind, word in {(token.kind, token.text.lower()) for token in tokens}:
+        found.add(word)
+        if kind == "letters":
+            found.update(word[a:b] for a in range(len(word)) for b in range(a + 1, min(len(word), a + 12) + 1))
+    return found
+
+
+def _mentioned(*parts: Parsed) -> frozenset[str]:
+    names: list[Name] = [name for part in parts for name in (*part.names, *part.variables)]
+    return frozenset(key for name in names for key in (*_keys(name.full), *map(str.lower, name.lower)))
+
+
+class Memory:
+    def __init__(self, given: Given) -> None:
+        self.base = given  # what the caller declares holds throughout
+        self.scopes = [Scope(0)]
+        self.facts: list[Fact] = []
+        self.part = self.thought = 0  # the first counts headings and list items
+        self._slots: dict[Slot, list[Entry]] = {}  # of each, the last counts
+        self._by_key: dict[str, dict[Slot, None]] = defaultdict(dict)
+        self._order: dict[Entry, int] = {}
+        self._passing = Scope(THOUGHT)
+        self._unread: dict[str, tuple[int, Scope]] = {}
+        self.used: set[str] = set()  # the letters of earlier statements
+        self._spoken: dict[str, Scope] = {}
+        self._parsed: dict[tuple[Token, ...], Parsed | InputError] = {}  # until the next declaration
+
+    def scope(self, passing: bool = False) -> Scope:
+        return self._passing if passing else self.scopes[-1]
+
+    def section(self) -> Scope:
+        """The scope of what outlasts its list item."""
+        return next(scope for scope in reversed(self.scopes) if scope.level < ITEM)
+
+    def begin(self, level: int, is_problem: bool = False) -> None:
+        """Start a section or an item. Shapes and functions of those that end are carried over, unless to a problem."""
+        self.next_thought()
+        self.part += 1
+        while self.scopes[-1].level >= level:
+            self._close(self.scopes.pop(), carry=True)
+        if is_problem:
+            for entries in self._slots.values():
+                entries[:] = [e for e in entries if not (e.is_stale and e.slot[0] == "definition")]
+            self._unread = {name: found for name, found in self._unread.items() if found[1].is_open}
+        self.scopes.append(Scope(level))
+
+    def next_thought(self) -> None:
+        self.thought += 1
+        self._close(self._passing, carry=False)
+        self._passing = Scope(THOUGHT)
+
+    def _close(self, scope: Scope, carry: bool) -> None:
+        scope.is_open = False
+        self.facts = [fact for fact in self.facts if fact.scope.is_open]
+        for entry in scope.entries:
+            is_function = any(defined.parameters for defined in entry.given.defined.values())
+            is_carried = entry.slot[0] == "shape" or (
+                carry and (is_function or (entry.given.defined and scope.level >= ITEM))
+            )
+            if not is_carried and entry in (entries := self._slots[entry.slot]):
+                entries.remove(entry)
+
+    def parse(self, text: str) -> Given:
+        """The declarations in a text, which may use the names so far."""
+        macros = self.base.macros
+        return parse_given(text, macros, self._given(self._needed(expand(tokenize(text), macros)[0])).vocabulary)
+
+    def declare(self, more: Given, line: int, scope: Scope | None = None, afresh: bool = False) -> None:
+        """Remember declarations, for good if they have no scope. A name that gets another shape starts afresh."""
+        in_prose, scope = scope is not None, scope or self.scopes[0]
+        self._parsed.clear()
+        self.base += Given(
+            indices=more.indices,
+            letters=more.letters | size_letters(dim for entry in more.declared.values() for dim in entry.shape or ()),
+            differential=more.differential,
+            macros=more.macros,
+        )
+
+        def put(slot: Slot, given: Given, keys: frozenset[str], mentions: frozenset[str] = frozenset()) -> None:
+            home = self.section() if in_prose and slot[0] == "shape" else scope
+            self._put(Entry(slot, given, line, home, keys, mentions, in_prose, self.part))
+
+        for name, declared in more.declared.items():
+            old = self.shape_of(name)
+            shape = old.given.declared[name].shape if old and name in old.given.declared else None
+            if declared.shape or declared.families:
+                declared = replace(declared, shape=declared.shape or shape)
+                differs = shape not in (None, declared.shape)
+                if afresh or differs or not in_prose:
+                    self.retract(name, everything=differs, firm_too=not in_prose)
+                keys = frozenset() if declared.families or "subset" in declared.properties else _keys(name)
+                put(("shape", name, ""), Given({name: replace(declared, properties=frozenset())}), keys)
+            elif old and shape and shape[0] != shape[1] and declared.properties & SQUARE:
+                self._slots[old.slot].clear()
+            for quality in declared.properties:
+                only = replace(declared, shape=None, families=(), properties=frozenset([quality]))
+                put(("property", name, quality), Given({name: only}), _keys(name))
+        for name, member in more.members.items():
+            put(("shape", name, f"members{bool(member.shape)}"), Given(members={name: member}), _keys(name))
+        for name, signature in more.functions.items():
+            if signature.takes:
+                self.retract(name, everything=True)
+            put(("shape" if signature.takes else "property", name, ""), Given(functions={name: signature}), _keys(name))
+        for name, defined in more.defined.items():
+            mentions = _mentioned(defined.body).union(*(_keys(p.full) for p in defined.parameters))
+            put(("definition", name, ""), Given(defined={name: defined}), _keys(name), mentions)
+        for stated in more.hypotheses:
+            if names := [name.stem for name in stated.names]:
+                slot: Slot = ("hypothesis", names[0], stated.root.place.text)
+                put(slot, Given(hypotheses=(stated,)), _keys(names[0]), _mentioned(stated))
+        self.introduce([*more.declared, *more.members, *more.functions, *more.defined])
+
+    def _put(self, entry: Entry) -> None:
+        entries = self._slots.setdefault(entry.slot, [])
+        entries[:] = [e for e in entries if not e.is_stale and e.scope.level < entry.scope.level] + [entry]
+        entry.scope.entries.append(entry)
+        self._order[entry] = len(self._order)
+        rarest = min(entry.keys, key=lambda key: (not key.isdigit(), -len(key), key), default=_ALWAYS)
+        self._by_key[rarest][entry.slot] = None
+
+    def _about(self, name: str) -> Iterator[list[Entry]]:
+        return (self._slots[slot] for key in _keys(name) for slot in self._by_key[key] if slot[1] == name)
+
+    def retract(self, name: str, everything: bool = False, firm_too: bool = False) -> None:
+        """Forget what prose has said of a name's properties, and with `everything` its definition and facts too."""
+        kinds = ("property", "hypothesis", *["definition"] * everything)
+        for entries in self._about(name):
+            entries[:] = [e for e in entries if e.slot[0] not in kinds or not (e.in_prose or firm_too)]
+        self.introduce([name])
+        self.facts = [f for f in self.facts if not (name in f.names and (everything or len(f.names) == 1))]
+
+    def undefine(self, name: str) -> None:
+        self._slots.get(("definition", name, ""), []).clear()
+
+    def _last(self, slot: Slot) -> Entry | None:
+        entries = self._slots.get(slot)
+        return entries[-1] if entries else None
+
+    def shape_of(self, name: str) -> Entry | None:
+        return self._last(("shape", name, ""))
+
+    def definition_of(self, name: str) -> Entry | None:
+        return self._last(("definition", name, ""))
+
+    def introduce(self, names: Iterable[str]) -> None:
+        """Note that the text has spoken of these names, in words that were understood."""
+        self._spoken.update(dict.fromkeys(map(letter_of, names), self.section()))
+
+    def is_introduced(self, name: str) -> bool:
+        scope = self._spoken.get(letter_of(name))
+        return (scope is not None and scope.is_open) or name in self.base.vocabulary.names
+
+    def is_old(self, name: str) -> bool:
+        """Whether the text has used a name as one that its reader knows: in a definition, or after a heading."""
+        return self.part > 0 or letter_of(name) in self.used
+
+    def pass_over(self, names: Iterable[str], line: int) -> None:
+        """Note that something was said of these names that is not understood."""
+        self._unread.update({letter_of(name).lower(): (line, self.section()) for name in names})
+
+    def unread(self, name: str) -> int | None:
+        """The last line that says of a name what is not understood."""
+        found = self._unread.get(letter_of(name).lower())
+        return found[0] if found else None
+
+    def _needed(self, tokens: Iterable[Token]) -> list[Entry]:
+        spelled, found = _spelled(tokens) | _mentioned(*(d.body for d in self.base.defined.values())), set[Entry]()
+        while more := {
+            entry
+            for key in spelled & self._by_key.keys()
+            for slot in self._by_key[key]
+            if (entry := self._last(slot)) and entry.keys <= spelled and entry not in found
+        }:
+            found |= more
+            spelled = spelled.union(*(entry.mentions for entry in more))
+        return sorted(found, key=lambda entry: (entry.slot[0] != "shape", self._order[entry]))
+
+    def relevant(self, sides: Iterable[Side]) -> list[Entry]:
+        """What these sides may use. So a stale declaration of another name spoils nothing, and a long file is fast."""
+        return self._needed(token for side in sides for token in side.tokens)
+
+    def _given(self, entries: Sequence[Entry]) -> Given:
+        return sum((entry.given for entry in entries), self.base)
+
+    def given(self, entries: Sequence[Entry]) -> Given:
+        """The declarations that the entries make. Prose does not undo what the caller has declared."""
+        firm = {name for name, entry in self.base.declared.items() if entry.shape}
+        defined = {entry.name for entry in entries if entry.slot[0] == "definition"} | self.base.defined.keys()
+        overruled = {"shape": firm, "property": defined}
+        return self._given([e for e in entries if not (e.in_prose and e.name in overruled.get(e.slot[0], ()))])
+
+    def parsed(self, side: Side) -> Parsed | InputError:
+        """The syntax of a side, or what is wrong with it."""
+        if side.tokens not in self._parsed:
+            try:
+                found: Parsed | InputError = parse(
+                    list(side.tokens), side.place, self.given(self.relevant([side])).vocabulary
+                )
+            except InputError as error:
+                found = error
+            self._parsed[side.tokens] = found
+        return self._parsed[side.tokens]
+
+    def names_in(self, *sides: Side) -> frozenset[str]:
+        """The stems that the sides spell, as far as they can be read."""
+        parts = [self.parsed(side) for side in sides]
+        return frozenset().union(*(stems(part) for part in parts if isinstance(part, Parsed)))
+
+    @staticmethod
+    def letters_in(*sides: Side) -> set[str]:
+        """The letters that may be names, in sides that cannot be read."""
+        tokens = [token for side in sides for token in side.tokens]
+        short = [token.text for token in tokens if token.kind == "letters" and len(token.text) < 4]
+        return {token.text for token in tokens if token.kind == "name"}.union(*short)
+
+    def remember(self, fact: Fact) -> None:
+        self.facts = [*self.facts, fact][-MAX_FACTS:]

@@ -1,0 +1,211 @@
+"""What a relation is there for, as far as its form shows. The words round it say the rest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from outcomes.errors import InputError
+from proofs.answers.lines.memory import Fact, Memory
+from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
+from proofs.answers.lines.trial import Attempt, derivatives, names_of
+from symbolic.formula import Formula
+from symbolic.reader import Given, Side
+from symbolic.reader.grammar.declarations import parse_definition
+from symbolic.reader.grammar.given import Defined
+from symbolic.reader.grammar.syntax import Name, Parsed, Slope, Use, bare, letter_of
+from symbolic.reader.lexing.tables import FUNCTION_NAMES, WHOLE_WORDS
+from symbolic.terms import build, tree
+from symbolic.terms.claims import Relation
+from symbolic.terms.tree import Node, Symbol
+from symbolic.terms.walk import nodes
+
+Role = Literal["claim", "definition", "assumption", "update", "question"]
+
+_COUNTERS = frozenset("ijklmnt")
+
+
+@dataclass(frozen=True)
+class Head:
+    """The left side of an equation, where it is a name: `r`, `z_i` or `J(w)`."""
+
+    name: str
+    written: Name
+    parameters: tuple[Name, ...]
+    body: Parsed | None  # None if the right side cannot be read
+    given: Given | None  # the definition that the equation would make
+
+    @property
+    def _kin(self) -> list[Name]:
+        bar = self.written.accent == "bar"
+        names = self.body.names if self.body else ()
+        return [name for name in names if name.stem == self.written.stem and (name.accent == "bar") == bar]
+
+    @property
+    def overwrites(self) -> bool:
+        """Whether the right side uses the name itself, as in `w = w - g`."""
+        return any(name.full == self.written.full for name in self._kin)
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it is a member of a sequence: `w_{t+1}`, or `w^{(0)}` given a number."""
+        scripts = [script for name in (self.written, *self._kin) for script in name.scripts]
+        shifted = any(script[0].isalpha() and ("+" in script or "-" in script) for script in scripts)
+        return shifted or (self.written.scripts in (("0",), ("1",)) and self.is_value)
+
+    @property
+    def is_value(self) -> bool:
+        """Whether the right side is one number."""
+        text = self.body.root.place.text if self.body else ","
+        return self.body is not None and not self.body.names and not any(mark in text for mark in (",", "begin", ";"))
+
+    @property
+    def is_at_a_point(self) -> bool:
+        """Whether it is the value of a function somewhere, as `r(K_1) = p` is, and not its rule."""
+        used = {letter_of(name.stem).lower() for name in self.body.names} if self.body else None
+        return (
+            bool(self.parameters)
+            and used is not None
+            and not used & {letter_of(parameter.stem).lower() for parameter in self.parameters}
+        )
+
+
+def head_of(left: Side, right: Side, memory: Memory) -> Head | None:
+    """The name on the left of an equation, if there is just that."""
+    if not left.tokens or not right.tokens or left.tokens[0].font == "mathbb" or left.tokens[0].text in WHOLE_WORDS:
+        return None
+    known = memory.given(memory.relevant([left, right])).vocabulary
+    vocabulary, equals = replace(known, names=frozenset()), left.tokens[-1].as_("sign", "=")
+
+    def defined(tokens: tuple[object, ...]) -> tuple[str, Defined, Given] | None:
+        given = parse_definition([*left.tokens, equals, *tokens], vocabulary)  # type: ignore[list-item]
+        return (*next(iter(given.defined.items())), given) if given and given.defined else None
+
+    try:
+        found = defined(right.tokens)
+    except InputError:
+        try:
+            found = defined((equals.as_("number", "0"),))
+        except InputError:
+            return None
+        return found and Head(found[0], found[1].head, found[1].parameters, None, None)
+    return found and Head(found[0], found[1].head, found[1].parameters, found[1].body, found[2])
+
+
+def is_counting(statement: Statement) -> bool:
+    """Whether it only runs a counter over its range, as `i = 1, ..., n` does."""
+    left, right = (spelling(side) for side in statement.sides[:2])
+    ranges = "..." in right or ".." in right or "dots" in statement.sides[1].place.source or len(right) == 1
+    return (
+        len(statement.sides) == 2
+        and len(left) == 1
+        and left[0] in _COUNTERS
+        and ranges
+        and (len(right) > 1 or left[0] in "ijk" or "dots" in statement.sides[1].place.source)
+    )
+
+
+def as_unknown(left: Side, head: Head, premise: tuple[Fact, ...], memory: Memory) -> Side | None:
+    """The unknown of an equation that `w^*` or `\\hat w` is the solution for."""
+    parts = [
+        part for fact in premise for side in (fact.left, fact.right) if isinstance(part := memory.parsed(side), Parsed)
+    ]
+    names = [name for part in parts for name in (*part.names, *part.variables)]
+    same = [name for name in names if name.stem == letter_of(head.written.stem)]
+    is_marked = head.written.stem != letter_of(head.written.stem) or any(len(s) > 1 for s in head.written.lower)
+    if head.parameters or not same or not is_marked or any(name.full == head.written.full for name in names):
+        return None
+    first = left.tokens[0]._replace(accent="vec" if any(name.accent == "vec" for name in same) else "")
+    lower = head.written.lower if any(name.lower == head.written.lower for name in same) else ()
+    script = [first.as_("number" if part.isdigit() else "letters", part)._replace(font="", accent="") for part in lower]
+    marks = [first.as_("sign", sign)._replace(font="", accent="", gap=0) for sign in "_{}"]
+    return replace(left, tokens=(first, *marks[:2], *script, marks[2]) if lower else (first,))
+
+
+def _is_name(node: Node) -> bool:
+    while isinstance(node, tree.Entry | tree.Transpose):
+        node = node.arg
+    return isinstance(node, Symbol)
+
+
+def is_expanded(node: Node) -> bool:
+    """Whether this is a polynomial with nothing left to multiply out or collect, such as `3 x^2 + 2 y`."""
+    monomials = []
+    for term in build.terms_of(node):
+        factors = [factor for factor in build.factors_of(term) if not isinstance(factor, tree.Number)]
+        bases = [f.base if isinstance(f, tree.Power) and isinstance(f.exponent, tree.Number) else f for f in factors]
+        if len(set(bases)) < len(bases) or not all(isinstance(b, Symbol) and b.shape[1] == 1 for b in bases):
+            return False
+        monomials.append(frozenset(factors))
+    return len(set(monomials)) == len(monomials)
+
+
+def _varies(derivative: Formula) -> bool:
+    try:
+        return bool(names_of(derivative.worked_out().node))
+    except InputError:
+        return True
+
+
+def is_pinning(attempt: Attempt) -> bool:
+    """Whether one side is a number or a lone name and the other is not worked out from it, as in `||u|| = 1`."""
+    if not attempt.halves:
+        return False
+    left, right = attempt.halves
+    if isinstance(left, tree.Size) and not names_of(right):
+        return True
+    if not names_of(left, right):
+        return False
+    if derivatives(left):
+        return build.is_zero(right) and _varies(Formula(left, attempt.claim.glossary))
+    return not names_of(left) or not names_of(right) or _is_name(left) or _is_name(right)
+
+
+def is_condition(attempt: Attempt) -> bool:
+    """Whether a relation has the form of a condition on its names, and not that of one side rewritten."""
+    if not attempt.halves:
+        return False
+    left, right = attempt.halves
+    if is_pinning(attempt) or not names_of(left, right) or derivatives(left):
+        return is_pinning(attempt)
+    return names_of(left) != names_of(right) or (is_expanded(left) and is_expanded(right))
+
+
+def is_linear(attempt: Attempt) -> bool:
+    """Whether this has the form of a school equation in one unknown, and is near no identity: `2 (x + 1) = x + 7`."""
+    plain = Relation | tree.Number | Symbol | tree.Add | tree.Mul | tree.Div
+    is_plain = all(isinstance(node, plain) for node in nodes(attempt.relation))
+    return is_plain and len(names_of(attempt.relation)) == 1 and attempt.verdict.mistake == "other"
+
+
+def is_label(left: Side, right: Side, memory: Memory) -> bool:
+    """Whether the left side is the derivative of something that is not defined, and so only names the right."""
+    parsed = memory.parsed(left)
+    root = bare(parsed.root) if isinstance(parsed, Parsed) else None
+    body = bare(root.body) if isinstance(root, Slope) else None
+    name = body.name if isinstance(body, Use) else body
+    if not isinstance(name, Name) or not isinstance(parsed, Parsed) or name.stem in FUNCTION_NAMES:
+        return False
+    known = memory.given(memory.relevant([left])).vocabulary.names
+    moving = {variable.stem for variable in parsed.variables}
+    return not {name.full, name.stem} & (known | moving | memory.names_in(right))
+
+
+def is_solved_below(statement: Statement, memory: Memory) -> bool:
+    """Whether the rows after a statement rearrange it: they bring in no name, and the last is solved for one."""
+    names, relation = memory.names_in(*statement.sides), statement.sides[-1].relation
+    row = statement.after
+    while row and len(row.sides) > 1 and not row.goes_on:
+        own = set(map(letter_of, memory.names_in(*row.sides)))
+        if (
+            not own
+            or not own <= set(map(letter_of, names))
+            or (row.sides[1].relation in EQUALS) != (relation in EQUALS)
+        ):
+            return False
+        if is_zero(statement.sides[-1]) or is_zero(statement.sides[0]) or row.arrow:
+            return True
+        if (head := head_of(row.sides[0], row.sides[1], memory)) and not head.parameters:
+            return not head.overwrites and len(statement.sides) == 2
+        row = row.after
+    return False

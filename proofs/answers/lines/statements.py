@@ -1,0 +1,125 @@
+"""A text cut into its statements, and what their spelling shows before any name has a meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Literal
+
+from symbolic.reader import Side
+from symbolic.reader.grammar.claims import ARROWS, ORDERS
+
+JUDGED = frozenset([*ORDERS, "≈"])
+EQUALS = ("=", ":=")
+
+Stance = Literal["", "introduces", "supposes", "cites", "solves", "concludes", "asks", "denies"]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What the words round a statement say of it."""
+
+    stance: Stance = ""
+    passing: bool = False  # it holds only to the end of its train of thought, as after "if"
+    general: bool = False  # it is said of all values
+    explains: bool = False  # the statements before it need it, as after "where"
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A chain of relations, or the part of one between two arrows."""
+
+    sides: tuple[Side, ...]
+    line_at: Callable[[int], int]
+    cue: Cue = field(default_factory=Cue)
+    arrow: Side | None = None  # its first side, if an arrow stands before that
+    names: tuple[Side, ...] = ()  # the `x` of `x, y \in R^n`
+    is_row: bool = False  # it comes straight after another statement of its formula
+    after: Statement | None = field(default=None, repr=False)  # the next one of its formula
+    source: object = None
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it starts with a relation, and so carries on the chain before it."""
+        return self.sides[0].relation not in ("", *ARROWS)
+
+    @property
+    def declares(self) -> bool:
+        """Whether it is a membership, a signature or a distribution."""
+        if len(self.sides) != 2:
+            return False
+        relation = self.sides[1].relation
+        return relation in ("in", "~=") or (relation == "->" and ":" in spelling(self.sides[0]))
+
+    def line_of(self, side: Side) -> int:
+        """The line of the relation before a side."""
+        return self.line_at(side.relation_span[0])
+
+
+def spelling(side: Side) -> tuple[str, ...]:
+    """A side without its layout, by which it is known again."""
+    return tuple(token.text + token.accent.replace("vec", "") for token in side.tokens if token.text not in "{}")
+
+
+def is_zero(side: Side) -> bool:
+    return spelling(side) == ("0",)
+
+
+def opening(side: Side) -> Side:
+    """The side as the first of a statement."""
+    return replace(side, relation="")
+
+
+def statements_in(chains: Sequence[Sequence[Side]], line_at: Callable[[int], int]) -> list[Statement]:
+    """The statements of one formula, in order."""
+    found: list[Statement] = []
+    names: list[Side] = []
+    for k, whole in enumerate(chains, start=1):
+        chain = _unquantified(whole)
+        if len(chain) == 1 and not chain[0].relation and k < len(chains):
+            names.append(chain[0])
+            continue
+        for piece in _pieces(chain):
+            arrow = piece[0] if piece[0].relation in ARROWS else None
+            if len(piece) > 2:  # as in X = [...] \in R^{n x d}
+                found += [Statement((opening(piece[0]), s), line_at) for s in piece[1:] if s.relation == "in"]
+                piece = [piece[0], *(side for side in piece[1:] if side.relation != "in")]
+            found.append(Statement(tuple(piece), line_at, arrow=arrow, names=tuple(names), is_row=bool(found)))
+            names = []
+    for k in reversed(range(len(found) - 1)):
+        found[k] = replace(found[k], after=found[k + 1])
+    return found
+
+
+def _pieces(chain: list[Side]) -> Iterator[list[Side]]:
+    """The chain cut at its arrows. A plain arrow between two statements is one of them."""
+    for k, side in enumerate(chain[:-1]):
+        if side.relation == "->" and chain[k + 1].relation in JUDGED and (not k or chain[k - 1].relation in JUDGED):
+            chain[k] = replace(side, relation="=>")
+    cuts = [0, *(k for k, side in enumerate(chain) if k and side.relation in ARROWS), len(chain)]
+    yield from (chain[start:end] for start, end in pairwise(cuts) if start < end)
+
+
+def _unquantified(chain: Sequence[Side]) -> list[Side]:
+    """A chain without its "for all i". Whoever reads the words round it notes that."""
+    kept: list[Side] = []
+    for side in chain:
+        signs = [token.text for token in side.tokens]
+        if "∀" not in signs:
+            kept.append(side)
+            continue
+        at = signs.index("∀")
+        tokens = side.tokens[:at] or side.tokens[3 if signs[2:3] == [":"] else 2 :]
+        if tokens:
+            kept.append(replace(side, tokens=tokens, place=tokens[0].place.to(tokens[-1].place)))
+        if at or not tokens:
+            break
+    return kept
+
+
+def in_order(statements: Sequence[Statement]) -> list[Statement]:
+    """A sentence's statements, with first what the others need: declarations, and what follows "where"."""
+    declaring = [s for s in statements if s.declares]
+    explaining = [s for s in reversed(statements) if s.cue.explains]
+    return list(dict.fromkeys([*declaring, *explaining, *statements]))

@@ -1,0 +1,233 @@
+"""The role and the verdict of one relation in its chain."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from outcomes.errors import InputError
+from proofs.answers.equality import ill_shaped
+from proofs.answers.lines import blame, roles
+from proofs.answers.lines.marks import Mark, shown
+from proofs.answers.lines.memory import Fact, Memory
+from proofs.answers.lines.roles import Role
+from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
+from proofs.answers.lines.trial import Attempt, Link, Rules, Trial, derivatives, has_sizes, names_of
+from proofs.answers.verdict import Verdict
+from symbolic.reader import IllShaped, Side
+from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms.walk import nodes
+
+_WORDS: dict[Role, str] = {
+    "claim": "",
+    "definition": "a definition",
+    "assumption": "an assumption, or an equation that is being solved",
+    "update": "an update rule",
+    "question": "asked or denied, and not claimed",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is done with a relation: it is judged as a claim, and if it does not hold it has the role `otherwise`."""
+
+    otherwise: Role = "claim"
+    leans: bool = True  # whether it may follow from earlier lines
+    slips: frozenset[str] = field(default=blame.SLIPS)  # the mistakes that show that it was a claim all the same
+
+
+class Step:
+    def __init__(self, statement: Statement, link: Link, memory: Memory, rules: Rules, is_opening: bool) -> None:
+        self.statement, self.link, self.memory, self.rules = statement, link, memory, rules
+        self.is_opening = is_opening
+        self.trial = Trial(link, memory, rules)
+
+    def mark(self, role: Role, verdict: Verdict | None = None, **more: object) -> Mark:
+        words = {"words": _WORDS[role]} | more
+        return Mark(self.statement, self.link.right, role, verdict, **words)  # type: ignore[arg-type]
+
+    def judged(self, attempt: Attempt) -> Mark:
+        return self.mark("claim", shown(attempt, self.rules.is_document), attempt=attempt)
+
+    def acquit(self, plan: Plan, first: Attempt | None = None) -> Mark | None:
+        """The mark of a step that holds."""
+        attempt = self.trial.run(first, plan.leans)
+        if attempt is None and self.rules.is_document:
+            attempt = self._as_rounded() or self._in_other_layout()
+        return self.judged(attempt) if attempt else None
+
+    def _variant(self, right: Side, note: str) -> Attempt | None:
+        attempt = Trial(replace(self.link, right=right), self.memory, self.rules).run()
+        return attempt and replace(attempt, note=note)
+
+    def _as_rounded(self) -> Attempt | None:
+        numbers = [token.text for token in self.link.right.tokens if token.kind == "number"]
+        if self.link.right.relation != "=" or not any("." in number or "e" in number for number in numbers):
+            return None
+        return self._variant(replace(self.link.right, relation="≈"), "It is right to the digits shown.")
+
+    def _in_other_layout(self) -> Attempt | None:
+        if not (self.link.any_layout and self.link.right.tokens and isinstance(self.trial.error, IllShaped)):
+            return None
+        return self._variant(blame.transposed(self.link.right), "The layout is the other one.")
+
+    def settle(self, plan: Plan) -> Mark:
+        """The mark of a step that did not hold."""
+        trial = self.trial
+        best = next((attempt for attempt in trial.failed if attempt.is_best), None)
+        other = blame.diagnosed(trial) if best is None and plan.slips and self.rules.is_document else None
+        if other and self._is_slip(other):
+            return self.judged(other)
+        if best is None or (isinstance(trial.error, IllShaped) and not self.rules.is_document):
+            return self._unread(plan, trial.error or InputError("this has no reading"))
+        if not self.rules.is_document:
+            return self.mark(plan.otherwise, attempt=best) if plan.otherwise != "claim" else self._strictly(best)
+        plan = self._by_form(plan, best)
+        if stranger := self._stranger(best):
+            if plan.otherwise != "claim":
+                return self.mark(plan.otherwise, attempt=best)
+            words = f"{stranger} stands on one side only, and what it is was not found"
+            return self.mark("claim", words=words, cause="a name is not defined", unlock=f"{stranger} = ...")
+        attempt = blame.diagnosed(trial) if plan.slips else None
+        if attempt and attempt.verdict.status == "wrong":
+            if attempt.verdict.mistake in plan.slips and self._is_slip(attempt):
+                return self.judged(attempt)
+            if plan.slips is blame.SLIPS and blame.is_arithmetic(attempt, self.memory.thought):
+                return self.judged(attempt)
+        if (
+            attempt
+            and getattr(attempt.verdict, "holds_if", "")
+            and plan.slips is blame.SLIPS
+            and self._is_rewriting(attempt)
+        ):
+            attempt.verdict = blame.doubted(attempt.verdict, "the text may assume that")
+            return self.judged(attempt)
+        if plan.otherwise != "claim":
+            return self.mark(plan.otherwise, attempt=best)
+        if not attempt or attempt.verdict.status != "wrong":
+            return self.judged(blame.open_question(trial) or attempt or best)
+        if self.is_opening and not self.link.premise and roles.is_linear(attempt):
+            return self.mark("assumption", attempt=best)
+        mark = self.judged(attempt)
+        if (
+            attempt.is_plain
+            and not self.is_opening
+            and self.link.right.relation == "="
+            and blame.is_in_one_number(attempt)
+        ):
+            return mark
+        if mark.verdict is not None and (why := blame.unseen(trial, attempt)):
+            is_sure = not blame.holds_if_symmetric(trial, attempt)
+            return replace(mark, verdict=blame.doubted(mark.verdict, why), refutation=mark.verdict if is_sure else None)
+        return mark
+
+    def _is_rewriting(self, attempt: Attempt) -> bool:
+        """Whether what has the form of a condition is more likely one long side rewritten with an unseen one."""
+        is_long = min(len(side.tokens) for side in self.link.sides) > 6 and self.link.right.relation == "="
+        is_lone = self.is_opening and attempt.is_plain and not self.link.premise and roles.is_condition(attempt)
+        return is_long and is_lone and self.statement.cue.stance in ("", "concludes") and not self.statement.after
+
+    def _is_slip(self, attempt: Attempt) -> bool:
+        """Whether a repair shows what was meant. Any name is a factor away from 1, and a symmetry may be unseen."""
+        is_lone = attempt.halves and not all(map(names_of, attempt.halves))
+        if attempt.is_plain and roles.is_pinning(attempt) and self.is_opening and names_of(attempt.relation):
+            return not is_lone and attempt.verdict.mistake in ("sign", "factor") and len(self.link.right.tokens) > 3
+        if attempt.verdict.mistake in ("sign", "factor"):
+            return not (is_lone and self.is_opening and has_sizes(attempt.relation) and not names_of(attempt.relation))
+        is_opaque = attempt.claim.glossary.opaque & names_of(attempt.relation)
+        if is_opaque or (is_lone and self.link.right.relation in EQUALS):
+            return False
+        if attempt.verdict.mistake == "chain-rule" and blame.has_kink(attempt.relation):
+            return False
+        return not blame.holds_if_symmetric(self.trial, attempt)
+
+    def _strictly(self, best: Attempt) -> Mark:
+        """With all assumptions in sight, the attempt that leans on most decides."""
+        fullest = max(
+            (a for a in self.trial.failed if a.is_best and all(fact.is_sound for fact in a.hypotheses.values())),
+            key=lambda attempt: len(attempt.hypotheses) + len(attempt.premise),
+            default=best,
+        )
+        if fullest.verdict.status == "wrong":
+            fullest.verdict = self.trial.judge(fullest, diagnose=True)
+        return self.judged(fullest)
+
+    def _by_form(self, plan: Plan, best: Attempt) -> Plan:
+        """The plan, now that the form of the relation is known."""
+        cue, link = self.statement.cue, self.link
+        is_last = link.right is self.statement.sides[-1]
+        if plan.otherwise not in ("claim", "assumption") or not best.halves:
+            return plan
+        if link.premise:
+            is_sure = self.statement.arrow or (self.statement.is_row and link.premise[0].thread == link.thread)
+            return plan if is_sure else replace(plan, otherwise="assumption")
+        if cue.general and cue.stance != "supposes" and derivatives(best.relation):
+            return plan
+        if roles.is_pinning(best) and (self.is_opening or (is_last and is_zero(link.right))):
+            is_example = any(blame.is_arithmetic(attempt, self.memory.thought) for attempt in self.trial.failed)
+            is_sure = is_example and cue.stance in ("", "concludes") and not is_zero(link.right)
+            return plan if is_sure else Plan("assumption", slips=frozenset())
+        is_order = link.right.relation not in EQUALS and len(self.statement.sides) == 2
+        if self.is_opening and (roles.is_condition(best) or is_order):
+            if cue.stance == "concludes" and is_order and any(a.hypotheses for a in self.trial.failed):
+                return plan
+            is_plain = all(map(roles.is_expanded, best.halves)) or is_order
+            return Plan("assumption", slips=frozenset() if is_plain else plan.slips)
+        return plan
+
+    def _stranger(self, best: Attempt) -> str | None:
+        """A name that the right side brings in, or an unknown function that it gets rid of."""
+        if not best.halves:
+            return None
+        left, right = best.halves
+        leaned = [
+            part
+            for a in self.trial.failed
+            if a.is_best
+            for part in (*a.hypotheses, a.claim.node)
+            if part is not a.relation
+        ]
+        spoken = (
+            names_of(*leaned) if self.link.premise else names_of(*(c for a in self.trial.failed for c in a.hypotheses))
+        )
+        unknown = {node.name for node in nodes(left) if isinstance(node, FunctionSymbol) and not node.is_sequence}
+        strangers = (names_of(right) - names_of(left)) | (unknown - names_of(right))
+        if self.link.right.relation not in EQUALS or self.link.premise:
+            strangers -= spoken
+        elif strangers <= spoken and any(a.hypotheses for a in blame.refuted(self.trial)):
+            return None
+        return min(strangers, default=None)
+
+    def _unread(self, plan: Plan, error: InputError) -> Mark:
+        if isinstance(error, IllShaped):
+            if not self.rules.is_document:
+                return self.mark("claim", ill_shaped(error), error=error)
+            if plan.slips is blame.SLIPS and self.link.any_layout and self.link.right.tokens:
+                turned = replace(self.link, right=blame.transposed(self.link.right), any_layout=False)
+                step = Step(self.statement, turned, self.memory, self.rules, self.is_opening)
+                if not step.trial.run() and step.trial.failed:
+                    return step.settle(plan)
+            if plan.slips is blame.SLIPS and plan.otherwise == "claim":
+                if verdict := blame.misfit(self.trial, error, left_too=self.is_opening):
+                    return self.mark("claim", verdict)
+                if not (self.is_opening and len(self.link.left.tokens) < 4) and self._is_all_declared():
+                    return self.mark("claim", ill_shaped(error))
+        if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
+            return self.mark(plan.otherwise, error=error)
+        cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else "it cannot be read"
+        return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
+
+    def _is_all_declared(self) -> bool:
+        """Whether this section gave every name its shape, and said nothing else of them that was passed over."""
+        memory, sides = self.memory, self.link.sides
+        entries = [entry for entry in memory.relevant(sides) if not entry.is_stale]
+        given = memory.given(entries)
+        known = {*(name for name, entry in given.declared.items() if entry.shape), *given.defined, *given.sizes, "I"}
+        parts = [memory.parsed(side) for side in sides]
+        names = [name for part in parts if not isinstance(part, InputError) for name in part.names]
+        return all(name.full in known and not memory.unread(name.stem) for name in names)
+
+
+def is_restated(link: Link, facts: list[Fact]) -> Fact | None:
+    """The fact that a step only says again."""
+    own = spelling(link.left), link.right.relation, spelling(link.right)
+    return next((f for f in reversed(facts) if (spelling(f.left), f.right.relation, spelling(f.right)) == own), None)
