@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic.printing import binders, calls, claims, derived  # noqa: F401  (each enters its rows)
+from symbolic.printing import binders, calls, chance, claims, derived  # noqa: F401  (each enters its rows)
 from symbolic.printing.given import given_text
 from symbolic.printing.printer import latex, plain, unicode
 from symbolic.printing.readings import readings

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from outcomes.errors import InputError
+from symbolic.reader.grammar import chance_given
 from symbolic.reader.grammar.descriptions import FORMS, GRADED, Description, constant_start, describe, near
 from symbolic.reader.grammar.given import Declared, Defined, Given, Signature, merged, vocabulary_of
 from symbolic.reader.grammar.hypotheses import Stated, having, limits, links, one_of, quantified, related, with_trait
@@ -110,19 +111,28 @@ class _Declarations:
         self.differential: Name | None = None
         self.functions: dict[str, Signature] = {}
         self.stated: list[Stated] = []
+        self.random: set[str] = set()
+        self.drawn: list[Tokens] = []  # the random subjects of the current sentence
+        self.einstein = False
         self.written: dict[Name, Tokens] = {}  # for what turns out to be said of a formula, and not of a new name
 
     def statement(self, statement: Statement) -> None:
         tokens, start = statement.tokens, len(self.stated)
         every, where = quantified(statement.every)
         at = verb_at(tokens)
+        self.drawn = self.drawn if statement.goes_on else []
+        if texts(tokens) == ["einstein"]:
+            self.einstein = True
+            return
         if not at:
             raise span(tokens).error("this is not a declaration", near(tokens[-1].text) + FORMS)
         if tokens[at].text in GRADED and tokens[at - 1].text == "-":
             at = constant_start(tokens, at - 1) or at
         verb, rest = tokens[at], tokens[at + 1 :]
         said = "".join(token.text for token in rest if token.text not in "{}")
-        if len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
+        if verb.text not in (*ORDERS, ":=") and chance_given.speaks_of_chance(tokens[at:]):
+            self.chances(tokens[:at], chance_given.read_chances(tokens[at:]), every)
+        elif len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
             self.stated.append(one_of([related(*link) for part in options for link in links(part)]))
         elif verb.text == ":=" or (verb.text == "=" and self.defines(tokens[:at], rest, every, bool(where))):
             head, parameters = _head(tokens[:at])
@@ -160,6 +170,8 @@ class _Declarations:
         ):
             return False
         known = head.stem in tables.FUNCTION_NAMES or head.full in self.functions or head.full in self.outer.functions
+        if parameters and chance_given.is_operator(head, parameters, self.random | self.outer.random, used):
+            return False
         return not (parameters and known and (head.stem in used or not used & {p.stem for p in parameters}))
 
     def relate(self, left: Tokens, sign: Order, right: Tokens, simple: bool) -> None:
@@ -186,8 +198,11 @@ class _Declarations:
         if cursor.token.kind != "end":
             raise cursor.unexpected()
 
-    def describe(self, subject: Tokens, said: Description, every: list[Declared], simple: bool) -> None:
-        subjects, count = _listed(subject)
+    def describe(
+        self, subject: Tokens, said: Description, every: list[Declared], simple: bool, count: Dim | None = None
+    ) -> None:
+        subjects, listed = _listed(subject)
+        count = listed or count
         for part in subjects:
             if said.is_function:
                 self.function(part, said)
@@ -207,6 +222,30 @@ class _Declarations:
             for sign, bound in said.bounds:
                 self.relate(part, sign, bound, simple)
             self.stated += limits(part, said)
+
+    def chances(self, subject: Tokens, said: chance_given.Chances, every: list[Declared]) -> None:
+        subject, *given = split(subject, ["|"])
+        said.given += [part for each in given for part in split(each, [","]) if part]
+        subjects, count = _listed(subject)
+        count = count or next((entry.count for entry in every), None)
+        description = describe(said.rest) if said.rest else Description()
+        if "event" in said.words:
+            description.shape, description.properties = SCALAR, {"binary"}
+        for part in (name for each in subjects for name in chance_given.members(each)):
+            name, parameters = _head(part)
+            self.random.add(name.stem)
+            if description.is_function or parameters:
+                self.function(part, description)
+            elif description.is_telling or (count and name.scripts):
+                self.describe(part, description, every, simple=True, count=count)
+        if len(subjects) == 1 and said.words & {"independent", "iid"} and not chance_given.is_sample(subjects[0]):
+            if not self.drawn:
+                raise span(subject).error("nothing says what this is independent of", "As in X independent of Y.")
+            self.stated += chance_given.assumptions(
+                [*self.drawn, *subjects], chance_given.Chances(words={"independent"})
+            )
+        self.drawn += subjects
+        self.stated += chance_given.assumptions(subjects, said, count)
 
     def function(self, subject: Tokens, said: Description) -> None:
         traits = said.traits
@@ -305,7 +344,7 @@ class _Declarations:
                     f"{key} is declared twice: as a function and as {with_article(entry.shape)}"
                 )
             functions[key] = replace(functions[key], properties=functions[key].properties | entry.properties)
-        given = replace(given, functions=functions)
+        given = replace(given, functions=functions, random=frozenset(self.random), einstein=self.einstein)
         if self.pending:
             given = replace(given, defined=self.definitions(given))
         if self.stated:
@@ -401,6 +440,11 @@ def _listed(tokens: Tokens) -> tuple[list[Tokens], Dim | None]:
         raise span(tokens).error("a name is missing in this list")
     if ["dots"] not in map(texts, parts):
         return parts, None
+    if len(pair := chance_given.members(parts[0])) > 1:  # (x_1, y_1), ..., (x_n, y_n)
+        dots = spelled(", ...,", span(tokens))
+        found = [_listed([*a, *dots, *b]) for a, b in zip(pair, chance_given.members(parts[-1]), strict=False)]
+        inner = [token for names, _ in found for token in (dots[0], *names[0])][1:]
+        return [[parts[0][0], *inner, parts[0][-1]]], found[0][1]
     first, last = _named(parts[0]), _named(parts[-1]) if texts(parts[-1]) != ["dots"] else None
     if first.scripts not in (("0",), ("1",)) or (last and (last.stem != first.stem or len(last.scripts) != 1)):
         raise span(tokens).error("dots are read here as in x_1, ..., x_n")

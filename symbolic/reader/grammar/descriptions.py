@@ -11,7 +11,6 @@ from symbolic.reader.grammar.cursor import Cursor
 from symbolic.reader.grammar.given import Axis
 from symbolic.reader.grammar.shapes import parse_dim, read_dim, read_dims, read_family, unglued, word_cursor
 from symbolic.reader.grammar.statements import (
-    CHANCE_WORDS,
     KEYWORDS,
     PROPERTIES,
     SIGN_WORDS,
@@ -33,6 +32,7 @@ from symbolic.terms.tree import Property
 FORMS = "Write x: n, A: m x n, b: scalar, A symmetric, ||x|| <= 1, or r = X w - y."
 GRADED = ("smooth", "lipschitz", "strongly convex")
 _FILLERS = tables.words("is are a an real matrix vector vectors matrices number numbers variable variables with and ,")
+_FILLERS |= tables.words("constant constants fixed deterministic nonrandom known valued")
 _VALUES: dict[str, Property] = {"-1,1": "signs", "1,-1": "signs", "±1": "signs", "0,1": "binary"}
 _HALVES: dict[str, Order] = {"+": ">", "++": ">", ">0": ">", ">=0": ">=", "-": "<", "<0": "<", "<=0": "<="}
 
@@ -49,7 +49,11 @@ class Description:
     count: Dim | None = None  # the n of {1, ..., n}
     traits: list[tuple[Trait, Tokens]] = field(default_factory=list)
     takes: tuple[Shape, ...] | None = None
-    words: set[str] = field(default_factory=set)  # "function", "monotone", "unit", "simplex", and the words of chance
+    words: set[str] = field(default_factory=set)  # "function", "monotone", "unit", "simplex"
+
+    @property
+    def is_telling(self) -> bool:
+        return bool(self.shape or self.properties or self.bounds or self.values or self.words & {"unit", "simplex"})
 
     @property
     def is_function(self) -> bool:
@@ -116,7 +120,7 @@ def _words(tokens: Tokens, found: Description) -> Description:
             found.bounds.append((SIGN_WORDS[word], spelled("0", cursor.take().place)))
         elif word in TRAITS:
             found.traits.append((TRAITS[cursor.take().text.lower()], []))
-        elif word in CHANCE_WORDS or word in ("function", "monotone", "continuous", "unit"):
+        elif word in ("function", "monotone", "continuous", "unit"):
             found.words.add(cursor.take().text.lower())
         elif word in ("rows", "columns"):
             cursor.take()

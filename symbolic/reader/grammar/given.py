@@ -11,6 +11,7 @@ from typing import Literal
 from symbolic.reader.grammar.syntax import Name, Parsed, Syntax
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.macros import Macros
+from symbolic.terms.chance import Random
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import Dim, Shape, summands
 from symbolic.terms.tree import Property
@@ -79,6 +80,8 @@ class Given:
     notes: tuple[str, ...] = ()
     functions: Mapping[str, Signature] = field(default_factory=dict)
     hypotheses: tuple[Parsed, ...] = ()
+    random: frozenset[str] = frozenset()  # stems
+    einstein: bool = False  # whether a repeated index is summed
 
     def __add__(self, later: Given) -> Given:
         renamed = {family.stem for entry in later.declared.values() for _, family in entry.families}
@@ -108,6 +111,8 @@ class Given:
             self.notes + later.notes,
             {name: entry for name, entry in functions.items() if name not in defined},
             self.hypotheses + later.hypotheses,
+            self.random | later.random,
+            self.einstein or later.einstein,
         )
 
     @cached_property
@@ -134,7 +139,8 @@ class Given:
         functions = {name + "_" * bool(d.indices) for name, d in self.defined.items() if d.parameters}
         parameters = [name.full for d in self.defined.values() for name in d.parameters]
         names = [*self.declared, *self.defined, *self.families, *self.members, *self.functions, *parameters]
-        return vocabulary_of(names, self.sizes, functions.union(self.functions), self.differential is not None)
+        found = vocabulary_of(names, self.sizes, functions.union(self.functions), self.differential is not None)
+        return replace(found, random=self.random)
 
 
 def merged(old: Declared, new: Declared) -> Declared:
@@ -163,4 +169,6 @@ def glossary_vocabulary(glossary: Glossary) -> Vocabulary:
     functions = [name + "_" * bool(d.indices) for name, d in glossary.definitions.items() if d.parameters]
     called = [name for name, function in glossary.functions.items() if function.style in ("function", "bracket")]
     names = [*glossary.symbols, *glossary.definitions, *glossary.families, *glossary.functions]
-    return vocabulary_of(names, glossary.sizes, functions + called, glossary.differential is not None)
+    found = vocabulary_of(names, glossary.sizes, functions + called, glossary.differential is not None)
+    random = [name for each in glossary.hypotheses if isinstance(each, Random) for name in each.free]
+    return replace(found, random=frozenset(getattr(name, "name", "") for name in random))

@@ -80,4 +80,6 @@ def read_name(cursor: Cursor) -> Name:
     name = cursor.name()
     if cursor.token.kind == "number" and cursor.glued() and not name.lower:
         name.lower = (cursor.whole(),)
+    if not name.scripts and cursor.sign == "'" and cursor.tokens[cursor.at + 1].kind == "end":
+        name.stem += cursor.take().text
     return name

@@ -12,6 +12,7 @@ from symbolic.reader.lexing.source import Place
 from symbolic.reader.lexing.tokens import COLUMN, NEWLINE, WIDE, Token, take_argument, tokenize
 from symbolic.reader.lexing.visible import ends_operand, lay_out, starts_operand
 from symbolic.terms.claims import Order, Trait
+from symbolic.terms.laws import SPELLINGS
 from symbolic.terms.tree import Property
 
 Tokens = list[Token]
@@ -27,12 +28,12 @@ SIGN_WORDS: dict[str, Order] = {
 ORDERS: dict[str, Order] = {
     "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "=", "!=": "!=", "≻": ">>", "≽": ">>=", "≺": "<<", "≼": "<<=",
 }  # fmt: skip
-CHANCE_WORDS = tables.words("random discrete independent iid uncorrelated event")
+CHANCE_WORDS = tables.words("random discrete independent identical iid uncorrelated event")
 KEYWORDS = frozenset(
     {*PROPERTIES, *TRAITS, *SIGN_WORDS, *CHANCE_WORDS, "monotone", "continuous", "function", "unit"}
     | {"scalar", "rows", "columns", "is", "are", "in"}
 )
-VERBS = KEYWORDS | ORDERS.keys() | {":", ":=", "~="}
+VERBS = KEYWORDS | ORDERS.keys() | {":", ":=", "~=", "⊥", "has", "have"}
 
 # Each phrase, with or without hyphens, and the word that stands for it.
 _PHRASES = {
@@ -65,14 +66,18 @@ _PHRASES = {
         "with": "such that, s . t .",
         "∀": "for all, for every, for each, for any, forall, for",
         "iid": "i . i . d ., i . i . d, iid, independent and identically distributed",
-        "independent": "mutually independent, jointly independent",
-        "random": "r . v ., r . v . s",
+        "identical": "identically distributed",
+        "independent": "mutually independent, jointly independent, statistically independent, independently",
+        "random": "r . v ., r . v . s, rv, rvs",
+        "standard": "standard",
+        "einstein": "einstein summation convention, einstein summation, einstein notation, summation convention",
         "event": "events",
     }.items()
     for phrase in phrases.split(", ")
 }
 _FIRSTS = frozenset(phrase[0] for phrase in _PHRASES)
 _SPOKEN = (KEYWORDS | _FIRSTS | {"definite", "where", "or"}) - tables.words("in is are p i r s")
+_LAWS = frozenset(word.lower() for word in (*SPELLINGS, "Geometric", "Multinomial", "Dirichlet") if word not in "NU")
 _JOINTS = tables.words(", and with where")
 _OPENERS = tables.words("let assume suppose that where and with")
 
@@ -83,6 +88,7 @@ class Statement:
 
     tokens: Tokens
     every: list[Tokens] = field(default_factory=list)
+    goes_on: bool = False  # whether it is in one sentence with the statement before it
 
 
 def statements(tokens: Tokens, notes: list[str]) -> list[Statement]:
@@ -95,11 +101,11 @@ def statements(tokens: Tokens, notes: list[str]) -> list[Statement]:
         while len(sentence) > 1 and sentence[0].text.lower() in _OPENERS and not is_verb(sentence[1]):
             sentence = sentence[1:]
         every, sentence = _leading(sentence)
-        for clause in _clauses(sentence):
+        for k, clause in enumerate(_clauses(sentence)):
             core, *rest = split(clause, ["∀"])
             if not core:
                 raise span(clause).error("nothing is said for all of these", "As in x_i > 0 for all i.")
-            found.append(Statement(core, every + [item for part in rest for item in _items(part, clause)]))
+            found.append(Statement(core, every + [item for part in rest for item in _items(part, clause)], k > 0))
     return found
 
 
@@ -148,18 +154,32 @@ def _undressed(tokens: Tokens) -> Tokens:
             done += take_argument(stack, token)
         elif token.text == r"\forall":
             done.append(token.as_("letters", "forall"))
-        elif token.text == "~" and _draws(stack[::-1]):
+        elif token.text in (r"\overset", r"\stackrel") and (words := _above_tilde(stack, token)):
+            done += words
+        elif token.text == "~" and _draws(stack[:-9:-1]):
             done.append(token.as_("command", r"\sim"))
         else:
             done.append(token)
     return done
 
 
+def _above_tilde(stack: Tokens, token: Token) -> Tokens:
+    """`\\overset{iid}{\\sim}` as `\\sim iid`, if that is what comes next."""
+    rest = stack[-40:]
+    above = [each.text for each in take_argument(rest, token) if each.kind == "letters"]
+    word = {"iid": "iid", "ind": "independent", "indep": "independent"}.get("".join(above).lower())
+    if not word or texts(take_argument(rest, token)) != [r"\sim"]:
+        return []
+    stack[-40:] = rest
+    return [token.as_("command", r"\sim"), token.as_("letters", word)]
+
+
 def _draws(ahead: Tokens) -> bool:
     """Whether a distribution comes next, so that the `~` before it is no space."""
     words = [text for text in texts(ahead[:8]) if text not in tables.FONTS and text not in tables.TEXTS]
     words = [text for text in words if text not in ("{", "}", r"\left", "iid")]
-    return words[1:2] in (["("], ["["]) and words[0].isalpha() and (words[0] in "NU" or len(words[0]) > 2)
+    named = bool(words) and (words[0].lstrip("\\").lower() in _LAWS or words[0] in ("N", "U", "B"))
+    return named and words[1:2] in (["("], ["["], ["_"])
 
 
 def _phrased(tokens: Tokens) -> Tokens:

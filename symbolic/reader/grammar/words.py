@@ -25,6 +25,7 @@ class Vocabulary:
     words: frozenset[str] = frozenset()  # the runs of letters in those names
     functions: frozenset[str] = frozenset()  # the names that are defined with arguments
     differentials: bool = False
+    random: frozenset[str] = frozenset()  # the stems of the names that are declared random
 
     def __or__(self, other: Vocabulary) -> Vocabulary:
         return Vocabulary(
@@ -32,6 +33,7 @@ class Vocabulary:
             self.words | other.words,
             self.functions | other.functions,
             self.differentials or other.differentials,
+            self.random | other.random,
         )
 
 

@@ -1,0 +1,328 @@
+"""The search for a distribution under which a claim fails. All is exact: nothing is ever sampled."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import permutations
+from typing import NamedTuple, cast
+
+from outcomes.budget import OutOfBudget, budget
+from outcomes.status import Status
+from symbolic.printing.sentence import Sentence, joined, listed, say
+from symbolic.printing.written import Written
+from symbolic.probability import slips
+from symbolic.probability.enumeration import Densities, Enumeration, Row
+from symbolic.probability.lowering import involves, lower
+from symbolic.probability.spelling import settled, two_valued
+from symbolic.probability.tables import Network, Plan, times, total
+from symbolic.probability.world import Part, Unsupported, World, part_of, quantified
+from symbolic.refutation import Comparison, Counterexample, refute_claim
+from symbolic.terms import build, chance
+from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Random, Sample
+from symbolic.terms.claims import And, Claim, Relation, conjuncts, for_all
+from symbolic.terms.tree import Add, Apply, Block, Entry, Index, Mul, Node, Number, Symbol
+from symbolic.terms.walk import nodes, rewrite, substitute, unfold
+
+# The simplest first. After the last, a claim counts as tested.
+_PLANS = (Plan(2, "even", "tied"), Plan(2, "uneven", "linked", 3), Plan(3, "uneven", "linked"))
+_UNDER_HYPOTHESES = (Plan(2, "open", "apart"), Plan(2, "open", "linked"))
+_ONE_MODEL = 120_000  # units of work
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """A `counterexample` has the constants and the values of the sides, and the `table` has the distribution.
+
+    An undecided claim has them too, if it fails only under a guess of what is random.
+    """
+
+    status: Status
+    counterexample: Counterexample | None = None
+    table: tuple[Sentence, ...] = ()
+    detail: str = ""
+    slip: tuple[str, str] | None = None  # the name of a usual mistake, and a sentence on it
+
+
+class Model(NamedTuple):
+    """A special case of a problem, in which every mean has a value."""
+
+    claim: Claim
+    hypotheses: Sequence[Claim]
+    tables: Sequence[list[Row]] = ()
+    chosen: Sequence[Claim] = ()  # what has been added to the hypotheses, and is worth telling
+    general: bool = False  # whether finding nothing here says much
+
+
+def refute(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = False) -> Refutation:
+    """`wrong` with a distribution that meets the hypotheses, `tested` if some met them and none failed, or neither.
+
+    A glance is a cheap look at one small table. It is `wrong` or `undecided`.
+    """
+    found = _search(claim, hypotheses, glance)
+    if found.status != "wrong" or glance:
+        return found
+    found = replace(found, slip=slips.named(claim, hypotheses, lambda *case: _search(*case, False).status == "tested"))
+    guesses = [each for each in hypotheses if isinstance(each, Random) and each.kind == "guessed"]
+    if guesses and _search(claim, [each for each in hypotheses if each not in guesses], False).status != "wrong":
+        names = listed([Written(guess.subject) for guess in guesses if guess.subject in unfold(claim).free])
+        doubt = say(
+            "it fails if {} random, which nothing declares", say("{} is" if len(names.parts) < 4 else "{} are", names)
+        )
+        return replace(found, status="undecided", detail=doubt)
+    return found
+
+
+def _search(claim: Claim, hypotheses: Sequence[Claim], glance: bool) -> Refutation:
+    obstacles: list[str] = []
+    tested = general = False
+    try:
+        *stated, root = cast(tuple[Claim, ...], settled(unfold(And((*conjuncts(*hypotheses), claim)))).children)
+        for model in _models(root, stated, glance, obstacles):
+            found = _tried(model, glance)
+            if found.counterexample:
+                return _shown(found.counterexample, model, claim, root, stated)
+            tested, general = (
+                tested or found.status == "tested",
+                general or (found.status == "tested" and model.general),
+            )
+            obstacles.append(found.detail if found.status == "undecided" else "")
+            if glance:
+                break
+    except Unsupported as obstacle:
+        obstacles.append(str(obstacle))
+    except OutOfBudget:
+        return Refutation("undecided", detail="the search for a counterexample ran out of work")
+    if general:
+        return Refutation("tested", detail="no counterexample was found among small distributions")
+    few = "only a few special distributions that meet the hypotheses were found"
+    return Refutation("undecided", detail=few if tested else next(filter(None, obstacles), "a glance found nothing"))
+
+
+def _tried(model: Model, glance: bool) -> Comparison:
+    claim, hypotheses = model.claim, model.hypotheses
+    with budget(_ONE_MODEL):
+        if involves(claim, *hypotheses):
+            lowered = lower(claim, hypotheses)
+            if not (lowered.claim and lowered.exact):
+                return Comparison("undecided", detail=lowered.reason if not lowered.claim else _NO_FORMULA)
+            claim, hypotheses = lowered.claim, lowered.hypotheses
+        return refute_claim(claim, hypotheses, glance)
+
+
+_NO_FORMULA = "an expectation here has no closed form under its named distribution"
+
+
+def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str]) -> Iterator[Model]:
+    world = World(stated, claim)
+    if world.unread:
+        raise Unsupported(f"no distribution was built that meets `{Written(world.unread[0])}`")
+    named = [cast(Part, part_of(drawn.subject)).name for _, drawn in world.laws]
+    if len(set(named)) < len(named):
+        raise Unsupported("one variable is given two distributions")
+    roots = [claim, *world.others]
+    used = frozenset().union(*(root.free for root in (*roots, *(drawn for _, drawn in world.laws))))
+    used |= {part.name for each in world.independences for part in each.given}
+    unnamed = [name for name in world.kinds if name in used and name not in named]
+    densities = any(root.contains(Density) for root in roots)
+    solves = any(_is_moment(each) for each in world.others)
+    for plan in (*_PLANS, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
+        try:
+            yield _tabled(
+                claim, stated, unnamed, plan._replace(ties="linked") if densities and plan.ties == "tied" else plan
+            )
+        except Unsupported as obstacle:
+            obstacles.append(str(obstacle))
+    if densities:
+        return
+    if not unnamed or solves or world.samples or named:
+        yield _gaussian(world, claim, stated, unnamed)
+    yield from _coupled(world, claim, stated)
+
+
+def _is_moment(hypothesis: Claim) -> bool:
+    return hypothesis.contains(*chance.FORMULAS)
+
+
+def _apart(world: World, laws: Sequence[Drawn]) -> list[Claim]:
+    """That the variables with these laws are independent, as far as their laws allow."""
+    names = [cast(Part, part_of(drawn.subject)).name for drawn in laws if not world.parts(drawn.law, *drawn.given)]
+    below = {cast(Part, part_of(drawn.subject)).name for drawn in laws}.difference(names)
+    said = [part.name for each in world.independences for group in (*each.groups, each.given) for part in group]
+    if not below.isdisjoint(said) or any(
+        group for group in world.alike if len({d.law for d in laws if d.subject in group}) > 1
+    ):
+        raise Unsupported("no distribution was built that has both these laws and these assumptions")
+    found: list[Claim] = [Independent(tuple(names), ())] * (len(names) > 1)
+    for drawn in laws:
+        part = cast(Part, part_of(drawn.subject))
+        if isinstance(part.position, Index) and part.name in names:
+            found.append(Sample(part.position, (drawn.subject,), "independent"))
+    return found
+
+
+def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) -> Model:
+    world = World(stated, claim)
+    roots, laws = [claim, *world.others], [drawn for _, drawn in world.laws]
+    table: Densities | Enumeration
+    if any(root.contains(Density) for root in roots):
+        table = Densities(world, roots, plan, two_valued(And((*stated, claim))))
+        networks: list[Network] = [*table.networks.values()]
+    else:
+        if any(not drawn.free.isdisjoint(names) for drawn in laws):
+            raise Unsupported("no table was built for a variable on which a named distribution depends")
+        if any(
+            len(set(group).intersection(names)) > 0 and any(d.subject in group for d in laws) for group in world.alike
+        ):
+            raise Unsupported("no table was built for a variable that shares a named distribution")
+        table = Enumeration(world, names, roots, plan)
+        networks = [table.network]
+    goal, *others = map(table.throughout, roots)
+    tables = list(table.rows())
+    kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
+    chances = [each for network in networks for each in network.hypotheses]
+    general = plan in (_PLANS[-1], _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
+    return Model(goal, [*others, *kept, *dict.fromkeys(table.hypotheses), *chances], tables, (), general)
+
+
+def _gaussian(world: World, claim: Claim, stated: list[Claim], unnamed: list[Node]) -> Model:
+    """All are independent, and those with no law are Gaussian, with the mean and variance that are assumed of them."""
+    added: list[tuple[tuple[Index, ...], Drawn]] = []
+    for name in unnamed:
+        if not isinstance(name, Symbol) or name.properties or world.kinds[name] == "discrete":
+            raise Unsupported("no distribution was found that meets the hypotheses")
+        at = (Index("i", name.shape[0]),) if any(name in names for names, _ in world.samples) else ()
+        subject = build.transpose(Entry(name, at[0], None)) if at else name
+        if subject.shape[1] != 1 or any(name in group for group in world.alike):
+            raise Unsupported("no distribution was found that meets the hypotheses")
+        size = subject.shape[0]
+        mean = _assumed(world, "E", subject) or build.symbol(world.name("m"), size)
+        spread = _assumed(world, "Var", subject)
+        spread = spread or build.symbol(world.name("s"), size, size, ["positive" if size == 1 else "positive definite"])
+        added.append((at, Drawn(subject, Law("Normal", (mean, spread)), ())))
+    chosen = [for_all(drawn, *at) for at, drawn in added]
+    apart = _apart(world, [drawn for _, drawn in (*world.laws, *added)])
+    told = [*(drawn for _, drawn in added), *(each for each in apart if isinstance(each, Independent))]
+    general = not added or all(drawn.subject.shape != (1, 1) or at for at, drawn in added)
+    return Model(claim, [*stated, *chosen, *apart], (), [each for each in told if each not in stated], general)
+
+
+def _assumed(world: World, kind: str, subject: Node) -> Node | None:
+    for hypothesis in world.others:
+        at, claim = quantified(hypothesis)
+        match claim:
+            case Relation("=", Moment(word, (found,), (), ()), value) if (word == "E") == (kind == "E"):
+                same = found is subject or (len(at) == 1 and subject in [_at(found, at[0], i) for i in subject.free])
+                if (
+                    same
+                    and value.shape == claim.left.shape
+                    and not world.is_random(value)
+                    and value.free.isdisjoint(at)
+                ):
+                    return value
+    return None
+
+
+def _at(node: Node, index: Index, other: Node) -> Node:
+    return substitute(node, {index: other}) if isinstance(other, Index) else node
+
+
+def _coupled(world: World, claim: Claim, stated: list[Claim]) -> Iterator[Model]:
+    """One variable is a copy of another that has a named law, or all the members of a sample are one."""
+    laws = {cast(Part, part_of(drawn.subject)).name: drawn for _, drawn in world.laws}
+    if any(world.parts(drawn.law, *drawn.given) for drawn in laws.values()) or world.alike:
+        return
+    if any(each.given for each in world.independences):
+        return
+    changes: list[tuple[Node, Node, Claim, list[Drawn]]] = []
+    for source, copy in permutations(world.kinds, 2):
+        groups = [[{part.name for part in group} for group in each.groups] for each in world.independences]
+        if any(source in a and copy in b for each in groups for a, b in permutations(each, 2)):
+            continue
+        if source in laws and laws[source].subject is source and isinstance(copy, Symbol) and not copy.properties:
+            sampled = any(copy in names or source in names for names, _ in world.samples)
+            if copy.shape == source.shape and not sampled and (value := _copied(laws[source], laws.get(copy))):
+                changes.append((copy, value, Relation("=", copy, value), []))
+    for name, drawn in laws.items():
+        part = cast(Part, part_of(drawn.subject))
+        alone = all(kind == "identical" for names, kind in world.samples if name in names)
+        if isinstance(part.position, Index) and part.position not in drawn.law.free and alone:
+            first = Symbol(world.name("Z"), drawn.subject.shape, frozenset())
+            value = build.mul(build.ones((name.shape[0], 1)), build.transpose(first))
+            told = for_all(
+                Relation("=", drawn.subject, substitute(drawn.subject, {part.position: build.ONE})), part.position
+            )
+            changes.append((name, value, told, [Drawn(first, drawn.law, ())]))
+    for name, value, told, more in changes[:3]:
+        rest = [(at, drawn) for at, drawn in world.laws if drawn is not laws.get(name)] + [((), each) for each in more]
+        kept = [for_all(drawn, *at) for at, drawn in rest] + _apart(world, [drawn for _, drawn in rest])
+        kept += [Random(each, "random") for each in world.kinds if each is not name]
+        goal, *others = (cast(Claim, substitute(each, {name: value})) for each in (claim, *world.others))
+        yield Model(goal, [*others, *kept], (), [told])
+
+
+def _copied(source: Drawn, copy: Drawn | None) -> Node | None:
+    """The function of the source that has the copy's law."""
+    if copy is None or copy.law is source.law:
+        return source.subject
+    if source.law.name == copy.law.name == "Normal" and source.subject.is_scalar:
+        (centre, spread), (mean, variance) = source.law.parameters, copy.law.parameters
+        scale = Apply("sqrt", build.div(variance, spread))
+        return build.add(mean, build.mul(scale, build.sub(source.subject, centre)))
+    return None
+
+
+def _shown(point: Counterexample, model: Model, claim: Claim, root: Claim, stated: list[Claim]) -> Refutation:
+    """The counterexample in the claim's own names, with the values of the new ones put into the table."""
+    world = World(stated, root)
+    own = {part.name: part for part in nodes(root, *stated) if isinstance(part, Symbol)}
+    values: dict[Node, Node] = {name: _constant(rows) for name, rows in point.symbols.items() if name.name not in own}
+
+    def valued(node: Node) -> Written:
+        if node in values:  # a vector now has a fixed size
+            return Written(values[node])
+        scalars = {
+            name: values.get(name, build.HALF) for name in node.free if isinstance(name, Symbol) and name.is_scalar
+        }
+        return Written(rewrite(substitute(node, {k: v for k, v in scalars.items() if k.name not in own}), _folded))
+
+    def chance_of(row: Row) -> Sentence:
+        events = [
+            say("{} = {}", Written(build.symbol(n) if isinstance(n, str) else n), valued(v)) for n, v in row.values
+        ]
+        name, parameters = row.density or ("P", ())
+        more = [say("; {}", Written(parameter)) for parameter in parameters]
+        return Sentence(f"{name}(", joined(events, ", "), *more, ") = ", valued(row.chance))
+
+    def choice(said: Claim) -> Sentence:
+        if not isinstance(said, Drawn):
+            return Sentence(Written(said))
+        return say(
+            "{} is Gaussian with mean {} and variance {}", Written(said.subject), *map(valued, said.law.parameters)
+        )
+
+    lines = [*(joined(map(chance_of, rows), ", ") for rows in model.tables), *map(choice, model.chosen)]
+    lines += [Sentence("these are independent")] * (len(model.tables) > 1 and not root.contains(Density))
+    seen = frozenset().union(*(each.free for each in (model.claim, *(row.chance for t in model.tables for row in t))))
+    shown = {name.name for name in seen if isinstance(name, Symbol)}
+    symbols = {
+        own[name.name]: rows
+        for name, rows in point.symbols.items()
+        if name.name in own and (own[name.name] not in world.kinds or (root.contains(Density) and name.name in shown))
+    }
+    relations = [part for part in nodes(claim) if isinstance(part, Relation)]
+    found = replace(point, symbols=symbols, relation=relations[0] if relations else None)
+    return Refutation("wrong", found, tuple(lines))
+
+
+def _constant(rows: Sequence[Sequence[object]]) -> Node:
+    entries = [build.number(Fraction(entry)) for row in rows for entry in row]  # type: ignore[arg-type]
+    return entries[0] if len(entries) == 1 else Block(tuple(entries), len(rows[0]))
+
+
+def _folded(node: Node) -> Node:
+    numbers = [child.value for child in node.children if isinstance(child, Number)]
+    if isinstance(node, Add | Mul) and len(numbers) == len(node.children):
+        return total(node.children) if isinstance(node, Add) else times(*node.children)
+    return node

@@ -1,0 +1,247 @@
+"""What `given` says of chance: `X, Y independent`, `x ~ N(mu, Sigma)`, `X_1, ..., X_n iid with mean mu`."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from symbolic.reader.grammar.chance import LAW_FONT, USUALLY_RANDOM
+from symbolic.reader.grammar.hypotheses import Stated, related
+from symbolic.reader.grammar.statements import CHANCE_WORDS, KEYWORDS, Tokens, outside, span, spelled, split, texts
+from symbolic.reader.grammar.syntax import Name, Syntax
+from symbolic.reader.lexing.sides import depths
+from symbolic.reader.lexing.tables import words
+from symbolic.terms.laws import SPELLINGS
+from symbolic.terms.shapes import Dim
+
+_JOINTS = words(", and with")
+_MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var", "covariance": "Cov"}
+_FILLERS = words(
+    "each all both drawn sampled samples sample from distributed distribution as two three is are real - valued"
+)
+_FILLERS |= words("continuous noise univariate multivariate jointly some any arbitrary common other")
+_HABITS = {"variable": "scalar", "vector": "column", "matrix": "matrix", "matrice": "matrix"}
+_LAWS = {word.lower(): law for word, law in SPELLINGS.items() if len(word) > 2} | {"N": "Normal", "U": "Uniform"}
+
+
+@dataclass(slots=True, eq=False)
+class Assumed(Syntax):
+    """`word` is a kind of `Random`, or "drawn", "independent", "alike", or "sample" and a kind of `Sample`.
+
+    Each subject is a list of names that are taken as one.
+    """
+
+    word: str
+    subjects: list[list[Syntax]]
+    given: list[Syntax]
+    law: Syntax | None = None
+    count: Dim | None = None
+    habit: str = ""  # "scalar" for a "random variable", "column" or "matrix"
+
+
+@dataclass
+class Chances:
+    """The words of chance in a statement, and the `rest` of it."""
+
+    rest: Tokens = field(default_factory=list)
+    words: set[str] = field(default_factory=set)
+    law: Tokens = field(default_factory=list)
+    moments: dict[str, Tokens] = field(default_factory=dict)
+    others: list[Tokens] = field(default_factory=list)  # the Y of `independent of Y`
+    given: list[Tokens] = field(default_factory=list)
+    habit: str = ""
+
+
+def speaks_of_chance(tokens: Tokens) -> bool:
+    """Whether the tokens, from a statement's verb on, make its subject random."""
+    marks = outside(tokens, {*CHANCE_WORDS, "~=", "⊥", "has", "have"})
+    said = [token.text.lower() for token in tokens]
+    return bool(marks) or (
+        (said[0] in ("is", "are") and bool({"gaussian", "normal", *_MOMENTS} & set(said))) or _names_law(tokens[1:])
+    )
+
+
+def is_operator(head: Name, arguments: list[Name], random: Set[str], used: Set[str]) -> bool:
+    """Whether `Var(X) = ...` or `P(A) = ...` is a hypothesis, and defines nothing. `used` is on its right side."""
+    stems = {argument.stem for argument in arguments}
+    if head.full in ("Var", "var", "Cov", "cov", "Corr", "corr", "Std", "Pr", "Prob"):
+        return stems.isdisjoint(used) or not stems.isdisjoint(random | USUALLY_RANDOM)
+    if head.full not in ("E", "V", "P", "p", "q"):
+        return False
+    usual = head.full.isupper() and all(
+        stem in USUALLY_RANDOM or (head.full == "P" and stem.isupper()) for stem in stems
+    )
+    return head.font == "mathbb" or head.stem in used or (stems.isdisjoint(used) and (usual or stems <= random))
+
+
+def _names_law(tokens: Tokens) -> bool:
+    return len(tokens) > 1 and tokens[0].text.lower() in _LAWS and len(tokens[0].text) > 3 and tokens[1].text == "("
+
+
+def read_chances(tokens: Tokens) -> Chances:
+    found, levels, at = Chances(), depths(tokens), 0
+
+    def until(start: int, stops: frozenset[str]) -> int:
+        ends = (k for k in range(start, len(tokens)) if not levels[k] and tokens[k].text in stops)
+        return next(ends, len(tokens))
+
+    while at < len(tokens):
+        token, end = tokens[at], at + 1
+        word, ahead = token.text.lower(), texts(tokens[end : end + 1])
+        if levels[at]:
+            found.rest.append(token)
+        elif word == "⊥" or (word in ("independent", "uncorrelated") and ahead in (["of"], ["from"], ["with"])):
+            start = at + 1 + (word != "⊥" or ahead == ["⊥"])
+            end = until(start, KEYWORDS | {"given", "|", "with"})
+            found.others += [part for part in split(tokens[start:end], _JOINTS) if part]
+            found.words.add("apart" if word != "uncorrelated" else "unrelated")
+            if not found.others:
+                raise token.place.error("a name must follow", "As in X independent of Y.")
+        elif word in ("given", "|"):
+            end = len(tokens)
+            found.given += [part for part in split(tokens[at + 1 :], _JOINTS) if part]
+        elif word == "~=" or _names_law(tokens[at:]):
+            start = at + (word == "~=")
+            start += texts(tokens[start : start + 1]) in (["iid"], ["independent"])
+            found.words.update(["random", *texts(tokens[at + 1 : start])])
+            end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given"})
+            found.law = _law(tokens[start:end])
+        elif word == "finite":
+            end = until(end, _JOINTS)
+            while (
+                texts(tokens[end + 1 : end + 2]) in (["variance"], ["variances"]) and until(end + 1, _JOINTS) == end + 2
+            ):
+                end += 2
+        elif word in ("zero", "unit") and (moment := _moment_word(tokens[end : end + 2])):
+            end += 1 + (ahead == ["-"])
+            found.moments[moment] = spelled("0" if word == "zero" else "1", token.place)
+        elif word in _MOMENTS:
+            start = end + (ahead == ["matrix"])
+            end = until(start, _JOINTS | KEYWORDS)
+            if start == end:
+                raise token.place.error(f"the {word} is missing", "As in X is random with mean 0 and variance 1.")
+            found.moments[_MOMENTS[word]] = (
+                spelled("0", token.place) if tokens[start].text == "zero" else tokens[start:end]
+            )
+        elif word in CHANCE_WORDS or word in ("standard", "gaussian", "normal", "has", "have", "conditionally"):
+            found.words.add(word)
+        elif word.removesuffix("s") in _HABITS:
+            found.habit = _HABITS[word.removesuffix("s")]
+        elif word in ("a", "an") and at and tokens[at - 1].text in ("is", "has", "have"):
+            pass
+        elif word not in _FILLERS:
+            found.rest.append(token)
+        at = end
+    while found.rest and found.rest[-1].text in (*_JOINTS, ":"):
+        found.rest.pop()
+    _name_gaussian(found, tokens)
+    return found
+
+
+def _moment_word(tokens: Tokens) -> str:
+    return _MOMENTS.get("".join(texts(tokens[1:] if texts(tokens[:1]) == ["-"] else tokens[:1])), "")
+
+
+def _law(tokens: Tokens) -> Tokens:
+    """The tokens of a named law, or none for one that has only a letter, as in `x ~ D`."""
+    if tokens and tokens[0].text == "{" and texts(tokens[2:3]) == ["}"]:
+        tokens = [tokens[1], *tokens[3:]]
+    word = tokens[0].text if tokens else ""
+    if law := _LAWS.get(word) or _LAWS.get(word.lower()) or ("Binomial" if word == "B" else ""):
+        if len(tokens) == 1:
+            raise tokens[0].place.error(f"this {law} distribution lacks its parameters", "As in X ~ N(0, 1).")
+        return [tokens[0]._replace(kind="name", text=law, font=LAW_FONT), *tokens[1:]]
+    if len(word) != 1 or not word.isalpha():
+        known = ", ".join(dict.fromkeys(SPELLINGS.values()))
+        raise span(tokens).error("this distribution is not known", f"The named ones are {known}.")
+    return []
+
+
+def _name_gaussian(found: Chances, tokens: Tokens) -> None:
+    if not found.words & {"gaussian", "normal"} or found.law:
+        return
+    place, moments = span(tokens), found.moments
+    mean = moments.pop("E", spelled("0", place) if "standard" in found.words else [])
+    spread = moments.pop("Var", moments.pop("Cov", spelled("1", place) if "standard" in found.words else []))
+    if not mean or not spread:
+        raise place.error("this Gaussian distribution lacks its mean or its variance", "Write X ~ N(mu, sigma^2).")
+    found.law = _law([*spelled("Normal(", place), *mean, *spelled(",", place), *spread, *spelled(")", place)])
+
+
+def members(subject: Tokens) -> list[Tokens]:
+    """The names of `(X, Y)`, or the one name."""
+    if subject[0].text == "(" and subject[-1].text == ")" and all(parts := split(subject[1:-1], [","])):
+        return parts
+    return [subject]
+
+
+def is_sample(subject: Tokens) -> bool:
+    return all(map(_is_member, members(subject)))
+
+
+def _is_member(subject: Tokens) -> bool:
+    """Whether a name has a running index, as `X_i` and `x^{(i)}` have."""
+    script = [text for text in texts(subject[1:]) if text not in "{}()"]
+    return len(script) == 2 and script[0] in "_^" and script[1] in tuple("ijknt")
+
+
+def assumptions(subjects: list[Tokens], said: Chances, count: Dim | None = None) -> list[Stated]:
+    groups = [members(subject) for subject in subjects]
+    names = [name for group in groups for name in group]
+    kind = next((word for word in ("event", "discrete") if word in said.words), "random")
+    found = [_assumed(kind, [[name]], habit=said.habit) for name in names]
+    if said.law:
+        found += [_assumed("drawn", [[name]], said.given, said.law) for name in names]
+    for operator, value in said.moments.items():
+        found += [related(_applied(operator, name), "=", value) for name in names]
+    if "apart" in said.words:
+        others = [name for other in said.others for name in members(other)]
+        found += [_assumed("independent", [group, others], said.given) for group in groups]
+    if "unrelated" in said.words:
+        found += [_uncorrelated(name, other) for name in names for other in said.others]
+    independent, alike = bool(said.words & {"independent", "iid"}), bool(said.words & {"identical", "iid"})
+    sampled = [group for group in groups if all(map(_is_member, group))]
+    if independent or alike:
+        if said.given and (sampled or alike):
+            raise span(said.given[0]).error("only single variables are read as independent given another")
+        sample = "iid" if independent and alike else "independent" if independent else "identical"
+        found += [_assumed(f"sample {sample}", [group], count=count) for group in sampled]
+        if len(groups) > 1:
+            found += [_assumed("independent", groups, said.given)] * independent
+            found += [_assumed("alike", groups)] * alike
+    if "uncorrelated" in said.words:
+        found += [_uncorrelated(*pair) for pair in combinations(names, 2)]
+        found += [_assumed("sample uncorrelated", [group], count=count) for group in sampled]
+    return found
+
+
+def _applied(operator: str, *arguments: Tokens) -> Tokens:
+    place = span(arguments[0])
+    head = spelled(r"\mathbb{E}[" if operator == "E" else f"{operator}[", place)
+    inner = [token for argument in arguments for token in (*spelled(",", place), *argument)][1:]
+    return [*head, *inner, *spelled("]", place)]
+
+
+def _uncorrelated(first: Tokens, second: Tokens) -> Stated:
+    return related(_applied("Cov", first, second), "=", spelled("0", span(first)))
+
+
+def _assumed(
+    word: str,
+    groups: list[list[Tokens]],
+    given: list[Tokens] | None = None,
+    law: Tokens | None = None,
+    count: Dim | None = None,
+    habit: str = "",
+) -> Stated:
+    formulas = [*(name for group in groups for name in group), *(given or []), *filter(None, [law])]
+
+    def make(roots: list[Syntax]) -> Syntax:
+        rest = iter(roots)
+        subjects = [[next(rest) for _ in group] for group in groups]
+        return Assumed(
+            span(formulas[0]), word, subjects, [next(rest) for _ in given or []], next(rest, None), count, habit
+        )
+
+    return Stated(span(formulas[0]), formulas, make)
