@@ -17,7 +17,7 @@ from proofs.answers.repairs import MAX_TERMS, Site, multiplied_out, reorderings,
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.printing.sentence import listed, say
-from symbolic.refutation import Side, compare
+from symbolic.refutation import Side, refute
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build, tree
 from symbolic.terms.glossary import Glossary
@@ -35,6 +35,13 @@ Mistake = Literal[
     "assumed-symmetric",
     "chain-rule",
     "missing-term",
+    "exponent",
+    "direction",
+    "strict",
+    "division",
+    "one-way",
+    "missing-hypothesis",
+    "probability",
     "other",
 ]
 
@@ -49,6 +56,13 @@ HINTS: dict[Mistake, str] = {
     "assumed-symmetric": "This treats a matrix as symmetric that is not known to be.",
     "chain-rule": "A link of the chain rule is missing. Which function stands inside another?",
     "missing-term": "A term is missing.",
+    "exponent": "An exponent is wrong. Follow each square and root through your working.",
+    "direction": "An inequality points the wrong way.",
+    "strict": "The two sides can be equal, so the inequality is not strict.",
+    "division": "This divides or multiplies by something that may be 0 or negative.",
+    "one-way": "The arrow holds in one direction only.",
+    "missing-hypothesis": "This needs a hypothesis that is not given.",
+    "probability": "A rule of expectation or probability is used where it does not hold.",
     "other": "This is not right. Try it by hand on a small example.",
 }
 
@@ -78,7 +92,7 @@ def diagnose(answer: Side, reference: Side, glossary: Glossary, prover: Prover) 
     with np.errstate(all="ignore"):
         for guess in islice(doctor.guesses(fits), _CONFIRMATIONS):
             right = reference if guess.right is reference.worked else Side(guess.right, reference.almost)
-            if compare(guess.left, right, prover):
+            if prover.equal(guess.left, right.node) or refute(guess.left, right):
                 return guess.diagnosis
     return None if fits else Diagnosis("shape", doctor.shapes())
 

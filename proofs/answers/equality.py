@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from textwrap import dedent
 
+from outcomes.budget import OutOfBudget
 from outcomes.errors import InputError
 from proofs.answers.diagnosis import diagnose
+from proofs.answers.reasons import in_words_of
 from proofs.answers.remarks import is_slight, when_true
-from proofs.answers.verdict import Verdict, unrefuted
+from proofs.answers.slips import slip_in
+from proofs.answers.verdict import Verdict
+from proofs.judge import NO_POINT, Judgement, follows_plainly, judge_equal
+from proofs.kernel.existence import requirements
+from symbolic import probability
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import Sentence, say
 from symbolic.reader import IllShaped
-from symbolic.refutation import Comparison, Side, compare, contradicted, narrower, never_meet, refute
+from symbolic.refutation import Side, narrower
 from symbolic.terms import build
+from symbolic.terms.claims import Relation
 from symbolic.terms.existence import needs
 from symbolic.terms.glossary import Glossary
-from symbolic.terms.tree import Indicator
+from symbolic.terms.tree import Indicator, Node
 from symbolic.terms.walk import free_indices, nodes, symbols
+from symbolic.values.arithmetic import NoValue
 from symbolic.values.pair import Counterexample, Pair
 from symbolic.values.search import NOWHERE, Search
 
 ANSWER = "the answer", "the reference"
 STEP = "the right side", "the left side"
+UNEXPLAINED = "The two differ, and no single small change makes them equal."
 
 
 def accepts_transpose(layout: str) -> bool:
@@ -41,43 +51,64 @@ def ill_shaped(error: IllShaped) -> Verdict:
 
 
 def judge_equality(
-    answer: Side, reference: Side, glossary: Glossary, prover: Prover, names: tuple[str, str], any_layout: bool = False
+    answer: Side,
+    reference: Side,
+    glossary: Glossary,
+    prover: Prover,
+    names: tuple[str, str],
+    any_layout: bool = False,
+    explain: bool = True,
 ) -> Verdict:
-    """The verdict wherever both sides exist. `names` is what to call them."""
+    """The verdict wherever both sides exist, under the glossary's hypotheses. `names` is what to call the sides."""
     if any_layout and not answer.node.is_scalar and answer.node.shape[::-1] == reference.node.shape:
         flipped = Side(build.transpose(answer.node))
         fits = answer.node.shape == reference.node.shape
-        plain = judge_equality(answer, reference, glossary, prover, names) if fits else None
+        plain = judge_equality(answer, reference, glossary, prover, names, explain=explain) if fits else None
         if plain:
             return plain
-        verdict = judge_equality(flipped, reference, glossary, prover, names)
+        verdict = judge_equality(flipped, reference, glossary, prover, names, explain=explain)
         if plain is None or verdict or (plain.mistake == "other" and verdict.mistake not in ("other", None)):
             return replace(verdict, remarks=(f"The layout is the other one, so {names[0]} was transposed.",))
         return plain
-    comparison = compare(answer, reference, prover)
-    if comparison.status == "proved" and contradicted(answer, reference):
-        comparison = refute(answer, reference)
-    elif comparison.status == "proved" and never_meet(answer, reference):
-        comparison = Comparison("undecided", detail=NOWHERE)
-    if comparison.detail == NOWHERE and names is STEP and (alone := narrower(answer, reference)):
+    found = judge_equal(answer.node, reference.node, glossary.hypotheses, prover)
+    nowhere = found.detail in (NOWHERE, NO_POINT) and not glossary.hypotheses
+    if nowhere and names is STEP and (alone := narrower(answer, reference)):
         message = "The right side exists at no point that was found for the left side."
         return Verdict("wrong", message, "other").with_witness(alone, reference.node, *names)
-    if comparison.status != "wrong":
-        return unrefuted(comparison, "The two are equal for all sizes and values.")
-    found = comparison.counterexample
-    if diagnosis := diagnose(answer, reference, glossary, prover):
-        correction = Formula(diagnosis.correction, glossary) if diagnosis.correction else None
-        verdict = Verdict("wrong", diagnosis.message, diagnosis.mistake, correction=correction)
-    else:
-        assert found is not None
-        verdict = _unexplained(answer, reference, found, glossary, names)
-    return verdict.with_witness(found, reference.node, *names)
+    verdict = in_words_of(found, glossary, (answer.node, reference.node), "The two are equal for all sizes and values.")
+    if verdict.status != "wrong":
+        return verdict
+    if explain and not found.refutation:
+        verdict = _explained(answer, reference, found, glossary, prover, names)
+    elif not found.refutation:
+        verdict = replace(verdict, mistake="other" if found.counterexample else "shape")
+    return verdict.with_witness(found.counterexample, reference.node, *names)
+
+
+def _explained(
+    answer: Side, reference: Side, found: Judgement, glossary: Glossary, prover: Prover, names: tuple[str, str]
+) -> Verdict:
+    with suppress(NoValue, OutOfBudget):
+        if diagnosis := diagnose(answer, reference, glossary, prover):
+            correction = Formula(diagnosis.correction, glossary) if diagnosis.correction else None
+            return Verdict("wrong", diagnosis.message, diagnosis.mistake, correction=correction)
+    if found.counterexample is None:
+        return Verdict("wrong", "The shapes of the two do not fit.", "shape")
+    verdict = Verdict("wrong", UNEXPLAINED, "other")
+    with suppress(NoValue, OutOfBudget):
+        verdict = _unexplained(answer, reference, found.counterexample, glossary, names)
+    if verdict.message == UNEXPLAINED and (names is STEP or glossary.hypotheses):
+        claim = Formula(Relation("=", reference.node, answer.node), glossary)
+        if (slip := slip_in(claim, found.counterexample, prover)) is not None:
+            mended = slip.correction and Formula(slip.correction.node.children[1], glossary)
+            return replace(slip, correction=mended, remarks=() if slip.holds_if else verdict.remarks)
+    return verdict
 
 
 def _unexplained(
     answer: Side, reference: Side, found: Counterexample, glossary: Glossary, names: tuple[str, str]
 ) -> Verdict:
-    verdict = Verdict("wrong", "The two differ, and no single small change makes them equal.", "other")
+    verdict = Verdict("wrong", UNEXPLAINED, "other")
     if loose := [index.name for index in free_indices(answer.worked) if index not in reference.node.free]:
         return replace(verdict, message=f"The index {loose[0]} is free in {names[0]} alone. Is a sum missing?")
     strangers = [s.name for s in symbols(answer.node) if s.name in glossary.inferred and s not in reference.node.free]
@@ -90,8 +121,19 @@ def _unexplained(
         search = Search(Pair(answer.node, reference.node, "almost"))
         if search.run() is None and search.compared:
             return replace(verdict, message="The two differ only at a tie. Is it < or <= that is meant?")
-    remark = when_true(answer, reference, found, glossary)
+    plain = not glossary.hypotheses and not found.functions
+    remark = plain and when_true(answer, reference, found, glossary)
     return replace(verdict, remarks=(remark,)) if remark else verdict
+
+
+def lacking(answer: Node, reference: Node, glossary: Glossary, prover: Prover) -> bool:
+    """Whether the answer may fail to exist where the reference does, and the hypotheses hold."""
+    if probability.involves(answer, reference):
+        return False
+    if not glossary.hypotheses:
+        return True
+    known = (*glossary.hypotheses, *requirements(reference))
+    return not all(follows_plainly(need, known, prover) for need in requirements(answer))
 
 
 def added_conditions(answer: Side, reference: Side, glossary: Glossary) -> Sentence:

@@ -11,10 +11,11 @@ from itertools import islice
 
 from outcomes.errors import InputError
 from outcomes.status import holds
-from proofs.answers.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, too_narrow
+from proofs.answers.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, lacking, too_narrow
 from proofs.answers.equation import judge_equation
 from proofs.answers.minimiser import Objective
 from proofs.answers.verdict import Verdict
+from proofs.judge import judge_equal
 from symbolic import printing, reader
 from symbolic.formula import Formula, as_formula, other_formulas, read_answer
 from symbolic.index import Prover
@@ -22,7 +23,7 @@ from symbolic.printing.conditions import conditions, in_words
 from symbolic.printing.sentence import say
 from symbolic.reader import IllShaped, split_chain
 from symbolic.reader.meaning.derivatives import is_variable
-from symbolic.refutation import Side, compare, narrower
+from symbolic.refutation import Side, narrower
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Optimiser
 from symbolic.terms.existence import needs
@@ -215,7 +216,7 @@ class Reference:
         verdict = judge_equality(side, self._side, answer.glossary, prover, ANSWER, any_layout)
         if verdict.status != "wrong":
             side = Side(build.transpose(side.node)) if side.node.shape != self.formula.shape else side
-            if found := narrower(side, self._side):
+            if lacking(side.node, self._side.node, answer.glossary, prover) and (found := narrower(side, self._side)):
                 return too_narrow(side, self._side, found, answer.glossary)
         return verdict
 
@@ -237,6 +238,9 @@ class Reference:
         part = self._unfinished(answer.node)
         assert part
         message = say("The answer still holds {}, which is to be worked out.", Formula(part, answer.glossary))
-        if not self._objective and not isinstance(part, Optimiser) and not compare(answer.node, self._side, prover):
+        if not self._objective and not isinstance(part, Optimiser) and not self._equals(answer, prover):
             return Verdict("unfinished", message, remarks=("As it stands, it does not seem to equal the reference.",))
         return Verdict("unfinished", message)
+
+    def _equals(self, answer: Formula, prover: Prover) -> bool:
+        return bool(judge_equal(answer.node, self.formula.node, answer.glossary.hypotheses, prover))

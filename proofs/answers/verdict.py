@@ -7,8 +7,11 @@ from typing import Any
 
 from outcomes.status import Status, holds
 from proofs.answers.diagnosis import HINTS, Mistake
+from proofs.judge import Judgement
+from proofs.kernel.theorem import Theorem
 from symbolic.formula import Formula
 from symbolic.refutation import Comparison
+from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Node
 from symbolic.values.pair import Counterexample, as_array
 
@@ -32,6 +35,10 @@ class Verdict:
     remarks: tuple[str, ...] = ()
     readings: tuple[str, ...] = ()
     given: str = ""
+    reason: str = ""  # what a proved step follows from
+    holds_if: str = ""  # a hypothesis under which a wrong step would be proved
+    _theorem: Theorem | None = None
+    _used: tuple[Claim, ...] = ()  # the hypotheses that the proof needs, or those that contradict each other
     _witness: Counterexample | None = None
     _place: str = ""  # the text whose shapes do not fit, with the spot marked
 
@@ -41,7 +48,8 @@ class Verdict:
     def withholding(self) -> Verdict:
         """The status and the kind of mistake, with nothing that gives the solution away."""
         message = HINTS[self.mistake] if self.mistake else self.message
-        own = {name: getattr(self, name) for name in ("answer", "equated", "warnings", "readings", "given", "_place")}
+        kept = "answer", "equated", "warnings", "readings", "given", "_place", "_theorem", "_used"
+        own = {name: getattr(self, name) for name in kept}
         return Verdict(self.status, message, self.mistake, **own)
 
     def with_witness(self, found: Counterexample | None, like: Node, left: str, right: str) -> Verdict:
@@ -52,10 +60,10 @@ class Verdict:
         return replace(self, counterexample=found.values, values=values, _witness=found)
 
 
-def unrefuted(comparison: Comparison, proved: str) -> Verdict:
-    """The verdict for a comparison that found no difference."""
-    if comparison.status == "tested":
-        return Verdict("tested", f"No proof was found, but no difference either, in {comparison.detail}.")
-    if comparison.status == "undecided":
-        return Verdict("undecided", f"No proof and no counterexample was found: {comparison.detail}.")
-    return Verdict("proved", proved)
+def unrefuted(found: Judgement | Comparison, proved: str) -> Verdict:
+    """The verdict for a judgement that is not `wrong`, with this message if it is proved."""
+    if found.status == "tested":
+        return Verdict("tested", f"No proof was found, but no difference either, in {found.detail}.")
+    if found.status == "undecided":
+        return Verdict("undecided", f"No proof and no counterexample was found: {found.detail}.")
+    return Verdict("proved", proved, _theorem=getattr(found, "theorem", None), _used=getattr(found, "used", ()))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from outcomes.status import Status
+from proofs.judge import judge_equal, judge_rewriting
 from symbolic.calculus.draft import Line
 from symbolic.calculus.finite_differences import against_differences
 from symbolic.calculus.methods import work_out
 from symbolic.index import Prover
-from symbolic.refutation import compare
 from symbolic.terms.tree import Derivative, Differential, Node
 from symbolic.terms.walk import nodes
 
@@ -25,15 +25,15 @@ def check_lines(lines: Iterable[Line]) -> Iterator[Status]:
         before, after = line.claim
         opening = before if line.left else opening
         if failed < MOST_FAILED_PROOFS:
-            if prover.equal(before, after):
-                yield "proved"
+            if found := judge_rewriting(before, after, prover):
+                yield found.status
                 continue
             failed += prover.exhausted
         if isinstance(opening, Derivative | Differential):
             # The line equals the one before if both equal the derivative that their equation opens with.
             yield against_differences(opening, work_out(after)).status
         else:
-            yield compare(before, after, prover).status
+            yield judge_equal(before, after, (), prover).status
 
 
 def check_result(goal: Derivative, result: Node) -> tuple[Status, float | None]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symbolic.terms import build, tree
+from symbolic.terms.binders import Extremum, Limit, Series
+from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Apply, Node, Number, Symbol
@@ -67,16 +69,26 @@ class Signs:
             case Number(value):
                 return (value > 0) + (value >= 0)
             case Symbol():
-                definite = node.is_scalar and node.has("positive definite")
-                return 2 if definite or (node.has("positive") and not node.has("diagonal")) else node.has("binary")
+                return _declared_sign(node, node.is_scalar)
+            case Call(function, _, orders) if not any(orders):
+                return _declared_sign(function, function.gives == SCALAR)
+            case tree.Derived():
+                return of(node.definition())
+            case Series() | Limit():
+                return min(1, of(node.body))
+            case Extremum(arg):
+                return min(1, of(arg))
             case tree.Pi() | tree.Size() | tree.Index() | tree.Ones() | tree.Softmax():
                 return 2
             case Apply(function):
                 if function in ("exp", "sigmoid", "softplus", "cosh"):
                     return 2
                 return max(1, of(node.arg)) if function in ("sqrt", "abs", "relu") else 0
-            case tree.Norm() | tree.Power(_, build.TWO):
-                return max(1, of(node.children[0]))
+            case tree.Power(base, Number(value)):
+                known = of(base) if value % 2 == 1 else max(1, of(base))
+                return 2 if known and value <= 0 else known
+            case tree.Norm(arg):
+                return max(1, of(arg))
             case tree.Indicator() | tree.Identity() | tree.Zeros():
                 return 1
             case tree.Add(terms):
@@ -132,6 +144,12 @@ class Signs:
         return self.entries(subject) >= (1 if need == "nonnegative" else 2)
 
 
+def _declared_sign(name: Symbol | FunctionSymbol, scalar: bool) -> int:
+    if (scalar and name.has("positive definite")) or (name.has("positive") and not name.has("diagonal")):
+        return 2
+    return int(name.has("natural") or name.has("positive"))
+
+
 def _is_minus_sigmoid(term: Node) -> bool:
     lead, rest = build.coefficient(term)
     rest = bare(rest)
@@ -161,9 +179,14 @@ def _simplest(condition: Condition) -> Iterator[Condition]:
             yield condition
 
 
+def own_needs(node: Node, signs: Signs | None = None) -> list[Condition]:
+    """The conditions under which a node exists if its parts do, less those that the declarations plainly meet."""
+    demand = _demand(node)
+    return [part for part in _simplest(demand) if not (signs or Signs()).meets(part)] if demand else []
+
+
 def needs(*roots: Node) -> list[Condition]:
-    """The conditions under which the trees exist, less those that the declarations plainly meet."""
+    """The same for all parts of the trees."""
     signs = Signs()
-    demands = [demand for node in nodes(*roots) if (demand := _demand(node))]
-    found = dict.fromkeys(part for demand in demands for part in _simplest(demand) if not signs.meets(part))
+    found = dict.fromkeys(need for node in nodes(*roots) for need in own_needs(node, signs))
     return [c for c in found if c.need == "positive" or Condition(c.subject, "positive") not in found]

@@ -1,0 +1,209 @@
+"""Naming the mistake in a claim: its neighbours are judged, and the first that is proved explains it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from outcomes.budget import OutOfBudget, budget
+from outcomes.errors import InputError
+from proofs.answers.diagnosis import Mistake
+from proofs.answers.repairs import Site, sites, times
+from proofs.answers.verdict import Verdict
+from proofs.judge import judge
+from symbolic.formula import Formula
+from symbolic.index import Prover
+from symbolic.printing.sentence import say
+from symbolic.refutation import Counterexample, Side
+from symbolic.terms import build, tree
+from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms.claims import REVERSED, Claim, Implies, Order, Relation, has
+from symbolic.terms.shapes import SCALAR, is_matrix
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import free_indices, nodes, symbols
+from symbolic.values import evaluate
+
+_MOST_JUDGED = 12  # neighbours of each kind
+_ONE_NEIGHBOUR, _ALL = 40_000, 250_000  # units of work
+_WEAK: dict[Order, Order] = {"<": "<=", ">": ">=", "<<": "<<=", ">>": ">>="}
+_TESTS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+
+
+@dataclass(frozen=True)
+class _Neighbour:
+    """A changed conclusion, or the same one under one more hypothesis."""
+
+    mistake: Mistake
+    message: str
+    conclusion: Claim
+    assuming: Claim | None = None
+
+
+def slip_in(claim: Formula, point: Counterexample, prover: Prover) -> Verdict | None:
+    """Why a relation, or an arrow between two, fails at the point. None if no small change makes it a theorem."""
+    with suppress(OutOfBudget), budget(_ALL):
+        return _Search(claim, point, prover).run()
+    return None
+
+
+class _Search:
+    def __init__(self, claim: Formula, point: Counterexample, prover: Prover) -> None:
+        self.glossary, self.point, self.prover = claim.glossary, point, prover
+        whole = claim.node
+        assert isinstance(whole, Claim)
+        self.premise: Claim | None
+        self.premise, self.conclusion = (
+            (whole.premise, whole.conclusion) if isinstance(whole, Implies) else (None, whole)
+        )
+
+    def show(self, node: Node) -> Formula:
+        return Formula(node, self.glossary)
+
+    def run(self) -> Verdict | None:
+        if not isinstance(self.conclusion, Relation):
+            return None
+        for kind in (self.signs, self.divisions, self.repairs, self.missing):
+            for neighbour in islice(filter(self.mends_the_point, kind(self.conclusion)), _MOST_JUDGED):
+                if self.is_proved(neighbour):
+                    verdict = Verdict("wrong", neighbour.message, neighbour.mistake)
+                    if neighbour.assuming:
+                        return replace(verdict, holds_if=say("{}", self.show(neighbour.assuming)))
+                    return replace(verdict, correction=self.show(neighbour.conclusion))
+        return None
+
+    def is_proved(self, neighbour: _Neighbour) -> bool:
+        hypotheses = [*self.glossary.hypotheses, *filter(None, [self.premise, neighbour.assuming])]
+        with budget(_ONE_NEIGHBOUR):
+            return judge(neighbour.conclusion, hypotheses, self.prover).status == "proved"
+
+    def mends_the_point(self, neighbour: _Neighbour) -> bool:
+        if neighbour.assuming:
+            return self.at_the_point(neighbour.assuming) is not True
+        return self.at_the_point(neighbour.conclusion) is not False
+
+    def at_the_point(self, claim: Claim) -> bool | None:
+        """Whether a relation holds there, in floats. None if that cannot be told so."""
+        if not isinstance(claim, Relation) or claim.contains(FunctionSymbol) or claim.sign not in ("=", "!=", *_TESTS):
+            return None
+        try:
+            left, right = (
+                evaluate(Side(side).worked, self.point.values, known=self.glossary.symbols) for side in claim.children
+            )
+        except InputError:
+            return None
+        same = np.isclose(left, right, rtol=1e-9, atol=1e-12)
+        if claim.sign in _TESTS:
+            return bool(np.where(same, "=" in claim.sign, _TESTS[claim.sign](left, right)).all())
+        return bool(same.all()) == (claim.sign == "=")
+
+    def signs(self, claim: Relation) -> Iterator[_Neighbour]:
+        if claim.sign in _WEAK:
+            weak = Relation(_WEAK[claim.sign], claim.left, claim.right)
+            yield _Neighbour("strict", say("The two sides can be equal. What holds is {}.", self.show(weak)), weak)
+        for sign in dict.fromkeys([REVERSED[claim.sign], _WEAK.get(REVERSED[claim.sign], claim.sign)]):
+            if sign != claim.sign:
+                turned = Relation(sign, claim.left, claim.right)
+                yield _Neighbour(
+                    "direction", say("The direction is wrong. What holds is {}.", self.show(turned)), turned
+                )
+
+    def divisions(self, claim: Relation) -> Iterator[_Neighbour]:
+        """A factor or a denominator that stands on one side of the arrow only."""
+        if self.premise is None:
+            return
+        before, after = _factors(self.premise), _factors(claim)
+        sign: Order = "!=" if claim.sign in ("=", "!=") else ">"
+        for factor in [*(f for f in before if f not in after), *(f for f in after if f not in before), *before]:
+            needed = Relation(sign, factor, build.ZERO)
+            message = say(
+                f"This divides or multiplies by {{}}, which may be 0{' or negative' * (sign == '>')}.",
+                self.show(factor),
+            )
+            yield _Neighbour("division", message, claim, needed)
+
+    def repairs(self, claim: Relation) -> Iterator[_Neighbour]:
+        """Any inequality can be loosened until it holds, so one that stands alone has only its exponents changed."""
+        parts = [site for site in sites(claim)[1:] if site.parent]
+        parts.sort(key=lambda site: _side_of(site) == 0)
+        exact = claim.sign == "=" or self.premise is not None
+        terms = [site for site in parts if site.is_term or site.node in claim.children]
+        sizes = dict.fromkeys(dim for name in symbols(claim) for dim in name.shape if isinstance(dim, str))
+        counts = [factor for size in map(build.size, sizes) for factor in (size, build.div(build.ONE, size))]
+        for factor in (build.MINUS_ONE, build.TWO, build.HALF, *counts) if exact else ():
+            for site in [site for site in terms if not build.is_zero(site.node)]:
+                yield from self.changed(
+                    site, times(factor, site.node), "sign" if factor is build.MINUS_ONE else "factor"
+                )
+        for site in parts if exact or not any(map(build.is_zero, claim.children)) else ():
+            node, above = site.node, site.parent.node if site.parent else None
+            if isinstance(node, tree.Power) and node.exponent is build.TWO:
+                yield from self.changed(site, node.base, "exponent")
+            elif isinstance(node, tree.Apply) and node.function == "sqrt":
+                yield from self.changed(site, node.arg, "exponent")
+            elif (
+                node.is_scalar
+                and node.free
+                and not isinstance(node, tree.Index | FunctionSymbol)
+                and not isinstance(above, tree.Power)
+            ):
+                yield from self.changed(site, build.power(node, 2), "exponent")
+
+    def changed(self, site: Site, new: Node, mistake: Mistake) -> Iterator[_Neighbour]:
+        what = {"sign": "A sign", "factor": "A constant factor", "exponent": "An exponent"}[mistake]
+        if isinstance(whole := site.put(new), Relation) and whole.left is not whole.right:
+            yield _Neighbour(
+                mistake, say(f"{what} is wrong: {{}} should be {{}}.", self.show(site.node), self.show(new)), whole
+            )
+
+    def missing(self, claim: Relation) -> Iterator[_Neighbour]:
+        roots = [claim, *filter(None, [self.premise])]
+        for wanted in _usual_hypotheses(*roots):
+            if wanted is not claim:
+                yield _Neighbour(
+                    "missing-hypothesis",
+                    say("This is true if {}, which is not given.", self.show(wanted)),
+                    claim,
+                    wanted,
+                )
+
+
+def _side_of(site: Site) -> int:
+    while site.parent and site.parent.parent:
+        site = site.parent
+    return site.position
+
+
+def _factors(claim: Claim) -> list[Node]:
+    found: list[Node] = []
+    for part in nodes(claim):
+        if isinstance(part, tree.Mul | tree.Div):
+            found += [part.denominator] if isinstance(part, tree.Div) else part.factors
+        elif isinstance(part, tree.Power):
+            found.append(part.base)
+    return [part for part in dict.fromkeys(found) if part.is_scalar and part.free and not free_indices(part)]
+
+
+def _usual_hypotheses(*roots: Node) -> Iterator[Claim]:
+    """The weakest first."""
+    names = symbols(*roots)[:6]
+    numbers = [name for name in names if name.is_scalar]
+    sign: Order
+    for sign in (">=", ">"):
+        yield from (Relation(sign, name, build.ZERO) for name in numbers)
+    for name in names:
+        if is_matrix(name.shape) and name.shape[0] == name.shape[1]:
+            yield from (has(name, "symmetric"), has(name, "invertible"), Relation(">>=", name, build.zeros(name.shape)))
+        elif not name.is_scalar and 1 in name.shape:
+            yield Relation("=", tree.Norm(name, build.TWO.value), build.ONE)
+    for function in (part for part in nodes(*roots) if isinstance(part, FunctionSymbol)):
+        if len(function.takes) == 1 and function.gives == SCALAR and not function.is_sequence:
+            yield from (has(function, "convex"), has(function, "concave"))
+            if function.takes[0] == SCALAR:
+                yield has(function, "increasing")
+    yield from (Relation(">=", name, build.ZERO) for name in names if not name.is_scalar and 1 in name.shape)
+    for sign in (">=", "<="):
+        yield from (Relation(sign, name, build.ONE) for name in numbers)

@@ -1,0 +1,1 @@
+"""Theorems, and the only rules that make them. See docs/trust.md."""

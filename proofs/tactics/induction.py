@@ -1,0 +1,66 @@
+"""A claim about the k-th member of a sequence, from its start and its step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofs.kernel import logic
+from proofs.kernel.theorem import Refusal, Theorem
+from proofs.tactics.knowledge import Knowledge
+from proofs.tactics.readback import Stuck
+from proofs.tactics.search import Effort, prove
+from symbolic.terms import build, tree
+from symbolic.terms.binders import Series, SeriesProduct
+from symbolic.terms.calls import Call
+from symbolic.terms.claims import Claim, ForAll, Implies, Relation, all_of
+from symbolic.terms.tree import Node, Symbol
+from symbolic.terms.walk import nodes, substitute
+
+_COUNTER = build.symbol("#count", properties=["natural"])
+
+
+def counters(claim: Claim) -> Iterator[Node]:
+    """The whole numbers that say which member of a sequence, how many terms or which power."""
+    places: list[Node] = []
+    for part in nodes(claim):
+        if isinstance(part, Call) and part.function.is_sequence:
+            places += part.arguments
+        elif isinstance(part, Series | SeriesProduct | tree.Power):
+            places.append(part.exponent if isinstance(part, tree.Power) else part.stop)
+    sizes = {size for part in nodes(claim) for size in (*part.shape, getattr(part, "size", 1))}
+    for name in nodes(*places):
+        counts = isinstance(name, Symbol) and name in claim.free and name.is_scalar and name.has("integer")
+        if counts or (isinstance(name, tree.Size) and name.name not in sizes):
+            yield name
+
+
+def by_induction(known: Knowledge, claim: Claim) -> Theorem | None:
+    for name in list(counters(claim))[:2]:
+        with suppress(Refusal, Stuck):
+            if theorem := _on(known, claim, name):
+                return theorem
+    return None
+
+
+def _on(known: Knowledge, claim: Claim, name: Node) -> Theorem | None:
+    """What is assumed of the counter becomes part of the claim that is carried from step to step."""
+    k = name if isinstance(name, Symbol) and name.properties == {"natural"} else _COUNTER
+    own = [
+        assumed
+        for assumed in known.assumed
+        if name in assumed.free or (name in nodes(assumed) and isinstance(assumed, Relation))
+    ]
+    if k is not name and known.session.quickly(known, least := Relation(">=", name, build.ONE)):
+        own.append(least)
+    rest = Knowledge(known.session, ()).assuming(*(assumed for assumed in known.assumed if assumed not in own))
+    whole = substitute(Implies(all_of(*own), claim) if own else claim, {name: k})
+    at_start, at_next = (substitute(whole, {k: value}) for value in (build.ZERO, build.add(k, build.ONE)))
+    assert isinstance(whole, Claim) and isinstance(at_start, Claim) and isinstance(at_next, Claim)
+    base = prove(rest, at_start, Effort())
+    step = base and prove(rest.assuming(whole), at_next, Effort())
+    if not base or not step:
+        return None
+    theorem = logic.instantiate(logic.induction(ForAll(k, whole), base, step), name)
+    theorem = known.settle(logic.consequence(theorem) if own else theorem)
+    return theorem if theorem.conclusion is claim else None

@@ -1,0 +1,189 @@
+"""Proving a claim: take it apart, assume the opposite of each part, and look for a contradiction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+
+from outcomes.budget import spend
+from proofs.kernel import algebra, axioms, logic, meanings
+from proofs.kernel.theorem import Refusal, Theorem
+from proofs.tactics import splits
+from proofs.tactics.arithmetic import contradiction, digest
+from proofs.tactics.derivatives import with_sides, without_derivatives
+from proofs.tactics.enrich import lightly, prepared, stages
+from proofs.tactics.facts import moved
+from proofs.tactics.knowledge import Knowledge, Session
+from proofs.tactics.polynomials import generics
+from proofs.tactics.readback import Stuck
+from symbolic.index import Prover
+from symbolic.terms import tree
+from symbolic.terms.claims import And, Claim, ForAll, Implies, Or, Relation, conjuncts
+from symbolic.terms.tree import Index
+from symbolic.terms.walk import nodes, substitute
+
+_MOST_CASES = 7  # splits on one path
+_MOST_PENDING = 6  # side conditions of side conditions
+_FEW, _SOME, _MANY = 60, 400, 2500  # products
+
+
+@dataclass(frozen=True)
+class Effort:
+    thorough: bool = True
+    cases: int = _MOST_CASES
+    guesses: int = 2  # splits on a sign that nothing asks for
+    by_terms: bool = True
+
+
+QUICK = Effort(thorough=False)
+
+
+def start(hypotheses: Sequence[Claim], prover: Prover) -> Knowledge:
+    return Knowledge(
+        Session(prover, quickly, lambda known, claim: for_any_index(known, claim, Effort(by_terms=False))), ()
+    ).assuming(*hypotheses)
+
+
+def quickly(known: Knowledge, claim: Claim) -> Theorem | None:
+    """A side condition. One that is about all values of an index is proved for an arbitrary one."""
+    if claim in known.assumed:
+        return logic.assume(claim)
+    pending = known.session.pending
+    if claim not in known.proved:
+        if claim in pending or len(pending) >= _MOST_PENDING:
+            return None
+        pending.add(claim)
+        try:
+            known.proved[claim] = for_any_index(known, claim, QUICK)
+        finally:
+            pending.discard(claim)
+    return known.proved[claim]
+
+
+def for_any_index(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    if claim in known.shown:
+        with suppress(Stuck):
+            return known.shown[claim].settled()
+    held = {name for assumed in known.assumed for name in assumed.free} | set(nodes(claim))
+    spare = (k for k in count() if not any(isinstance(name, Index) and name.name == f"#any{k}" for name in held))
+    fixed = {index: Index(f"#any{next(spare)}", index.size) for index in generics(claim)}
+    if not fixed:
+        return prove(known, claim, effort)
+    instance = substitute(claim, dict(fixed.items()))
+    assert isinstance(instance, Claim)
+    theorem = prove(known, instance, effort)
+    theorem = theorem and moved(theorem, {new: old for old, new in fixed.items()})
+    return theorem if theorem and theorem.conclusion is claim else None
+
+
+def prove(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    """A theorem with this conclusion, and no hypothesis that is not assumed."""
+    spend(5)
+    for way in _WAYS:
+        with suppress(Refusal, Stuck):
+            if theorem := way(known, claim, effort):
+                return theorem
+    return None
+
+
+def _required(known: Knowledge, claim: Claim, effort: Effort) -> Theorem:
+    if (theorem := prove(known, claim, effort)) is None:
+        raise Stuck
+    return theorem
+
+
+def _at_hand(known: Knowledge, claim: Claim, _: Effort) -> Theorem:
+    if claim in known.shown:
+        return known.shown[claim].settled()
+    return known.settle(algebra.evident(claim, known.positive_in(claim)))
+
+
+def _identically(known: Knowledge, claim: Claim, _: Effort) -> Theorem | None:
+    if isinstance(claim, Relation) and claim.sign == "=" and claim.left.shape == claim.right.shape:
+        theorem = algebra.identity(claim.left, claim.right, known.session.prover, known.positive_in(claim))
+        return known.settle(theorem)
+    return None
+
+
+def _by_parts(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    if (plain := logic.plain(claim)) is not claim and isinstance(plain, Claim):
+        return logic.restate(_required(known, plain, effort), claim)
+    match claim:
+        case And():
+            return logic.conjunction(claim, *(_required(known, part, effort) for part in conjuncts(claim)))
+        case Implies(premise, conclusion):
+            return logic.implication(premise, _required(known.assuming(premise), conclusion, effort))
+        case ForAll(variable, body):
+            return logic.generalise(variable, _required(known.apart_from(variable), body, effort))
+        case Or():
+            return _one_of(known, claim, 0, effort)
+        case Relation() if claim.contains(tree.Derivative, tree.Differential):
+            if (worked := without_derivatives(claim)).contains(tree.Derivative, tree.Differential):
+                return None
+            return known.settle(with_sides(_required(known, worked, effort), claim, known.session.prover))
+    if meant := meanings.meaning(claim):
+        return known.settle(meanings.pack(claim, _required(known, meant, effort)))
+    if opposite := logic.negation(claim):
+        goal = next(known.session.goals)
+        if opposite.sign == "!=":
+            sides = axioms.apart(opposite.left, opposite.right)
+            false = _in_each_case(sides, lambda case: refute(known, case, goal, effort))
+        else:
+            false = refute(known, opposite, goal, effort)
+        return false and logic.absurd(claim, false)
+    return None
+
+
+def _one_of(known: Knowledge, claim: Or, first: int, effort: Effort) -> Theorem:
+    option = claim.claims[first]
+    opposite = logic.negation(option)
+    if first == len(claim.claims) - 1 or (not opposite and prove(known, option, effort)):
+        return logic.disjunction(claim, _required(known, option, effort))
+    if not opposite:
+        return _one_of(known, claim, first + 1, effort)
+    otherwise = _one_of(known.assuming(opposite), claim, first + 1, effort)
+    return logic.cases(logic.either(option), logic.disjunction(claim, logic.assume(option)), otherwise)
+
+
+_WAYS = (_at_hand, _identically, _by_parts)
+
+
+def _in_each_case(split: Theorem, attempt: Callable[[Claim], Theorem | None]) -> Theorem | None:
+    assert isinstance(split.conclusion, Or)
+    branches = []
+    for case in split.conclusion.claims:
+        branch = attempt(case)
+        if branch is None or case not in branch.hypotheses:
+            return branch
+        branches.append(branch)
+    return logic.cases(split, *branches)
+
+
+def refute(known: Knowledge, assumption: Claim, goal: int, effort: Effort) -> Theorem | None:
+    """FALSE, from one more assumption."""
+    known = digest(known).assuming(assumption, goal=goal)
+    if false := contradiction(known, goal, _FEW):
+        return false
+    if not effort.thorough:
+        more = lightly(known, assumption)
+        return contradiction(more, goal, _FEW) if len(digest(more).facts) > len(known.facts) else None
+    rich, sight = prepared(known, goal)
+    if rich is not known and (false := contradiction(rich, goal, _FEW)):
+        return false
+    for stage in stages(rich, sight):
+        rich = stage
+        if false := contradiction(rich, goal, _SOME):
+            return false
+    split = next(splits.called_for(rich, sight), None) if effort.cases else None
+    if split is None:
+        if false := contradiction(rich, goal, _MANY):
+            return false
+        for bound in splits.term_by_term(rich, goal) if effort.by_terms else ():
+            if each := known.session.thoroughly(rich, bound):
+                return contradiction(rich.knowing([each]), goal, _FEW)
+        split = next(splits.guessed(rich, goal), None) if effort.guesses and effort.cases else None
+        effort = replace(effort, guesses=effort.guesses - 1, by_terms=False)
+    inner = replace(effort, cases=effort.cases - 1)
+    return split and _in_each_case(split, lambda case: refute(known, case, goal, inner))
