@@ -6,23 +6,33 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import cast
 
 from outcomes.budget import ONE_CLAIM, OutOfBudget, budget
 from outcomes.room import room
 from outcomes.status import Status, holds
 from proofs.kernel import algebra, logic
+from proofs.kernel.convexity import Bends
 from proofs.kernel.existence import requirements
+from proofs.kernel.meanings import squared_length
 from proofs.kernel.theorem import Refusal, Theorem
 from proofs.tactics import FULL_SEARCH, SHORT_SEARCH, Lemma, by_lemmas, find_proof, statement
 from symbolic import probability
 from symbolic.index import Prover
 from symbolic.refutation import Comparison, Counterexample, refute_claim, related, witness
-from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Relation, conjuncts
+from symbolic.refutation.logic import spelled_out
+from symbolic.terms import build
+from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Order, Relation, all_of, conjuncts
 from symbolic.terms.tree import Node
+from symbolic.terms.walk import substitute
+from symbolic.values.arithmetic import NoValue
 
 MOST_HYPOTHESES = 100  # that bear on one claim
 
 NO_POINT = "no point was found that meets the hypotheses and at which all parts exist"
+_BENDS: dict[str, Order] = {
+    "convex": ">=", "concave": "<=", "strictly convex": ">", "strictly concave": "<", "strongly convex": ">=",
+}  # fmt: skip
 _UNKNOWN = Comparison("undecided")
 
 
@@ -91,6 +101,8 @@ def judge(
                 return _undecided("the hypotheses contradict each other", clash)
             if probability.involves(claim, *near):
                 return _of_chance(claim, near, prover)
+            if isinstance(claim, Has) and claim.of:
+                return _of_a_formula(claim, near, prover)
             return _of_numbers(claim, near, prover, lemmas)
     except OutOfBudget:
         return _undecided("the work that one claim is allowed has been done")
@@ -138,6 +150,28 @@ def _of_chance(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> J
     return Judgement(found=outcome, refutation=refutation)
 
 
+def _of_a_formula(claim: Has, hypotheses: tuple[Claim, ...], prover: Prover) -> Judgement:
+    """A trait such as convexity is claimed on the set where the hypotheses hold, and where the formula exists."""
+    domain = [h for h in hypotheses if not h.free.isdisjoint(claim.of)]
+    try:
+        at_two_points = _at_two_points(claim, domain)
+    except NoValue as error:
+        return _undecided(error.cause)
+    if claim.quality.endswith("creasing"):  # two points are the definition
+        return _of_numbers(at_two_points, hypotheses, prover)
+    if (found := refute_claim(at_two_points, hypotheses)).status == "wrong" or claim.quality not in _BENDS:
+        return Judgement(found=found)
+    body = claim.subject
+    if claim.constant:
+        body = build.sub(body, build.mul(build.HALF, claim.constant, build.add(*map(squared_length, claim.of))))
+    for need in requirements(body):
+        if not need.free.isdisjoint(claim.of) and not follows_plainly(need, (*hypotheses, *domain), prover):
+            domain.append(need)
+    bends = Bends(body, claim.of, tuple(domain), _BENDS[claim.quality])
+    theorem = find_proof(bends, _with_requirements(hypotheses, claim), prover)
+    return _unless_vacuous(theorem, claim, hypotheses) if theorem else Judgement(found=found)
+
+
 def _of_numbers(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover, lemmas: Sequence[Lemma] = ()) -> Judgement:
     """From the cheap to the dear: the index form, a glance at values, a short search of each kind, a long one."""
     theorem = _identity(claim, hypotheses, prover)
@@ -158,10 +192,22 @@ def _of_numbers(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover, lem
         if theorem and (theorem.conclusion is not claim or not set(theorem.hypotheses) <= set(context)):
             raise Refusal("the theorem is not the one that was asked for")
     if theorem:
-        return _unless_vacuous(theorem, hypotheses)
+        return _unless_vacuous(theorem, claim, hypotheses)
     if found.status == "undecided" and (clash := _clash(hypotheses)):
         return _undecided("the hypotheses contradict each other", clash)
     return Judgement(found=found)
+
+
+def _at_two_points(claim: Has, domain: Sequence[Claim]) -> Claim:
+    """What the trait says of the variables, a second point of the domain, and their midpoint."""
+    said, names = spelled_out(claim), list[Node]()
+    while isinstance(said, ForAll):
+        said, names = said.claim, [*names, said.variable]
+    second: dict[Node, Node] = dict(zip(claim.of, names[len(claim.of) :], strict=True))
+    middle = {x: build.mul(build.HALF, build.add(x, y)) for x, y in second.items()}
+    points = [second, middle] if claim.quality in _BENDS or claim.quality == "smooth" else [second]
+    inside = cast(list[Claim], [substitute(constraint, point) for point in points for constraint in domain])
+    return Implies(all_of(*inside), said) if inside else said
 
 
 def _identity(claim: Claim, hypotheses: Sequence[Claim], prover: Prover) -> Theorem | None:
@@ -189,8 +235,8 @@ def _is_open(hypotheses: Sequence[Claim]) -> bool:
     return not inside or (all(inside) and witness([claim for claim in inside if claim]) is not None)
 
 
-def _unless_vacuous(theorem: Theorem, hypotheses: tuple[Claim, ...]) -> Judgement:
-    claim, assumed = theorem.conclusion, set(theorem.hypotheses)
+def _unless_vacuous(theorem: Theorem, claim: Claim, hypotheses: tuple[Claim, ...]) -> Judgement:
+    assumed = {*theorem.hypotheses, *getattr(theorem.conclusion, "domain", ())}
     used = tuple(
         h for h in hypotheses if h in assumed or not assumed.isdisjoint(set(requirements(h)) - set(requirements(claim)))
     )

@@ -15,7 +15,12 @@ from symbolic.terms.walk import substitute
 
 
 @fields_by_position
-class Exists(Claim):
+class Outright(Claim):
+    """A claim that does not assume that its parts exist."""
+
+
+@fields_by_position
+class Exists(Outright):
     """A limit, an integral or an optimum has a value."""
 
     subject: Node
@@ -76,7 +81,7 @@ def _requirements(node: Node) -> Iterator[Claim]:
         case tree.Derivative(arg, variable, _, at) if at is not None:
             yield from requirements(at)
             yield from (substitute(claim, {variable: at}) for claim in requirements(arg))
-        case Exists():
+        case Outright():
             return
         case _:
             for child in node.children:

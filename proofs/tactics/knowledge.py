@@ -40,6 +40,7 @@ class Session:
     thoroughly: Callable[[Knowledge, Claim], Theorem | None]
     polynomials: Polynomials = field(default_factory=Polynomials)
     pending: set[Claim] = field(default_factory=set)
+    settled: dict[tuple[frozenset[Claim], Claim], Theorem | None] = field(default_factory=dict)  # by what is assumed
     goals: Iterator[int] = field(default_factory=lambda: count(1))
     chaining: bool = False  # whether the premise of an implication is being looked into
 

@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from outcomes.budget import spend
+from outcomes.budget import ONE_CLAIM, OutOfBudget, budget, spend
 from proofs.kernel import algebra, axioms, logic, meanings
+from proofs.kernel.convexity import Bends
 from proofs.kernel.theorem import Refusal, Theorem
 from proofs.tactics import splits
 from proofs.tactics.arithmetic import contradiction, digest
+from proofs.tactics.curvature import bending
 from proofs.tactics.derivatives import with_sides, without_derivatives
 from proofs.tactics.enrich import lightly, prepared, stages
 from proofs.tactics.facts import moved
@@ -26,6 +28,7 @@ from symbolic.terms.walk import nodes, substitute
 
 _MOST_CASES = 7  # splits on one path
 _MOST_PENDING = 6  # side conditions of side conditions
+_ONE_SIGN = 3000  # units of work
 _FEW, _SOME, _MANY = 60, 400, 2500  # products
 
 
@@ -117,6 +120,8 @@ def _by_parts(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
             return logic.implication(premise, _required(known.assuming(premise), conclusion, effort))
         case ForAll(variable, body):
             return logic.generalise(variable, _required(known.apart_from(variable), body, effort))
+        case Bends():
+            return bending(claim, lambda needed: _remembered(known, needed, effort))
         case Or():
             return _one_of(known, claim, 0, effort)
         case Relation() if claim.contains(tree.Derivative, tree.Differential):
@@ -134,6 +139,16 @@ def _by_parts(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
             false = refute(known, opposite, goal, effort)
         return false and logic.absurd(claim, false)
     return None
+
+
+def _remembered(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    """The sign of a factor is asked for both ways, so the search that must fail is kept short."""
+    key = frozenset(known.assumed), claim
+    if key not in known.session.settled:
+        known.session.settled[key] = None
+        with suppress(OutOfBudget), budget(ONE_CLAIM if claim.contains(Bends, tree.Derivative) else _ONE_SIGN):
+            known.session.settled[key] = prove(known, claim, effort)
+    return known.session.settled[key]
 
 
 def _one_of(known: Knowledge, claim: Or, first: int, effort: Effort) -> Theorem:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeVar
 
+from proofs.kernel.existence import Outright
 from proofs.kernel.meanings import entry_at
 from proofs.tactics.polynomials import generics, unused_generic
 from symbolic.terms import tree
@@ -50,6 +51,8 @@ class Sight:
 def _inside(node: Node) -> list[Node]:
     if isinstance(node, tree.Derived):
         return [node.definition()]
+    if isinstance(node, Outright):
+        return []
     if isinstance(node, Binder):
         (variable,) = node.bound
         if isinstance(variable, Symbol):
