@@ -6,6 +6,7 @@ import math
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -25,10 +26,13 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 class _Draft(NamedTuple):
     path: FilePath  # as the user wrote it
     target: Path
-    new: Path
+    new: Path | None  # None if the file is to go
 
 
 _DRAFTS: ContextVar[list[_Draft] | None] = ContextVar("drafts", default=None)
+
+# Held while files are put in place, and by whoever reads them in order to write them again.
+LOCK = threading.RLock()
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -81,10 +85,16 @@ def write_whole(path: FilePath, content: str | bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves what was there."""
     with together() as drafts, _writing(path):
         target = Path(os.path.realpath(path))
-        drafts.append(_Draft(path, target, _beside(target)))
-        drafts[-1].new.write_bytes(content.encode() if isinstance(content, str) else content)
+        drafts.append(_Draft(path, target, new := _beside(target)))
+        new.write_bytes(content.encode() if isinstance(content, str) else content)
         if target.exists():
-            shutil.copymode(target, drafts[-1].new)
+            shutil.copymode(target, new)
+
+
+def delete(path: FilePath) -> None:
+    """Remove a file. Within `together`, it goes only once the others are in place."""
+    with together() as drafts:
+        drafts.append(_Draft(path, Path(path).absolute(), None))
 
 
 @contextmanager
@@ -97,10 +107,11 @@ def together() -> Iterator[list[_Draft]]:
     token = _DRAFTS.set(drafts)
     try:
         yield drafts
-        _put_in_place(drafts)
+        with LOCK:
+            _put_in_place(drafts)
     finally:
         _DRAFTS.reset(token)
-        _remove(draft.new for draft in drafts)
+        _remove(draft.new for draft in drafts if draft.new)
 
 
 def _put_in_place(drafts: list[_Draft]) -> None:
@@ -113,7 +124,7 @@ def _put_in_place(drafts: list[_Draft]) -> None:
                 shutil.copy2(target, copy)
         for draft in drafts:
             with _writing(draft.path):
-                draft.new.replace(draft.target)
+                draft.new.replace(draft.target) if draft.new else draft.target.unlink(missing_ok=True)
             placed.add(draft.target)
     except BaseException:
         for target in placed:

@@ -9,10 +9,10 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from novikoff.files import MAX_BYTES, FilePath, as_text, read_bytes
 from outcomes.errors import InputError
@@ -51,23 +51,30 @@ class Table:
     form: str
     separator: str  # empty for a workbook
     rows: tuple[Row, ...]
+    others: tuple[str, ...] = ()  # a workbook's other sheets that hold something
+    is_matrix: bool = False  # its format has no titles, header or index
 
     def place(self, row: Row, k: int | None = None) -> str:
         """Where a row is, or its cell at index k, for a message."""
         return f"{self.name}, row {row.number}" + ("" if k is None else f", column {k + 1}")
 
 
-def read_table(path: FilePath, sheet: str | None = None) -> Table:
-    """The table in a file, or on standard input for `-`. A workbook gives its fullest sheet, unless one is named."""
+def read_table(
+    path: FilePath, sheet: str | None = None, prefer: str = "", parse: Callable[[str, str], Table] | None = None
+) -> Table:
+    """The table in a file, or on standard input for `-`. A workbook gives `sheet`, or `prefer`, or its fullest.
+
+    A formula with no saved value, or with an error for one, gives its own text. `parse` stands in for `parse_table`.
+    """
     name = "standard input" if os.fspath(path) == "-" else os.fspath(path)
     content = read_bytes(path)
     if content.startswith(b"PK\x03\x04"):
-        return _workbook(content, name, sheet)
+        return _workbook(content, name, sheet, prefer)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or password-protected workbook", hint="Save it as plain .xlsx or .csv.")
     if sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheet {sheet!r}")
-    return parse_table(as_text(content, name), name)
+    return (parse or parse_table)(as_text(content, name), name)
 
 
 def parse_table(text: str, name: str) -> Table:
@@ -140,7 +147,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     return numeric * (3 * numeric >= len(rows)), usual + widths.total() * (separator not in "| ")
 
 
-def _workbook(content: bytes, name: str, wanted: str | None) -> Table:
+def _workbook(content: bytes, name: str, wanted: str | None, prefer: str) -> Table:
     import openpyxl
 
     sheets: dict[str, tuple[Row, ...]] = {}
@@ -150,10 +157,14 @@ def _workbook(content: bytes, name: str, wanted: str | None) -> Table:
             if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"{name} unpacks to over the limit of {MAX_BYTES // 10**6} MB")
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+            parts = (archive.read(part) for part in archive.namelist() if "worksheets/" in part)
+            is_plain = not any(re.search(rb"<(\w+:)?(f|mergeCell)[ >/]", part) for part in parts)
+            # Only a slower, full reading shows formulas and merged cells.
+            full = None if is_plain else openpyxl.load_workbook(io.BytesIO(content))
             for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # some writers record them wrongly
-                values = enumerate(sheet.iter_rows(values_only=True), 1)
-                rows = (_row(number, [_text(value) for value in row]) for number, row in values)
+                grid = _filled_in(sheet, full[sheet.title]) if full else sheet.iter_rows(values_only=True)
+                rows = (_row(number, [_text(value) for value in row]) for number, row in enumerate(grid, 1))
                 sheets[sheet.title] = tuple(row for row in rows if row.cells)
                 hidden |= {sheet.title} if sheet.sheet_state != "visible" else set()
     except InputError:
@@ -162,11 +173,32 @@ def _workbook(content: bytes, name: str, wanted: str | None) -> Table:
         raise InputError(f"{name} is not an xlsx workbook that can be read", hint="Save it as .xlsx or .csv.") from None
     if wanted is not None and wanted not in sheets:
         raise InputError(f"{name} has no sheet {wanted!r}", hint=f"Its sheets are {', '.join(map(repr, sheets))}.")
+    wanted = wanted or (prefer if prefer in sheets else None)
     title = wanted or max(sheets, key=lambda t: (t not in hidden, sum(row.filled for row in sheets[t])), default="")
     if not sheets.get(title):
         raise InputError(f"{name} is empty" if wanted is None else f"sheet {wanted!r} of {name} is empty")
     among = f" (the fullest of {len(sheets)})" * (wanted is None and len(sheets) > 1)
-    return Table(name, f"sheet {title!r}{among}", "", sheets[title])
+    return Table(
+        name, f"sheet {title!r}{among}", "", sheets[title], tuple(t for t in sheets if t != title and sheets[t])
+    )
+
+
+def _filled_in(saved: Any, full: Any) -> list[list[object]]:
+    """A sheet's values, with a formula's text where it has none, and a merged cell's value in each of its rows."""
+    grid: list[list[object]] = []
+    for row in saved.iter_rows():
+        grid.append([cell.value for cell in row])
+        for k, cell in enumerate(row):
+            is_unsaved = cell.data_type == "e" or (cell.value is None and cell.data_type == "n")
+            if is_unsaved and hasattr(cell, "row") and (own := full.cell(len(grid), k + 1)).data_type == "f":
+                grid[-1][k] = getattr(own.value, "text", own.value)
+    for merged in full.merged_cells.ranges:
+        if merged.min_col == merged.max_col and full.cell(merged.min_row, merged.min_col).value is not None:
+            value = grid[merged.min_row - 1][merged.min_col - 1]
+            for cells in grid[merged.min_row : merged.max_row]:
+                cells += [None] * (merged.min_col - len(cells))
+                cells[merged.min_col - 1] = value
+    return grid
 
 
 def _text(value: object) -> str:

@@ -89,7 +89,16 @@ def as_array(data: Any, name: str) -> Array:
     if np.ma.is_masked(data):
         raise InputError(f"{name} has masked entries")
     if hasattr(data, "__array__"):
-        return np.asarray(data)
+        array = np.asarray(data)
+        # A DataFrame brings its columns to one type, which may be float though they hold integers.
+        whole = (
+            [getattr(kind, "kind", "") in ("i", "u") for kind in data.dtypes]
+            if hasattr(data, "iloc") and array.ndim == 2
+            else []
+        )
+        if array.dtype.kind == "f" and any(whole) and (all(whole) or largest(array[:, whole]) >= WHOLE):
+            return np.asarray(data.astype(object))
+        return array
     try:
         array = np.array(data, dtype=object)
     except ValueError:

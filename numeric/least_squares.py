@@ -18,6 +18,8 @@ Case = Literal["square", "overdetermined", "singular"]
 MAX_WORK = 10**9  # of an exact solve: unknowns^3 times the bits of an entry
 MAX_SINGULAR_WORK = 2 * 10**7  # the same, where the rank must be found by elimination
 
+_FAR = 1e3  # times its spread, from which a feature is moved to the origin
+
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
@@ -74,7 +76,7 @@ def fit(X: Any, y: Any, offset: bool = False, *, margins: Any = 1, exact: bool |
     right = scaled(np.broadcast_to(given, len(points)), "margins", points.exact)
     if not all(right.values > 0):
         raise InputError("every margin must be above 0")
-    found = _solve(Scaled(points.rows, points.scale, points.exact), right)
+    found = _solve(Scaled(points.rows, points.scale, points.exact), right, points.offset)
     products = found.residual + right.numbers() if points.exact else points.margins(found.solution, slice(None))
     wrong = tuple(np.flatnonzero(products <= 0).tolist())
     theta, b = points.split(found.solution)
@@ -83,7 +85,7 @@ def fit(X: Any, y: Any, offset: bool = False, *, margins: Any = 1, exact: bool |
     )
 
 
-def _solve(Y: Scaled, b: Scaled) -> LeastSquares:
+def _solve(Y: Scaled, b: Scaled, offset: bool = False) -> LeastSquares:
     error: Number
     if Y.exact:
         matrix, right = integers(Y.values)[0], integers(b.values)[0]
@@ -93,8 +95,11 @@ def _solve(Y: Scaled, b: Scaled) -> LeastSquares:
         error = Fraction(misses @ misses, unit**2)
     else:
         with np.errstate(over="ignore", invalid="ignore"):
-            solution, rank = _in_floats(Y.values, b.values)
-            residual = Y.values @ solution - b.values
+            if offset and (centred := _centred(Y.values, b.values)):
+                solution, rank, residual = centred
+            else:
+                solution, rank = _in_floats(Y.values, b.values)
+                residual = Y.values @ solution - b.values
             error = float(residual @ residual)
         if not np.isfinite(residual).all():
             raise InputError("the solution is out of the range of floats", hint="Pass exact=True.")
@@ -127,6 +132,31 @@ def _exactly(Y: Array, b: Array) -> tuple[Array, int, int]:
     found = solve(product(reduced.T, reduced), b @ reduced)
     assert found is not None
     return found[0] @ basis, found[1], len(basis)
+
+
+def _centred(Y: Array, b: Array) -> tuple[Array, int, Array] | None:
+    """The solution, rank and residual for rows `y [x, 1]`, if a feature is far from 0 and so nearly the offset."""
+    from scipy.linalg import null_space
+
+    X = Y[:, :-1] * Y[:, -1:]
+    spread = np.ptp(X, axis=0)
+    shift = np.where((np.abs(X[0]) > _FAR * spread) & (spread > 0), X[0], 0)
+    if not shift.any():
+        return None
+    moved = Y - Y[:, -1:] * np.append(shift, 0)
+    solution, rank = _in_floats(moved, b)
+    residual = moved @ solution - b
+    solution[-1] -= shift @ solution[:-1]
+    if rank < Y.shape[1]:  # the shortest solution for the moved points is not the shortest for these
+        sizes = np.maximum(np.abs(moved).max(axis=0), 1e-300)
+        free = null_space(np.linalg.qr(moved / sizes, mode="r"), (max(Y.shape) + 10) * EPS)
+        free = np.where(np.abs(free) > 1e-13, free, 0) / sizes[:, None]
+        free /= np.abs(free).max(axis=0)
+        terms = shift[:, None] * free[:-1]
+        moves = terms.sum(axis=0)
+        free[-1] -= np.where(np.abs(moves) > 1e-13 * np.abs(terms).sum(axis=0), moves, 0)
+        solution -= free @ np.linalg.lstsq(free, solution)[0]
+    return solution, rank, residual
 
 
 def _in_floats(Y: Array, b: Array) -> tuple[Array, int]:

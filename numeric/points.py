@@ -30,6 +30,7 @@ TINY = 1e-300  # more than underflow can take from a dot product
 
 _FEW = 64  # numbers, up to which a float estimate saves no time
 _LARGEST_FLOAT = 1e140  # a run's dot products stay finite below this
+_SMALLEST_FLOAT = 1e-140  # and do not vanish for points that are longer than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +135,10 @@ class Points:
         """These points, and the first weights in the units of their rows. With offset, `start` may end with b."""
         if not self.exact and self._view[2] > math.log2(_LARGEST_FLOAT):
             raise InputError(f"X has numbers over {_LARGEST_FLOAT}, whose products overflow", hint="Pass exact=True.")
+        if not self.exact and self._has_tiny_point():
+            raise InputError(
+                f"X has a point under {_SMALLEST_FLOAT}, whose products underflow", hint="Pass exact=True."
+            )
         if start is None:
             return self, np.zeros(self.width, dtype=object if self.exact else float)
         if isinstance(start, tuple) and len(start) == 2 and np.ndim(start[0]):  # (theta, b)
@@ -151,6 +156,11 @@ class Points:
         if scale == self.scale:
             return self, weights
         return replace(self, rows=Scaled(self.rows, self.scale, True).over(scale), scale=scale), weights
+
+    def _has_tiny_point(self) -> bool:
+        coordinates = self.rows[:, : self.dimension]
+        small = coordinates[np.abs(coordinates[:, 0]) < _SMALLEST_FLOAT]
+        return bool(small[np.einsum("ij,ij->i", small, small) < _SMALLEST_FLOAT**2].any())
 
     def reordered(self, order: Array) -> Points:
         """The points with these numbers."""

@@ -10,7 +10,8 @@ from novikoff.cli import fail
 @click.command("notes")
 @click.argument("source")
 @click.option("--out", required=True, metavar="FILE", help="Where the filled-in notes go. It may be SOURCE itself.")
-def command(source: str, out: str) -> None:
+@click.option("--force", is_flag=True, help="Replace FILE even if it holds no novikoff command.")
+def command(source: str, out: str, force: bool) -> None:
     """Fill checked results into your lecture notes.
 
     SOURCE is Markdown with fenced `novikoff` blocks, or LaTeX with `% novikoff: ...` lines. Each holds the words of a
@@ -23,7 +24,7 @@ def command(source: str, out: str) -> None:
     from novikoff.notes.filling import fill_notes
 
     try:
-        filled = fill_notes(source, out)
+        filled = fill_notes(source, out, force)
     except NotesError as error:
         fail(f"{source}:{error.line}: {error}", error.exit_code)
     plots = f" and {_counted(len(filled.plots), 'plot')} beside it" if filled.plots else ""

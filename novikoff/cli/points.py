@@ -13,8 +13,8 @@ from novikoff.cli.common import offset_option
 if TYPE_CHECKING:
     from novikoff.learning.shown import OnPoints
 
-EPILOG = """DATA is a CSV, TSV, whitespace or xlsx file, - for standard input, or typed points such as
-'1,2:+ -1,-1:+ 1,-2:-'. Points are numbered from 1."""
+EPILOG = """DATA is a CSV, TSV, whitespace, xlsx, Octave, LIBSVM or ARFF file, - for standard input, or typed points
+such as '1,2:+ -1,-1:+ 1,-2:-'. Points are numbered from 1."""
 
 float_option = click.option("--float", "floats", is_flag=True, help="Compute in float64 instead of exactly.")
 
@@ -23,6 +23,7 @@ _READING = {
     "positive": click.option("--positive", metavar="CLASS", help="The class or classes that are +1."),
     "negative": click.option("--negative", metavar="CLASS", help="The class or classes that are -1."),
     "ignore": click.option("--ignore", metavar="COLUMN", multiple=True, help="A column to leave out. May be repeated."),
+    "keep": click.option("--keep", metavar="COLUMN", multiple=True, help="A doubtful column that is a feature."),
     "decimal": click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is in doubt."),
     "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
 }

@@ -11,6 +11,8 @@ from outcomes.errors import InputError
 
 MISSING = frozenset({"", "na", "n/a", "nan", "-nan", "#n/a", "<na>", "null", "?"})
 
+TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0", "wahr": "1", "falsch": "0", "vrai": "1", "faux": "0"}
+
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "＋": "+", "⁄": "/"})
 _GAPS = " \xa0\u202f\u2009'’"
 

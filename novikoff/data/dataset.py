@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from novikoff.data.cells import MISSING, decimal_mark, is_number, number, signed
-from novikoff.data.columns import Layout, lay_out
+from novikoff.data.cells import MISSING, TRUTHS, decimal_mark, is_number, number, signed
+from novikoff.data.columns import Layout, lay_out, two_valued
+from novikoff.data.doubts import indicators, matters
+from novikoff.data.formats import special_table
 from novikoff.data.labels import signs
 from novikoff.files import FilePath
 from novikoff.tables import Row, Table, parse_table, read_table
@@ -49,12 +53,13 @@ def read_data(
     positive: Any = None,
     negative: Any = None,
     ignore: Sequence[str | int] | str = (),
+    keep: Sequence[str | int] | str = (),
     decimal: str | None = None,
     sheet: str | None = None,
 ) -> Dataset:
-    """Read labelled points from a CSV, TSV, whitespace or xlsx file, from `-` (standard input), or as typed.
+    """Read labelled points from a CSV, TSV, xlsx, Octave, LIBSVM or ARFF file, from `-` (standard input), or as typed.
 
-    `label` and `ignore` give columns by heading, or by number from 1. `positive` and `negative` pick classes.
+    `label`, `ignore` and `keep` give columns by heading, or by number from 1. `positive` and `negative` pick classes.
 
     >>> X, y = read_data("1,2:+ -1,-1/2:-")
     >>> X[1].tolist(), y.tolist()
@@ -67,11 +72,11 @@ def read_data(
     if isinstance(source, str) and re.match(r"\s*[(\[]?\s*[-+]?\.?\d.*[:,]", signed(source), re.DOTALL):
         is_file = os.path.exists(source) or re.search(r"\.[a-zA-Z]{3,4}$", source)
         if not is_file:
-            if label is not None or ignore or sheet or decimal == ",":
+            if label is not None or ignore or keep or sheet or decimal == ",":
                 raise InputError("typed points have no columns, sheets or decimal commas to choose", hint=_EXAMPLE)
             return _typed(source, positive, negative)
-    table = read_table(source, sheet)
-    layout = lay_out(table, label, [ignore] if isinstance(ignore, str | int) else ignore)
+    table = read_table(source, sheet, parse=lambda text, name: special_table(text, name) or parse_table(text, name))
+    layout = lay_out(table, label, *([names] if isinstance(names, str | int) else names for names in (ignore, keep)))
     return _tabled(table, layout, positive, negative, decimal)
 
 
@@ -81,17 +86,23 @@ def parse_data(text: str, name: str) -> Dataset:
     >>> parse_data("1 2 +\\n3 4 -", "the box").y.tolist()
     [1, -1]
     """
-    if ":" in text or text.lstrip().startswith(("(", "[")):
+    special = special_table(text, name)
+    if not special and (":" in text or text.lstrip().startswith(("(", "["))):
         return _typed(text, None, None)
-    table = parse_table(text, name)
+    table = special or parse_table(text, name)
     return _tabled(table, lay_out(table, None, []), None, None, None)
 
 
 def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal: str | None) -> Dataset:
     labels = [row.cell(layout.label) for row in layout.body]
-    y, meaning = signs(labels, positive, negative, lambda i: table.place(layout.body[i], layout.label))
+    y, meaning = signs(
+        labels, positive, negative, lambda i: table.place(layout.body[i], layout.label), partial(_other_label, layout)
+    )
     rows = [row for row, sign in zip(layout.body, y, strict=True) if sign]
     cells = [row.cell(k) for row in rows for k in layout.features]
+    for k in layout.truths:
+        own = slice(layout.features.index(k), None, len(layout.features))
+        cells[own] = [TRUTHS.get(text.casefold(), text) for text in cells[own]]
 
     def first(text: str) -> tuple[Row, int]:
         i, j = divmod(cells.index(text), len(layout.features))
@@ -111,6 +122,12 @@ def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal:
 
     header, left_out = layout.header, len(y) - len(rows)
     columns = tuple(header.cell(k) for k in layout.features) if header else ()
+    X = np.array([values[text] for text in cells], dtype=object).reshape(len(rows), len(layout.features))
+    for k in layout.categories:
+        kinds, more = indicators([row.cell(k) for row in rows])
+        X, columns = np.hstack([X, more]), (*columns, *(f"{header and header.cell(k)}={kind}" for kind in kinds))
+    signed_labels = np.array([sign for sign in y if sign])
+    _settle_doubts(table, layout, rows, X, signed_labels)
     names = ", ".join(repr(name[:30]) for name in columns[:4]) + ", ..." * (len(columns) > 4)
     facts = [
         table.form + ", with decimal commas" * (mark == ","),
@@ -120,9 +137,34 @@ def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal:
         f"labels in {layout.column(layout.label)}, where {meaning}",
         *[f"{left_out:,} of other classes left out, and not numbered"] * bool(left_out),
     ]
-    X = np.array([values[text] for text in cells], dtype=object).reshape(len(rows), -1)
     reading = f"Read {_size(X)} from {table.name}: {'; '.join(facts)}."
-    return Dataset(X, np.array([sign for sign in y if sign]), columns, reading)
+    return Dataset(X, signed_labels, columns, reading)
+
+
+def _other_label(layout: Layout) -> str:
+    width = max(len(row.cells) for row in layout.body)
+    found = two_valued(layout.body, range(width))
+    if len(found) != 1:
+        return ""
+    heading = layout.header.cell(found[0]) if layout.header else ""
+    flag = f"--label {shlex.quote(heading) if heading else found[0] + 1}"
+    return f"Only {layout.column(found[0])} has two values. Pass {flag}, or pick classes with --positive."
+
+
+def _settle_doubts(table: Table, layout: Layout, rows: Sequence[Row], X: Array, y: Array) -> None:
+    """Refuse a guess about columns on which the verdict hangs."""
+    taken = [layout.features.index(k) for k in layout.doubts if k in layout.features]
+    doubtful = [X[:, taken]]
+    for k in layout.doubts.keys() - set(layout.features):
+        cells = [row.cell(k) for row in rows]
+        is_whole = all(map(str.isdecimal, cells))
+        doubtful.append(np.array([[int(cell)] for cell in cells], dtype=object) if is_whole else indicators(cells)[1])
+    if layout.doubts and matters(np.delete(X, taken, axis=1), np.hstack(doubtful), y):
+        k, ground = next(iter(layout.doubts.items()))
+        raise InputError(
+            f"{table.name}: {layout.column(k)} {ground}, and whether the points are separable may depend on it",
+            hint=f"Pass --ignore {k + 1} to leave it out, or --keep {k + 1} to take it for a feature.",
+        )
 
 
 def _typed(text: str, positive: Any, negative: Any) -> Dataset:

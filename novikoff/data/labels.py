@@ -19,9 +19,15 @@ _SIGNS: dict[Class, int] = {
 
 
 def signs(
-    cells: Sequence[str], positive: object, negative: object, place: Callable[[int], str]
+    cells: Sequence[str],
+    positive: object,
+    negative: object,
+    place: Callable[[int], str],
+    other: Callable[[], str] = str,
 ) -> tuple[list[int], str]:
     """For each cell +1, -1, or 0 if its class is left out; and that choice in words. `place` locates a cell.
+
+    If these are no labels, `other` may say which are.
 
     >>> signs(["cat", "dog", "Cat", "owl"], "cat", None, str)
     ([1, -1, 1, -1], "+1 is 'cat', and -1 is 'dog', 'owl'")
@@ -55,7 +61,7 @@ def signs(
             last = [*spelled.values()][:3][-1]
             raise InputError(
                 f"{place(cells.index(last))}: two classes are needed, but the labels are {listed([*spelled])}",
-                hint="Pick classes with --positive and --negative, or another column with --label.",
+                hint=other() or "Pick classes with --positive and --negative, or another column with --label.",
             )
         plus, minus = _by_convention([*spelled])
     else:

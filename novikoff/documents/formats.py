@@ -52,10 +52,16 @@ def save(document: Document, path: FilePath) -> None:
     """Write the document, and for Markdown or LaTeX its plots as `NAME-figure-1.png` or `.pdf` beside it."""
     suffix = check_destination(path)
     plots = Plots(path, "pdf" if suffix == ".tex" else "png")
-    content = _content(document, suffix, plots)
+    made = _content(document, suffix, plots)
     with together():
         plots.write()
-        write_whole(path, content)
+        write_whole(path, made)
+
+
+def content(document: Document, suffix: str) -> bytes:
+    """What `save` writes for a document that has no plots."""
+    made = _content(document, suffix, Plots("document", "png"))
+    return made.encode() if isinstance(made, str) else made
 
 
 def _content(document: Document, suffix: str, plots: Plots) -> str | bytes:

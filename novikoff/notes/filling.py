@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -26,7 +28,7 @@ class Filled:
     missing_packages: list[str]
 
 
-def fill_notes(source: FilePath, out: FilePath) -> Filled:
+def fill_notes(source: FilePath, out: FilePath, force: bool = False) -> Filled:
     """Write `out`, which may be `source` itself, with each command's result after it, and its plots beside it."""
     is_latex = _language(source, out) == "LaTeX"
     check_writable(out)
@@ -52,11 +54,25 @@ def fill_notes(source: FilePath, out: FilePath) -> Filled:
         done, count = block.end, count + len(results)
     filled = "\n".join(written + lines[done:])
     western = is_latex and re.search(r"\[(latin1|ansinew|cp1252)\]\{inputenc\}", latex.uncommented(text))
+    if not force:
+        _check_replaceable(source, out, filled, is_latex)
     with together():
         for path, content in plots.items():
             write_whole(path, content)
         write_whole(out, filled.encode("cp1252", "replace") if western else filled)
     return Filled(count, list(plots), latex.missing_packages(text, bool(plots)) if is_latex and count else [])
+
+
+def _check_replaceable(source: FilePath, out: FilePath, filled: str, is_latex: bool) -> None:
+    """Refuse to write over a document that is not filled-in notes."""
+    if not os.path.isfile(out) or (os.path.exists(source) and os.path.samefile(source, out)):
+        return
+    with suppress(InputError):
+        old = read_text(out)
+        if old.strip() in ("", filled.strip()) or (latex if is_latex else markdown).find_blocks(old):
+            return
+    hint = "Choose another name, or pass --force to replace it."
+    raise InputError(f"{out} is there already, and holds no novikoff command that can be read", hint=hint)
 
 
 def _language(source: FilePath, out: FilePath) -> str:

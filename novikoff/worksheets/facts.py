@@ -13,6 +13,7 @@ from novikoff.documents.inline import pieces, plain
 from novikoff.documents.model import Block, Math, Paragraph, Table, Text, prose
 from novikoff.learning import wording
 from novikoff.worksheets.numbers import Entry, read_equation, read_numbers
+from novikoff.worksheets.quantities import COUNTS, Bound, Weights
 from novikoff.worksheets.question import Outcome, Task
 from numeric.perceptron import perceptron
 from numeric.separability import separability
@@ -110,7 +111,7 @@ class _PointsTask(Task):
         """The weights in an answer, and whether it was an equation, which has no positive side."""
         setup = self.setup
         equation = read_equation(answer, setup.dimension)
-        values = equation or read_numbers(answer, setup.dimension + setup.offset)
+        values = equation or read_numbers(answer, setup.dimension + setup.offset, Weights(setup.dimension))
         if not setup.offset and len(values) == setup.dimension + 1 and not sign(values[-1]):
             values = values[:-1]
         return values, equation is not None
@@ -156,7 +157,7 @@ class RunTask(_PointsTask):
         return _written(self.values)
 
     def judge(self, answer: str) -> Outcome:
-        values = read_numbers(answer, len(self.values))
+        values = read_numbers(answer, len(self.values), COUNTS.get(self.ask, Weights(self.setup.dimension)))
         if len(values) != len(self.values):
             return self._miscounted(values, len(self.values))
         reading, order = _written(values), self.setup.order
@@ -215,7 +216,7 @@ class BoundTask(_PointsTask):
         return str(self.bound)
 
     def judge(self, answer: str) -> Outcome:
-        values = read_numbers(answer, 1)
+        values = read_numbers(answer, 1, Bound())
         if len(values) != 1:
             return self._miscounted(values, 1)
         if _same(values, [self.bound]):

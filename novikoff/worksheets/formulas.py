@@ -43,6 +43,7 @@ class FormulaTask(Task):
     """Any formula that `check` accepts against the reference."""
 
     mistakes = (*get_args(Mistake), "unfinished")
+    states_itself = False
 
     def __init__(self, reference: str, given: str) -> None:
         self.reference = Reference.read(reference, given)
@@ -144,6 +145,8 @@ class MinimiserTask(FormulaTask):
 
 class ChainTask(FormulaTask):
     """Working that leads from the reference to a finished answer, in at least so many steps, each of them right."""
+
+    states_itself = True
 
     def __init__(self, reference: str, given: str, steps: int) -> None:
         super().__init__(reference, given)

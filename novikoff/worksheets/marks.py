@@ -19,6 +19,7 @@ class Mark:
     reading: str
     message: str
     _outcome: Outcome = field(repr=False, compare=False)
+    by_hand: bool = False  # a person gave the points, and the status is still novikoff's
 
     @classmethod
     def of(cls, question: Question, answer: str, found: Outcome) -> Mark:
@@ -37,12 +38,15 @@ class Student:
     name: str
     row: int
     marks: dict[str, Mark]
+    details: dict[str, str] = field(default_factory=dict)  # ids, addresses and the like, by the export's headings
+    adjustment: Decimal = Decimal(0)  # by which a person changed the total
+    remarks: dict[str, str] = field(default_factory=dict)  # from columns that a person added to the marks
 
     json_extras = ("total",)
 
     @property
     def total(self) -> Decimal:
-        return tidy(sum(mark.points or 0 for mark in self.marks.values()))
+        return tidy(sum(mark.points or 0 for mark in self.marks.values()) + self.adjustment)
 
     @property
     def pending(self) -> list[str]:

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from novikoff.data.cells import signed
+from novikoff.worksheets.quantities import OFFSET, WHOLE, Place, Quantity, Weights
 from numeric.arrays import to_fraction
 from outcomes.errors import InputError
 from symbolic.formula import read, read_answer
@@ -18,34 +19,70 @@ Entry = Any  # a whole number or a Fraction; or, for an irrational number, an In
 
 _NUMBER = r"[-+]?(?:\d+/\d+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\.\d+)"
 _LIST = re.compile(rf"[\[(<⟨]?\s*({_NUMBER}(?:(?:\s*[,;]\s*|\s+){_NUMBER})*)\s*[\])>⟩]?(?:\^T|ᵀ|')?")
-_OFFSET = r"(?:b|offset|bias|(?:\\?theta|θ|w)(?:_?0|_\{0\}|₀))"
-_THETA = r"(?:\\[a-z]+\s*\{?)?(?:\\?theta|θ|w|c)\}?"
-_LABELS = re.compile(rf"(?:^|[,;]|\band\b|\bwith\b|\s)\s*(?:({_OFFSET})|{_THETA})\s*[=:]", re.IGNORECASE)
-_ENTRY = rf"[^\W\d_]*_?\{{?(\d{{1,4}})\}}? ?[=:] ?({_NUMBER})"
-_NUMBERED = re.compile(rf"\\?{_ENTRY}(?:[,;] ?\\?{_ENTRY})+")
+_NAME = r"\\?[^\W\d_][^\s=,;]{0,24}(?: ?\d+)?"
+_NEXT = re.compile(rf"(?:[,;]|\band\b|\bwith\b|(?<=[\d)\]}}]) ) ?(?={_NAME} ?=)(?![^(\[]*[)\]])")
+_OTHER_RELATION = re.compile(r"[!/~]=|[<>≤≥≠]|\\(?:[lg]eq?|[lg]t|neq?|not)(?![a-z])")
 _UNITS = re.compile(r"\s*\b(?:updates?|mistakes?|steps?|points?|times?)$", re.IGNORECASE)
 _COORDINATE = re.compile(r"(?<![A-Za-z\\])[xy](?![A-Za-z])")
 
 
-def read_numbers(answer: str, wanted: int) -> list[Entry]:
+def read_numbers(answer: str, wanted: int, quantity: Quantity) -> list[Entry]:
     """The numbers of an answer, with an offset last. `wanted` settles only whether `3 -2` is a list or a difference.
 
-    >>> [str(v) for v in read_numbers(r"b = -1, \\theta = [2, 2] + [1, -2] = [3, \\frac{0}{2}]", 3)]
+    A left side has to name the quantity, or its entries, which may come in any order.
+
+    >>> [str(v) for v in read_numbers(r"b = -1, \\theta = [2, 2] + [1, -2] = [3, \\frac{0}{2}]", 3, Weights(2))]
     ['3', '0', '-1']
     """
-    text = _bare(answer)
-    if _NUMBERED.fullmatch(text):
-        entries = sorted(re.findall(_ENTRY, text), key=lambda entry: int(entry[0]))
-        if [int(k) for k, _ in entries] == list(range(1, len(entries) + 1)) and len(entries) > 1:
-            return [to_fraction(value) for _, value in entries]
-    first, *rest = _LABELS.split(text)
-    offsets = [part for label, part in zip(rest[::2], rest[1::2], strict=True) if label]
-    thetas = [part for label, part in zip([None, *rest[::2]], [first, *rest[1::2]], strict=True) if part and not label]
-    if len(offsets) == len(thetas) == 1:
-        if len(offset := _worked(offsets[0], 1)) != 1:
-            raise InputError("an offset is one number")
-        return _worked(thetas[0], wanted - 1) + offset
-    return _worked(thetas[0] if len(thetas) == 1 and not offsets else text, wanted)
+    text = re.sub(r"\s*(?::=?|(?<![a-z])(?:is|are|equals)(?![a-z])|→|->|\\to\b)\s*", " = ", _bare(answer))
+    text = quantity.as_equation(text)
+    named: dict[Place, list[Entry]] = {}
+    parts = list(filter(str.strip, _NEXT.split(text)))
+    for part in parts:
+        label, equals, rest = part.partition("=")
+        if _OTHER_RELATION.search(re.sub(r"<([^<>=]*)>", r"(\1)", part)):
+            raise InputError("it does not say what the value is equal to")
+        places = quantity.places(label) if equals else None
+        if places is None and equals and label.strip() and not _is_value(label):
+            raise InputError(f"it gives {label.strip()[:40]}, which may not be what is asked for")
+        if places is None or len(places) == 1:
+            (place,) = places or [WHOLE]
+            count = max(wanted - len(parts) + 1, 1) if place == WHOLE else 1
+            found = {place: _worked(rest if places else part, count)}
+        elif len(values := _worked(rest, wanted)) == len(places):
+            found = {place: [value] for place, value in zip(places, values, strict=True)}
+        elif WHOLE in places:
+            start, end = places.index(WHOLE), len(values) - len(places) + places.index(WHOLE) + 1
+            groups = [*([v] for v in values[:start]), values[start:end], *([v] for v in values[end:])]
+            found = dict(zip(places, groups, strict=False))
+        else:
+            raise InputError(f"it names {len(places)} numbers, and gives {len(values)}")
+        if found.keys() & named.keys() or (places and len(set(places)) < len(places)):
+            raise InputError("it is not clear which numbers are the answer")
+        named |= found
+    values = _in_order(named)
+    if OFFSET in named and isinstance(quantity, Weights) and wanted == quantity.dimension:
+        if len(values) == wanted:
+            raise InputError("it gives an offset in place of an entry of theta")
+        return values if sign(values[-1]) else values[:-1]
+    return values
+
+
+def _is_value(side: str) -> bool:
+    try:
+        return bool(_listed(side, 0))
+    except InputError:
+        return False
+
+
+def _in_order(named: dict[Place, list[Entry]]) -> list[Entry]:
+    numbered = sorted(place for place in named if isinstance(place, int))
+    if any(len(values) != 1 for place, values in named.items() if place != WHOLE):
+        raise InputError("an offset or an entry is one number")
+    if not named or numbered != list(range(1, len(numbered) + 1)) or (numbered and WHOLE in named):
+        raise InputError("it is not clear which numbers are the answer")
+    order: list[Place] = [WHOLE, *numbered, OFFSET]
+    return [value for place in order for value in named.get(place, [])]
 
 
 def _bare(answer: str) -> str:
@@ -54,7 +91,7 @@ def _bare(answer: str) -> str:
 
 
 def _worked(text: str, wanted: int) -> list[Entry]:
-    """The last side of `label = working = value`. Nothing that might be a second answer is passed over."""
+    """The last side of `working = value`. Nothing that might be a second answer is passed over."""
     *earlier, last = text.split("=")
     values = _listed(last, wanted)
     for side in filter(str.strip, earlier):

@@ -64,6 +64,7 @@ class Task(ABC):
     """What a question asks for. Making one computes its reference, and raises InputError if there is none."""
 
     mistakes: tuple[str, ...]  # the kinds that it can find
+    states_itself = True  # even with no prompt
 
     def prompt(self) -> list[Block]:
         """What stands in for a prompt that the worksheet leaves out."""
@@ -103,6 +104,11 @@ class Question:
         """The question as a student sees it."""
         prompt: list[Block] = [Paragraph(typeset(part)) for part in self.prompt.split("\n\n") if part.strip()]
         return [*(prompt or self._task.prompt()), *self._task.statement()]
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the statement says what is asked."""
+        return bool(self.prompt or self._task.prompt() or self._task.states_itself)
 
     @cached_property
     def solution(self) -> Text:

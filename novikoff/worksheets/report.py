@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 from novikoff.documents.inline import pieces
 from novikoff.documents.model import Block, Bullets, Document, Heading, Inline, Paragraph, Strong, Table, Text
 from novikoff.learning.wording import counted
+from novikoff.worksheets.exports.matching import Match
+from novikoff.worksheets.exports.sites import PLAIN
 from novikoff.worksheets.marks import Mark, Student
 from novikoff.worksheets.question import Question, quoted
-from novikoff.worksheets.sheet import Worksheet, worth
+from novikoff.worksheets.sheet import Worksheet, column_key, worth
 from outcomes.status import Status
 
 _COMMONEST = 8  # mistakes that open the report
@@ -76,7 +79,8 @@ def _commonest_first(groups: Iterable[Group]) -> list[Group]:
 
 def grouped(question: Question, students: Sequence[Student], statuses: Sequence[str]) -> list[Group]:
     """The answers with these statuses. Wrong ones share a group if they are proved equal and were marked alike."""
-    given = [(s.called, s.marks[question.id]) for s in students if s.marks[question.id].status in statuses]
+    given = [(s.called, s.marks[question.id]) for s in students]
+    given = [(name, mark) for name, mark in given if mark.status in statuses and not mark.by_hand]
     readings = Counter(mark.reading for _, mark in given if mark.status == "wrong" and mark.reading)
     leaders = question.leaders([reading for reading, _ in readings.most_common()])
     groups: dict[object, Group] = defaultdict(lambda: Group(question))
@@ -88,7 +92,7 @@ def grouped(question: Question, students: Sequence[Student], statuses: Sequence[
     return _commonest_first(groups.values())
 
 
-def overview(sheet: Worksheet, students: Sequence[Student], notices: Sequence[str]) -> list[Block]:
+def overview(sheet: Worksheet, students: Sequence[Student], about: Sequence[Block]) -> list[Block]:
     """The totals, what was odd about the table, and how each question went."""
     totals = sorted(student.total for student in students)
     median = (totals[len(totals) // 2] + totals[(len(totals) - 1) // 2]) / 2
@@ -98,16 +102,28 @@ def overview(sheet: Worksheet, students: Sequence[Student], notices: Sequence[st
         f"and the range {totals[0]} to {totals[-1]}."
     )
     rows = []
+    by_hand = any(mark.by_hand for student in students for mark in student.marks.values())
     for question in sheet.questions:
         marks = [student.marks[question.id] for student in students]
-        count = Counter(mark.status for mark in marks)
+        count = Counter("hand" if mark.by_hand else mark.status for mark in marks if mark.points is not None)
         earned = [mark.points for mark in marks if mark.points is not None]
         mean = f"{sum(earned) / len(earned):.2f}" if earned else ""
-        counts = count["proved"] + count["tested"], count["wrong"] + count["unfinished"], count["blank"]
-        rows.append([question.id, str(question.points), mean, *map(str, (*counts, len(marks) - len(earned)))])
-    table = Table(["question", "points", "mean", "right", "wrong", "blank", "to review"], rows)
-    oddities: list[Block] = [Heading("About the table"), Bullets(notices)] if notices else []
-    return [Paragraph(opening), table, *oddities]
+        counts = [count["proved"] + count["tested"], count["wrong"] + count["unfinished"], count["blank"]]
+        counts += [*[count["hand"]] * by_hand, len(marks) - len(earned)]
+        rows.append([question.id, str(question.points), mean, *map(str, counts)])
+    table = Table(["question", "points", "mean", "right", "wrong", "blank", *["by hand"] * by_hand, "to review"], rows)
+    return [Paragraph(opening), table, *about]
+
+
+def about_the_table(site: str, matches: Sequence[Match], notices: Sequence[str]) -> list[Block]:
+    """How the columns were matched, unless the ids head them, and what else a person should know."""
+    blocks: list[Block] = []
+    if site != PLAIN or any(column_key(match.heading) != column_key(match.question) for match in matches):
+        rows = [[m.question, str(m.column), shorten(m.heading, 50, placeholder="..."), m.by] for m in matches]
+        blocks += [Paragraph(f"This is an export of {site}.")] * (site != PLAIN)
+        blocks.append(Table(["question", "column", "heading", "matched by"], rows))
+    blocks += [Bullets(notices)] if notices else []
+    return [Heading("About the table"), *blocks] if blocks else []
 
 
 def _for_review(sheet: Worksheet, students: Sequence[Student]) -> list[Group]:
@@ -134,10 +150,10 @@ def review_in_brief(sheet: Worksheet, students: Sequence[Student]) -> list[Block
     return blocks if groups else []
 
 
-def report(sheet: Worksheet, students: Sequence[Student], notices: Sequence[str]) -> Document:
+def report(sheet: Worksheet, students: Sequence[Student], about: Sequence[Block]) -> Document:
     """The overview, the commonest mistakes of all, each question's answers, and the list for review."""
     wrong = {question.id: grouped(question, students, ("wrong", "unfinished")) for question in sheet.questions}
-    blocks = overview(sheet, students, notices)
+    blocks = overview(sheet, students, about)
     if commonest := _commonest_first(group for groups in wrong.values() for group in groups)[:_COMMONEST]:
         rows: list[list[Text]] = [[str(len(g.marks)), g.question.id, g.shown, g.mistake] for g in commonest]
         blocks += [Heading("Commonest mistakes"), Table(["students", "question", "answer", "mistake"], rows)]
@@ -172,6 +188,11 @@ def _answers(question: Question, students: Sequence[Student], wrong: list[Group]
             others = f"; and {counted(len(forms) - 4, 'other form')}" * (len(forms) > 4)
             count = Strong(counted(sum(len(group.marks) for group in forms), "student"))
             blocks.append(Paragraph([count, " had it right: ", *listed, others], status))
+    if hand := [s for s in students if s.marks[question.id].by_hand]:
+        given: list[list[Text]] = [
+            [s.called, quoted(m.answer), str(m.points)] for s in hand for m in [s.marks[question.id]]
+        ]
+        blocks.append(Table(["marked by hand", "answer", "mark"], given))
     if rare := wrong[explained : explained + _LISTED]:
         rows: list[list[Text]] = [[group.shown, group.mistake, group.names()] for group in rare]
         blocks.append(Table(["rarer answer", "mistake", "students"], rows))

@@ -12,9 +12,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
+from novikoff.documents import formats
 from novikoff.documents.inline import pieces
 from novikoff.documents.model import Block, Document, Heading, Paragraph
-from novikoff.files import FilePath, read_text
+from novikoff.files import FilePath, check_distinct, read_text
 from novikoff.results import Result
 from novikoff.worksheets import facts, formulas, syntax
 from novikoff.worksheets.question import Question, Task, tidy
@@ -79,6 +80,20 @@ class Worksheet(Result):
             blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement]
             blocks.append(Paragraph(["Solution: ", *pieces(question.solution)]))
         return Document(self.title, blocks)
+
+    def handout(self) -> Document:
+        """The questions alone, with no solution, hint or credit."""
+        blocks: list[Block] = []
+        for question in self.questions:
+            if not question.is_stated:
+                raise InputError(f"{question.id} has no prompt, and its reference would give the answer away")
+            blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement]
+        return Document(self.title, blocks)
+
+    def save_handout(self, path: FilePath) -> None:
+        """Write the questions alone, in the format of the path's suffix."""
+        check_distinct(path, [self.path])
+        formats.save(self.handout(), path)
 
 
 def worth(points: Decimal) -> str:

@@ -146,3 +146,14 @@ def test_a_course_compiles_and_keeps_to_the_margins(tmp_path):
     commands = [f"{DERIVE} --method components", 'minimize "||Y c - b||^2" --wrt c', "perceptron xor.csv --offset"]
     filled(tmp_path, commented(*commands, "prove novikoff"), ".tex")
     assert "Overfull" not in pdflatex(tmp_path / "out.tex")
+
+
+def test_a_document_that_holds_no_command_is_replaced_only_by_force(tmp_path):
+    source, out = tmp_path / "source.md", tmp_path / "thesis.md"
+    source.write_text('```novikoff\nderive "x^T x"\n```\n')
+    out.write_text("Three years of work, on novikoff.\n")
+    words = ["notes", str(source), "--out", str(out)]
+    refused = CliRunner().invoke(main, words)
+    assert (refused.exit_code, out.read_text()) == (2, "Three years of work, on novikoff.\n")
+    assert "--force" in refused.stderr
+    assert [CliRunner().invoke(main, more).exit_code for more in ([*words, "--force"], words)] == [0, 0]

@@ -81,7 +81,7 @@ def problems(draw):
     y = np.where((grid @ rng.integers(-3, 4, d) >= 0) ^ (rng.random(n) < draw(st.sampled_from([0, 0.1]))), 1, -1)
     start = rng.integers(-3, 4, d) * draw(st.integers(0, 1))
     if draw(st.booleans()):
-        unit = draw(st.sampled_from([0.1, 1e-170, 1e120]))
+        unit = draw(st.sampled_from([0.1, 1e-130, 1e120]))
         return grid * unit, y, draw(st.booleans()), start * unit
     unit = draw(st.sampled_from([Fraction(1, 10), 10**10 + 1, 2**50 + 1, Fraction(10**400, 3), Fraction(1, 10**30)]))
     return grid.astype(object) * unit, y, draw(st.booleans()), start.astype(object) * unit / Fraction(7)

@@ -73,7 +73,7 @@ def test_a_cell_that_the_export_spoiled_goes_to_review(marked):
         ("student,a,b\nAda,1,2\n", "no column of answers.csv is headed by a question's id"),
         ("student,q1,q2\n", "no students"),
         ("q1,q2\nx,1\n", "no column of students"),
-        ("student,q1,Q1\nAda,1,2\n", "row 1: columns 2 and 3 could both hold"),
+        ("student,q1,Q1\nAda,1,2\n", "row 1: .*columns 2 and 3 could both hold"),
         ('student,q1\nAda,x\nBo,"x\nCy,x\n', "row 3, column 2: this quote is never closed"),
     ],
 )
@@ -160,7 +160,7 @@ def test_a_failed_write_leaves_the_old_marks(marked, monkeypatch):
     Path("marks.csv").write_text("old")
     monkeypatch.setattr(Path, "write_bytes", full)
     with pytest.raises(nk.InputError, match="No space"):
-        grades.save("marks.csv")
+        grades.save("marks.csv", force=True)
     assert (Path("marks.csv").read_text(), len(os.listdir())) == ("old", 3)
 
 
@@ -185,7 +185,7 @@ def test_any_name_gets_its_own_file_inside_the_folder(marked):
     names = ["../up", "a/b", "a\\b", "A:b", "a-b-2", "..", "", "con.txt", "李雷", "é" * 300, "𠀀" * 300, "-rf", "x\ny"]
     paths = marked([[name, "", "1"] for name in names]).save_feedback("out")
     assert sorted(os.listdir()) == ["answers.csv", "out", "sheet.toml"]
-    assert len({name.casefold() for name in os.listdir("out")}) == len(names)
+    assert len({name.casefold() for name in os.listdir("out")} - {".novikoff"}) == len(names)
     assert all(re.fullmatch(r"(?!con\.)\w[\w.-]*", path.name) for path in paths)
 
 
