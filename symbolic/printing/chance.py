@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from symbolic.printing.dialects import Level, Piece
 from symbolic.printing.printer import Printer, prints
 from symbolic.terms import chance, laws
-from symbolic.terms.claims import And, Or
+from symbolic.terms.claims import And, Or, Relation
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes
 
@@ -68,7 +68,8 @@ def _average(printer: Printer, node: chance.Average) -> Piece:
 
 @prints(chance.Probability)
 def _probability(printer: Printer, node: chance.Probability) -> Piece:
-    inner = _event(printer, node.event) + _given(printer, node.given)
+    listed = isinstance(node.event, And) and all(isinstance(each, Relation) for each in node.event.claims)
+    inner = _listed(printer, node.event.children if listed else [node.event]) + _given(printer, node.given)
     return Piece(_operator(printer, "P") + printer.dialect.brackets(inner))
 
 

@@ -20,13 +20,14 @@ from symbolic.probability.tables import Network, Plan, times, total
 from symbolic.probability.world import Part, Unsupported, World, part_of, quantified
 from symbolic.refutation import Comparison, Counterexample, refute_claim
 from symbolic.terms import build, chance
-from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Random, Sample
+from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Not, Occurs, Random, Sample
 from symbolic.terms.claims import And, Claim, Relation, conjuncts, for_all
 from symbolic.terms.tree import Add, Apply, Block, Entry, Index, Mul, Node, Number, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute, unfold
 
 # The simplest first. After the last, a claim counts as tested.
 _PLANS = (Plan(2, "even", "tied"), Plan(2, "uneven", "linked", 3), Plan(3, "uneven", "linked"))
+_APART = (Plan(3, "uneven", "apart"),)
 _UNDER_HYPOTHESES = (Plan(2, "open", "apart"), Plan(2, "open", "linked"))
 _ONE_MODEL = 120_000  # units of work
 
@@ -127,7 +128,8 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     unnamed = [name for name in world.kinds if name in used and name not in named]
     densities = any(root.contains(Density) for root in roots)
     solves = any(_is_moment(each) for each in world.others)
-    for plan in (*_PLANS, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
+    partial = any(isinstance(part, Moment) and part.over for part in nodes(*roots))
+    for plan in (*_PLANS, *_APART * partial, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
         try:
             yield _tabled(
                 claim, stated, unnamed, plan._replace(ties="linked") if densities and plan.ties == "tied" else plan
@@ -182,7 +184,7 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
     tables = list(table.rows())
     kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]
-    general = plan in (_PLANS[-1], _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
+    general = plan in (_PLANS[-1], *_APART, _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
     return Model(goal, [*others, *kept, *dict.fromkeys(table.hypotheses), *chances], tables, (), general)
 
 
@@ -293,7 +295,12 @@ def _shown(point: Counterexample, model: Model, claim: Claim, root: Claim, state
         ]
         name, parameters = row.density or ("P", ())
         more = [say("; {}", Written(parameter)) for parameter in parameters]
-        return Sentence(f"{name}(", joined(events, ", "), *more, ") = ", valued(row.chance))
+        if all(world.kinds.get(n) == "event" for n, _ in row.values):  # type: ignore[arg-type]
+            cases = [(Occurs(cast(Node, n)), v) for n, v in row.values]
+            events = [Sentence(Written(event if v is build.ONE else Not(event))) for event, v in cases]
+        value = valued(row.chance)
+        exact = str(value.node.value) if isinstance(value.node, Number) else value
+        return Sentence(f"{name}(", joined(events, ", "), *more, ") = ", exact)
 
     def choice(said: Claim) -> Sentence:
         if not isinstance(said, Drawn):

@@ -148,7 +148,12 @@ class Enumeration:
             raise Unsupported("only names and events can be given in an expectation")
         known = self.world.parts(*names)
         if isinstance(node, Moment) and (over := {part.name for part in self.world.parts(*node.over)}):
-            known |= {part for part in self.world.parts(*node.arguments) if part.name not in over}
+            inner = {variable.name for argument in node.arguments for variable in self._needs(argument)}
+            rest = {p for p in self.world.parts(*node.arguments) if p.name in inner or p.name not in self.members}
+            rest = {part for part in rest if part.name not in over} - known
+            if self.plan.ties != "apart" and any(part.name in self.members for part in rest):
+                raise Unsupported("a subscript of E may or may not mean that the other variables are given")
+            known |= rest
         return known
 
     def _needs(self, node: Node) -> frozenset[Variable]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symbolic.terms import build
-from symbolic.terms.chance import Law
+from symbolic.terms.chance import Average, Law
 from symbolic.terms.claims import Claim
 from symbolic.terms.functions import log
 from symbolic.terms.laws import LAWS, Information, Likelihood
@@ -49,17 +49,21 @@ def written_out(node: Node) -> Node:
     return map_children(node, written_out)
 
 
-def domain(*roots: Node) -> list[Claim]:
-    """Where the named densities and divergences in these formulas are given by their definitions."""
-    found: list[Claim] = []
-    for node in nodes(*roots):
-        if isinstance(node, Likelihood):
-            family, parameters = LAWS[node.law.name], node.law.parameters
-            found += family.valid(*parameters) + family.support(node.value, *parameters)
-        elif isinstance(node, Information):
-            for part in node.arguments:
-                law = part if isinstance(part, Law) else Law("Categorical", (part,))
-                found += LAWS[law.name].valid(*law.parameters)
+def domain(node: Node) -> list[Claim]:
+    """Where the named densities and divergences in a formula are given by their definitions."""
+    if not node.contains(Likelihood, Information):
+        return []
+    found = [need for child in node.children for need in domain(child)]
+    if isinstance(node, Likelihood):
+        family, parameters = LAWS[node.law.name], node.law.parameters
+        found += family.valid(*parameters) + family.support(node.value, *parameters)
+    elif isinstance(node, Information):
+        for part in node.arguments:
+            law = part if isinstance(part, Law) else Law("Categorical", (part,))
+            found += LAWS[law.name].valid(*law.parameters)
+    elif isinstance(node, Average):
+        met = LAWS[node.law.name].support(node.variable, *node.law.parameters)
+        found = [need for need in found if need not in met]
     return list(dict.fromkeys(found))
 
 

@@ -10,7 +10,7 @@ from outcomes.budget import OutOfBudget
 from symbolic.probability import logarithms, named
 from symbolic.probability.densities import Densities
 from symbolic.probability.facts import facts
-from symbolic.probability.moments import Moments, Rule
+from symbolic.probability.moments import POSSIBLE, Moments, Rule
 from symbolic.probability.polynomials import expand, pick, summed
 from symbolic.probability.spelling import indicator, is_equation, raw, settled, two_valued
 from symbolic.probability.world import Parts, Unsupported, World, covered, part_of, quantified
@@ -18,7 +18,7 @@ from symbolic.terms import build, chance
 from symbolic.terms.binders import Extremum, Integral, Limit, Optimiser, Series, SeriesProduct
 from symbolic.terms.build import ONE, div, mul, sub
 from symbolic.terms.chance import Average, Density, Drawn, Law, Marginal, Moment, Probability
-from symbolic.terms.claims import And, Claim, ForAll, Has, Relation, for_all
+from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Relation, for_all
 from symbolic.terms.existence import Signs
 from symbolic.terms.laws import LAWS, Information
 from symbolic.terms.tree import (
@@ -27,6 +27,7 @@ from symbolic.terms.tree import (
     Derivative,
     Differential,
     Extreme,
+    Index,
     Indicator,
     Node,
     Number,
@@ -85,7 +86,6 @@ class Lowering(Moments):
         super().__init__(World(cast(list[Claim], stated), self.root))
         self._bound = {name for node in nodes(whole) if isinstance(node, Binder) for name in node.bound}
         self.densities = Densities(self.world, [*stated, self.root], two_valued(whole))
-        self.conditions: dict[str, None] = {}
         self._memo: dict[Node, Node] = {}
         self.kept = [hypothesis for hypothesis in self.world.others if not self._assume(hypothesis)]
         self._memo.clear()
@@ -103,10 +103,18 @@ class Lowering(Moments):
         stated = [*self.kept, *(claim for claim in laws if not _is_plain(claim)), *needs]
         hypotheses = [lowered for hypothesis in stated if (lowered := self._if_possible(hypothesis))]
         exact &= not (self.unknowns or world.unread or self.rules) and len(hypotheses) == len(stated)
+        if not exact:
+            hypotheses += [self.everywhere(each) for each in (*self.kept, *laws) if self._is_pointwise(each)]
         if not exact and not is_equation(self.root):
             known = facts(world, self.root, [*world.others, *laws])
             hypotheses += [lowered for fact in known if (lowered := self._if_possible(fact))]
         return Lowered(cast(Claim, claim), tuple(dict.fromkeys(hypotheses)), conditions, reason, needs, exact)
+
+    def _is_pointwise(self, hypothesis: Claim) -> bool:
+        """Whether it limits the values of random names, as `X >= 0` does."""
+        random = hypothesis.free.intersection(self.world.kinds)
+        plain = all(isinstance(name, Symbol) and name not in self._bound for name in random)
+        return bool(random) and plain and not hypothesis.contains(*chance.FORMULAS, Derivative, Differential)
 
     def _reason(self) -> str:
         rules = [*["linearity of expectation"] * self.root.contains(Moment), *self.used, *self.densities.used]
@@ -211,7 +219,7 @@ class Lowering(Moments):
             known |= {part for part in self.world.parts(body) if not covered([part], averaged)}
         if not events:
             return self.mean(body, known)
-        self.used["the definition of conditioning"] = None
+        self.used["the definition of conditioning"] = self.conditions[POSSIBLE] = None
         return div(self.mean(mul(event, body), known), self.mean(event, known))
 
     def _parts(self, given: Sequence[Node]) -> Parts:
@@ -238,6 +246,10 @@ class Lowering(Moments):
     def _assume(self, hypothesis: Claim) -> bool:
         """Solve an equation such as `Var(X) = 1` for its highest moment, if that is one product and still unknown."""
         indices, claim = quantified(hypothesis)
+        apart: tuple[Node, ...] = ()
+        match claim:
+            case Implies(Relation("!=", Index() as i, Index() as j), conclusion) if {i, j} <= set(indices):
+                apart, claim = (i, j), conclusion
         if not (isinstance(claim, Relation) and claim.sign == "="):
             return False
         if not isinstance(claim.left, Moment | Probability):
@@ -272,7 +284,11 @@ class Lowering(Moments):
         ]
         rest += [pick(term, row, column) for term in build.terms_of(whole)[1:]]
         value = sub(pick(claim.right, row, column), build.add(*rest)) if rest else pick(claim.right, row, column)
-        self.rules.append(Rule(every, top.atoms, given, value if top.constant is ONE else div(value, top.constant)))
+        value = value if top.constant is ONE else div(value, top.constant)
+        if apart:  # where the two positions are one, nothing is said
+            same, own = Indicator("=", *apart), Moment("E", (mul(*top.atoms),), left.given, ())
+            value = build.add(mul(sub(ONE, same), value), mul(same, substitute(own, {apart[1]: apart[0]})))
+        self.rules.append(Rule(every, top.atoms, given, value, apart))
         return True
 
 
@@ -281,9 +297,17 @@ def _moves_inside(node: Node, variable: Node) -> bool:
     return isinstance(node, Binder) and not isinstance(node, Limit) and variable in node.free
 
 
+def _is_spread(node: Node) -> bool:
+    return isinstance(node, Moment) and node.kind != "E" and len(set(node.arguments)) == 1
+
+
 def _symmetric(root: Node) -> dict[Node, Node]:
+    """The names of covariance matrices, with the property that they must have."""
     laws = [node.law for node in nodes(root) if isinstance(node, Drawn | Average) and node.law.name == "Normal"]
-    spreads = [name for law in laws if isinstance(name := law.parameters[1], Symbol) and not name.is_scalar]
+    said = [claim for _, claim in map(quantified, cast(tuple[Claim, ...], root.children[:-1]))]
+    sides = [c.right for c in said if isinstance(c, Relation) and c.sign == "=" and _is_spread(c.left)]
+    sides += [law.parameters[1] for law in laws]
+    spreads = [name for name in sides if isinstance(name, Symbol) and not name.is_scalar]
     found = {name: Symbol(name.name, name.dims, name.properties | {"symmetric"}) for name in spreads}
     return {old: new for old, new in found.items() if not old.has("symmetric")}
 

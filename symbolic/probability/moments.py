@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from outcomes.budget import spend
 from symbolic.probability import named
@@ -17,13 +17,14 @@ from symbolic.probability.world import Part, Parts, Unsupported, World, covered,
 from symbolic.terms import build
 from symbolic.terms.build import ONE, ZERO, add, mul, sub
 from symbolic.terms.calls import Call, FunctionSymbol, call
-from symbolic.terms.claims import Claim, Relation
+from symbolic.terms.claims import Claim, ForAll, Relation
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Entry, Index, Indicator, Node, Number, Sum, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute
 
 Atoms = tuple[Node, ...]
 NOTHING: Parts = frozenset()
+POSSIBLE = "the events that are given can occur"
 MAX_MEMBERS = 4  # of a sample, in one product
 
 
@@ -34,6 +35,7 @@ class Rule(NamedTuple):
     atoms: Atoms
     given: Parts
     value: Node
+    apart: tuple[Node, ...] = ()  # two indices, at one value of which the rule says nothing
 
 
 class Moments:
@@ -42,6 +44,7 @@ class Moments:
         self.rules: list[Rule] = []
         self.used: dict[str, None] = {}  # in words
         self.needed: dict[Claim, None] = {}  # where the formulas of the named laws hold
+        self.conditions: dict[str, None] = {}  # in words
         self.unknowns = 0  # how often a mean has been left open
         self._active: set[Rule] = set()
         self._size = world.name("Omega")
@@ -70,6 +73,7 @@ class Moments:
         value = (
             self._assumed(atoms, given)
             or self._by_independence(atoms, given)
+            or self._within_event(atoms, given)
             or self._by_sample(atoms, given)
             or self._by_tower(atoms, given)
             or self._unknown(atoms, given)
@@ -103,7 +107,7 @@ class Moments:
         for rule in self.rules:
             if len(rule.atoms) == len(atoms) and rule not in self._active:
                 for values in _matches(rule, atoms):
-                    if _at(rule.given, values) == given:
+                    if _at(rule.given, values) == given and len({values[i] for i in rule.apart}) != 1:
                         self.used["the assumed moments"] = None
                         self._active.add(rule)
                         try:
@@ -132,6 +136,25 @@ class Moments:
                 self.used["independence"] = None
                 return _product([self.of(tuple(filter(None, a)), given if None in a else common) for _, a in pieces])
         return None
+
+    def _within_event(self, atoms: Atoms, given: Parts) -> Node | None:
+        """What is independent given Z is independent within an event that fixes Z, as `Z = z` does."""
+        for groups, common in () if given else self.world.independences:
+            pins = tuple(atom for atom in atoms if self._pinned(atom) in common)
+            rest = [atom for atom in atoms if atom not in pins]
+            pieces = [held for group in groups if (held := [a for a in rest if covered(self.world.parts(a), group)])]
+            whole = all(sum(atom in piece for piece in pieces) == 1 for atom in rest)
+            if common and {*map(self._pinned, pins)} == common and len(pieces) > 1 and whole:
+                self.used["independence"] = self.conditions[POSSIBLE] = None
+                chance = self.of(pins, given)
+                return mul(chance, *(build.div(self.of((*pins, *piece), given), chance) for piece in pieces))
+        return None
+
+    def _pinned(self, atom: Node) -> Part | None:
+        """The part whose value is fixed wherever this atom is not 0."""
+        if isinstance(atom, Indicator):
+            return part_of(atom.left) if atom.relation == "=" and not self.world.is_random(atom.right) else None
+        return part_of(atom) if _is_binary(atom) else None
 
     def _by_sample(self, atoms: Atoms, given: Parts) -> Node | None:
         """Members at different positions are independent, and the first stands for any that has its law."""
@@ -209,7 +232,15 @@ class Moments:
         if given:
             return self._unknown_function(atoms, given)
         outcome = self._outcome
+        if any(outcome in nodes(atom) for atom in atoms):  # a mean within a mean: E[|X - E[X]|]
+            outcome = Index(self.world.name("omega"), self._size)
+        return Sum(outcome, mul(build.entry(self._weights, outcome), *(self._at(a, outcome) for a in atoms)), ())
 
+    def everywhere(self, claim: Claim) -> Claim:
+        """What is assumed of random names holds at each outcome."""
+        return ForAll(self._outcome, cast(Claim, self._at(claim, self._outcome)))
+
+    def _at(self, root: Node, outcome: Index) -> Node:
         def at_outcome(node: Node) -> Node:
             if isinstance(node, Call) and node.function in self.world.kinds:
                 if node.function.is_entrywise and not node.is_scalar:
@@ -218,9 +249,7 @@ class Moments:
             random = isinstance(node, Symbol) and node in self.world.kinds
             return call(self._of_outcome(node), outcome) if random else node  # type: ignore[arg-type]
 
-        if any(outcome in nodes(atom) for atom in atoms):  # a mean within a mean: E[|X - E[X]|]
-            outcome = Index(self.world.name("omega"), self._size)
-        return Sum(outcome, mul(build.entry(self._weights, outcome), *(rewrite(a, at_outcome) for a in atoms)), ())
+        return rewrite(root, at_outcome)
 
     def _of_outcome(self, name: Symbol | FunctionSymbol) -> FunctionSymbol:
         if name not in self._functions:

@@ -53,6 +53,8 @@ def mean(world: World, drawn: Drawn, atoms: Sequence[Node]) -> Mean | None:
         return Mean(family.mean_of(lambda value: mul(*(substitute(atom, {x: value}) for atom in atoms)), *parameters))
     if family.moment and all(atom is x for atom in atoms):
         return Mean(family.moment(len(atoms), *parameters))
+    if family.deviation and [*atoms] == [Apply("abs", x if parameters[0] is ZERO else sub(x, parameters[0]))]:
+        return Mean(family.deviation(*parameters))
     rates = [_rate(world, x, atom) for atom in atoms]
     if family.generating and all(rates):
         return Mean(*family.generating(add(*filter(None, rates)), *parameters))

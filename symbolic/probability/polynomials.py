@@ -11,7 +11,7 @@ from symbolic.terms import build, tree
 from symbolic.terms.build import ONE, mul
 from symbolic.terms.functions import exp
 from symbolic.terms.tree import Apply, Entry, Index, Indicator, Node, Number, Sum
-from symbolic.terms.walk import renamed
+from symbolic.terms.walk import nodes, renamed, substitute
 
 MAX_DEGREE = 8
 MAX_TERMS = 2_000
@@ -115,4 +115,8 @@ def expand(world: World, node: Node, row: Node | None = None, column: Node | Non
             return product(entry(exp(term)) for term in terms)
         case Apply("exp", tree.Mul((factor, tree.Add(terms)))) if factor.is_scalar:
             return product(entry(exp(mul(factor, term))) for term in terms)
+    bits = [name for name in nodes(node) if name in world.bits and name in node.free and name is not node]
+    if bits and not node.contains(tree.Derivative, tree.Differential):  # g(B) is B g(1) + (1 - B) g(0)
+        cases = (bits[0], ONE), (build.sub(ONE, bits[0]), build.ZERO)
+        return [t for test, bit in cases for t in product([entry(test), entry(substitute(node, {bits[0]: bit}))])]
     return [Term(ONE, (pick(node, row, column),))]

@@ -75,6 +75,11 @@ def two_valued(root: Node) -> dict[str, tuple[Node, ...]]:
 
 def settled(root: Node) -> Node:
     """One notion for one problem. Beside means, `sum_x x P(X = x)` is one. Beside sums, `P(X = x)` is a density."""
+    if root.contains(Density) and root.contains(Drawn):
+        laws = [each for each in root.children[:-1] if isinstance(each, Drawn)]
+        said = {name for each in nodes(root) if isinstance(each, Random) for name in each.free}
+        named = rewrite(root, lambda node: (isinstance(node, Density) and _as_likelihood(node, laws, said)) or node)
+        root = root if named.contains(Density) else named
     if root.contains(Marginal) and root.contains(Likelihood):
         root = rewrite(root, lambda node: (isinstance(node, Marginal) and _as_average(node)) or node)
     if root.contains(Marginal) and root.contains(Moment):
@@ -114,6 +119,19 @@ def _outcome(event: Node) -> Outcome | None:
     if not part or not isinstance(part.name, Symbol):
         return None
     return Outcome(part.name.name, (part.position,) if part.position else (), event.children[1])
+
+
+def _as_likelihood(node: Density, laws: list[Drawn], others: set[Node]) -> Node | None:
+    """`p(y | x)`, if the law of y given x has a name."""
+    names = others.union(*((law.subject, *law.given) for law in laws))
+    of, *given = [labelled(outcome.name, names) if not outcome.positions else None for outcome in node.of + node.given]
+    for drawn in laws if node.name == "p" and len(node.of) == 1 else ():
+        random = set(drawn.given) | (drawn.law.free & names)
+        if drawn.subject is of and set(given) == random and node.of[0].value.shape == of.shape:
+            values = {name: outcome.value for name, outcome in zip(given, node.given, strict=True) if name}
+            if set(node.parameters) <= drawn.law.free and all(n.shape == v.shape for n, v in values.items()):
+                return Likelihood(substitute(drawn.law, values), node.of[0].value)  # type: ignore[arg-type]
+    return None
 
 
 def _as_average(node: Marginal) -> Node | None:

@@ -79,6 +79,8 @@ class World:
         for node in everything:
             if isinstance(node, chance.Occurs) and (part := part_of(node.event)):
                 self.kinds[part.name] = "event"
+        drawn = [each.subject for _, each in self.laws if each.law.name == "Bernoulli"]
+        self.bits = {name for name in drawn if isinstance(name, Symbol) and name.is_scalar}  # they are 0 or 1
 
     def _take(self, indices: tuple[Index, ...], claim: Claim) -> bool:
         match claim:

@@ -65,6 +65,7 @@ class Family:
     mean_of: Callable[..., Node] | None = None  # E[f(X)], of a law with few values
     generating: Callable[..., tuple[Node, list[Claim]]] | None = None  # E[exp(t X)], and where it is finite
     cumulative: Callable[..., Node] | None = None  # P(X <= x) within the support, of a law with no atoms
+    deviation: Callable[..., Node] | None = None  # E|X - c|, of a law that is centred on its first parameter c
     discrete: bool = False
 
 
@@ -141,6 +142,7 @@ _ROWS = (
         _normal,
         lambda k, mean, spread: _about(mean, k, lambda j: mul(number(math.prod(range(1, j, 2))), _to(spread, j // 2))),
         generating=lambda t, mean, spread: (exp(add(mul(t, mean), mul(HALF, spread, power(t, 2)))), []),
+        deviation=lambda mean, spread: Apply("sqrt", div(mul(TWO, spread), Pi())),
     ),
     Family(
         "Bernoulli",
@@ -224,6 +226,7 @@ _ROWS = (
             div(exp(mul(centre, t)), sub(ONE, power(mul(b, t), 2))),
             _chain(MINUS_ONE, "<", mul(b, t), "<", ONE),
         ),
+        deviation=lambda centre, b: b,
     ),
     Family(
         "Beta",

@@ -79,15 +79,47 @@ def sections(items: list[Syntax], marks: tuple[str, ...]) -> tuple[list[Syntax],
 def chance(parser: Operators) -> Syntax | None:
     braced = parser.sign == "{" and parser.signs[parser.at + 2] == "}" and parser.signs[parser.at + 3] != "{"
     token, after = parser.tokens[parser.at + braced], parser.at + 1 + 2 * braced
+    if token.text in ("1", "I") and not braced and parser.vocabulary.random:
+        return _indicated(parser)
     if token.kind not in ("name", "function") or token.accent:
         return None
     vocabulary = parser.vocabulary
     if token.text in vocabulary.names and token.font not in ("mathbb", "mathcal", LAW_FONT):
         return None
-    for read in (_moment, _probability, _law, _divergence, _gamma):
+    for read in (_moment, _probability, _law, _divergence, _entropy, _gamma):
         if found := read(parser, token, after):
             return found
     return None
+
+
+def _indicated(parser: Operators) -> Syntax | None:
+    """`1_A`, `I(A)` or `1[A]`, of an event that has only a name. That name is its own indicator."""
+    at = parser.at + 1 + (parser.signs[parser.at + 1] == "_")
+    held = parser.signs[at] in (*_OPENINGS, "{")
+    event = parser.tokens[at + held]
+    if event.text not in parser.vocabulary.random or not event.text.isupper() or event.text in USUALLY_RANDOM:
+        return None
+    if at == parser.at + 1 and not (held and parser.tokens[at].gap == GLUED):
+        return None
+    if held and parser.closing(at) != _past_subscript(parser, at + 2):
+        return None
+    parser.at = at + held
+    parser.names.append(name := parser.name() if held else Name(parser.take().place, event.text))
+    parser.at += held
+    return name
+
+
+def _entropy(parser: Operators, token: Token, after: int) -> Syntax | None:
+    """`H(N(0, 1))`, or `H[x]` of a random name."""
+    if token.text != "H" or parser.signs[after] not in ("(", "["):
+        return None
+    inner = parser.tokens[after + 1]
+    drawn = inner.text in SPELLINGS and parser.signs[after + 2] == "("
+    if not drawn and inner.text not in parser.vocabulary.random:
+        return None
+    first, parser.at = parser.token.place, after
+    arguments, marks = parser.listed()
+    return Use(parser.since(first), Name(first, "H"), arguments, 0, marks)
 
 
 def _past_subscript(parser: Operators, at: int) -> int:

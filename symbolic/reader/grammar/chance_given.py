@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from symbolic.reader.grammar.chance import LAW_FONT, USUALLY_RANDOM
+from symbolic.reader.grammar.given import Declared
 from symbolic.reader.grammar.hypotheses import Stated, related
 from symbolic.reader.grammar.statements import CHANCE_WORDS, KEYWORDS, Tokens, outside, span, spelled, split, texts
 from symbolic.reader.grammar.syntax import Name, Syntax
@@ -105,7 +106,7 @@ def read_chances(tokens: Tokens) -> Chances:
             start = at + (word == "~=")
             start += texts(tokens[start : start + 1]) in (["iid"], ["independent"])
             found.words.update(["random", *texts(tokens[at + 1 : start])])
-            end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given"})
+            end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given", "is", "are"})
             found.law = _law(tokens[start:end])
         elif word == "finite":
             end = until(end, _JOINTS)
@@ -186,11 +187,28 @@ def _is_member(subject: Tokens) -> bool:
     return len(script) == 2 and script[0] in "_^" and script[1] in tuple("ijknt")
 
 
+def _letter(member: Tokens) -> str:
+    return next(text for text in texts(member[::-1]) if text.isalpha())
+
+
 def assumptions(subjects: list[Tokens], said: Chances, count: Dim | None = None) -> list[Stated]:
     groups = [members(subject) for subject in subjects]
     names = [name for group in groups for name in group]
-    kind = next((word for word in ("event", "discrete") if word in said.words), "random")
+    events = bool(said.words & {"event", "disjoint", "partition"})
+    kind = "event" if events else "discrete" if "discrete" in said.words else "random"
     found = [_assumed(kind, [[name]], habit=said.habit) for name in names]
+    for name, stated in zip(names, found, strict=True):
+        if count and _is_member(name):
+            stated.every = [Declared(Name(span(name), _letter(name)), count=count)]
+    found += [_assumed("random", [[name]]) for other in (*said.others, *said.given) for name in members(other)]
+    if said.words & {"disjoint", "partition"}:
+        place, sums = span(names[0]), [spelled(f"sum_{_letter(n)}", span(n)) + n if _is_member(n) else n for n in names]
+        total = [token for each in sums for token in (*spelled("+", place), *each)][1:]
+        if "partition" in said.words or any(map(_is_member, names)):
+            found.append(related(total, "=" if "partition" in said.words else "<=", spelled("1", place)))
+        for a, b in combinations([name for name in names if not _is_member(name)], 2):
+            both = [*spelled("Pr(", place), *a, *spelled(",", place), *b, *spelled(")", place)]
+            found.append(related(both, "=", spelled("0", place)))
     if said.law:
         found += [_assumed("drawn", [[name]], said.given, said.law) for name in names]
     for operator, value in said.moments.items():

@@ -142,8 +142,7 @@ class _Declarations:
             else:
                 self.pending.append((head, parameters, rest, verb.place))
         elif verb.text in ORDERS:
-            for left, sign, right in links(tokens):
-                self.relate(left, sign, right, simple=not where)
+            self.chain(tokens, simple=not where)
         elif said == "differential":
             self.differential = _moving(tokens[:at])
         elif said == "size" or texts(rest[:1]) == ["index"]:
@@ -173,6 +172,21 @@ class _Declarations:
         if parameters and chance_given.is_operator(head, parameters, self.random | self.outer.random, used):
             return False
         return not (parameters and known and (head.stem in used or not used & {p.stem for p in parameters}))
+
+    def chain(self, tokens: Tokens, simple: bool) -> None:
+        """Relations, of which a side may be `a_1, ..., a_n`."""
+        counts: list[Dim | None] = []
+        for side in split(tokens, ORDERS):
+            if ["dots"] in map(texts, split(side, [","])):
+                (member,), count = _listed(side)
+                at = tokens.index(side[0])
+                tokens = [*tokens[:at], *member, *tokens[at + len(side) :]]
+                self.entries.append(Declared(_named(member), SCALAR, count=count))
+                counts.append(count)
+        if len(set(counts)) > 1:
+            raise span(tokens).error("these lists have different lengths")
+        for left, sign, right in links(tokens):
+            self.relate(left, sign, right, simple)
 
     def relate(self, left: Tokens, sign: Order, right: Tokens, simple: bool) -> None:
         """A relation between a name and 0 may be a property of the name."""
@@ -227,9 +241,11 @@ class _Declarations:
         subject, *given = split(subject, ["|"])
         said.given += [part for each in given for part in split(each, [","]) if part]
         subjects, count = _listed(subject)
+        if "iid" in said.words and not count and _are_numbered(subjects):
+            subjects, count = _listed([*subjects[0], *spelled(", ...,", span(subject)), *subjects[-1]])
         count = count or next((entry.count for entry in every), None)
         description = describe(said.rest) if said.rest else Description()
-        if "event" in said.words:
+        if said.words & {"event", "disjoint", "partition"}:
             description.shape, description.properties = SCALAR, {"binary"}
         for part in (name for each in subjects for name in chance_given.members(each)):
             name, parameters = _head(part)
@@ -451,6 +467,13 @@ def _listed(tokens: Tokens) -> tuple[list[Tokens], Dim | None]:
     count = parse_dim(last.scripts[0]) if last and first.scripts == ("1",) else None
     letter, place = "i" if count else "t", span(tokens)
     return [[parts[0][0], *spelled(f"^{{({letter})}}" if first.upper else f"_{letter}", place)]], count
+
+
+def _are_numbered(subjects: list[Tokens]) -> bool:
+    """Whether they are `X_1, X_2, X_3`."""
+    names = [_plain_name(subject) for subject in subjects]
+    found = [name and (name.stem, name.scripts) for name in names]
+    return len(names) > 1 and found == [names[0] and (names[0].stem, (str(k + 1),)) for k in range(len(names))]
 
 
 def _checked(entry: Declared) -> Declared:

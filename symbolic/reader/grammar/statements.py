@@ -28,7 +28,7 @@ SIGN_WORDS: dict[str, Order] = {
 ORDERS: dict[str, Order] = {
     "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "=", "!=": "!=", "≻": ">>", "≽": ">>=", "≺": "<<", "≼": "<<=",
 }  # fmt: skip
-CHANCE_WORDS = tables.words("random discrete independent identical iid uncorrelated event")
+CHANCE_WORDS = tables.words("random discrete independent identical iid uncorrelated event disjoint partition")
 KEYWORDS = frozenset(
     {*PROPERTIES, *TRAITS, *SIGN_WORDS, *CHANCE_WORDS, "monotone", "continuous", "function", "unit"}
     | {"scalar", "rows", "columns", "is", "are", "in"}
@@ -70,13 +70,15 @@ _PHRASES = {
         "independent": "mutually independent, jointly independent, statistically independent, independently",
         "random": "r . v ., r . v . s, rv, rvs",
         "standard": "standard",
+        "disjoint": "disjoint, mutually exclusive, pairwise disjoint",
+        "partition": "form a partition of the sample space, form a partition, a partition of the sample space",
         "einstein": "einstein summation convention, einstein summation, einstein notation, summation convention",
         "event": "events",
     }.items()
     for phrase in phrases.split(", ")
 }
 _FIRSTS = frozenset(phrase[0] for phrase in _PHRASES)
-_SPOKEN = (KEYWORDS | _FIRSTS | {"definite", "where", "or"}) - tables.words("in is are p i r s")
+_SPOKEN = (KEYWORDS | _FIRSTS | {"definite", "where", "or"}) - tables.words("in is are p i r s a")
 _LAWS = frozenset(word.lower() for word in (*SPELLINGS, "Geometric", "Multinomial", "Dirichlet") if word not in "NU")
 _JOINTS = tables.words(", and with where")
 _OPENERS = tables.words("let assume suppose that where and with")
@@ -277,12 +279,13 @@ def _leading(sentence: Tokens) -> tuple[list[Tokens], Tokens]:
 def _items(tokens: Tokens, whole: Tokens) -> list[Tokens]:
     """The items of `i = 1, ..., n, j != i`. Bare names stay with the set that follows them, as in `x, y in R^n`."""
     found: list[Tokens] = []
-    for part in split(tokens, _JOINTS):
+    joints = ["", *(tokens[k].text for k in outside(tokens, _JOINTS))]
+    for joint, part in zip(joints, split(tokens, _JOINTS), strict=True):
         if not part:
             raise span(whole).error("a name is missing after `for all`", "As in x_i > 0 for all i.")
         last = found[-1] if found else []
         listed = last and (not verb_at(last) or (texts(last[1:2]) == ["="] and not verb_at(part)))
-        if listed:
+        if listed and joint not in ("with", "where"):
             last += [part[0].as_("sign", ","), *part]
         else:
             found.append(part)

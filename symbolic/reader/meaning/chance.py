@@ -264,6 +264,32 @@ def entropy(scope: Scope, syntax: Use, want: Want) -> Term | None:
     return _of_distributions(scope, "H", arguments, syntax.place) if fits else None
 
 
+def _squared(error: Node) -> Node:
+    return chance.expectation(build.power(error, 2) if error.is_scalar else build.dot(error, error))
+
+
+@first(Use)
+def error_of_estimate(scope: Scope, syntax: Use, want: Want) -> Term | None:
+    """`Bias(theta_hat)` and `MSE(theta_hat)`, as of an estimate of theta."""
+    word, place, estimate = syntax.name.full, syntax.place, bare(syntax.arguments[0]) if syntax.arguments else None
+    name = estimate.name if isinstance(estimate, Use) else estimate
+    if word not in ("Bias", "MSE") or scope.is_declared(word) or len(syntax.arguments) > 1:
+        return None
+    if not (estimate and isinstance(name, Name) and name.stem.endswith("_hat")) or name.scripts:
+        return None
+    plain = replace(name, stem=name.stem.removesuffix("_hat"), accent="")
+    if plain.stem not in scope.task.by_stem and not scope.is_declared(plain.stem) and isinstance(estimate, Name):
+        scope.choose(plain.stem, (("scalar", 0), ("column", 1)))
+    truth = replace(estimate, name=plain) if isinstance(estimate, Use) else plain
+    error = scope.term(Terms(place, [(False, estimate), (True, truth)]))
+    if error.kind not in ("scalar", "column"):
+        raise Misfit(place, f"{word} does not take {{}}", error)
+    scope.note("`{}` is read as that of an estimate of {}.", place, plain.stem)
+    return (
+        Term(error.shape, place, chance.expectation, error) if word == "Bias" else Term(SCALAR, place, _squared, error)
+    )
+
+
 @first(Call)
 def gamma_function(scope: Scope, syntax: Call, want: Want) -> Term | None:
     if syntax.function != "Gamma":

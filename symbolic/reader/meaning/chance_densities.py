@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from symbolic.reader.grammar.chance import Averaged, Chance, Distributed, sections
-from symbolic.reader.grammar.syntax import Comparison, Integrated, Loop, Name, Syntax, Use, bare, descendants
+from symbolic.reader.grammar.syntax import Call, Comparison, Integrated, Loop, Name, Syntax, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.chance_names import declared_random, is_density, is_event, names_in, uses_of
 from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Sized, Term, Want
@@ -39,12 +39,20 @@ def _outcome(name: str, value: Node, *positions: Node) -> Node:
 
 def _variable(syntax: Syntax) -> tuple[Name, Syntax] | None:
     """The variable and its value, in `x` or `x = 1`."""
-    match syntax := bare(syntax):
+    match syntax := _with_prime(bare(syntax)):
         case Name():
             return syntax, syntax
         case Comparison(_, [Name() as name, value], ["="]):
-            return name, value
+            return name, _with_prime(value)
     return None
+
+
+def _with_prime(syntax: Syntax) -> Syntax:
+    """`y'` as a name."""
+    match syntax:
+        case Call(place, "transpose", [Name() as name], "'") if not name.scripts:
+            return replace(name, place=place, stem=name.stem + "'")
+    return syntax
 
 
 def _outcome_term(scope: Scope, name: Name, value: Syntax) -> Term:
@@ -141,7 +149,7 @@ def summed(scope: Scope, syntax: Loop, want: Want) -> Term | None:
         item.sides[0] if isinstance(item, Comparison) and item.relations == ["in"] and _is_range(*item.sides) else item
         for item in syntax.below
     ]
-    names = [item for item in items if isinstance(item, Name)]
+    names = [item for item in map(_with_prime, items) if isinstance(item, Name)]
     if syntax.kind != "sum" or syntax.above or syntax.conditions or len(names) < len(items):
         return None
     return _marginal(scope, names, syntax.body, "sum", syntax.place, want)
@@ -269,4 +277,4 @@ def of_variables(scope: Scope, syntax: Use) -> Term | None:
 
 
 def _entropy(joint: Node, conditional: Node, *variables: Symbol) -> Node:
-    return build.neg(_over("sum", build.mul(joint, log(conditional)), *variables))
+    return build.neg(_over("either", build.mul(joint, log(conditional)), *variables))

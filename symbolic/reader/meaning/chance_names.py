@@ -26,6 +26,8 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.lexing.tables import words
 from symbolic.reader.meaning import habits
+from symbolic.reader.meaning.marks import define_mean
+from symbolic.reader.meaning.plans import ANYTHING
 from symbolic.reader.meaning.scope import BEFORE, FINISH, Scope
 from symbolic.terms import chance
 from symbolic.terms.calls import FunctionSymbol
@@ -39,6 +41,7 @@ from symbolic.terms.walk import nodes, unfold
 _KINDS = (Averaged, Chance, Distributed, Diverged, Assumed)
 _OF_ARRAYS = words("transpose norm tr det logdet inv inner dot outer diag")
 _USUALLY_CONSTANT = words("a b c d k m n alpha beta gamma lambda mu sigma theta w A B C N Sigma")
+_SPECIAL = ("event", "discrete")
 _SPOKEN: WeakKeyDictionary[Scope, list[Syntax]] = WeakKeyDictionary()
 
 
@@ -155,7 +158,7 @@ def _prepare(scope: Scope) -> None:
         if name.full in said and not runs:
             kind = said[name.full]
             scope.choose(name.full, (("scalar", 0), ("column", 3)) if kind == "scalar" else ((kind, 0),))
-        elif habits.is_bold(name):
+        elif habits.is_bold(name) or (name.accent == "bar" and name.stem in scope.given.members):
             continue
         elif not has_arrays and runs:
             if name.stem == "x":
@@ -164,6 +167,10 @@ def _prepare(scope: Scope) -> None:
             scope.choose(name.full, (("scalar", 0), ("column", 2), ("matrix", 3)))
         elif name.full in inside and name.full in ("X", "Y", "Z") and not inverts:
             scope.choose(name.full, (("column", 0), ("matrix", 1), ("scalar", 1)))
+    for stem in declared_random(scope) & scope.given.members.keys():
+        for name in task.by_stem.get(stem, ()):
+            if name.accent == "bar" and not name.scripts:
+                define_mean(scope, name, ANYTHING)
 
 
 def _shows_chance(scope: Scope, use: Use) -> bool:
@@ -218,6 +225,10 @@ def _names(node: Node) -> list[Symbol | FunctionSymbol]:
 
 def _guess(node: Node, glossary: Glossary) -> Glossary:
     """Add which names are random. An assumption such as `E[e] = 0` declares that, and otherwise it is a guess."""
+    special = {each.subject for each in glossary.hypotheses if isinstance(each, Random) and each.kind in _SPECIAL}
+    if special:
+        idle = {Random(subject, "random") for subject in special}
+        glossary = replace(glossary, hypotheses=tuple(each for each in glossary.hypotheses if each not in idle))
     roots = [*glossary.hypotheses, node]
     if not any(root.contains(Moment, Probability, chance.Outcome) for root in roots):
         return glossary
