@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from symbolic.printing.dialects import Level, Piece
 from symbolic.printing.implied import is_solid
 from symbolic.printing.printer import Printer, prints
@@ -28,19 +30,27 @@ def _joined(printer: Printer, sign: str, claims: tuple[Node, ...], kind: type[No
     return Piece(sign.join(map(text, claims)), Level.CLAIM)
 
 
-@prints(Relation)
-def _relation(printer: Printer, node: Relation) -> Piece:
+def _parts(printer: Printer, node: Relation) -> list[str]:
     placed = is_solid(node.left) or is_solid(node.right)
     left, right = (
         "0" if placed and isinstance(side, Zeros) else printer.piece(side, placed).text for side in node.children
     )
-    return Piece(f"{left} {printer.dialect.relations.get(node.sign, node.sign)} {right}", Level.CLAIM)
+    return [left, printer.dialect.relations.get(node.sign, node.sign), right]
+
+
+@prints(Relation)
+def _relation(printer: Printer, node: Relation) -> Piece:
+    return Piece(" ".join(_parts(printer, node)), Level.CLAIM)
 
 
 @prints(And)
 def _and(printer: Printer, node: And) -> Piece:
     if _is_iff(node):
         return _joined(printer, printer.dialect.pick(" <=> ", " ⇔ ", r" \iff "), node.claims[0].children, Implies)
+    links = [claim for claim in node.claims if isinstance(claim, Relation)]
+    if len(links) == len(node.claims) > 1 and all(one.right is other.left for one, other in pairwise(links)):
+        first, *rest = (_parts(printer, link) for link in links)
+        return Piece(" ".join([*first, *(text for parts in rest for text in parts[1:])]), Level.CLAIM)
     return _joined(printer, printer.dialect.words(" and "), node.claims, And)
 
 

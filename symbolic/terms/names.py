@@ -26,15 +26,17 @@ class _Parts(NamedTuple):
     below: str
     above: str
     primes: str
+    change: bool
 
 
 def _split(name: str) -> _Parts:
     bare = name.rstrip("'")
     head, _, above = bare.partition("^")
     stem, *tails = head.split("_")
-    below = [tail.strip("{}") for tail in tails if tail not in _ACCENTS and tail != "star"]
+    below = [tail.strip("{}") for tail in tails if tail not in (*_ACCENTS, "star", "Delta")]
     accents = [tail for tail in tails if tail in _ACCENTS]
-    return _Parts(stem, accents, ",".join(below), above.strip("{}") + "*" * ("star" in tails), name[len(bare) :])
+    above = above.strip("{}") + "*" * ("star" in tails)
+    return _Parts(stem, accents, ",".join(below), above, name[len(bare) :], "Delta" in tails)
 
 
 def _latex_word(word: str) -> str:
@@ -58,7 +60,7 @@ def latex(name: str) -> str:
     for accent in parts.accents:
         text = f"\\{accent}{{{text}}}"
     text += _latex_script("_", parts.below) + _latex_script("^", parts.above)
-    return (f"{{{text}}}" if parts.above and parts.primes else text) + parts.primes
+    return "\\Delta " * parts.change + (f"{{{text}}}" if parts.above and parts.primes else text) + parts.primes
 
 
 def script(mark: str, text: str) -> str:
@@ -87,7 +89,7 @@ def unicode(name: str) -> str:
     for mark, part in ("_", GREEK.get(parts.below, parts.below)), ("^", parts.above):
         if part:
             text += (None if part.isalpha() and len(part) > 1 else small(mark, part)) or script(mark, part)
-    return text + parts.primes
+    return "Δ" * parts.change + text + parts.primes
 
 
 def identifier(name: str) -> str:

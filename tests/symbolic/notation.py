@@ -16,6 +16,7 @@ n~x~d ² ᵀ ᵢ θ ‖ x: A: X: r= J(w)= z_i= f(x)= grad_w(J(w)) f(x) f(y) \beg
 \sum_{i=k}^{n+1} \infty \prod_{l=1}^L \lim_{x\to~0} \lim_{n\to\infty} \to \int \int_0^1 \int_a^b dt \max_i \min_w
 \max_{\|x\|=1} \arg\max_k ! \binom \choose \over \sqrt[3] _\infty _p _2 \% \bf \forall \in(0,1] \text{minus}
 g'(z) h_\theta(x) theta_t A^k \implies E[ Var( P(
+\right| |_0^1 ]_a^b |_{t=0} \Delta \Gamma( \sum_{i'} x_{i'} (-8) ^{1/3} \text{km} A_{ik} B_{kj}
 """
 PIECES = [word.replace("~", " ") for word in _WORDS.split()] + [" "] * 20 + ["\n"]
 
@@ -30,7 +31,10 @@ EVERY_KIND = [
     (r"\arg\max_k x_k", "x: n"),
     (r"\binom{n}{k} (n - k)! \sqrt[3]{t}", ""),
     (r"\|x\|_\infty + \|A\|_2 + \|x\|_p + tr(A^n)", "x: n; A: n x n"),
+    (r"g''(t) + \nabla f(x + t v)^T v + h_\theta(x) + k(x, v)", ""),
+    (r"\sum_{l=1}^L \|W^{(l+1)} - W^{(l)}\|_F^2 + \sum_{i=2}^n x_{i-1}", ""),
     ("softmax(Z)", "Z: n x k"),
+    (r"\Gamma(t + 1) + \Delta t + \Delta w_1", "t: scalar"),
 ]
 
 GIVENS = [

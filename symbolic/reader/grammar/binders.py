@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from symbolic.reader.grammar.evaluation import end_of, scripts
 from symbolic.reader.grammar.operators import Operators
 from symbolic.reader.grammar.syntax import (
     Approach,
@@ -104,11 +105,8 @@ def _goes_on(parser: Operators, letters: set[str], leads: bool) -> bool:
 
 
 def integral(parser: Operators, token: Token) -> Syntax:
-    ends: dict[str, Syntax] = {}
-    while parser.sign in ("_", "^") and parser.sign not in ends:
-        mark = parser.take().text
-        ends[mark] = parser.exponent(of_sign=True)
-    start, stop = ends.get("_"), ends.get("^")
+    ends = {mark: end_of(script) for mark, script in scripts(parser).items()}
+    start, stop = (ends[mark][1] if mark in ends else None for mark in "_^")
     if start and not stop and isinstance(whole := bare(start), Name) and (whole.full, whole.font) == ("R", "mathbb"):
         parser.names.remove(whole)
         start, stop = Terms(whole.place, [(True, Infinite(whole.place))]), Infinite(whole.place)
@@ -116,6 +114,8 @@ def integral(parser: Operators, token: Token) -> Syntax:
     if at is None:
         raise token.place.error("this integral has no dx at its end", r"As in \int_0^1 x^2 \, dx.")
     variable, body = _body_and_variable(parser, at)
+    if other := next((name for name, _ in ends.values() if name and name.full != variable.full), None):
+        raise other.place.error(f"this integral is over {variable.full}, and not over {other.full}")
     parser.names.append(variable)
     return Integrated(parser.since(token.place), variable, start, stop, body)
 
@@ -161,4 +161,5 @@ def _body_and_variable(parser: Operators, at: int) -> tuple[Name, Syntax]:
     if parser.sign != "dvar":
         raise parser.unexpected()
     parser.at = at + 1
-    return parser.name(), body
+    variable = parser.name()
+    return variable, parser.body() if at == start and parser.opens() else body  # physicists write the dx first

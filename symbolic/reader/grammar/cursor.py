@@ -9,7 +9,7 @@ from outcomes.errors import InputError
 from symbolic.reader.grammar.syntax import Literal, Loop, Name, Syntax, Terms, descendants
 from symbolic.reader.grammar.words import SUFFIXES, Vocabulary
 from symbolic.reader.lexing.source import MAX_DIGITS, MAX_NESTING, MAX_SIZE, Place
-from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
+from symbolic.reader.lexing.tables import CLOSERS, GREEK, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 
 _SHOWN = {"⦄": r"\}", "|>": "|", "‖>": r"\|", "‖": r"\|", "end": r"\end", "⟩": r"\rangle", "⟧": "]]"}
@@ -209,6 +209,8 @@ class Cursor:
 
     def _raised_index(self, name: Name) -> bool:
         """Read the `^{(i)}` of a sample or the `^{(k+1)}` of an iterate, if that is what comes next."""
+        if self._raised_label(name):
+            return True
         braced = self.signs[self.at + 1] == "{"
         start = self.at + 2 + braced
         closing = {"(": ")", "[": "]"}.get(self.signs[start - 1])
@@ -238,6 +240,20 @@ class Cursor:
             self._resume_script(end)
         else:
             self.at = end + braced
+        return True
+
+    def _raised_label(self, name: Name) -> bool:
+        """Read a superscript that is a word, as in `x^{test}`, or a set, as in `g^{\\mathcal{D}}`."""
+        end = self.closing(self.at + 1) + 1
+        inside = [t for t in self.tokens[self.at + 1 : min(end, self.at + 7)] if t.text not in ("{", "}", "(", ")")]
+        if len(inside) != 1 or (text := inside[0].text) in self.vocabulary.names or name.stem == "e":
+            return False
+        word = text.isalpha() and len(text) > 1 and text not in GREEK
+        if inside[0].kind != "name":
+            word = text in ("min", "max") and end > self.at + 2
+        if not word and (inside[0].font != "mathcal" or text == "T"):
+            return False
+        name.upper, self.at = text, end
         return True
 
     def _resume_script(self, rest: int) -> None:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
 from outcomes.errors import InputError
-from symbolic.reader.grammar import dots
-from symbolic.reader.grammar.cursor import Cursor
+from symbolic.reader.grammar import dots, evaluation
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
@@ -41,7 +40,7 @@ _BETWEEN = {",": ",", ";": ";", "and": "and", "given": "|", "against": "||"}
 _CONDITIONS = COMPARISONS | {"in", "notin"}
 
 
-class Expressions(Cursor, ABC):
+class Expressions(evaluation.Scripted):
     """`Parser` adds the operands that start with a word."""
 
     def __init__(self, tokens: list[Token], whole: Place, vocabulary: Vocabulary, by_spacing: bool) -> None:
@@ -74,7 +73,15 @@ class Expressions(Cursor, ABC):
         terms: list[tuple[bool, Syntax]] = []
         while not terms or self.sign in ("+", "-"):
             terms.append((self.signs_before(), self.product()))
+            if self.has_ends() and self.take():
+                terms = evaluation.after_terms(self, terms)
         return self.summed(first, terms)
+
+    def has_ends(self) -> bool:
+        """Whether a bar with scripts comes next, which closes nothing."""
+        if self.sign not in ("|", "|>") or self.signs[self.at + 1] not in ("_", "^"):
+            return False
+        return not self.bar and (self.sign == "|" or "|<" not in self.signs[: self.at])
 
     def summed(self, first: Place, terms: list[tuple[bool, Syntax]]) -> Syntax:
         terms = dots.in_sum(self, terms) if self.dotted else terms
@@ -99,6 +106,8 @@ class Expressions(Cursor, ABC):
         while True:
             if self.sign in _PRODUCTS:
                 factors.append((self.take().text, self.signed()))
+                if factors[-1][0] == "/" and self.vocabulary.grouping == "divisor":
+                    factors[-1] = "/", self.with_glued(factors[-1][1])
             elif self.opens():
                 before, gap = factors[-1][1], self.token.gap
                 factors.append(("", self.factor()))
@@ -108,6 +117,13 @@ class Expressions(Cursor, ABC):
             else:
                 factors = dots.in_product(self, factors) if self.dotted else factors
                 return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
+
+    def with_glued(self, factor: Syntax) -> Syntax:
+        """The factor, with those that follow it with no space."""
+        factors = [("", factor)]
+        while self.glued() and self.opens():
+            factors.append(("", self.factor()))
+        return Factors(self.since(factor.place), factors) if len(factors) > 1 else factor
 
     def refuse_fallen_script(self, left: Syntax, right: Syntax) -> None:
         """Refuse `wT x` and `||x||2`, which is how a superscript comes out of a PDF."""
@@ -130,7 +146,7 @@ class Expressions(Cursor, ABC):
         token, sign = self.token, self.sign
         if sign not in ("|", "‖"):
             return token.kind != "end" and sign not in _BETWEEN and (starts_operand(token) or sign == "dots")
-        if self.signs[self.at + 1] == "_" and (not self.bar or self.evaluates()):
+        if self.signs[self.at + 1] in ("_", "^") and (not self.bar or self.evaluates()):
             return False
         double = sign == "|" and self.signs[self.at + 1] == "|" and self.glued(1)
         if self.bar != sign and not (self.bar == "||" and double):
@@ -147,23 +163,11 @@ class Expressions(Cursor, ABC):
             and self.compares(self.at + 2)
         )
 
-    def point(self, slope: Syntax) -> None:
-        """Read the `|_{x = v}` after a derivative."""
-        bar, opening = self.token, self.tokens[self.at + 2]
-        if not isinstance(slope, Slope) or slope.kind not in ("grad", "jac") or slope.at:
-            raise bar.place.error("only a derivative can be taken at a point", "Define f(x), and write f(v).")
-        self.at += 3
-        name = self.name()
-        if not self.accept("="):
-            raise self.token.place.error("a point is written |_{x = v}")
-        outer = self.enter("")
-        slope.at = name, self.expression()
-        self.leave(outer)
-        self.close("}", opening)
-
     def factor(self) -> Syntax:
-        first, depth = self.token.place, self.depth
+        first, depth, start = self.token.place, self.depth, self.at
         base = self.primary()
+        if self.accept("at") or (self.signs[start] == "[" and evaluation.follows_brackets(self)):
+            base = evaluation.evaluated(self, base)
         scripts = 0
         while (
             self.sign in _SCRIPTS
@@ -178,7 +182,8 @@ class Expressions(Cursor, ABC):
             elif self.sign == ".":
                 base = self.method(base, first)
             else:
-                self.point(bare(base))
+                self.at += 1
+                base = evaluation.evaluated(self, base)
         self.depth = depth
         return base
 
@@ -204,7 +209,9 @@ class Expressions(Cursor, ABC):
         if token.text == "_":
             if (self.glued() and self.accept("+")) or self.accept("{", "+", "}"):
                 return Call(self.since(first), "relu", [base])
-            lower, _ = self.subscripts()
+            start, (lower, _) = self.at, self.subscripts()
+            if isinstance(bare(base), Table) and "times" in self.signs[start : self.at]:  # its size, and no entry
+                return base
             return Subscripted(self.since(first), base, lower)
         if token.text == "^" and (marks := self.marks()):
             for function, option in marks:
@@ -484,4 +491,8 @@ def _refuse_slips(left: Syntax, right: Syntax, gap: int) -> None:
         if position or (isinstance(inner, Name) and inner.full in ("i", "j", "k")):
             raise left.place.to(right.place).error(
                 "an entry is written with a subscript", "As in x_i, counting from 1."
+            )
+        if isinstance(inner, Name) and not inner.scripts:
+            raise left.place.to(right.place).error(
+                "these brackets may hold an argument, or a factor", "Use round ones for an argument."
             )

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symbolic.reader.grammar import counts
+from outcomes.errors import InputError
+from symbolic.reader.grammar import counts, evaluation
 from symbolic.reader.grammar.calling import is_call, is_point
 from symbolic.reader.grammar.expressions import Expressions
 from symbolic.reader.grammar.syntax import (
+    Bracket,
     Call,
     Cases,
     Comparison,
@@ -23,7 +25,7 @@ from symbolic.reader.grammar.syntax import (
     spell,
 )
 from symbolic.reader.grammar.words import INDEX_LETTERS
-from symbolic.reader.lexing.tables import BRACKETS
+from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, Token
 
 Operand = Callable[["Operators"], Syntax | None]
@@ -43,12 +45,31 @@ class Operators(Expressions):
         self.depth -= 1
         return operand
 
-    def body(self) -> Syntax:
-        """What a sum or a derivative applies to: all up to the next plus or minus."""
+    def body(self, letters: frozenset[str] = frozenset()) -> Syntax:
+        """What a derivative, or a sum over these letters, applies to: all up to the next plus or minus."""
         self.deeper()
         body = self.signed(whole_product=True)
+        terms = [(False, body)]
+        while self.vocabulary.grouping == "reach" and not isinstance(body, Bracket) and self.reaches(letters):
+            terms.append((self.signs_before(), self.product()))
         self.depth -= 1
-        return body
+        return self.summed(body.place, terms) if len(terms) > 1 else body
+
+    def reaches(self, letters: frozenset[str]) -> bool:
+        """Whether the term ahead may be part of a body: it has no such operator, and it or a later one has an index."""
+        if self.sign not in ("+", "-"):
+            return False
+        at, signs, operators = self.at + 1, self.signs, ("sum",) if letters else ("partial", "nabla", "d", "grad")
+        while self.tokens[at].kind != "end" and signs[at] not in CLOSERS | RELATIONS and signs[at] not in (",", ";"):
+            if signs[at] in ("+", "-") and not letters:
+                break
+            texts = {token.text for token in self.tokens[at : self.closing(at) + 1]}
+            if not texts.isdisjoint(operators):
+                return False
+            if texts & letters:
+                return True
+            at = self.closing(at) + (self.tokens[self.closing(at)].kind != "end")
+        return not letters
 
     def group(self, owner: Token) -> Syntax:
         if self.sign != "{":
@@ -150,8 +171,9 @@ class Operators(Expressions):
             for variable in variables:
                 body = slope = Slope(place, "grad", body, variable)
         if own and self.evaluates():
-            self.point(slope)
-        elif isinstance(of, Name) and not own and self.sign == "(" and is_point(self, of, variables[-1]):
+            self.at += 1
+            return evaluation.evaluated(self, slope)
+        if isinstance(of, Name) and not own and self.sign == "(" and is_point(self, of, variables[-1]):
             slope.arguments = self.listed()[0]
             slope.place = self.since(place)
         return slope
@@ -218,6 +240,8 @@ class Operators(Expressions):
             name, primes = self.name(), self.primes()
             called = (self.sign == "(" or self.is_wrapped()) and is_call(self, name, primes)
             return self.closing(self.at) + 1 if called else 0
+        except InputError:  # its scripts are not those of a name
+            return 0
         finally:
             self.at, self.tokens, self.signs = start, tokens, signs
 
@@ -230,12 +254,15 @@ class Operators(Expressions):
         if self.sign == "{" and self.signs[self.at + 2] in ("=", "in"):
             raise self.token.place.error("the limits of a sum need a _ before them", "As in sum_{i=1}^n.")
         below, conditions, above = self.scripts_of_loop()
+        match below:
+            case [Comparison(sides=[Name() as random, Name() as value], relations=["="])] if not above:
+                below = [value] if random.full == value.full.upper() else below  # over the values x of X
         sides = [side for item in below for side in (item.sides if isinstance(item, Comparison) else [item])]
         letters = frozenset(side.full for side in sides if isinstance(side, Name) and side.full.islower())
         heads = [item.sides[len(item.sides) > 2] if isinstance(item, Comparison) else item for item in below]
         mark = len(self.free_letters)
         self.free_letters += [head.full for head in heads if isinstance(head, Name)]
-        body = self.body()
+        body = self.body(letters or frozenset("ij"))
         del self.free_letters[mark:]
         self.loops.append(Loop(self.since(token.place), token.text, below, conditions, above, body, letters))
         return self.loops[-1]

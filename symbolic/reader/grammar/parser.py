@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 
 from outcomes.errors import InputError
@@ -29,6 +30,7 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.grammar.words import Vocabulary, split_words
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.lexing.tokens import GLUED, Token
+from symbolic.reader.lexing.visible import starts_operand
 from symbolic.terms.functions import FUNCTIONS
 
 _FUNCTION_LETTERS = ("f", "g", "h", "ell", "phi", "psi", "J", "L")
@@ -56,8 +58,6 @@ class Parser(Operators):
     def formula(self) -> Parsed:
         root = self.expression()
         if self.token.kind != "end":
-            if self.evaluates():
-                self.point(root)
             raise self.unexpected()
         names, variables = tuple(self.names), tuple(self.variables)
         return Parsed(root, names, variables, frozenset(self.sizes), tuple(self.loops), self.deepest, len(self.tokens))
@@ -186,9 +186,18 @@ class Parser(Operators):
         if self.signs[self.at + 1] != "_" or "Sigma" in self.vocabulary.words:
             return False
         below = [token.text for token in self.tokens[self.at + 2 : self.at + 5]]
-        if below[0] not in ("{", "("):
-            return below[0] in ("i", "j")
-        return below[1:] in (["i", "}"], ["j", "}"]) or self.compares(self.at + 2)
+        if below[0] in ("{", "(") and self.compares(self.at + 2):
+            return True
+        if below[0] not in ("i", "j") and below not in (["{", "i", "}"], ["{", "j", "}"]):
+            return False
+        at = self.closing(self.at + 2) + 1
+        if self.signs[at] == "^":
+            above = {token.text for token in self.tokens[at + 1 : self.closing(at + 1) + 1]}
+            if above & {"-", "T", "top", "2"}:
+                return False
+            at = self.closing(at + 1) + 1
+        summand = self.tokens[at].kind != "end" and starts_operand(self.tokens[at])
+        return summand and not re.search(r"\\sum|∑|sum_", self.token.place.source)
 
     def arguments(self) -> list[Syntax]:
         """The arguments of a built-in function."""
@@ -233,6 +242,8 @@ class Parser(Operators):
         base = self.exponent() if name == "log" and self.accept("_") else None
         primes = self.primes() if name in FUNCTIONS else 0
         exponent = self.exponent() if self.accept("^") else None
+        if name == "exp" and exponent and not primes and not self.opens():  # written as if it were e
+            return self.built_in(token, [exponent])
         if primes > 1 or isinstance(exponent and bare(exponent), Terms):
             raise self.since(token.place).error(f"this mark on {name} is not read", "Write out what it stands for.")
         loose = False

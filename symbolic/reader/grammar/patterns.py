@@ -11,7 +11,7 @@ from typing import Any
 
 from symbolic.reader.grammar import counts
 from symbolic.reader.grammar.counts import Count
-from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Literal, Name, Raised, Syntax, Terms, bare
+from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Literal, Name, Raised, Slope, Syntax, Terms, bare
 from symbolic.reader.lexing.source import Place
 
 # A piece of syntax, from the values of all the holes of its pattern.
@@ -120,6 +120,8 @@ class Pattern:
         one, other = bare(one), bare(other)
         if _is_to_the_t(one) != _is_to_the_t(other):
             return self.formula(_as_power(one), _as_power(other))
+        if _is_second(one) != _is_second(other):
+            return self.formula(_as_nested(one), _as_nested(other))
         for short, long in (one, other), (other, one):
             for full, guessed in _in_form_of(short, long):
                 mark = len(self.holes)
@@ -146,6 +148,17 @@ def _as_power(syntax: Syntax) -> Syntax:
     if not (isinstance(syntax, Call) and _is_to_the_t(syntax)):
         return syntax
     return Raised(syntax.place, syntax.arguments[0], Name(syntax.place, "T"), "^")
+
+
+def _is_second(syntax: Syntax) -> bool:
+    return isinstance(syntax, Slope) and syntax.order == 2
+
+
+def _as_nested(syntax: Syntax) -> Syntax:
+    """A second derivative by one variable, written like a mixed one."""
+    if not (isinstance(syntax, Slope) and _is_second(syntax)):
+        return syntax
+    return replace(syntax, body=Slope(syntax.place, syntax.kind, syntax.body, syntax.variable), order=1)
 
 
 def _as_pair(lower: tuple[str, ...]) -> tuple[str, ...]:
@@ -205,7 +218,7 @@ def essence(part: Any) -> Hashable:
         return None if isinstance(part, Place) else part
     if count := counts.of_syntax(part):
         return count if count.letters else Fraction(count.number)
-    match syntax := bare(part):
+    match syntax := _as_nested(bare(part)):
         case Literal(_, value):
             return value
         case Name():
@@ -214,14 +227,14 @@ def essence(part: Any) -> Hashable:
             return _power(essence(base), essence(exponent))
         case Call(_, "frac", [top, bottom]):
             return _product([("", essence(top)), ("/", essence(bottom))])
-        case Call(_, "factorial", [arg]) if (value := _value(arg)) in range(_LARGEST):
-            return Fraction(factorial(int(value or 0)))
+        case Call(_, "factorial", [arg]) if (whole := _value(arg)) in range(_LARGEST):
+            return Fraction(factorial(int(whole or 0)))
         case Factors(_, factors):
             return _product([("" if sign in _TIMES else sign, essence(factor)) for sign, factor in factors])
         case Terms(_, terms):
             kept = tuple((negative, found) for negative, term in terms if (found := essence(term)) != 0)
             return kept[0][1] if len(kept) == 1 and not kept[0][0] else ("+", kept)
-    return type(syntax), essence([getattr(syntax, name) for name in syntax.__match_args__])
+    return type(syntax).__name__, essence([getattr(syntax, name) for name in syntax.__match_args__])
 
 
 def _power(base: Hashable, exponent: Hashable) -> Hashable:

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from symbolic.reader.grammar import compounds
 from symbolic.reader.grammar.syntax import letter_of
 from symbolic.reader.lexing import tables
 from symbolic.reader.lexing.tables import FUNCTION_NAMES, GREEK
 from symbolic.reader.lexing.tokens import GLUED, Token
 
-SUFFIXES = ("hat", "bar", "tilde", "star")
+SUFFIXES = ("hat", "bar", "tilde", "star", "Delta")
 INDEX_LETTERS = frozenset("ijklmnpqrst")
 _LONGEST = 40
+_RUNS = "abcd uvw xyz"  # letters in the order of the alphabet are factors
 _DEFINE = "Define a function among the declarations, as in g(z) = z^2, and put spaces in a product."
 _DECLARE = "Declare or define a name of several letters, and put spaces in a product."
+GROUPINGS = {
+    "divisor": "A slash is read as dividing by all that is glued together after it.",
+    "reach": "A sum or a derivative is read as reaching over the terms after it.",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Vocabulary:
     functions: frozenset[str] = frozenset()  # the names that are defined with arguments
     differentials: bool = False
     random: frozenset[str] = frozenset()  # the stems of the names that are declared random
+    grouping: str = ""  # a key of GROUPINGS, while that reading is tried
 
     def __or__(self, other: Vocabulary) -> Vocabulary:
         return Vocabulary(
@@ -67,7 +75,8 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
         ):
             done.append(_cut(token, 1, stack))
         else:
-            done += _split(token, stack[-1].text if stack else "", vocabulary)
+            parts = _split(token, stack[-1].text if stack else "", vocabulary)
+            done += [token.as_("name", text)] if parts[0].kind == "fault" and _is_raised(token, done, stack) else parts
         if ahead[:1].isdigit() and done[-1].kind == "function" and len(stack) > 1 and stack[-2].gap == GLUED:
             if done[-1].text == "log" and ahead in ("2", "10") and stack[-2].text == "(":
                 done.append(Token("sign", "_", stack[-1].place))
@@ -77,7 +86,20 @@ def split_words(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
                 )
         elif digit and done[-1].kind == "name" and before != "^" and done[-1].place.end == token.place.end:
             done += [Token("sign", "_", stack[-1].place)] * (not token.font)  # W1 is W_1, and never W times 1
-    return done
+    texts = {token.text for token in done}
+    if "Delta" in texts and "Delta" not in vocabulary.names:
+        done = compounds.with_changes(done)
+    return done if texts.isdisjoint(("'", "prime")) else compounds.with_plain_indices(done, vocabulary.words)
+
+
+def _is_raised(word: Token, done: list[Token], stack: list[Token]) -> bool:
+    """Whether the word between these is all of a name's superscript, and so a label."""
+    ahead = stack[-1].text if stack else ""
+    for opening, closed in ("^", bool(word.font)), ("^{", ahead == "}"), ("^(", ahead == ")"), ("^{(", ahead == ")"):
+        base, *signs = done[-len(opening) - 1 :] or [word]
+        if closed and [sign.text for sign in signs] == [*opening]:
+            return base.kind == "name" and base.text != "e"
+    return False
 
 
 def _cut(token: Token, length: int, stack: list[Token]) -> Token:
@@ -123,7 +145,8 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
         return [token.as_("name", text)]
     if text in ("in", "notin", "and"):
         return [token.as_("sign", text)]
-    if text.lower() in FUNCTION_NAMES and (text[1:].lower() == text[1:] or not text.isupper() or ahead == "("):
+    mixed = not text.isupper() and (text[0].isupper() or len(text) > 4)  # ReLU and logSumExp, but not tR or mAx
+    if text.lower() in FUNCTION_NAMES and (text[1:].islower() or mixed or (text.isupper() and ahead == "(")):
         return [token.as_("function", FUNCTION_NAMES[text.lower()])]
     parts: list[Token] = []
     start = loose = most = 0  # `loose` counts lower-case letters in a row that no word or declaration accounts for
@@ -142,15 +165,26 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
     called = (
         ahead == "("
         and most == len(parts)
+        and text not in _RUNS
         and (loose >= 3 or (loose > 0 and len(text) >= 3 and parts[0].kind == "function"))
     )
     unknown = loose >= 3 or (loose >= 2 and len(text) > len(parts)) or (inside and loose > 0)
+    unknown = unknown and not (len(parts) == len(text) and _is_product(token, ahead))
     if token.font in ("mathrm", "mathsf") or called or unknown or text in _UNSUPPORTED:
         near = get_close_matches(text.lower(), sorted({*FUNCTION_NAMES, *GREEK, *vocabulary.words}), 1, 0.8)
         hint = f"Did you mean {near[0]}? " if near else ""
         what, advice = ("function", _DEFINE) if ahead == "(" else ("word", _DECLARE)
         return [token.fault(f"unknown {what} {text[:_LONGEST]}", hint + advice)]
     return parts
+
+
+def _is_product(token: Token, ahead: str) -> bool:
+    """Whether a short run is factors, as `abc` and `xye^t` are: each of its letters also stands by itself."""
+    letters = token.text.removesuffix("e") if ahead == "^" else token.text
+    if len(token.text) > 4 or re.search(r"(.)\1", letters):
+        return False
+    alone = re.findall(r"(?<![A-Za-z\\])[A-Za-z]{1,2}(?![A-Za-z])", token.place.source)
+    return letters in _RUNS or set(letters) <= set("".join(alone))
 
 
 _UNSUPPORTED = tables.words("cot csc erf std vec rank lg if of is or the for so")

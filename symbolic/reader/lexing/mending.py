@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from symbolic.reader.lexing.tables import CLOSERS, RELATIONS
+from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, FUNCTION_NAMES, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 
 _JOINTS = ("+", "-", ",")
 _INFINITY = ("inf", "infty", "infinity", "oo")
 _TAKE_BRACES = frozenset(["^", "_", ".^", "**", "frac", "sqrt", "]", "in", "notin", "sum", "prod"])
+_OPENINGS = ("(", "[", "⟨", "⦃")
 _RULES = frozenset(["|", "‖", "-", "↑", "↓", "<-", "->"])  # drawn beside the columns or rows of a matrix
 
 
@@ -21,6 +22,8 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = _with_percentages(tokens)
     if "{" in texts:
         tokens = _without_idle_braces(tokens)
+    if "^" in texts and not texts.isdisjoint(("'", "prime")):
+        tokens = _with_primes_first(tokens)
     if "begin" in texts:
         tokens = _without_rules(tokens)
     return _with_joints(tokens) if "dots" in texts else tokens
@@ -42,7 +45,7 @@ def _with_percentages(tokens: list[Token]) -> list[Token]:
 
 
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:
-    """Braces that change nothing in print: `{x}_i`, `{{a + b}}`, `x{^T}` and the inner ones of `x^{{(i)}^T}`."""
+    """Braces that change nothing in print: `{x}_i`, `{{a + b}}`, `({a, b})`, `x{^T}`, those in `x^{{(i)}^T}`."""
     partner: dict[int, int] = {}
     opened: list[int] = []
     for k, token in enumerate(tokens):
@@ -58,10 +61,15 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         inside = [tokens[k] for k in range(start + 1, min(end, start + 12)) if k not in idle]
         if partner.get(start + 1) == end - 1:
             idle.update((start + 1, end - 1))
+        after = tokens[end + 1].text if end + 1 < len(tokens) else ""
+        if before.text in _OPENINGS and after == BRACKETS[before.text]:
+            idle.update((start, end))
         if owned or not inside or end - start > 12:
             continue
         lone = len(inside) == 1 and (
-            inside[0].kind == "name" or (inside[0].kind == "letters" and len(inside[0].text) == 1)
+            inside[0].kind in ("name", "function")
+            or (len(inside[0].text) == 1 and inside[0].kind == "letters")
+            or inside[0].text in FUNCTION_NAMES
         )
         raised = (
             inside[0].text == "("
@@ -77,6 +85,22 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         if k not in idle:
             done.append(token.after(gap))
             gap = GLUED
+    return done
+
+
+def _with_primes_first(tokens: list[Token]) -> list[Token]:
+    """`x^{'}` as `x'`, and `x^{\\prime 2}` as `x'^{2}`."""
+    done: list[Token] = []
+    stack = tokens[::-1]
+    while stack:
+        token = stack.pop()
+        raised = token.text in ("'", "prime") and [t.text for t in done[-2:]] == ["^", "{"] and stack
+        if raised and (token.text == "'" or stack[-1].kind == "number"):
+            done.insert(-2, token.as_("sign", "'"))
+            if stack[-1].text == "}":
+                del done[-2:], stack[-1]
+        else:
+            done.append(token)
     return done
 
 

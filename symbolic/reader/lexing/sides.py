@@ -95,7 +95,7 @@ def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
     """Split tokens that are laid out at each relation outside brackets, and where a new statement starts."""
     tokens = _without_for_all(tokens)
     levels = depths(tokens)
-    outside = [level == 0 and token.kind == "sign" for token, level in zip(tokens, levels, strict=True)]
+    outside = [level == 0 and (t.kind == "sign" or t.text == "and") for t, level in zip(tokens, levels, strict=True)]
     # In LaTeX a line of the source is not a row of the page.
     rows = ROW if any(token.gap >= COLUMN for token in tokens[1:]) else NEWLINE
     next_relation: list[Token | None] = [None] * (len(tokens) + 1)

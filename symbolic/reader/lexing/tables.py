@@ -51,8 +51,8 @@ SIGNS = _each({
     "!=": r"\ne \neq", "in": r"\in", "notin": r"\notin",
     "≈": r"\approx \simeq \cong", "∝": r"\propto", "~=": r"\sim", "≻": r"\succ", "≽": r"\succeq",
     "≺": r"\prec", "≼": r"\preceq", "≪": r"\ll", "≫": r"\gg",
-    "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore \rArr \Rarr",
-    "<=>": r"\iff \Leftrightarrow \Longleftrightarrow \lrArr \Lrarr \hArr",
+    "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore \rArr \Rarr \Downarrow",
+    "<=>": r"\iff \Leftrightarrow \Longleftrightarrow \lrArr \Lrarr \hArr \Updownarrow",
     "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty \infin",
     "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee", "∩": r"\cap", "∪": r"\cup",
     "¬": r"\neg \lnot", "⊥": r"\perp \bot", "∖": r"\setminus \backslash", "∁": r"\complement",
@@ -121,6 +121,7 @@ WHOLE_WORDS = words(
 
 UNSUPPORTED = {
     **dict.fromkeys(words(r"\otimes \oplus \cancel \limsup \liminf \iint \iiint \oint \lfloor \lceil \mod \bmod"), ""),
+    **dict.fromkeys(words(r"\pmod \mp \ddot \bigcup \bigcap \bcancel \xcancel \cancelto \subset \subseteq"), ""),
     r"\sup": r"If the bound is reached, write \max.",
     r"\inf": r"If the bound is reached, write \min.",
     r"\dot": r"A product is written \cdot. Give a derivative in time a name of its own.",

@@ -160,7 +160,7 @@ class _Layout:
         elif text == "&" or text in tables.ROW_ENDS:
             self.separator(token)
         elif text in tables.SIZERS:
-            self.delimiter(tables.SIZERS[text])
+            self.delimiter(token)
         elif text == r"\T":
             raised = [t.text for t in self.done[-3:]]
             if "^" not in raised[-1:] and raised[-2:] not in (["^", "{"], ["^", "-"]) and raised != ["^", "{", "-"]:
@@ -243,8 +243,13 @@ class _Layout:
         else:
             self.gap = ROW
 
-    def delimiter(self, side: str) -> None:
-        if not self.stack or skip(self.stack, "."):
+    def delimiter(self, sizer: Token) -> None:
+        side = tables.SIZERS[sizer.text]
+        if not self.stack:
+            return
+        if skip(self.stack, "."):
+            if sizer.text == r"\left":
+                self.evaluation(sizer)
             return
         token = self.stack[-1]
         sign = SIGNS.get(token.text, token.text)
@@ -254,14 +259,24 @@ class _Layout:
         elif sign in ("<", ">"):
             self.stack[-1] = token.as_("sign", "⟨" if sign == "<" else "⟩")
 
+    def evaluation(self, left: Token) -> None:
+        """`\\left. F \\right|_a^b`, as brackets with the sign "at" after them."""
+        stack = self.stack
+        levels = accumulate((t.text == r"\left") - (t.text == r"\right") for t in reversed(stack[-2000:]))
+        at = len(stack) - 1 - next((k for k, level in enumerate(levels) if level < 0), len(stack))
+        if at > 1 and stack[at - 1].text in ("|", r"\vert", r"\rvert", "]") and stack[at - 2].text in ("_", "^"):
+            bar = stack[at - 1]
+            stack[at - 1 : at + 1] = [bar.as_("sign", "at"), bar.as_("sign", ")")]
+            self.emit(left.as_("sign", "("))
+
     def environment(self, token: Token) -> None:
         name = "".join(t.text for t in take_argument(self.stack, token)).rstrip("*")
         begins = token.text == r"\begin"
         if begins and name in ("alignat", "alignedat", "array"):
             take_argument(self.stack, token)
-        if name == "array" and begins and self.done and self.done[-1].text == "⦃":
+        if name in ("array", "matrix") and begins and self.done and self.done[-1].text == "⦃":
             name, self.gap = "cases", max(self.gap, self.done.pop().gap)
-        elif name in tables.CASES or (name == "array" and not begins and self.matrices[-1:] == ["cases"]):
+        elif name in tables.CASES or (name in ("array", "matrix") and not begins and self.matrices[-1:] == ["cases"]):
             name = "cases"
         if name == "array" and begins and not (self.done and self.done[-1].text in ("[", "(")):
             name = "aligned"
@@ -354,7 +369,7 @@ class _Layout:
         inner = take_argument(stack, token)
         if not inner:
             return None
-        if "".join(t.text for t in inner) in ("o.w.", "o/w"):
+        if "".join(t.text for t in inner) in ("o.w.", "o.w", "o/w"):
             inner = [inner[0].as_("letters", "otherwise")]
         if self.is_case_word(inner[0]):
             return stack.extend(reversed(inner))
@@ -380,7 +395,11 @@ class _Layout:
             raise token.place.error(
                 "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
             )
-        remarks.refuse_if_it_counts(token, inner, done[-1] if done else None, self.gap, goes_on)
+        if remarks.constrains(inner, done):
+            cause, hint = "constraints after an optimum are not read", r"Put them below its sign: \min_{x: x > 0}."
+            self.gap = min(self.gap, WIDE)
+            return self.emit(token.fault(cause, hint), token.as_("sign", "words"))
+        remarks.refuse_if_it_counts(token, inner, done[-1] if done else None, self.gap, ahead * goes_on)
         called = len(done) > 1 and done[-1].text in ("(", "[") and done[-2].kind != "sign" and done[-1].gap == GLUED
         equated = not done and "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and remarks.is_name(inner)
         if called or equated:
@@ -391,7 +410,11 @@ class _Layout:
             raise token.place.error("words stand here in the place of a formula")
         elif done and done[-1].text in (",", ".") and not goes_on:
             done.pop()
-        elif done and ends_operand(done[-1]) and self.gap not in (ROW, INDENTED_ROW) and goes_on:
+        elif done and ends_operand(done[-1]) and self.gap in (ROW, INDENTED_ROW):
+            following = next((t for t in reversed(stack) if t.text != "&" and t.text not in tables.SPACES), token)
+            if following.kind in ("letters", "number") or following.text[1:] in GREEK or following.text in FONTS:
+                self.emit(token.as_("sign", "words"))
+        elif done and ends_operand(done[-1]) and goes_on:
             self.aside(token, inner)
         self.gap = max(self.gap, WIDE)
         return None

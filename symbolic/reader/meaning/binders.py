@@ -1,4 +1,4 @@
-"""Limits, integrals and optima, and the variables that they bind."""
+"""Limits, integrals, values at a point and optima, and the variables that they bind."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from symbolic.reader.grammar import counts
 from symbolic.reader.grammar.claims import ORDERS, Related
+from symbolic.reader.grammar.evaluation import Evaluated
 from symbolic.reader.grammar.shapes import parse_dim
 from symbolic.reader.grammar.syntax import (
     Approach,
@@ -18,15 +19,17 @@ from symbolic.reader.grammar.syntax import (
     Optimum,
     Raised,
     Syntax,
+    Terms,
     bare,
     descendants,
 )
 from symbolic.reader.meaning import loops
+from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Term, Want, fixed
 from symbolic.reader.meaning.ranges import counting, end
 from symbolic.reader.meaning.scope import Scope, rule
 from symbolic.terms import build, tree, walk
-from symbolic.terms.binders import Extremum, Integral, Limit, Optimiser, Sense
+from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Sense
 from symbolic.terms.claims import Claim, conjuncts
 from symbolic.terms.shapes import SCALAR, Dim, ShapeError
 from symbolic.terms.tree import Node
@@ -99,6 +102,59 @@ def integral(scope: Scope, syntax: Integrated, want: Want) -> Term:
     with _real(scope, name) as variable:
         body = scope.term(syntax.body, Want(want.kind or "scalar"))
     return Term(body.shape, syntax.place, _integral, variable, start, stop, body)
+
+
+def _names(syntax: Syntax | None) -> dict[str, Name]:
+    return {part.full: part for part in descendants(syntax) if isinstance(part, Name)} if syntax else {}
+
+
+def _variable(scope: Scope, syntax: Evaluated) -> Name:
+    """That of an integral in sight, or else the only name that can be meant."""
+    names = _names(syntax.body)
+    integrated = {part.variable.full for part in scope.task.parts if isinstance(part, Integrated)}
+    others = names.keys() - {"e", "pi", *_names(syntax.start), *_names(syntax.stop)}
+    for likely in integrated & names.keys(), others, others & {"x", "t"}:
+        if len(likely) == 1:
+            return names[likely.pop()]
+    raise syntax.place.error("it is not clear which name takes these ends", "Name it, as in _{x = 0}^1.")
+
+
+def _at(variable: Node, point: Node, body: Node) -> Node:
+    if not isinstance(variable, tree.Symbol):
+        raise ShapeError("a value is given only to a name that is not defined as something else")
+    if isinstance(point, Infinity):
+        return _limit(0, variable, point, body)
+
+    def pinned(node: Node) -> Node:
+        if isinstance(node, tree.Derivative) and variable in node.variable.free and node.at is None:
+            raise ShapeError("a derivative that is part of a formula cannot be taken at a point with it")
+        return node
+
+    return walk.substitute(walk.rewrite(body, pinned), {variable: point})
+
+
+def _between(variable: Node, start: Node, stop: Node, body: Node) -> Node:
+    return build.sub(_at(variable, stop, body), _at(variable, start, body))
+
+
+@rule(Evaluated)
+def evaluated(scope: Scope, syntax: Evaluated, want: Want) -> Term:
+    name, place = syntax.variable or _variable(scope, syntax), syntax.place
+    if syntax.start is None:
+        body, variable = scope.term(syntax.body, want), scope.term(name)
+        if is_literal(syntax.stop, 0) and not variable.is_scalar:
+            point = constant("zeros", variable.shape, syntax.stop.place)
+        else:
+            point = scope.term(syntax.stop, Want(variable.kind, True))
+        if not scope.sizes.match(point.shape, variable.shape):
+            raise Misfit(point.place, "{} cannot take the value {}", variable, point)
+        return Term(body.shape, place, _at, variable, point, body)
+    if syntax.loose and isinstance(syntax.body, Terms) and name.full not in _names(syntax.body.terms[0][1]):
+        raise place.error("it is not clear how far back this bar reaches", "Write [F]_a^b.")
+    start, stop = end(scope, syntax.start), end(scope, syntax.stop)
+    with _real(scope, name) as variable:
+        body = scope.term(syntax.body, Want(want.kind or "scalar"))
+    return Term(body.shape, place, _between, variable, start, stop, body)
 
 
 def _best(kind: str, arg: Node, variable: Node, *constraints: Node) -> Node:

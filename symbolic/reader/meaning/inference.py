@@ -29,6 +29,7 @@ from symbolic.reader.meaning import (
 )
 from symbolic.reader.meaning import derivatives as slopes
 from symbolic.reader.meaning.dependents import find_dependents
+from symbolic.reader.meaning.einstein import with_convention
 from symbolic.reader.meaning.functions import function_named
 from symbolic.reader.meaning.hypotheses import assume
 from symbolic.reader.meaning.plans import Builder, Misfit, Term, Want
@@ -119,6 +120,7 @@ class Job:
         elif self.shape and constants.is_literal(root, 0):
             term = constants.constant("zeros", self.shape, root.place)
         else:
+            root = with_convention(scope, root)
             term = scope.term(root, Want(Term(self.shape, root.place, tree.Pi).kind) if self.shape else Want())
         if scope.nesting + self.formula.nesting > MAX_NESTING + 1:
             raise root.place.too_deep()

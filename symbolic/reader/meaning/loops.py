@@ -194,7 +194,7 @@ def _read(scope: Scope, syntax: Loop, want: Want) -> tuple[Term, list[Counter], 
 
 def _is_cut(scope: Scope, syntax: Loop, size: Dim) -> bool:
     """Whether an upper limit is in no shape that is declared, and so may be a place inside a vector."""
-    shapes = [each.shape for each in (*scope.glossary.symbols.values(), *scope.given.declared.values()) if each.shape]
+    shapes = ranges.known_shapes(scope)
     usual = size in ("k", "K", "m", "r", "t", "p") or isinstance(size, int)
     plain = usual and syntax.kind in ("sum", "prod") and ranges.written_range(syntax) is not None
     return plain and bool(shapes) and not any(size in shape for shape in shapes)

@@ -54,6 +54,9 @@ def norm(scope: Scope, syntax: Call, want: Want) -> Term:
         return Term(SCALAR, place, MaxNorm if order == "∞" else SpectralNorm, term)
     if order == "∞":
         return Term(SCALAR, place, MaxNorm, term)
+    if term.kind == "matrix" and order == "1" and scope.choose("1-norm", habits.either("all", "columns")) == "columns":
+        scope.note("`{}` is read as the largest absolute column sum.", place)
+        return Term(SCALAR, place, MaxNorm, Term(term.shape[::-1], place, build.transpose, term))
     value = Fraction(order if numeric else 2)
     if term.kind == "matrix" and not frobenius:
         reading = f"the {value}-norm of all entries." if value != 2 else "the Frobenius norm."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.reader.grammar.counts import of_syntax
+from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.syntax import Call, Literal, Name, Raised, Syntax, Terms, bare
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.meaning import habits
@@ -16,6 +17,8 @@ from symbolic.reader.meaning.scripts import is_count, number
 from symbolic.terms import build, tree
 from symbolic.terms.derived import RepeatedProduct
 from symbolic.terms.tree import Node
+
+_POWERED = ("A", "B", "D", "H", "M", "P", "Q", "Lambda")
 
 
 def _whole_number(syntax: Syntax) -> Fraction | None:
@@ -40,13 +43,32 @@ def _matrix_power(matrix: Node, exponent: int) -> Node:
 def _counts_factors(scope: Scope, syntax: Raised) -> bool:
     """Whether the k of `A^k` is surely a power. Over an undeclared matrix it may as well name a layer or a step."""
     count, base = of_syntax(syntax.exponent), bare(syntax.base)
-    if not count or count.number < -1 or any(k != 1 or not is_count(scope, letter) for letter, k in count.letters):
+    if not count or count.number < -1:
         return False
-    if not isinstance(base, Name):
+    if any(k != 1 or not (letter in "KN" or is_count(scope, letter)) for letter, k in count.letters):
+        return False
+    if not isinstance(base, Name) or (base.full in _POWERED and {letter for letter, _ in count.letters} <= {*"kmnKN"}):
         return True
     known = scope.glossary.symbols.get(base.full) or scope.given.declared.get(base.full)
     is_square = bool(known and (known.properties or (known.shape and known.shape[0] == known.shape[1])))
     return scope.is_defined(base.full) or (is_square and base.full not in scope.glossary.inferred and base.stem != "W")
+
+
+def _of_negative(syntax: Raised) -> Syntax | None:
+    """`(-8)^{2/3}` as a power of an odd root."""
+    written = bare(syntax.base)
+    if not (isinstance(written, Terms) and len(written.terms) == 1 and isinstance(written.terms[0][1], Literal)):
+        return None
+    match bare(syntax.exponent):
+        case Terms(terms=[(True, size)]) if isinstance(value := essence(size), Fraction):
+            power: object = -value
+        case other:
+            power = essence(other)
+    if not (isinstance(power, Fraction) and power.denominator in range(3, MAX_POWER, 2)):
+        return None
+    root = Call(syntax.place, "cbrt", [syntax.base], str(power.denominator))
+    top = Literal(syntax.exponent.place, Fraction(power.numerator))
+    return root if top.value == 1 else Raised(syntax.place, root, top, "^")
 
 
 def square(scope: Scope, term: Term, what: str, place: Place) -> None:
@@ -60,6 +82,8 @@ def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
     if isinstance(syntax.base, Name) and is_euler(scope, syntax.base):
         exponent = scope.term(syntax.exponent, want if want.kind == "column" else A_SCALAR)
         return entrywise(scope, place, "pair", tree.Apply, "exp", exponent)
+    if (root := _of_negative(syntax)) is not None:
+        return scope.term(root, want)
     capital = isinstance(written, Name) and habits.is_capital(written.stem)
     base = scope.term(syntax.base, want.softly if syntax.sign == ".^" or capital else A_SCALAR)
     if base.kind == "matrix" and syntax.sign == "^":

@@ -14,7 +14,7 @@ from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope, rule
 from symbolic.terms import build, tree, walk
 from symbolic.terms.binders import Infinity, Series, SeriesProduct
-from symbolic.terms.shapes import SCALAR, summands
+from symbolic.terms.shapes import SCALAR, Shape, summands
 from symbolic.terms.tree import Node, Symbol
 
 _ONE = Count((), 1)
@@ -29,10 +29,10 @@ class Range(NamedTuple):
 
 def written_range(loop: Loop) -> Range | None:
     """The ends of `sum_{i=a}^b` or `sum_{a <= i < b}`."""
-    first, *others = loop.below or [None]
+    first, others = next(iter(loop.below), None), loop.below[1:]
     if not isinstance(first, Comparison) or not all(isinstance(other, Comparison) for other in others):
         return None
-    sides, relations, conditions = first.sides, first.relations, [*loop.conditions, *filter(None, others)]
+    sides, relations, conditions = first.sides, first.relations, [*loop.conditions, *others]
     if relations == ["="] and loop.above:
         letter, start, stop = sides[0], sides[1], loop.above
     elif len(relations) == 2 and set(relations) <= {"<", "<="} and not loop.above:
@@ -100,9 +100,15 @@ def _shifts(loop: Loop, letter: str) -> bool:
     return any(letter in dict(count.letters) for count in moved)
 
 
+def known_shapes(scope: Scope) -> list[Shape]:
+    """The shapes that are known before the text is read."""
+    declared = [entry.shape for entry in scope.given.declared.values() if entry.shape]
+    return [*(symbol.shape for symbol in scope.glossary.symbols.values()), *declared]
+
+
 def _is_partial(scope: Scope, stop: Count) -> bool:
     """Whether a sum stops short of a size: another goes on from there or goes further, or a vector is longer."""
-    shapes = [s.shape for s in (*scope.glossary.symbols.values(), *scope.given.declared.values()) if s.shape]
+    shapes = known_shapes(scope)
     sides = {counts.of_script("+".join(map(str, summands(side)))) for shape in shapes for side in shape}
     if any(side.letters == stop.letters for side in sides):
         return all(side.number > max(stop.number, 0) for side in sides if side.letters == stop.letters)

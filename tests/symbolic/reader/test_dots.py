@@ -110,3 +110,18 @@ def test_doubtful_dots_are_asked_about(text, says):
 )
 def test_steps_that_are_left_out(text, claim):
     assert str(read_claim(text)) == claim
+
+
+def test_a_hessian_with_dots():
+    def second(below):
+        return rf"\frac{{\partial^2 f}}{{\partial {below}}}"
+
+    rows = [
+        [second("x_1^2"), r"\cdots", second(r"x_1 \partial x_n")],
+        [r"\vdots", r"\ddots", r"\vdots"],
+        [second(r"x_n \partial x_1"), r"\cdots", second("x_n^2")],
+    ]
+    text = r"\begin{bmatrix}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{bmatrix}"
+    matrix = np.array([[1.0, 2.0], [3.0, 4.0]])
+    value = read(text, "x: n; f(x) = x^T A x").evaluate({"A": matrix, "x": np.ones(2)})
+    assert value == pytest.approx(matrix + matrix.T)
