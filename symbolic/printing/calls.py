@@ -5,6 +5,7 @@ from __future__ import annotations
 from symbolic.printing.dialects import Latex, Level, Piece, Plain
 from symbolic.printing.printer import Printer, prints
 from symbolic.terms.calls import Call, FunctionSymbol
+from symbolic.terms.members import Varied
 from symbolic.terms.shapes import SCALAR
 
 
@@ -12,6 +13,11 @@ from symbolic.terms.shapes import SCALAR
 def _name(printer: Printer, node: FunctionSymbol) -> Piece:
     spelled = node.name in printer.glossary.spellings and isinstance(printer.dialect, Latex)
     return printer.dialect.name(node.name if spelled else node.name.removesuffix("_"))
+
+
+@prints(Varied)
+def _varied(printer: Printer, node: Varied) -> Piece:
+    return printer.piece(node.member)
 
 
 @prints(Call)
@@ -25,7 +31,11 @@ def _call(printer: Printer, node: Call) -> Piece:
     lowered = _lowered(printer, function)
     if lowered:
         name = printer.lowered(name, node.arguments[:lowered])
-    arguments = dialect.brackets(", ".join(map(printer.text, node.arguments[lowered:])))
+    first, *others = map(printer.text, node.arguments[lowered:])
+    marks = printer.glossary.marks.get(function.name) or "," * len(others)
+    bars = {"|": dialect.pick(" | ", " | ", r" \mid "), "||": dialect.pick(" || ", " ‖ ", r" \,\|\, ")}
+    listed = (bars.get(mark, mark + " ") + other for mark, other in zip(marks, others, strict=True))
+    arguments = dialect.brackets(first + "".join(listed))
     if not any(node.orders) or (function.takes[lowered:] == (SCALAR,) and not any(node.orders[:lowered])):
         primes = "'" * sum(node.orders)
         stem = dialect.pick(name.text, name.text, f"{{{name.text}}}") if primes and "^" in name.text else name.text

@@ -14,10 +14,10 @@ from functools import lru_cache
 from outcomes.errors import InputError
 from symbolic.printing import given_text
 from symbolic.printing.written import Written
-from symbolic.reader.grammar.calling import called_in, settled, usage_of
+from symbolic.reader.grammar.calling import FUNCTION_LETTERS, called_in, settled, usage_of
 from symbolic.reader.grammar.claims import Argued, Related, Together, parse_sides
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
-from symbolic.reader.grammar.given import Given, glossary_sizes, glossary_vocabulary
+from symbolic.reader.grammar.given import Given, Signature, glossary_sizes, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
 from symbolic.reader.grammar.syntax import Name, Parsed, bare
 from symbolic.reader.grammar.words import Vocabulary
@@ -100,6 +100,7 @@ def read(text: str | Side, given: str | Given | Glossary = "", *, variable: str 
 def _formula_job(text: str | Side, given: str | Given | Glossary, variable: str | None) -> Job:
     declared, glossary = _both(given)
     tokens, whole, declared = _prepared(text, declared, glossary)
+    declared = _with_functions(declared, [tokens])
     vocabulary = _vocabulary(declared, glossary)
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     if any(token.text in ("=", ":=") for token in tokens) and (pasted := parse_definition(tokens, vocabulary)):
@@ -190,6 +191,7 @@ def _claim_job(
 ) -> Job:
     """`swapped` has the names that are called though they look like factors, or the other way round."""
     sides, whole, declared, glossary = _sides(text, given)
+    declared = _with_functions(declared, [side.tokens for side in sides])
     vocabulary = _vocabulary(declared, glossary)
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     usage = usage_of((side.tokens for side in sides), vocabulary)
@@ -197,6 +199,17 @@ def _claim_job(
     factors = {key for key in (usage.unprimed | usage.primed) - called if f"{key}(" not in vocabulary.functions}
     statement = parse_sides(sides, whole, settled(vocabulary, called, factors))
     return Job(_task(statement, declared, glossary, variable=hint), statement)
+
+
+def _with_functions(given: Given, texts: Sequence[Sequence[Token]]) -> Given:
+    """`f > 0` says nothing of what f is. If the text calls f, it speaks of the values."""
+    loose = {name: entry for name, entry in given.declared.items() if not entry.shape and not entry.families}
+    if not loose:
+        return given
+    usage = usage_of(texts, given.vocabulary)
+    called = (usage.sure | (usage.likely & FUNCTION_LETTERS)) - usage.alone - usage.stepped
+    signatures = {name: Signature(e.name, properties=e.properties) for name, e in loose.items() if name in called}
+    return given + Given(functions=signatures) if signatures else given
 
 
 def _vocabulary(given: Given, glossary: Glossary) -> Vocabulary:
@@ -307,4 +320,5 @@ def _task(
         sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
     loops = tuple(loop for each in formulas for loop in each.loops)
     states = isinstance(formula.root, Related | Together | Argued)
-    return Task(given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states)
+    task = Task(given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states)
+    return replace(task, sizes=sizes.union(ends)) if (ends := task.implied_ends()) else task

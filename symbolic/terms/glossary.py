@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.claims import Claim
+from symbolic.terms.shapes import Dim
 from symbolic.terms.tree import Index, Node, Symbol
 
 
@@ -51,6 +52,8 @@ class Glossary:
     hypotheses: tuple[Claim, ...] = ()  # what is assumed, beyond the symbols' own properties
     counters: Mapping[str, str] = field(default_factory=dict)  # the t of a sequence `x_t`, and the i of `f_i(x)`
     opaque: frozenset[str] = frozenset()  # functions that stand for something unread, so that nothing refutes them
+    ranges: Mapping[str, Dim] = field(default_factory=dict)  # the K of a family `A_k` that a sum takes from 1 to K
+    marks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # between the arguments, as in `f(x; w)`
 
     def defining(self, *definitions: Definition) -> Glossary:
         """This glossary with more definitions."""

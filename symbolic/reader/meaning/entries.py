@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symbolic.reader.grammar import counts
-from symbolic.reader.grammar.syntax import Name, Subscripted
+from symbolic.reader.grammar.shapes import parse_dim
+from symbolic.reader.grammar.syntax import Name, Subscripted, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope
-from symbolic.reader.meaning.scripts import is_shifted, letters_of, number
+from symbolic.reader.meaning.scripts import is_shifted, letters_of, number, shift_of
 from symbolic.reader.meaning.sizes import Extent
 from symbolic.terms import tree
+from symbolic.terms.shapes import Dim
 
 
 def is_letter(script: str) -> bool:
@@ -24,12 +27,24 @@ def _is_size(scope: Scope, letter: str) -> bool:
     return letter in scope.task.sizes and not (scope.is_index(letter) or letter in ("i", "j", *scope.ranging))
 
 
+def _reached(scope: Scope, letter: str) -> Iterator[Dim]:
+    """The last entry that a sum over this letter names, as n is for `sum_{i=1}^{n-1} x_{i+1}`."""
+    for loop in scope.task.loops:
+        if letter in loop.letters and loop.above and (stop := counts.of_syntax(loop.above)):
+            scripts = [s for part in descendants(loop.body) if isinstance(part, Name) for s in part.lower]
+            shifts = [by for moved, by in map(shift_of, scripts) if moved == letter]
+            last = stop + max(shifts, default=0)
+            if {name for name, _ in last.letters} <= scope.task.sizes and (size := parse_dim(str(last))):
+                yield size
+
+
 def _computed(scope: Scope, script: str, size: Extent, place: Place) -> Term:
     """A position such as `i + 1` or `n`."""
     for letter in letters_of(script):
         if letter in scope.counting:
             if letter in scope.ranging:
                 scope.learn(scope.learned.positions, letter)
+            scope.likely += [(size, last) for last in _reached(scope, letter)]
         elif _is_size(scope, letter):
             scope.likely.append((size, letter))
         elif is_letter(letter) or scope.is_index(letter):

@@ -11,15 +11,16 @@ from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.entries import counted_from_zero, select
-from symbolic.reader.meaning.plans import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.plans import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Function, Scope, new_symbol
 from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number
-from symbolic.reader.meaning.sequences import sequence
+from symbolic.reader.meaning.sequences import sequence, within_range
 from symbolic.reader.meaning.sizes import Form
 from symbolic.terms import calls
 from symbolic.terms.calls import Call, FunctionSymbol
+from symbolic.terms.claims import Relation, for_all
 from symbolic.terms.shapes import SCALAR
-from symbolic.terms.tree import Node
+from symbolic.terms.tree import Node, Symbol, implies
 
 _PARAMETERS = ("theta", "Theta", "w", "W", "beta", "phi", "psi", "alpha", "lambda", "mu", "eta")
 
@@ -81,14 +82,27 @@ def _guessed(scope: Scope, name: Name, takes: list[Form], gives: Form) -> Functi
     if not said and (akin or letter_of(key) not in (*FUNCTION_LETTERS, *habits.FEATURE_MAPS, *habits.ARBITRARY)):
         scope.opaque.add(key)  # `lambda_max(A)` and `N(A)` are not just any function
     properties = said.properties if said else frozenset()
-    scope.functions[key] = Function(key, tuple(takes), gives, name.place, "function", properties)
-    return scope.functions[key]
+    swaps = len(takes) == 2 and gives == SCALAR and implies(properties, "symmetric") and scope.sizes.match(*takes)
+    if swaps and properties != {"symmetric"}:
+        scope.opaque.add(key)  # a positive definite kernel is more than is assumed here
+    kept = properties - habits.SQUARE if swaps else properties
+    function = scope.functions[key] = Function(key, tuple(takes), gives, name.place, "function", kept)
+    if swaps:
+        scope.hypotheses.append(Term(SCALAR, name.place, _symmetry, function.term))
+    return function
+
+
+def _symmetry(kernel: FunctionSymbol) -> Node:
+    u, v = (Symbol(letter, kernel.takes[0], frozenset()) for letter in "uv")
+    return for_all(Relation("=", calls.call(kernel, u, v), calls.call(kernel, v, u)), u, v)
 
 
 def _subscripts(scope: Scope, name: Name) -> list[Term]:
     scripts, place = _leading(scope, name), name.place
     if scripts:
         scope.counters.setdefault(f"{name.stem}_", ",".join(scripts))
+    if len(scripts) == 1 and is_count(scope, scripts[0]):
+        within_range(scope, f"{name.stem}_", scripts[0], name)
     return [number(scope, s, place) if is_count(scope, s) else scope.term(Name(place, s)) for s in scripts]
 
 
@@ -159,6 +173,7 @@ def _first_use(scope: Scope, name: Name, arguments: list[Term], want: Want, prim
     takes = [argument.shape for argument in arguments]
     if scope.is_declared(name.full):  # `w(t)` beside `w: d`
         return _guessed(scope, name, takes, scope.term(name).shape)
+    sloped = sloped or scope.task.domains.get(name.stem) == "column"
     options = habits.values(name, want, [argument.kind for argument in arguments], primes, sloped)
     kind = scope.choose(f"value of {_key(scope, name)}", options)
     if kind == "each":
@@ -174,15 +189,22 @@ def _arguments(scope: Scope, syntax: Use, want: Want, sloped: bool) -> list[Term
     arguments = _subscripts(scope, name)
     function = _known(scope, name, arguments)
     if function is None:
+        start = len(scope.mentions)
         for argument in written:
             letter = letter_of(name.stem)
             pairs = letter in habits.KERNELS or name.lower in (("theta",), ("w",))
             wanted = habits.argument(want, syntax.primes, sloped)
             if (pairs or letter in habits.FEATURE_MAPS) and isinstance(argument, Name) and not syntax.primes:
                 wanted = Want(arguments[-1].kind if arguments else "column")
+            if isinstance(argument, Name) and argument.full == "t":
+                wanted = A_SCALAR
+            elif (domain := scope.task.domains.get(name.stem)) and (domain == "column" or want.kind in ("", "scalar")):
+                wanted = Want(domain, domain == "scalar")
             arguments.append(scope.term(argument, wanted))
             if pairs and [each.kind for each in arguments] == ["column"] * 2:
                 scope.likely.append((arguments[0].shape[0], arguments[1].shape[0]))
+        if letter_of(name.stem) in habits.KERNELS and len(written) == 2 and arguments[-1].kind != arguments[-2].kind:
+            scope.complain(2 * habits.POINTLESS, start)  # a kernel compares two things of one kind
         return arguments
     takes = function.takes[len(arguments) :]
     if len(written) != len(takes) or function.style != "function":
@@ -221,6 +243,8 @@ def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: tuple[int, ...] =
         return select(scope, whole, name.lower, place)
     if "|" in syntax.marks or "||" in syntax.marks:
         scope.opaque.add(_key(scope, name))
+    if set(syntax.marks) - {","}:
+        scope.marks.setdefault(_key(scope, name), syntax.marks)
     arguments = _arguments(scope, syntax, want, order > 0)
     function = scope.functions.get(_key(scope, name)) or _first_use(scope, name, arguments, want, primes, order > 0)
     if len(arguments) != len(function.takes) or (primes and len(syntax.arguments) > 1):

@@ -14,6 +14,7 @@ Options = tuple[tuple[str, int], ...]
 _VECTORS = words("x w theta beta u v")
 _SCALARS = words("lambda eta epsilon gamma sigma tau rho n m k")
 _SCALAR_CAPITALS = words("C D J K L M N R T Z")
+BOUNDS = words("C G L N R T")  # numbers, if all that is said of them is a sign
 FEATURE_MAPS = words("phi psi Phi")
 KERNELS = words("k K kappa")
 ARBITRARY = words("k K kappa F G J L u v x y z")  # more letters that may be any function
@@ -116,7 +117,8 @@ def values(name: Name, want: Want, takes: list[str], primes: int, sloped: bool) 
         return ("each", 0), ("column", 1), ("scalar", 1), ("matrix", 3)
     if want == ("matrix", True) or (is_capital(letter) and is_bold(name)):
         return ("matrix", 0), ("scalar", 1), ("column", 2)
-    if want == ("column", True):
+    path = takes == ["scalar"] and want != ("scalar", True) and (want.kind == "column" or letter in ("w", "theta"))
+    if want == ("column", True) or (path and is_vector(name)):
         return ("column", 0), ("scalar", 1), ("matrix", 2)
     return ("scalar", 0), *each, ("column", 2), ("matrix", 3)
 

@@ -341,14 +341,20 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
             scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
         return
     if is_capital(stem) and stem not in ("Y", "N") and not member:
+        if len(name.scripts) == 1 and not scope.strict:
+            scope.learn(scope.learned.sequences, (stem, "upper" if name.upper else "lower"))
         raise place.error(
             f"{stem} is not declared, and may be a vector or a matrix here",
             f"Declare {stem}: n, or {stem}: n x d rows {stem.lower()}_i.",
         )
-    data = bool(_matrix_of(scope, stem))
     start = len(scope.mentions)
+    apart = _is_bound(scope, matrix)
+    data = not apart and bool(_matrix_of(scope, stem))
     if not alike and not (member and member.shape):
-        used = scope.task.has_whole(stem)
+        beside = stem in scope.task.compared
+        if beside and want.kind != "column" and not data:
+            scope.learn(scope.learned.sequences, (stem, "upper" if name.upper else "lower"))
+        used = scope.task.has_whole(stem) and not beside
         datum = stem == "x" and (data or (bool(name.upper) and want.kind != "scalar"))
         sample = want == A_COLUMN or (not used and (want.kind == "column" or habits.is_bold(name) or datum))
         if is_capital(stem) or (scope.strict and data and stem != "x"):
@@ -361,10 +367,10 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
                 scope.inferred.add(stem)
                 scope.add_symbol(stem, habits.new_shape(stem, "column", scope.sizes), place, member.properties)
             return
-        if stem in scope.task.bare and not scope.is_parameter(stem):
+        if stem in scope.task.bare and not scope.is_parameter(stem) and not beside:
             scope.complain(habits.LENIENT, start)
     if not data:
-        if scope.is_known(matrix) or matrix == stem or matrix == "I":
+        if apart or scope.is_known(matrix) or matrix == stem or matrix == "I":
             matrix += "_rows"
         scope.inferred.add(matrix)
         shape = habits.new_shape(matrix, "matrix", scope.sizes, data=True)
@@ -375,6 +381,13 @@ def _infer_family(scope: Scope, stem: str, name: Name, letter: str, want: Want) 
     shape = alike.shape if alike else member and member.shape
     if shape and not scope.sizes.unify(length, shape[0]):
         raise Misfit(place, f"the {axis} of {matrix} have length {{}}, and not {{}}", Sized(length), Sized(shape[0]))
+
+
+def _is_bound(scope: Scope, capital: str) -> bool:
+    """Whether the G of `||g_t|| <= G` is a thing of its own, and not the matrix of the g_t."""
+    task = scope.task
+    doubtful = capital in task.bare and task.orders and capital not in task.arrays and not scope.is_declared(capital)
+    return capital in task.sizes or (doubtful and scope.choose(f"letter {capital}", either("own", "matrix")) == "own")
 
 
 def _typical(scope: Scope, stem: str, name: Name) -> Term | None:

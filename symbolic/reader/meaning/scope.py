@@ -112,6 +112,8 @@ class Scope:
         self.symbols: dict[str, Term] = {}
         self.functions: dict[str, Function] = {}
         self.counters: dict[str, str] = {}
+        self.ranges: dict[str, Extent] = dict(self.glossary.ranges)
+        self.marks: dict[str, tuple[str, ...]] = {}
         self.supplied: set[str] = set()  # names that custom defines, as it does the mean `x_bar`
         self.opaque: set[str] = set()
         self.dependents: dict[str, list[Name]] = {}
@@ -140,6 +142,7 @@ class Scope:
         self.nesting = 0
         self.summing = 0
         self.likely: list[tuple[Extent, Extent]] = []  # sizes that are equal unless something says otherwise
+        self.ends: list[tuple[Extent, Extent]] = []  # the same, with less to speak for it: t runs to T
         self.counts: dict[str, Term] = {}  # the n of 1/n, if nothing declares it
         self.divisors: list[Term] = []
         self.highest: dict[str, int] = {}  # the last entry named, of a vector that is known only by its entries
@@ -284,7 +287,10 @@ class Scope:
         task = self.task
         if not habits.is_capital(name.stem) or habits.is_bold(name) or usual[0][0] == "scalar":
             return usual
-        if (is_described and name.stem not in task.transposed and task.states) or name.full in task.numbers:
+        alone = (
+            task.states or name.stem in habits.BOUNDS or not (task.arrays or any(map(habits.is_vector, task.written)))
+        )
+        if (is_described and name.stem not in task.transposed and alone) or name.full in task.numbers:
             return habits.either("scalar", usual[0][0], 2)
         if "scalar" in dict(usual) or not task.states:
             return usual
@@ -307,6 +313,8 @@ class Scope:
     def counter(self, letter: str, place: Place, size: Extent | None = None) -> Counter:
         """A new index."""
         size = size or self.sizes.new("n" if letter == "i" else "", SAMPLES if letter == "i" else USUAL)
+        if letter in ("t", "k") and letter.upper() in self.task.sizes:
+            self.ends.append((size, letter.upper()))
         return Counter(letter, size, Term(SCALAR, place, Index, letter, Sized(size)))
 
     def index(self, letter: str, place: Place) -> Counter:

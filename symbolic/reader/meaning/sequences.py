@@ -132,8 +132,25 @@ def member(scope: Scope, stem: str, name: Name, want: Want) -> Term | None:
         function = sequence(scope, stem, style, name, wanted, count)
         if letters := letters_of(script):
             scope.counters.setdefault(stem, letters[0])
+        within_range(scope, stem, script, name)
         term = Term(function.gives, name.place, call, function.term, *(number(scope, s, name.place) for s in steps))
     return select(scope, term, rest, name.place) if rest else term
+
+
+def within_range(scope: Scope, stem: str, script: str, name: Name) -> None:
+    """Beside a sum over all the `A_j`, the k of `A_k` is one of the values that the sum's index takes."""
+    task, learned = scope.task, scope.learned
+    members = (*task.by_stem.get(name.stem, ()), *(each for each in task.variables if each.stem == name.stem))
+    if not is_letter(script) or script in scope.counting or any(_is_edge(scope, other) for other in members):
+        return
+    if script in scope.bound:
+        scope.learn(learned.finite, stem)
+        scope.ranges.setdefault(stem, scope.bound[script].size)
+    elif (stem in learned.finite or stem in scope.ranges) and not (script in task.sizes or scope.is_declared(script)):
+        scope.learn(learned.positions, script)
+    if scope.is_index(script) or script in learned.positions:
+        size = scope.index(script, name.place).size
+        scope.likely.append((size, scope.ranges.setdefault(stem, size)))
 
 
 def sequence(scope: Scope, stem: str, style: Style, name: Name, want: Want, count: int = 1) -> Function:
@@ -147,8 +164,8 @@ def sequence(scope: Scope, stem: str, style: Style, name: Name, want: Want, coun
         properties = frozenset().union(*(entry.properties for entry in said if _is_general(entry.name)))
         if shapes:
             gives: Form = shapes[0]
-        elif scope.is_declared(stem) and not scope.is_indexed(stem):
-            gives = scope.term(Name(name.place, stem)).shape
+        elif (scope.is_declared(stem) or stem in scope.task.compared) and not scope.is_indexed(stem):
+            gives = scope.term(Name(name.place, stem), want).shape
         else:
             scope.inferred.add(stem)
             options = scope.kinds(name, habits.members(stem, name, want), bool(properties))
@@ -184,10 +201,16 @@ def _at_step(stem: str, body: Node, old: Node, new: Node) -> Node:
 def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bool:
     """Whether this name shows that its stem is a sequence."""
     letters, task = letters_of(script), scope.task
-    if stem in scope.families or (name.power and not name.braced and not _is_iterate(scope, stem, script)):
+    guessed = stem not in scope.given.families and stem not in scope.glossary.families
+    outruns = guessed and is_shifted(script) and not task.has_whole(scope.families.get(stem, (stem,))[0])
+    if (stem in scope.families and not outruns) or (
+        name.power and not name.braced and not _is_iterate(scope, stem, script)
+    ):
         return False
     if definitions := _definitions(scope.given, stem, style):
         return _outgrows(scope, definitions, script, name)
+    if stem == "e" and set(letters) <= {"i", "j"} and not scope.ranging and not any(_said(scope.given, stem, style)):
+        return False  # a column of the identity
     summed = any(letter in scope.bound or letter in scope.counting for letter in letters) or (
         bool(scope.gathering) and is_letter(script) and not scope.is_known(name.full)
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from symbolic.reader.grammar import counts
-from symbolic.reader.grammar.claims import Related
+from symbolic.reader.grammar.claims import Described, Related
 from symbolic.reader.grammar.given import Given
 from symbolic.reader.grammar.shapes import parse_dim
 from symbolic.reader.grammar.syntax import (
@@ -27,7 +27,7 @@ from symbolic.reader.grammar.syntax import (
     bare,
     descendants,
 )
-from symbolic.reader.meaning.habits import is_bold, is_capital
+from symbolic.reader.meaning.habits import BOUNDS, is_bold, is_capital
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import Dim
 
@@ -57,6 +57,14 @@ class Task:
         names = [name for name in self.written if name.stem == stem and name.scripts] if self.loops else []
         return any(loop.binds(name, script) for name in names for script in name.scripts for loop in self.loops)
 
+    def implied_ends(self) -> set[str]:
+        """The T of `(1/T) sum_t`, and the K of `(1/K) sum_k`, if nothing declares them."""
+        ends = {letter.upper() for loop in self.loops if not loop.above for letter in loop.letters & {"t", "k"}}
+        ends &= self.bare - self.moving
+        taken = (self.given.declared, self.given.defined, self.glossary.symbols, self.glossary.definitions)
+        ends = {end for end in ends if not any(end in names for names in taken)}
+        return {end for end in ends if end in self.numbers or (self.orders and end not in self.arrays)}
+
     @cached_property
     def by_stem(self) -> Mapping[str, Sequence[Name]]:
         """The names that are written, each spelling once."""
@@ -64,6 +72,11 @@ class Task:
         for name in self.written:
             found.setdefault(name.stem, {}).setdefault((name.full, name.accent), name)
         return {stem: list(names.values()) for stem, names in found.items()}
+
+    @cached_property
+    def variables(self) -> Sequence[Name]:
+        """The names that anything is differentiated by."""
+        return [name for name in (self.variable, *(n for each in self.formulas for n in each.variables)) if name]
 
     @cached_property
     def parts(self) -> Sequence[Syntax]:
@@ -109,6 +122,19 @@ class Task:
         return self.transposed.union(name.stem for name in held if isinstance(name, Name))
 
     @cached_property
+    def compared(self) -> frozenset[str]:
+        """The stems that are one point beside several like it, as in `x - x_i`."""
+        found: set[str] = set()
+        for part in self.parts:
+            if isinstance(part, Terms):
+                names = [term for _, term in part.terms if isinstance(term, Name) and not term.accent]
+                alone = {name.stem for name in names if not name.scripts}
+                found |= {
+                    name.stem for name in names if name.stem in alone and name.scripts in (("i",), ("j",), ("n",))
+                }
+        return frozenset(found)
+
+    @cached_property
     def from_zero(self) -> Mapping[str, Dim | None]:
         """The vectors whose subscript runs from 0 in a sum, each with the number of its terms."""
         found: dict[str, Dim | None] = {}
@@ -137,6 +163,7 @@ class Task:
                     stack.append(held)
                 case Factors(factors=factors):
                     stack += [factor for sign, factor in factors if sign == "/"]
+                    stack += [a for (_, a), (_, b) in pairwise(factors) if getattr(b, "stem", "") == "I" and _scales(a)]
         found: set[str] = set()
         while stack:
             match bare(stack.pop()):
@@ -151,9 +178,28 @@ class Task:
         return frozenset(found - self.transposed)
 
     @cached_property
+    def domains(self) -> Mapping[str, str]:
+        """What a function takes, where the text shows it: a "column" under a nabla, a "scalar" if it increases."""
+        found: dict[str, str] = {}
+        for part in self.parts:
+            if isinstance(part, Described) and "creasing" in part.quality:
+                subject = part.subject.name if isinstance(part.subject, Use) else part.subject
+                found[getattr(subject, "stem", "")] = "scalar"
+            elif isinstance(part, Slope) and part.variable is None and part.kind != "differential":
+                use = next((each for each in descendants(part.body) if isinstance(each, Use)), None)
+                if use and len(use.arguments) == 1 and use.place.start == part.body.place.start:
+                    found.setdefault(use.name.stem, "column")
+        return found
+
+    @cached_property
     def slopes(self) -> Sequence[Slope]:
         roots = [each.root for each in self.formulas if each.variables]
         return [part for root in roots for part in descendants(root) if isinstance(part, Slope)]
+
+
+def _scales(factor: Syntax) -> bool:
+    """Whether this is the L of `L I`, and not the A of `A I = A`."""
+    return isinstance(factor, Name) and factor.stem in (*BOUNDS, "M") and not is_bold(factor)
 
 
 @dataclass
@@ -163,6 +209,7 @@ class Learned:
     sequences: set[tuple[str, str]] = field(default_factory=set)  # each stem, with its style
     rows: set[str] = field(default_factory=set)  # `mu_k`, declared like one name, but one of several
     bold: set[str] = field(default_factory=set)  # the letters that are two names, one of them bold
+    finite: set[str] = field(default_factory=set)  # the families that a sum takes from 1 to a size
     steps: set[str] = field(default_factory=set)  # the letters that count the members of sequences
     positions: set[str] = field(default_factory=set)  # those of them that name entries too, and so are indices
 
