@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from outcomes.budget import OutOfBudget, budget
 from symbolic.index import Prover
-from symbolic.refutation.hunt import Hunt
-from symbolic.refutation.logic import Case, cases
+from symbolic.refutation.hunt import Hunt, only_exists
+from symbolic.refutation.logic import Case, cases, replaced, square
 from symbolic.refutation.settings import letters_in
-from symbolic.refutation.sides import Comparison, Side, contradicted, refute
+from symbolic.refutation.sides import OUT_OF_WORK, SEARCH_WORK, Comparison, Side, contradicted, refute
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
 from symbolic.terms.calls import Call, FunctionSymbol
@@ -18,16 +19,20 @@ from symbolic.terms.claims import Claim, Relation, conjuncts, for_all
 from symbolic.terms.derived import Binomial, Factorial
 from symbolic.terms.existence import needs
 from symbolic.terms.tree import Node
-from symbolic.terms.walk import free_indices, nodes, substitute
+from symbolic.terms.walk import free_indices, nodes, substitute, symbols
 from symbolic.values.arithmetic import NoValue
 from symbolic.values.kinks import kinks_in
 from symbolic.values.pair import Counterexample, Point
+from symbolic.values.ranges import is_estimate
 from symbolic.values.search import NOWHERE
+from symbolic.values.sizes import is_large, may_count, to_scale
 
 NO_POINT = "no point was found that meets the hypotheses"
 
 _PARTIAL = tree.Entry, Series, SeriesProduct, Factorial, Binomial  # these may not exist, though they need no sign
-_SEARCH, _WITNESS, _GLANCE = 200_000, 60_000, 20_000  # units of work
+_DISAGREE = "the claim fails by SymPy's closed form, at a point where that could not be confirmed numerically"
+_CLOSE = build.number(Fraction(1, 1000))
+_WITNESS, _GLANCE = 60_000, 20_000  # units of work
 
 
 def _names(node: Node) -> set[object]:
@@ -81,6 +86,20 @@ def _joined(point: Point, other: Point) -> Point:
     )
 
 
+def _meeting(hypotheses: Sequence[Claim]) -> Point | None:
+    """Sizes that are too large to compute with are scaled down, twice over, if no hypothesis can count up to them."""
+    hunt = Hunt(None, hypotheses, forever=True)
+    if (found := hunt.run()) or hunt.grounded:
+        return found
+    if may_count(nodes(*(part for part in hypotheses if not only_exists(part)))):
+        return None
+    fixed = {dim for node in nodes(*hypotheses) for dim in node.shape if isinstance(dim, int)}
+    for more in (4, 0) if any(map(is_large, fixed)) else ():
+        if not (found := Hunt(None, hypotheses, forever=True).run(stand_ins=to_scale(fixed, more))):
+            break
+    return found
+
+
 def witness(hypotheses: Sequence[Claim], *roots: Node) -> Point | None:
     """A point that meets all the hypotheses exactly, and at which the trees, or all parts of the claims, exist."""
     sides = [side for root in roots for side in _sides(root)]
@@ -94,7 +113,7 @@ def witness(hypotheses: Sequence[Claim], *roots: Node) -> Point | None:
         left = [part for part in left if part not in group]
         try:
             with budget(_WITNESS):
-                found = Hunt(None, [_worked(part) for part in group], forever=True).run()
+                found = _meeting([_worked(part) for part in group])
         except (NoValue, OutOfBudget):
             return None
         if found is None:
@@ -130,6 +149,8 @@ def _searched(case: Case, glance: bool) -> Comparison:
             return Comparison("undecided", detail="a glance found nothing")
         return refute(left, right)
     hypotheses = [*map(_worked, case.hypotheses), *_off_kinks(claim, *case.hypotheses)]
+    if claim.contains(Call, tree.Derivative):  # a name that drops out of a derivative still needs a value
+        hypotheses += [Relation("=", name, name) for name in symbols(claim) if name in claim.free]
     hunt = Hunt(_worked(claim), hypotheses)
     found = hunt.run(glance)
     if found and hunt.partial:
@@ -137,8 +158,8 @@ def _searched(case: Case, glance: bool) -> Comparison:
         hunt.doubt = "the claim fails at the first steps, but the hypotheses could not be kept at all later ones"
     if isinstance(found, Counterexample):
         return Comparison("wrong", found)
-    if glance or hunt.doubt:
-        return Comparison("undecided", detail=hunt.doubt or "a glance found nothing")
+    if glance or hunt.shortfall():
+        return Comparison("undecided", detail=hunt.shortfall() or "a glance found nothing")
     if not hunt.met or (case.hypotheses and not witness(case.hypotheses, claim)):
         return Comparison("undecided", detail=hunt.obstacle or (NO_POINT if case.hypotheses else NOWHERE))
     if not hunt.finished and hunt.solved < 3:
@@ -146,16 +167,44 @@ def _searched(case: Case, glance: bool) -> Comparison:
     return Comparison("tested", detail=hunt.description())
 
 
-def _refuted(case: Case, glance: bool) -> Comparison:
-    near = _linked(case.hypotheses, [case.claim], by_sizes=True)
-    others = [part for part in case.hypotheses if part not in near]
+def _tried(case: Case, glance: bool = False) -> Comparison:
     try:
-        with budget(_GLANCE if glance else _SEARCH):
-            found = _searched(Case(case.claim, near), glance)
+        with budget(_GLANCE if glance else SEARCH_WORK):
+            return _searched(case, glance)
     except NoValue as error:
         return Comparison("undecided", detail=error.cause)
     except OutOfBudget:
-        return Comparison("undecided", detail="the search for a counterexample ran out of work")
+        return Comparison("undecided", detail=OUT_OF_WORK)
+
+
+def _in_closed_form(case: Case, estimated: Comparison) -> Comparison:
+    """The search again, with SymPy's forms of limits, integrals and series, which show far smaller differences."""
+    endless = [node for node in nodes(case.claim) if is_estimate(node) and node.free <= case.claim.free]
+    if not endless:
+        return estimated
+    from symbolic.sympy_bridge.analysis import closed
+
+    forms = {node: form for node in endless if (form := closed(node, case.hypotheses)) is not node}
+    if not forms:
+        return estimated
+    claim = replaced(case.claim, forms)
+    found = _tried(Case(claim, case.hypotheses))
+    if found.status == "wrong" and any(node.free for node in forms):
+        # A form may hold for some parameters only, so at a counterexample the estimates must bear it out.
+        close = [Relation("<", square(build.sub(node, form)), _CLOSE) for node, form in forms.items() if node.free]
+        again = _tried(Case(claim, (*case.hypotheses, *close)))
+        return again if again.status == "wrong" else Comparison("undecided", detail=_DISAGREE)
+    if found.status == "tested":
+        return Comparison("tested", detail=f"SymPy's closed form, confirmed numerically, and then {found.detail}")
+    return found if found.status == "wrong" else estimated
+
+
+def _refuted(case: Case, glance: bool) -> Comparison:
+    near = _linked(case.hypotheses, [case.claim], by_sizes=True)
+    others = [part for part in case.hypotheses if part not in near]
+    found = _tried(Case(case.claim, near), glance)
+    if found.status != "wrong" and not glance:
+        found = _in_closed_form(Case(case.claim, near), found)
     if found.status == "undecided":
         return found
     if (rest := witness(others)) is None:

@@ -15,8 +15,9 @@ from symbolic.terms.shapes import summands
 from symbolic.terms.tree import Index, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, substitute
 from symbolic.values.functions import ABSOLUTE, CUBE, EXPONENTIAL, SINE, SOFTPLUS, SQUARE
-from symbolic.values.sizes import Sizes, length
+from symbolic.values.sizes import Sizes, length, size_bounds
 
+_FAR = 50, 1000, 10**6
 _COUNTED = 200  # the largest number in a claim that sizes are chosen to pass
 
 
@@ -56,11 +57,11 @@ def _numbers(roots: Sequence[Node], counters: Sequence[Node]) -> list[int]:
         counts = node.contains(tree.Size, Index, tree.Total, tree.Norm) or not node.free.isdisjoint(counters)
         if counts and isinstance(node, Relation | tree.Indicator | tree.Extreme):
             found |= {int(abs(part.value)) for part in nodes(node) if isinstance(part, tree.Number)}
-    return sorted(number for number in found if 2 < number <= _COUNTED)[-3:]
+    return sorted({*(number for number in found if 2 < number <= _COUNTED), *size_bounds(nodes(*roots))})[-3:]
 
 
-def _all_sizes(letters: Sequence[str], least: int, numbers: Sequence[int]) -> Iterator[Sizes]:
-    """Equal small sizes, unequal ones in each order, and then larger ones."""
+def _all_sizes(letters: Sequence[str], least: int, numbers: Sequence[int], arrays: bool) -> Iterator[Sizes]:
+    """Equal small sizes, unequal ones in each order, and then larger ones: huge ones unless there are `arrays`."""
     choices = [(least + more,) * len(letters) for more in (0, 1)]
     choices += islice(sorted(product((least, least + 1), repeat=len(letters)), key=sum), 7) if len(letters) < 8 else ()
     rising = [least + 1 + k % 3 for k in range(len(letters))]
@@ -69,6 +70,7 @@ def _all_sizes(letters: Sequence[str], least: int, numbers: Sequence[int]) -> It
         choices += [(number + more,) * len(letters) for more in (0, 1)]
         choices += [tuple(number + 1 if own == k else 2 for own in range(len(letters))) for k in range(len(letters))]
     choices.append((least + 8,) * len(letters))
+    choices += [(far,) * len(letters) for far in _FAR[: 2 if arrays else None]]
     return (dict(zip(letters, choice, strict=True)) for choice in dict.fromkeys(choices))
 
 
@@ -77,7 +79,7 @@ def _values(name: Node, sizes: Sizes, numbers: Sequence[int]) -> list[int]:
         last = length(name.size, sizes)
         return list(dict.fromkeys([1, min(2, last), last]))
     assert isinstance(name, Symbol)
-    return list(dict.fromkeys([1, 2, *[0] * (not name.has("positive")), 3, 5, *(n + 1 for n in numbers if n < 30)]))
+    return list(dict.fromkeys([1, 2, *[0] * (not name.has("positive")), 3, 5, *(n + 1 for n in numbers if n < 30), 15]))
 
 
 def _shuffled(options: list[list[int]]) -> Iterator[tuple[int, ...]]:
@@ -101,7 +103,7 @@ def settings(claim: Claim | None, hypotheses: Sequence[Claim]) -> Iterator[Setti
     plain = [part for part in hypotheses if part.free <= set(names)]
     ranked = []
     turn = count()
-    for sizes in _all_sizes(letters_in(*roots), least, numbers):
+    for sizes in _all_sizes(letters_in(*roots), least, numbers, not all(node.is_scalar for node in nodes(*roots))):
         choices = (dict(zip(names, at, strict=True)) for at in _shuffled([_values(n, sizes, numbers) for n in names]))
         allowed = [counts for counts in choices if _allows(plain, sizes, counts)][:9]
         rank = next(turn) if allowed else 0

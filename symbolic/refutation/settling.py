@@ -8,11 +8,14 @@ from fractions import Fraction
 import numpy as np
 
 from symbolic.refutation.solving import Space
-from symbolic.refutation.system import Atom, Values
-from symbolic.values.arithmetic import Array
+from symbolic.refutation.system import Atom, Values, by_point
+from symbolic.values.arithmetic import Array, to_float
 from symbolic.values.exact import EXACT, is_missing, sign
 
-_REACH = Fraction(1, 10**10)
+_NEWTON_STEPS = 16
+_AT_ROOT = 1e-80  # by how little each equation must miss
+_FLAT = 1e-7
+_REACH = Fraction(1, 10**60)  # round a root, within which all else must hold
 
 
 def _rational(row: Array) -> Array:
@@ -39,41 +42,50 @@ def confirmed(space: Space, row: Array) -> Values | None:
     return values if values and not space.system.unmet(values) else None
 
 
-def _across_root(space: Space, row: Array, loose: list[int]) -> Values | None:
-    """The same where one equation has an irrational root: it changes sign across an interval, with no jump or pole."""
+def _at_root(space: Space, row: Array, loose: list[int]) -> Values | None:
+    """The same where equations have an irrational root. Newton's method pins it down, and intervals do the rest.
+
+    An equation that is flat there must hold exactly, since `exp(-200 x)` is as small as at a root and has none.
+    """
     from symbolic.values.intervals import Interval
 
-    exact = _rational(row)
-    values = _values(space, exact)
-    unmet = space.system.unmet(values) if values else []
-    equations = [atom for atom in unmet if isinstance(atom, Atom) and atom.sign == "="]
-    for place in loose if equations else ():
-        if space.symbols[space.owner[place]].has("orthogonal"):  # its value jumps with the signs of its numbers
-            continue
-        reach = _REACH * (abs(exact[place]) + _REACH)
-        ends = exact[place] - reach, exact[place] + reach
-        found = []
-        for number in (*ends, Interval.between(*ends, EXACT.bits)):
-            moved = exact.copy()
-            moved[place] = number
-            found.append(_values(space, moved))
-        below, above, across = found
-        if below and above and across and len(left := space.system.unmet(across)) == 1 and left[0] in equations:
-            atom = left[0]
-            assert isinstance(atom, Atom)
-            gaps = [(side[atom.left] - side[atom.right]).ravel() for side in (below, above, across)]
-            open_ = [k for k, gap in enumerate(gaps[2]) if is_missing(gap) or sign(gap) != 0]
-            ends_of = [gap[open_[0]] for gap in gaps] if len(open_) == 1 else []
-            if not any(map(is_missing, ends_of)) and {sign(gap) for gap in ends_of[:2]} == {1, -1}:
-                return across
-    return None
+    system, exact = space.system, _rational(row)
+    conditions = (*system.given, *system.goal)
+    equations = [atom for atom in conditions if isinstance(atom, Atom) and atom.sign == "=" and not atom.some]
+    if not (equations and loose):
+        return None
+
+    def gaps(values: Values, count: int = 1) -> Array:
+        return np.hstack([by_point(values[atom.left] - values[atom.right], count) for atom in equations])
+
+    steps = 1e-5 * abs(row[loose])[:, None]
+    nudges = steps * np.eye(len(row))[loose]
+    ends = gaps(system.floats(space.points(np.vstack([row + nudges, row - nudges]))), 2 * len(loose))
+    slopes = ((ends[: len(loose)] - ends[len(loose) :]) / (2 * steps)).T
+    if not np.isfinite(slopes).all():
+        return None
+    inverse, flat = np.linalg.pinv(slopes, _FLAT), abs(slopes).max(axis=1) < _FLAT
+    for _ in range(_NEWTON_STEPS):
+        if not (values := _values(space, exact)) or any(map(is_missing, left := gaps(values)[0])):
+            return None
+        misses = np.array([to_float(gap) for gap in left])
+        if not abs(misses).max() > _AT_ROOT:
+            break
+        exact[loose] -= [Fraction(step) for step in inverse @ np.clip(misses, -1, 1)]
+    else:
+        return None
+    exact[loose] = [Interval.between(number - _REACH, number + _REACH, EXACT.bits) for number in exact[loose]]
+    across = _values(space, exact)
+    met = across and all(atom in equations for atom in system.unmet(across))
+    return across if met and all(sign(gap) == 0 for gap in left[flat]) else None
 
 
 def _plainer(number: float) -> list[float]:
     """Numbers to try in place of one, from the plainest."""
     side = -1.0 if number < 0 else 1.0
-    options = [0.0, 1.0, side, 2 * side, side / 2, float(round(number)), round(2 * number) / 2]
-    for digits in (1, 2, 3, 5):
+    options = [0.0, 1.0, side, 2 * side, side / 2]
+    options += [float(round(number)), round(2 * number) / 2] if abs(number) < 20 else []
+    for digits in (1, 2, 3, 5, 8):
         near = float(f"{number:.{digits}g}")
         unit = 10.0 ** (np.floor(np.log10(abs(number) or 1)) - digits + 1)
         options += [near, float(f"{near + unit * np.sign(number - near):.{digits}g}")]
@@ -112,6 +124,6 @@ def settled(space: Space, row: Array, margin: float, patient: bool = True) -> Va
                 here = trials[(met & tame).argmax()]
             else:
                 loose.append(int(place))
-        if values := confirmed(space, here) or _across_root(space, here, loose):
+        if values := confirmed(space, here) or _at_root(space, here, loose):
             return values
     return confirmed(space, row)

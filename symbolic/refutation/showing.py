@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,53 +10,63 @@ import numpy as np
 from symbolic.refutation.grounding import Grounding, is_auxiliary
 from symbolic.refutation.system import Values
 from symbolic.terms import build, tree
-from symbolic.terms.calls import call
+from symbolic.terms.calls import FunctionSymbol, call
 from symbolic.terms.claims import Claim, Relation
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Index, Node, Symbol
-from symbolic.terms.walk import nodes, rewrite
+from symbolic.terms.walk import nodes
 from symbolic.values.exact import sign
-from symbolic.values.functions import Concrete
+from symbolic.values.functions import ABSOLUTE, SQUARE, Concrete
 from symbolic.values.pair import Counterexample, Point, Rows, rows_of, told_apart
 from symbolic.values.sizes import Sizes, length
 
 
 def _written(function: Concrete, found: dict[Symbol, Rows], sizes: Sizes) -> Relation:
-    """The function as its definition, with vectors at the sizes of the point and terms that are 0 left out."""
+    """The function as its definition, entry by entry, with terms that are 0 left out."""
     symbol = function.function
-    shapes = [(length(rows, sizes), length(columns, sizes)) for rows, columns in (symbol.gives, *symbol.takes)]
-    sized = type(symbol)(symbol.name, tuple(shapes[1:]), shapes[0], symbol.style, symbol.properties)
+    gives, *takes = ((length(rows, sizes), length(columns, sizes)) for rows, columns in (symbol.gives, *symbol.takes))
     letters = (
-        ["t" if symbol.takes == (SCALAR,) else "z"] if len(shapes) == 2 else [f"z{k}" for k in range(1, len(shapes))]
+        ["t" if takes == [SCALAR] else "z"] if len(takes) == 1 else [*"uvw", *(f"z{k}" for k in range(len(takes)))]
     )
-    variables = [Symbol(letter, shape, frozenset()) for letter, shape in zip(letters, shapes[1:], strict=True)]
-    values = {parameter.name: found.get(parameter) for parameter in function.parameters}
+    variables = [Symbol(letter, shape, frozenset()) for letter, shape in zip(letters, takes, strict=False)]
 
-    def rule(node: Node) -> Node:
-        if isinstance(node, Symbol) and node not in variables:
-            rows = values.get(node.name, ((1,),))
-            entries = [build.number(Fraction(entry)) for row in rows or () for entry in row]
-            if all(entry is build.ZERO for entry in entries):
-                return build.zeros(node.shape)
-            return entries[0] if node.is_scalar else tree.Block(tuple(entries), int(node.shape[1]))
-        return _tidied(node)
+    def numbers(parameter: Node, count: int) -> list[Fraction]:
+        if isinstance(parameter, tree.Number):
+            return [parameter.value] * count
+        rows = found.get(parameter) if isinstance(parameter, Symbol) else None
+        return [Fraction(entry) for row in rows for entry in row] if rows else [Fraction(0)] * count
 
-    at = call(sized, *variables)
-    return Relation("=", at, rewrite(Concrete(sized, function.profile).at(at), rule))
+    def line(weights: Sequence[Node], even: bool = False) -> Node:
+        parts = [(_entries(x), w) for x, w in zip(variables, weights, strict=True)]
+        terms = [pair for entries, w in parts for pair in zip(numbers(w, len(entries)), entries, strict=True)]
+        way = -1 if even and next((weight for weight, _ in terms if weight), 0) < 0 else 1
+        return _combined((way * weight, entry) for weight, entry in terms)
+
+    inner, count = line(function.v, function.profile in (SQUARE, ABSOLUTE)), gives[0] * gives[1]
+    squares = [build.power(x if x.is_scalar else tree.Norm(x, Fraction(2)), 2) for x in variables]
+    parts = [function.profile.derivative(inner, 0), build.add(*squares), line(function.w), build.ONE]
+    weights = zip(*(numbers(p, count) for p in (function.a, function.q, function.b, function.c)), strict=True)
+    entries = [_combined(zip(each, parts, strict=True)) for each in weights]
+    value = entries[0] if count == 1 else tree.Block(tuple(entries), gives[1])
+    sized = FunctionSymbol(symbol.name, tuple(takes), gives, symbol.style, symbol.properties)
+    return Relation("=", call(sized, *variables), function.finished(value))
 
 
-def _tidied(node: Node) -> Node:
-    zeros = [build.is_zero(child) for child in node.children]
+def _entries(array: Symbol) -> list[Node]:
+    rows, columns = ([build.number(k + 1) for k in range(int(side))] if side != 1 else [None] for side in array.shape)
+    return [tree.Entry(array, i, j) for i in rows for j in columns] if not array.is_scalar else [array]
+
+
+def _combined(terms: Iterable[tuple[Fraction, Node]]) -> Node:
+    kept = [(weight, part) for weight, part in terms if weight and not _vanishes(part)]
+    return build.add(*(build.mul(build.number(weight), part) for weight, part in kept)) if kept else build.ZERO
+
+
+def _vanishes(node: Node) -> bool:
     match node:
-        case tree.Add(terms) if any(zeros):
-            return build.add(*[term for term in terms if not build.is_zero(term)] or [build.zeros(node.shape)])
-        case tree.Mul() | tree.Hadamard() | tree.Transpose() | tree.Total() if any(zeros):
-            return build.zeros(node.shape)
-        case tree.Mul((tree.Number(), _, *_)) if node.factors[0] is build.ZERO:
-            return build.zeros(node.shape)
-        case tree.Power(base) | tree.Apply("abs" | "sin", base) if build.is_zero(base):
-            return base
-    return node
+        case tree.Power(base) | tree.Apply("abs" | "sin", base):
+            return base is build.ZERO
+    return node is build.ZERO
 
 
 def _relations(claim: Claim) -> list[Relation]:

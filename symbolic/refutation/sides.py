@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from outcomes.budget import OutOfBudget, budget
 from outcomes.status import Status, holds, weakest
 from symbolic.calculus import work_out
 from symbolic.calculus.finite_differences import against_differences, pending
@@ -16,12 +18,16 @@ from symbolic.terms import tree
 from symbolic.terms.existence import needs
 from symbolic.terms.tree import Derivative, Node, Symbol
 from symbolic.terms.walk import map_children, nodes, substitute, symbols
+from symbolic.values.arithmetic import NoValue
 from symbolic.values.domain import inside
 from symbolic.values.pair import Counterexample, Mode, Pair, guarded
 from symbolic.values.points import unequal_sizes
 from symbolic.values.search import NOWHERE, Search
 from symbolic.values.shrink import at_whole_numbers
 from symbolic.values.sizes import Sizes
+
+SEARCH_WORK = 300_000  # units of the budget
+OUT_OF_WORK = "the search for a counterexample ran out of work"
 
 _GLANCE_WORK = 100_000  # operations for one point
 
@@ -132,10 +138,14 @@ def refute(left: Node | Side, right: Node | Side, pin: Callable[[Sizes], Sizes] 
     left, right = _side(left), _side(right)
     mode: Mode = "almost" if left.almost or right.almost else "everywhere"
     search = Search(_pair(left, right, mode), pin)
-    found = search.run()
-    if not found and search.doubt and search.program.stand_ins:
-        search = Search(_pair(left, right, mode, small=False), pin)
-        found = search.run()
+    try:
+        with budget(SEARCH_WORK):
+            found = search.run()
+            if not found and search.doubt and search.program.stand_ins:
+                search = Search(_pair(left, right, mode, small=False), pin)
+                found = search.run()
+    except OutOfBudget:
+        return Comparison("undecided", detail=OUT_OF_WORK)
     if found:
         return Comparison("wrong", found)
     if search.doubt or not search.compared:
@@ -179,4 +189,6 @@ def narrower(left: Node | Side, right: Node | Side) -> Counterexample | None:
     conditional = wanted and any(isinstance(node, tree.Over) and node.conditions for node in nodes(right.node))
     if not conditional and not (wanted and wanted - set(needs(right.node))) and not _numbered(left.node):
         return None
-    return Search(_pair(left, right, "existence")).run()
+    with suppress(OutOfBudget, NoValue), budget(SEARCH_WORK):
+        return Search(_pair(left, right, "existence")).run()
+    return None

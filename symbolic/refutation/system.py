@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from outcomes.budget import spend
-from symbolic.terms import build
+from symbolic.terms import build, tree
 from symbolic.terms.claims import OPPOSITE
 from symbolic.terms.existence import needs
 from symbolic.terms.tree import Index, Node
+from symbolic.terms.walk import nodes
 from symbolic.values.arithmetic import RELATIONS, WARY, Arithmetic, Array, Unsure
 from symbolic.values.exact import EXACT, is_exact, is_missing, least_eigenvalue_sign, sign
 from symbolic.values.kinks import kinks
 from symbolic.values.points import Points
 from symbolic.values.program import Program
+from symbolic.values.ranges import is_estimate
 from symbolic.values.sizes import Sizes
 
 _MISSING = 30.0  # how far from met a condition counts as, where it does not exist
+_CONSTANT = tree.Number, tree.Add, tree.Mul, tree.Div, tree.Power, tree.Apply
 _ROUNDING = 1e-11
 
 
@@ -55,7 +58,7 @@ def atoms(conditions: Sequence[Condition]) -> Iterator[Atom]:
                 yield from atoms(branch)
 
 
-def _by_point(value: Array, count: int) -> Array:
+def by_point(value: Array, count: int) -> Array:
     """One row for each point."""
     if value.shape[-3] != count:
         value = np.broadcast_to(value, (*value.shape[:-3], count, *value.shape[-2:]))
@@ -71,7 +74,7 @@ def _gap(atom: Atom, values: Values, count: int) -> tuple[Array, Array]:
         least = np.linalg.eigvalsh(np.where(finite, gap / 2 + gap.swapaxes(-2, -1) / 2, 0))[..., None]
         gap = np.where(finite, least if atom.sign in (">", ">=") else least[..., :1, :], np.nan)
         size = np.broadcast_to(size.max((-2, -1), keepdims=True), gap.shape)
-    return _by_point(gap, count), _ROUNDING * (_by_point(size, count) + 0.1)
+    return by_point(gap, count), _ROUNDING * (by_point(size, count) + 0.1)
 
 
 def _lack(atom: Atom, values: Values, margin: Array) -> Array:
@@ -140,17 +143,22 @@ class System:
         edges = [a for a in self.given if isinstance(a, Atom) and a.sign in (">=", "<=")]
         self.edges = edges + [Atom("=", gap) for gap in kinks(self.program) if computable(gap)]
         self._guides = list(dict.fromkeys([*self._roots, *(atom.left for atom in (*self._domain, *self.edges))]))
+        self.is_rough = any(map(is_estimate, self.program.nodes))
         self._guided = Program(*self._guides) if len(self._guides) > len(self._roots) else self.program
-        self._work: dict[tuple[int, ...], int] = {}
 
     def work(self, sizes: Sizes) -> int:
-        key = tuple(sizes.values())
-        if key not in self._work:
-            self._work[key] = self._guided.work(sizes)
-        return self._work[key]
+        return self._guided.work(sizes)
+
+    @cached_property
+    def numbers(self) -> Array:
+        """The constants in the conditions that are far from 1, and so from where points are drawn."""
+        plain = [
+            node for node in self.program.nodes if not node.free and all(isinstance(p, _CONSTANT) for p in nodes(node))
+        ]
+        values = np.array([value.item() for value in Program(*plain).run({}, {})])
+        return np.unique(values[np.isfinite(values) & (values != 0) & ((abs(values) > 5) | (abs(values) < 0.1))])
 
     def floats(self, points: Points) -> Values:
-        spend(10 + len(self._guided.nodes) + self.work(points.sizes) * points.count // 1000)
         return dict(zip(self._guides, self._guided.run(points.sizes, points.values(), WARY), strict=True))
 
     def lacks(self, values: Values, margin: Array, goal: bool = True) -> Array:
@@ -171,7 +179,6 @@ class System:
 
     def exact(self, sizes: Sizes, values: Mapping[str, Array], arithmetic: Arithmetic = EXACT) -> Values | None:
         """The value of each tree at one point, or None if it cannot be had."""
-        spend(10 + 2 * len(self.program.nodes) + self.work(sizes) // 20)
         try:
             return dict(zip(self._roots, self.program.run(sizes, values, arithmetic), strict=True))
         except Unsure:
@@ -182,6 +189,8 @@ class System:
         return [condition for condition in (*self.given, *self.goal) if not _meets(condition, values)]
 
     def clears(self, values: Values) -> bool:
-        """Whether the claim surely holds at these exact values, though floats may have it fail."""
+        """Whether these exact values speak for the claim, though floats may have it fail."""
+        if self.is_rough:  # the finer estimates do not bear out the coarse ones
+            return any(not _meets(condition, values) for condition in self.goal)
         inequalities = [atom for atom in self.goal if isinstance(atom, Atom) and atom.sign in ("<", "<=", ">", ">=")]
         return any(_meets(a._replace(sign=OPPOSITE[a.sign], some=not a.some), values) for a in inequalities)  # type: ignore[index, arg-type]

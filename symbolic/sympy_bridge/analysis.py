@@ -28,7 +28,7 @@ from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import rewrite
 
-MOST_WORK = 400_000  # for one node
+MOST_WORK = 150_000  # for one node
 
 _POINTS, _TRIES = 3, 200
 _DIGITS = 30

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from outcomes.budget import spend
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Sign
 from symbolic.values.arithmetic import RELATIONS, Arithmetic, Array, Unsure, to_float
@@ -89,7 +90,8 @@ def _reduce(rows: list[list[Any]], width: int) -> tuple[list[int], Any]:
         product *= pivot if found == top else -pivot
         rows[top] = [_divide(entry, pivot) for entry in rows[top]]
         for k, row in enumerate(rows):
-            if k != top:
+            if k != top and not (is_exact(row[column]) and row[column] == 0):
+                spend(len(row) * (1 + _bits(pivot) // 256 if is_exact(pivot) else 8) // 2)
                 rows[k] = [entry - row[column] * lead for entry, lead in zip(row, rows[top], strict=True)]
         pivots.append(column)
     return pivots, product
@@ -162,6 +164,7 @@ class Exact(Arithmetic):
     def _interval(self, value: Any) -> Any:
         from symbolic.values.intervals import Interval
 
+        spend(self.bits // 50)
         return Interval.around(value, self.bits)
 
     def _apply(self, name: str, value: Any) -> Any:

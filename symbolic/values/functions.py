@@ -18,6 +18,7 @@ from symbolic.values.arithmetic import NoValue
 Bounds = tuple[Fraction | float, Fraction | float]  # only an infinite end is a float
 
 _ALL: Bounds = -math.inf, math.inf
+_LINEAR_PROPERTIES: tuple[tree.Property, ...] = "symmetric", "diagonal"
 _0, _1 = Fraction(0), Fraction(1)
 
 
@@ -78,7 +79,7 @@ class Concrete:
 
     def __init__(self, function: FunctionSymbol, profile: Profile) -> None:
         self.function, self.profile = function, profile
-        kept = function.properties & {"symmetric", "diagonal"}
+        kept = frozenset(filter(function.has, _LINEAR_PROPERTIES))
         self.a, self.c = (self._parameter(letter, function.gives, kept) for letter in "ac")
         self.b = ONE if function.gives == SCALAR else self._parameter("b", function.gives, kept)
         self.q = self._parameter("q", SCALAR) if function.gives == SCALAR else ZERO
@@ -96,14 +97,19 @@ class Concrete:
         return [part for part in (self.a, self.b, self.c, self.q, *self.v, *self.w) if isinstance(part, Symbol)]
 
     def at(self, call: Call) -> Node:
-        """The value of a call. A value that must be a label or a distribution is made into one."""
+        """The value of a call."""
         value = self._formula(call.arguments, call.orders)
         value = value if value.shape == call.shape else add(value, build.zeros(call.shape))
+        finished = self.finished(value)
+        if finished is not value and any(call.orders):
+            raise NoValue(f"no function was found that has the values of {self.function.name}, and derivatives")
+        return finished
+
+    def finished(self, value: Node) -> Node:
+        """A value that must be a label or a distribution is made into one."""
         has = self.function.has
         if self.function.is_sequence or not (has("signs") or has("binary") or has("probability")):
             return value
-        if any(call.orders):
-            raise NoValue(f"no function was found that has the values of {self.function.name}, and derivatives")
         if has("probability"):
             return tree.Softmax(value)
         above = tree.Indicator(">", value, ZERO)

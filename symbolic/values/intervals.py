@@ -73,6 +73,11 @@ class Interval:
     def __float__(self) -> float:
         return float(libmp.to_float(libmp.mpi_mid(self.bounds, self.bits)))
 
+    def __lt__(self, other: int) -> bool:
+        if (side := (self - other).sign()) is None:
+            raise Unsure
+        return side < 0
+
     def sign(self) -> int | None:
         """1, 0 or -1, or None if the bounds leave it open."""
         low, high = map(libmp.mpf_sign, self.bounds)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from outcomes.budget import spend
 from symbolic.terms import build, tree
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Node, Symbol
@@ -135,6 +136,7 @@ def lines(gap: Node, start: Points, random: Random) -> Iterator[Line]:
     program = Program(gap)
     for symbol in _movers(gap):
         free = start.free[symbol]
+        spend(free.size**2 // 100)
         nudged = start.take([0] * (free.size + 1))
         nudged.free[symbol].reshape(free.size + 1, -1)[1:] += 0.37 * np.eye(free.size)
         (gaps,) = nudged.run(program)

@@ -13,8 +13,10 @@ import numpy as np
 from symbolic.terms import binders, derived, tree
 from symbolic.terms.shapes import SCALAR, Shape
 from symbolic.values.arithmetic import ENTRIES, Arithmetic, Array, Unsure
-from symbolic.values.exact import is_exact, is_missing
+from symbolic.values.exact import BITS, is_exact, is_missing
 from symbolic.values.sizes import length
+
+_MANY_TERMS = 50
 
 
 class Scope(NamedTuple):
@@ -143,7 +145,21 @@ def _over(scope: Scope, node: tree.Over, positions: Array, body: Array, *conditi
         body = np.where(condition == 0, neutral, body * condition)
     if body.ndim < positions.ndim or len(body) < len(positions):
         body = np.broadcast_to(body, np.broadcast_shapes(body.shape, positions.shape))
-    return np.asarray((np.multiply if neutral else np.add).reduce(body, 0))
+    return np.asarray(np.multiply.reduce(body, 0)) if neutral else summed(body)
+
+
+def summed(terms: Array) -> Array:
+    """Along the first axis. Many fractions are summed within bounds, since their common denominator would be huge."""
+    if terms.dtype != object or len(terms) < _MANY_TERMS or not all(map(is_exact, terms.flat)):
+        return np.asarray(np.add.reduce(terms, 0))
+    if len({term.denominator for term in terms.flat}) < _MANY_TERMS:
+        return np.asarray(np.add.reduce(terms, 0))
+    from symbolic.values.intervals import Interval
+
+    def bounds(low: int) -> Interval:
+        return Interval.between(Fraction(low, 2**BITS), Fraction(low + len(terms), 2**BITS), BITS)
+
+    return np.asarray(np.frompyfunc(bounds, 1, 1)(np.add.reduce(terms * 2**BITS // 1, 0)))
 
 
 def _optimum(scope: Scope, node: binders.Extremum, positions: Array, body: Array, *conditions: Array) -> Array:

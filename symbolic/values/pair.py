@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Literal
 
 import numpy as np
 
+from outcomes.budget import OutOfBudget
 from symbolic.terms import build, tree
 from symbolic.terms.claims import Relation
 from symbolic.terms.shapes import SCALAR
@@ -29,6 +32,8 @@ Rows = tuple[tuple[int | Fraction | Decimal, ...], ...]  # a Decimal is an irrat
 
 MAX_EXACT_WORK = 1_000_000
 
+_FILLED_WORK = 20 * MAX_EXACT_WORK  # nearly all on whole numbers
+_FILLINGS = (0, 0), (0, 1), (1, 1)  # zeros, then an identity, which keeps inverses, and then no zero at all
 _NEAR = Fraction(1, 2**240)
 
 
@@ -73,6 +78,24 @@ def as_array(rows: Rows, like: Node) -> Any:
     return array.ravel() if 1 in like.shape else array
 
 
+def abridged(rows: Rows) -> list[list[int | Fraction | Decimal | None]]:
+    """The entries to show. Of a long run of like rows or columns, a None stands for all but the first and last.
+
+    >>> abridged(((1, 0, 0, 0, 0, 0, 0, 0, 0, 0),))
+    [[1, 0, None, 0]]
+    """
+
+    def kept(lines: Sequence[Sequence[object]]) -> list[int | None]:
+        places: list[int | None] = []
+        for _, run in groupby(range(len(lines)), lambda k: Counter(lines[k])):
+            first, *others = run
+            places += [first, None, others[-1]] if len(others) > 3 and len(lines) > 8 else [first, *others]
+        return places
+
+    down, across = kept(rows), kept(list(zip(*rows, strict=True)))
+    return [[None if i is None or j is None else rows[i][j] for j in across] for i in down]
+
+
 def guarded(node: Node, *guards: Node) -> Node:
     """A tree with the node's value that exists only where the guards do too."""
     return tree.Add((node, *(tree.Mul((build.ZERO, tree.Total(guard))) for guard in guards))) if guards else node
@@ -104,6 +127,7 @@ class Pair:
         right = guarded(right, *map(tree.Inverse, sorted(declared, key=lambda symbol: symbol.name)))
         self.program, self.mode = Program(left, right, *also, small=small), mode
         self.random = np.random.default_rng(1)
+        self._latest: tuple[Points, tuple[int, int], Exact] | None = None
 
     @cached_property
     def kinks(self) -> list[Node]:
@@ -154,26 +178,45 @@ class Pair:
         found = self._at(point, arithmetic)
         if found and self.minds_ties and not self._at(self._beside(point), arithmetic):
             return None
-        if found and self.program.stand_ins and not self._lasts(point, arithmetic):
-            raise Unsure
+        if found and self.program.stand_ins:
+            filling = next((filling for filling in _FILLINGS if self._lasts(point, filling, arithmetic)), None)
+            if filling is None:
+                raise Unsure
+            self._latest = point, filling, arithmetic
         return found
 
     def _at(self, point: Points, arithmetic: Exact) -> Counterexample | None:
         return self.separation(point.sizes, point.values(arithmetic), arithmetic)
 
-    def _lasts(self, point: Points, arithmetic: Exact) -> bool:
-        """Whether a difference at stand-in sizes is one at the large sizes too.
+    def _lasts(self, point: Points, filling: tuple[int, int], arithmetic: Exact) -> bool:
+        """Whether the sides still differ as the point is filled up towards the large sizes, in their order.
 
-        That is taken to be so if no number can tell the sizes apart, or if rows of zeros leave the difference as it is.
+        If a number may be tied to a size, the difference must stay just as it is.
         """
-        if not may_count(self.program.nodes):
-            return True
-        gaps = []
-        for more in (0, 2, 6):
-            sizes = {**point.sizes, **{name: point.sizes[name] + more for name in self.program.stand_ins}}
-            gap = np.subtract(*self.sides(point.padded(sizes), arithmetic))
-            gaps.append((gap * gap).sum())
+        names, gaps = sorted(self.program.stand_ins, key=int), []
+        for more in (0, 2, 4):
+            grown = {name: point.sizes[name] + more * k for k, name in enumerate(names, start=1)}
+            larger = point.padded({**point.sizes, **grown}, *filling)
+            if not self._at(larger, arithmetic):
+                return False
+            if may_count(self.program.nodes):
+                gaps.append((np.subtract(*self.sides(larger, arithmetic)) ** 2).sum())
         return not any(map(is_missing, gaps)) and not any(sign(gap - gaps[0]) for gap in gaps)
+
+    def in_full(self, found: Counterexample) -> Counterexample | None:
+        """The latest counterexample, filled up to the declared sizes and confirmed there, unless they are too large."""
+        sizes = {name: size for name, size in found.sizes.items() if name not in found.stand_ins}
+        if (
+            not self._latest
+            or self.program.work(sizes) > _FILLED_WORK
+            or self.program.entries(sizes) > MAX_EXACT_WORK // 2
+        ):
+            return found
+        point, filling, arithmetic = self._latest
+        try:
+            return self._at(point.padded(sizes, *filling), arithmetic)
+        except (Unsure, OutOfBudget):
+            return found
 
     def _beside(self, point: Points) -> Points:
         """A random point so close that it is on the same side of every kink that the point itself is not on."""

@@ -113,15 +113,18 @@ class Points:
         return Points(sizes, free, self.count)
 
     def rounded(self) -> Points:
-        free = {symbol: np.vectorize(to_float, [float])(part) for symbol, part in self.free.items()}
+        each = np.vectorize(to_float, [float])
+        free = {symbol: each(part) if part.dtype == object else part for symbol, part in self.free.items()}
         return Points(self.sizes, free, self.count)
 
-    def padded(self, sizes: Sizes) -> Points:
-        """These points at larger sizes, with 0 for each new free number."""
+    def padded(self, sizes: Sizes, filler: int = 0, diagonal: int = 0) -> Points:
+        """These points at larger sizes. Each new number is `filler`, and `diagonal` more on that of a new corner."""
         free = {}
         for symbol, part in self.free.items():
-            free[symbol] = np.zeros((self.count, *(length(dim, sizes) for dim in symbol.shape)), part.dtype)
-            free[symbol][:, : part.shape[1], : part.shape[2]] = part
+            (rows, columns), lengths = part.shape[1:], [length(dim, sizes) for dim in symbol.shape]
+            grown = free[symbol] = np.full((self.count, *lengths), filler, part.dtype)
+            grown[:, :rows, :columns] = part
+            grown[:, rows:, columns:] += diagonal * np.eye(lengths[0] - rows, lengths[1] - columns, dtype=part.dtype)
         return Points(sizes, free, self.count)
 
     def jittered(self, random: Random, by: float | Array) -> Points:
@@ -165,6 +168,7 @@ def whole(symbols: Iterable[Symbol], sizes: Sizes, count: int, random: Random, l
     for numbers in free.values():
         if numbers[0].size > 64:  # at a large fixed size, every other point is zero outside a corner
             numbers[::2, 2:] = numbers[::2, :, 2:] = 0
+            numbers[1:2] = 1
     return Points(sizes, free, count)
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from outcomes.budget import spend
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Optimiser
 from symbolic.terms.calls import Call
@@ -98,6 +99,7 @@ class Program:
         self._steps: list[tuple[Callable[..., Array], Any, Sequence[int]]] = []
         self._inner: list[tuple[Program, int]] = []  # of each range, with how often it runs
         self._places: dict[Node, tuple[int, Axes]] = {}
+        self._work: dict[tuple[tuple[str, int], ...], int] = {}
         places = [self._place(root) for root in roots]
         self.indices = _in_order({index for _, axes in places for index in axes})
         self._results = [self._aligned(place, self.indices) for place in places]
@@ -191,12 +193,18 @@ class Program:
 
     def work(self, sizes: Mapping[str, int]) -> int:
         """About how many operations one point takes, which is what a search's limits count."""
-        return _count(self._operations, sizes)
+        key = tuple(sizes.items())
+        if key not in self._work:
+            self._work[key] = _count(self._operations, sizes)
+        return self._work[key]
 
     def run(
         self, sizes: Mapping[str, int], values: Mapping[str, Array], arithmetic: Arithmetic = FLOATS
     ) -> list[Array]:
-        """The value of each root. Only exact arithmetic raises Unsure."""
+        """The value of each root. It is paid for from the budget. Only exact arithmetic raises Unsure."""
+        operations = self.work(sizes) * max(map(len, values.values()), default=1)
+        whole = all(type(value.flat[-1]) is int for value in values.values())
+        spend(10 + len(self._steps) + operations // (1000 if arithmetic.dtype is float else 200 if whole else 20))
         found: list[Array] = []
         self.advance(Scope(arithmetic, sizes, values), found)
         return [found[k] for k in self._results]

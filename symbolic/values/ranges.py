@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outcomes.budget import spend
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Infinity, Integral, Limit, Series, SeriesProduct
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import fresh_like, nodes, substitute
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, NoValue, Unsure, to_float
 from symbolic.values.exact import BITS, is_missing
-from symbolic.values.operations import Scope, whole_numbers
+from symbolic.values.operations import Scope, summed, whole_numbers
 
 Ranged = Series | SeriesProduct | Integral | Limit
 
@@ -98,7 +97,6 @@ class Range(NamedTuple):
     def sampled(self, scope: Scope, samples: Array) -> Array:
         """The term at each sample, along a new first axis."""
         points = max([1, *(len(scope.values[name]) for name in self.names)])
-        spend(len(samples) * points // 200)
         values = {**scope.values, self.name: np.repeat(samples, points)[:, None, None]}
         values |= {name: np.tile(v, (len(samples), 1, 1)) for name in self.names if len(v := scope.values[name]) > 1}
         term = self.run(scope.sizes, values, scope.arithmetic)[0]
@@ -114,7 +112,7 @@ def _finite(scope: Scope, part: Range, count: Array) -> Array:
     terms = terms.reshape(len(terms), *[1] * (counts.ndim + 1 - terms.ndim), *terms.shape[1:])
     kept = np.arange(len(terms)).reshape(-1, *[1] * (terms.ndim - 1)) < counts
     if isinstance(part.node, Series):
-        total = np.add.reduce(np.where(kept, terms, 0), 0)
+        total = summed(np.where(kept, terms, 0))
     else:
         total = reduce(operator.matmul, np.where(kept, terms, scope.eye(terms.shape[-1])))
     return np.where(exists, total, np.nan)
@@ -168,12 +166,15 @@ def _floats(values: Array) -> Array:
     return values if values.dtype != object else np.asarray(np.frompyfunc(to_float, 1, 1)(values)).astype(float)
 
 
+def is_tame(values: Array) -> bool:
+    return bool(((values == 0) | ((abs(values) >= 1 / _TAME_VALUE) & (abs(values) <= _TAME_VALUE))).all())
+
+
 def _tame(scope: Scope, part: Range) -> bool:
     """Whether no number is so large or small that the samples could miss a narrow peak or a late change."""
     sizes = [abs(node.value) for node in nodes(part.node) if isinstance(node, tree.Number)]
-    values = [abs(to_float(entry)) for name in part.names for entry in scope.values[name].flat]
-    limits = [(sizes, _TAME_NUMBER), (values, _TAME_VALUE)]
-    return all(not size or 1 / most <= size <= most for group, most in limits for size in group)
+    plain = all(not size or 1 / _TAME_NUMBER <= size <= _TAME_NUMBER for size in sizes)
+    return plain and all(is_tame(_floats(scope.values[name])) for name in part.names)
 
 
 def _enclosure(value: float, error: float) -> Any:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 
 import numpy as np
 
+from outcomes.budget import OutOfBudget
 from symbolic.terms import tree
 from symbolic.terms.tree import Sign
 from symbolic.terms.walk import nodes
@@ -18,7 +20,7 @@ from symbolic.values.kinks import Line, lines
 from symbolic.values.pair import Counterexample, Pair
 from symbolic.values.points import Points, joined, least_size, mild, unequal_sizes, wild
 from symbolic.values.shrink import BATCH_WORK, ascending, at_whole_numbers, shrink
-from symbolic.values.sizes import Sizes
+from symbolic.values.sizes import Sizes, size_bounds
 from symbolic.values.ties import at_irrational_tie
 
 MAX_KINKS = 48
@@ -55,6 +57,12 @@ class Search:
 
     def run(self) -> Counterexample | None:
         """The smallest counterexample that can be found."""
+        found = self._smallest()
+        if found and not (found := self.pair.in_full(found)):
+            self.doubt = "the sides differ at small sizes, but were not seen to at the declared ones"
+        return found
+
+    def _smallest(self) -> Counterexample | None:
         pair = self.pair
         for sizes in islice(ascending(self.program, 1 if pair.mode == "existence" else None), _FIRST_SIZES):
             if found := at_whole_numbers(pair, self.pin(sizes)):
@@ -63,7 +71,9 @@ class Search:
         for point, arithmetic, counts in chain(self._spread(starts), self._aimed(starts), self._unrounded(starts)):
             try:
                 if found := pair.confirm(point, arithmetic):
-                    return shrink(pair, point, found, arithmetic, self.pin)
+                    with suppress(OutOfBudget):
+                        return shrink(pair, point, found, arithmetic, self.pin)
+                    return found
                 self.exact += 1
             except Unsure:
                 if counts:
@@ -103,6 +113,11 @@ class Search:
                 elif node.contains(tree.Total, tree.Sum, tree.Norm):  # so is one on a sum of bounded terms
                     evens += [size for bound in bounds if 4 < bound <= _COUNTED for size in (bound, 2 * bound)]
         plans += [dict.fromkeys(letters, size) for size in evens]
+        if letters and (bound := max(size_bounds(program.nodes), default=0)):
+            passing = [{**dict.fromkeys(letters, least + 1), letter: bound + 1} for letter in letters]
+            plans += passing
+            if any(program.work(self.pin(sizes)) > BATCH_WORK for sizes in passing):
+                self.doubt = f"sizes beyond {bound:,} are too large to search"
         distinct = {tuple(sizes.values()): sizes for sizes in map(self.pin, plans)}
         return [sizes for sizes in distinct.values() if program.work(sizes) <= BATCH_WORK]
 

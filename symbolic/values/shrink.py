@@ -19,6 +19,7 @@ from symbolic.values.sizes import Sizes
 BATCH_WORK = 4_000_000  # operations for one batch of points
 
 _BATCH = 64
+_MANY = 200  # numbers, beyond which they are not made plain one by one
 _SIZES_TRIED = 40
 _EXACT_WORK = 60_000  # exact operations in making one counterexample plainer
 
@@ -83,7 +84,8 @@ def shrink(
         if small := at_whole_numbers(pair, sizes, arithmetic, blind):
             return small
     for letter in point.sizes:
-        for size in range(1, point.sizes[letter]):
+        now = point.sizes[letter]
+        for size in sorted({*range(1, 8), now // 2, now - 2, now - 1} & {*range(1, now)}):
             sizes = pin({**point.sizes, letter: size})
             if any(sizes[name] > point.sizes[name] for name in sizes):
                 continue
@@ -91,7 +93,8 @@ def shrink(
             if (blind or pair.gaps(cut.rounded())[0] > 0) and (small := _confirmed(pair, cut, arithmetic)):
                 point, found = cut, small
                 break
-    return _plainer(pair, point, found, arithmetic)
+    plain = pair.program.entries(point.sizes) > _MANY and at_whole_numbers(pair, point.sizes, arithmetic)
+    return plain or _plainer(pair, point, found, arithmetic)
 
 
 def _plainer_numbers(number: Fraction) -> Iterator[Fraction]:

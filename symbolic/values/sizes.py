@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from symbolic.terms import shapes, tree
+from symbolic.terms.claims import Relation
 from symbolic.terms.shapes import Dim
 from symbolic.terms.tree import Node
+from symbolic.terms.walk import nodes
 
 Sizes = Mapping[str, int]  # of each letter, and under "784" of what stands in for 784
 
@@ -41,6 +43,27 @@ def in_proportion(sizes: Sizes, floor: int) -> Sizes:
         floor = max(floor + 1, sizes[name])
         floor = raised[name] = floor + (floor + int(name)) % 2
     return raised
+
+
+def to_scale(fixed: Collection[int], more: int = 0) -> Sizes:
+    """Stand-ins for the large ones among some sizes, in nearly their ratios, which decide the ranks of sums.
+
+    >>> to_scale([1, 40, 100, 60000])
+    {'40': 4, '100': 10, '60000': 16}
+    """
+    large = sorted(filter(is_large, fixed))
+    floor = max([1, *(size for size in fixed if not is_large(size))])
+    least = max(4, 3 * floor) + more
+    scaled = in_proportion({str(size): min(size * least // large[0], 4 * least) for size in large}, floor)
+    return {name: min(size, int(name)) for name, size in scaled.items()}
+
+
+def size_bounds(parts: Iterable[Node]) -> Iterator[int]:
+    """The numbers with which sizes and indices alone are compared, as in `i <= 500`. A search must pass them."""
+    for part in parts:
+        compares = isinstance(part, tree.Indicator | tree.Extreme | Relation)
+        if compares and part.contains(tree.Size, tree.Index) and not part.contains(tree.Symbol, tree.Over):
+            yield from (int(abs(n.value)) for n in nodes(part) if isinstance(n, tree.Number) and abs(n.value) >= 3)
 
 
 def may_count(parts: Iterable[Node]) -> bool:
