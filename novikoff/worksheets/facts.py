@@ -7,14 +7,17 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
+
+import numpy as np
 
 from novikoff.documents.inline import pieces, plain
 from novikoff.documents.model import Block, Math, Paragraph, Table, Text, prose
 from novikoff.learning import wording
 from novikoff.worksheets.numbers import Entry, read_equation, read_numbers
 from novikoff.worksheets.quantities import COUNTS, Bound, Weights
-from novikoff.worksheets.question import Outcome, Task
+from novikoff.worksheets.question import Outcome, Task, certainty
 from numeric.perceptron import perceptron
 from numeric.separability import separability
 from outcomes.errors import InputError
@@ -162,7 +165,7 @@ class RunTask(_PointsTask):
             return self._miscounted(values, len(self.values))
         reading, order = _written(values), self.setup.order
         if _same(values, self.values):
-            return self._outcome(reading, _certainty(values), "This is what the run gives.")
+            return self._outcome(reading, certainty("=", values, self.values), "This is what the run gives.")
         if self.ask == "theta" and _same([-v for v in values], self.values):
             return self._outcome(reading, "wrong", "Every sign is the wrong way round.", "sign")
         if self.ask == "theta" and _ratio(values, self.values):
@@ -192,7 +195,9 @@ class BoundaryTask(RunTask):
             return self._off_origin(values) if is_equation else self._miscounted(values, len(self.values))
         ratio = _ratio(values, self.values)
         if ratio == 1 or (ratio and is_equation):
-            return self._outcome(reading, _certainty(values), "This is the run's boundary.")
+            k = next(k for k, value in enumerate(self.values) if value)
+            status = certainty("=", [v * self.values[k] for v in values], [v * values[k] for v in self.values])
+            return self._outcome(reading, status, "This is the run's boundary.")
         if ratio:
             return self._outcome(reading, "wrong", "The hyperplane is right, but its sides are swapped.", "sign")
         more = self._misclassified(values) if self.setup.after is None and not is_equation else ""
@@ -202,15 +207,17 @@ class BoundaryTask(RunTask):
 class BoundTask(_PointsTask):
     """Novikoff's bound for the widest separator."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, exactly: bool = True) -> None:
         super().__init__(setup)
+        self.exactly = exactly
         self.bound = separability(setup.X, setup.y, setup.offset).bound
         if self.bound is None:
             raise InputError(f"the points are not separable {wording.kind(setup.offset)}, so there is no bound")
 
     def _request(self) -> list[Text]:
         points = " of the points $[x, 1]$" * self.setup.offset
-        return [prose(rf"Give $(R / \gamma)^2$ exactly, for the radius $R$ and the widest margin $\gamma${points}.")]
+        how = " exactly" * self.exactly
+        return [prose(rf"Give $(R / \gamma)^2${how}, for the radius $R$ and the widest margin $\gamma${points}.")]
 
     def solution(self) -> Text:
         return str(self.bound)
@@ -220,7 +227,7 @@ class BoundTask(_PointsTask):
         if len(values) != 1:
             return self._miscounted(values, 1)
         if _same(values, [self.bound]):
-            return self._outcome(_written(values), _certainty(values), "This is the bound.")
+            return self._outcome(_written(values), certainty("=", values, [self.bound]), "This is the bound.")
         return self._outcome(_written(values), "wrong", "The bound is another number.", "other")
 
 
@@ -243,12 +250,20 @@ class SeparabilityTask(_PointsTask):
         point = "$y_i [x_i, 1]$" if found.offset else "$y_i x_i$"
         return prose(f"no, since the {point} add up to zero with the weights {_written(found.weights.tolist())}")
 
+    @cached_property
+    def _inseparable(self) -> Status:
+        """The points, with their labels and with weights that are not negative, add up to zero."""
+        assert self.found.weights is not None
+        weights, axes = self.found.weights.tolist(), np.eye(self.setup.dimension + self.setup.offset, dtype=int)
+        sums = [sum(w * v for w, v in zip(weights, self.setup.margins(axis), strict=True)) for axis in axes.tolist()]
+        return certainty("=", [*sums, sum(map(abs, weights)), sum(weights)], [*[0] * len(sums), 1, 1])
+
     def judge(self, answer: str) -> Outcome:
         answer, separable = answer.strip().strip("\"'"), self.found.separable
         if _NO.fullmatch(answer) or _NO.fullmatch(_REASON.sub("", answer, count=1)):
             if separable:
                 return self._outcome("no", "wrong", "There is a separator.", "other")
-            return self._outcome("no", "proved", "No hyperplane separates the points.")
+            return self._outcome("no", self._inseparable, "No hyperplane separates the points.")
         if (yes := _YES.match(answer)) and not (answer := answer[yes.end() :]):
             if separable:
                 return self._outcome("yes", "unfinished", "A separator is still to be given.")
@@ -258,7 +273,9 @@ class SeparabilityTask(_PointsTask):
             return self._off_origin(values) if is_equation else self._miscounted(values, wanted)
         reading, sides = _written(values), [sign(margin) for margin in self.setup.margins(values)]
         if set(sides) == {1} or (set(sides) == {-1} and is_equation):
-            return self._outcome(reading, "proved", "This separates the points.")
+            margins = self.setup.margins(values)
+            status = certainty(">" if sides[0] == 1 else "<", margins, [0] * len(margins))
+            return self._outcome(reading, status, "This separates the points.")
         if set(sides) == {-1}:
             return self._outcome(reading, "wrong", "The hyperplane will do, but its sides are swapped.", "sign")
         turned = [-v for v in values] if is_equation and sides.count(-1) > sides.count(1) else values
@@ -276,11 +293,6 @@ def _ratio(left: Sequence[Entry], right: Sequence[Entry]) -> int:
     if any(sign(a * d - c * b) for (a, b), (c, d) in combinations(pairs, 2)):
         return 0
     return sign(sum(a * b for a, b in pairs)) or 0
-
-
-def _certainty(values: Sequence[Entry]) -> Status:
-    """Irrational numbers are compared to some ninety digits, which is no proof."""
-    return "proved" if all(map(is_exact, values)) else "tested"
 
 
 def _written(values: Sequence[Entry]) -> str:

@@ -121,10 +121,11 @@ def _listed(text: str, wanted: int) -> list[Entry]:
             raise error from None
     if node.free or not all(isinstance(size, int) for size in node.shape) or 1 not in node.shape:
         raise InputError("this is not a number or a list of numbers", text, (0, len(text)))
-    return _values(node, {})
+    return values_of(node, {})
 
 
-def _values(node: tree.Node, at: dict[str, int]) -> list[Entry]:
+def values_of(node: tree.Node, at: dict[str, int]) -> list[Entry]:
+    """The entries of a formula at a point."""
     values = evaluate(node, at, Exact()).ravel().tolist()
     if any(map(is_missing, values)):
         raise InputError("a number in it does not exist")
@@ -152,7 +153,7 @@ def read_equation(answer: str, dimension: int) -> list[Entry] | None:
     excess = build.sub(left, right)
     if strangers := [symbol.name for symbol in walk.symbols(excess) if symbol.name not in names]:
         raise InputError(f"{strangers[0]} is not a coordinate", hint=f"They are {', '.join(names)}.")
-    b, *moved = (_values(excess, {name: int(name == one) for name in names})[0] for one in [None, *names])
+    b, *moved = (values_of(excess, {name: int(name == one) for name in names})[0] for one in [None, *names])
     return [*(value - b for value in moved), b]
 
 

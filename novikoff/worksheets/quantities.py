@@ -10,6 +10,10 @@ from dataclasses import dataclass
 
 from outcomes.errors import InputError
 from proofs.answers.reference import Reference
+from proofs.judge import judge_equal
+from symbolic.formula import Formula, read_answer
+from symbolic.terms.calls import Call
+from symbolic.terms.tree import Symbol
 
 Place = int | str  # an entry, counted from 1, or one of these
 WHOLE, OFFSET = "whole", "offset"
@@ -99,3 +103,19 @@ class Bound(Quantity):
     def as_equation(self, text: str) -> str:
         left, *rest = re.split(r"<=|≤|\\leq?(?![a-z])|(?:= )?\bat most\b", text, maxsplit=1, flags=re.IGNORECASE)
         return f"bound = {rest[0]}" if rest and self._NAME.places(left) else text
+
+
+@dataclass(frozen=True)
+class Value(Quantity):
+    """The value of a formula, under any new name or as any formula that equals it."""
+
+    formula: Formula
+
+    def places(self, label: str) -> list[Place] | None:
+        if not (words := _words(label)) or all(word.isalpha() and len(word) > 2 for word in words):
+            return None if {"not", "minus", "negative", "twice", "half", "than"} & set(words) else [WHOLE]
+        with suppress(InputError):
+            node = read_answer(label, self.formula.glossary).node
+            if isinstance(node, Symbol | Call) or judge_equal(node, self.formula.node):
+                return [WHOLE]
+        return None

@@ -7,16 +7,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from novikoff.documents.model import Block, Code, Listing, Paragraph, Text
 from novikoff.worksheets.prompts import typeset
+from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
 from outcomes.status import Status
+from proofs.judge import judge
+from symbolic.terms import build
+from symbolic.terms.claims import Order, Relation, all_of
+from symbolic.values.exact import is_exact
 
 MAX_ANSWER = 10_000  # characters
+ONE_ANSWER = 100_000  # units of work, so that no answer holds up a class
 
 Kind = Status | Literal["blank", "unreadable"]
 
@@ -58,6 +64,10 @@ def unreadable(error: InputError) -> Outcome:
     place = [Listing(str(InputError("", error.source, error.span)).strip("\n"))] if error.span and error.source else []
     advice = f"{message} {error.hint}".strip()
     return Outcome("unreadable", message, said=message, hint=advice, blocks=(Paragraph(advice), *place))
+
+
+def _undecided(message: str) -> Outcome:
+    return Outcome("undecided", message, said=message, hint=message, blocks=(Paragraph(message, "undecided"),))
 
 
 class Task(ABC):
@@ -126,19 +136,32 @@ class Question:
         if len(answer) > MAX_ANSWER:
             return unreadable(InputError(f"the answer is over the limit of {MAX_ANSWER:,} characters"))
         try:
-            with np.errstate(all="ignore"):  # a wild answer overflows, which is no news to whoever marks it
+            # A wild answer overflows, which is no news to whoever marks it.
+            with np.errstate(all="ignore"), budget(ONE_ANSWER):
                 return self._task.judge(answer)
         except InputError as error:
             return unreadable(error)
+        except OutOfBudget:
+            return _undecided("Judging this answer is over the limit of work.")
         except Exception as error:  # one answer must not cost a class its marks
-            message = f"A fault in novikoff ({type(error).__name__}) left this answer unjudged. Please report it."
-            return Outcome("undecided", message, said=message, hint=message, blocks=(Paragraph(message, "undecided"),))
+            return _undecided(f"A fault in novikoff ({type(error).__name__}) left this unjudged. Please report it.")
 
     def mark(self, outcome: Outcome) -> Decimal | None:
         """The points that an outcome earns, or None if a person has to decide."""
         if outcome.needs_review:
             return None
         return tidy(self.points * (1 if outcome.is_right else self.credit.get(outcome.label, 0)))
+
+
+def certainty(sign: Order, left: Sequence[Any], right: Sequence[Any]) -> Status:
+    """How sure it is that these numbers stand in a relation, as they were found to.
+
+    Irrational numbers are compared to some ninety digits, which is no proof.
+    """
+    if not all(map(is_exact, (*left, *right))):
+        return "tested"
+    pairs = zip(left, right, strict=True)
+    return judge(all_of(*(Relation(sign, build.number(a), build.number(b)) for a, b in pairs))).status
 
 
 def tidy(number: Decimal | int) -> Decimal:

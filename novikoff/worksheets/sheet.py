@@ -17,7 +17,8 @@ from novikoff.documents.inline import pieces
 from novikoff.documents.model import Block, Document, Heading, Paragraph
 from novikoff.files import FilePath, check_distinct, read_text
 from novikoff.results import Result
-from novikoff.worksheets import facts, formulas, syntax
+from novikoff.worksheets import chains, facts, formulas, proving, rounding, syntax
+from novikoff.worksheets.quantities import Bound, Weights
 from novikoff.worksheets.question import Question, Task, tidy
 from numeric.arrays import to_fraction
 from outcomes.errors import InputError
@@ -33,15 +34,19 @@ _FORMULA = ("reference", "given")
 _DATA = ("X", "y", "offset")
 _RUN = (*_DATA, "order", "start")
 KEYS = {
-    "formula": _FORMULA,
-    "minimizer": _FORMULA,
-    "chain": (*_FORMULA, "steps"),
-    "theta": (*_RUN, "after"),
+    "formula": (*_FORMULA, "free_of", "decimals"),
+    "number": (*_FORMULA, "decimals"),
+    "optimizer": (*_FORMULA, "free_of"),
+    "minimizer": (*_FORMULA, "free_of"),
+    "maximizer": (*_FORMULA, "free_of"),
+    "chain": (*_FORMULA, "free_of", "steps"),
+    "proof": (*_FORMULA, "steps"),
+    "theta": (*_RUN, "after", "decimals"),
     "boundary": (*_RUN, "after"),
     "mistakes": (*_RUN, "after"),
     "misclassified": (*_RUN, "after"),
     "updates": _RUN,
-    "bound": _DATA,
+    "bound": (*_DATA, "decimals"),
     "separability": _DATA,
 }
 _TYPES = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
@@ -174,37 +179,51 @@ def _question(keys: dict[str, Any]) -> Question:
         raise InputError(
             "it has points X, but no ask", hint=f"Add one of {', '.join(a for a in KEYS if 'X' in KEYS[a])}."
         )
-    ask = _get(keys, "ask", str, "formula").strip().lower().replace("minimiser", "minimizer")
+    ask = _get(keys, "ask", str, "formula").strip().lower().replace("miser", "mizer")
     _only([ask], KEYS, "something that a question can ask")
     if typed := [key for key in ("answer", "solution", "result") if key in keys]:
         hint = "Write the problem as the reference, such as 'grad_x(x^T A x)'." * ("reference" in KEYS[ask])
         raise InputError(f"there is no key {typed[0]}, since the right answer is computed", hint=hint)
     _only(keys, (*_COMMON, *KEYS[ask]), f"a key of a question that asks for {ask!r}")
     points = _amount(keys.get("points", 1), "points", MAX_POINTS)
-    task = _task(ask, keys)
     shares = _get(keys, "credit", dict, {})
-    _only(shares, task.mistakes, "a kind of mistake here")
     credit = {
         kind: _amount(share, f"the credit for {kind}, a share of the points,", 1) for kind, share in shares.items()
     }
+    task = _task(ask, keys, credit)
+    _only(shares, task.mistakes, "a kind of mistake here")
     return Question(name, ask, _get(keys, "prompt", str, "").strip(), _get(keys, "hint", str, ""), points, credit, task)
 
 
-def _task(ask: str, keys: dict[str, Any]) -> Task:
+def _task(ask: str, keys: dict[str, Any], credit: dict[str, Decimal]) -> Task:
+    decimals = _count(keys, "decimals", rounding.MAX_DECIMALS, least=0)
     if "reference" in KEYS[ask]:
         reference, given = _get(keys, "reference", str), _get(keys, "given", str, "")
+        free_of = [keys["free_of"]] if isinstance(keys.get("free_of"), str) else _get(keys, "free_of", list, [])
+        steps = _count(keys, "steps", 50) or 2
+        if ask == "number" or decimals is not None:
+            _only(keys.keys() & {"free_of"}, ["decimals"], "a key of a question that asks for a number")
+            return rounding.NumberTask(reference, given, _get(keys, "decimals", int))
+        if ask == "proof":
+            return proving.ProofTask(reference, given, steps)
         if ask == "chain":
-            return formulas.ChainTask(reference, given, _count(keys, "steps", 50) or 2)
-        return (formulas.MinimiserTask if ask == "minimizer" else formulas.FormulaTask)(reference, given)
+            return chains.ChainTask(reference, given, credit, free_of, steps)
+        return (formulas.FormulaTask if ask == "formula" else formulas.OptimiserTask)(reference, given, credit, free_of)
     setup = _setup(keys)
     match ask:
         case "boundary":
             return facts.BoundaryTask(setup)
-        case "bound":
-            return facts.BoundTask(setup)
         case "separability":
             return facts.SeparabilityTask(setup)
-    return facts.RunTask(setup, ask)
+        case "bound":
+            bound = facts.BoundTask(setup, exactly=decimals is None)
+            if decimals is None:
+                return bound
+            return rounding.RoundedTask([bound.bound], decimals, Bound(), bound.statement())
+    run = facts.RunTask(setup, ask)
+    if decimals is None:
+        return run
+    return rounding.RoundedTask(run.values, decimals, Weights(setup.dimension), run.statement())
 
 
 def _setup(keys: dict[str, Any]) -> facts.Setup:
@@ -233,9 +252,9 @@ def _get(keys: dict[str, Any], key: str, kind: type, default: Any = None) -> Any
     return value
 
 
-def _count(keys: dict[str, Any], key: str, most: int) -> int | None:
-    if key in keys and not 1 <= _get(keys, key, int) <= most:
-        raise InputError(f"{key} must be from 1 to {most:,}")
+def _count(keys: dict[str, Any], key: str, most: int, least: int = 1) -> int | None:
+    if key in keys and not least <= _get(keys, key, int) <= most:
+        raise InputError(f"{key} must be from {least} to {most:,}")
     return keys.get(key)
 
 
