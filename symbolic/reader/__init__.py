@@ -19,8 +19,9 @@ from symbolic.reader.grammar.claims import Argued, Related, Together, parse_side
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
 from symbolic.reader.grammar.given import Given, Signature, glossary_sizes, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
+from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.syntax import Name, Parsed, bare
-from symbolic.reader.grammar.words import Vocabulary
+from symbolic.reader.grammar.words import GROUPINGS, Vocabulary
 from symbolic.reader.lexing.macros import Macros, expand
 from symbolic.reader.lexing.sides import Side, Sides, split_sides
 from symbolic.reader.lexing.source import IllShaped, Place
@@ -170,6 +171,17 @@ def other_readings(
                     f"{key.rstrip('_')} is read as a {'factor' if key in usage.called | usage.scaled else 'function'}."
                 )
                 yield infer(_claim_job(text, given, variable, {key})), note
+        yield from _other_groupings(text, given, variable)
+
+
+def _other_groupings(
+    text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None
+) -> Iterator[tuple[Written, str]]:
+    usual = essence(_claim_job(text, given, variable).formula.root)
+    for grouping, note in GROUPINGS.items():
+        with suppress(InputError):
+            if essence((job := _claim_job(text, given, variable, grouping=grouping)).formula.root) != usual:
+                yield infer(job), note
 
 
 def other_formulas(text: str, given: str | Given | Glossary = "") -> Iterator[tuple[Written, str]]:
@@ -187,7 +199,11 @@ def _sides(text: str | Sequence[Side], given: str | Given | Glossary) -> tuple[S
 
 
 def _claim_job(
-    text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None, swapped: Set[str] = frozenset()
+    text: str | Sequence[Side],
+    given: str | Given | Glossary,
+    variable: str | None,
+    swapped: Set[str] = frozenset(),
+    grouping: str = "",
 ) -> Job:
     """`swapped` has the names that are called though they look like factors, or the other way round."""
     sides, whole, declared, glossary = _sides(text, given)
@@ -197,7 +213,7 @@ def _claim_job(
     usage = usage_of((side.tokens for side in sides), vocabulary)
     called = (usage.called | (usage.scaled - usage.alone)) ^ swapped
     factors = {key for key in (usage.unprimed | usage.primed) - called if f"{key}(" not in vocabulary.functions}
-    statement = parse_sides(sides, whole, settled(vocabulary, called, factors))
+    statement = parse_sides(sides, whole, replace(settled(vocabulary, called, factors), grouping=grouping))
     return Job(_task(statement, declared, glossary, variable=hint), statement)
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
+from novikoff.documents.markdown import to_markdown
 from novikoff.documents.maths.typst import to_typst_math
+from novikoff.documents.model import Document, Math, Paragraph
 from symbolic.printing import latex, plain, unicode
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series
 from symbolic.terms.build import ONE, ZERO, add, dot, entry, number, power, symbol, zeros
@@ -11,6 +13,7 @@ from symbolic.terms.claims import Implies, Relation, for_all, has, iff
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Index, Size
+from tests.novikoff.documents.samples import needs_pandoc, pandoc
 
 x, t, A = symbol("x", "n"), symbol("t"), symbol("A", "n", "n")
 i, k = Index("i", "n"), symbol("k", properties=["integer"])
@@ -56,3 +59,10 @@ CASES = [
 def test_each_dialect(node, typed, shown, set_):
     assert [printer(node, Glossary()) for printer in (plain, unicode, latex)] == [typed, shown, set_]
     assert to_typst_math(set_)
+
+
+@needs_pandoc
+def test_pandoc_converts_each(tmp_path):
+    path = tmp_path / "claims.md"
+    path.write_text(to_markdown(Document("Claims", [Paragraph([Math(case[-1])]) for case in CASES])), encoding="utf-8")
+    assert pandoc(path) == ""
