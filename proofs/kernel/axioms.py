@@ -5,14 +5,16 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any, Literal
 
-from proofs.kernel.existence import requirements
+from proofs.kernel.existence import requirements, within
 from proofs.kernel.theorem import Theorem, _theorem, require
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Extremum
+from symbolic.terms.binders import Extremum, Series
 from symbolic.terms.build import MINUS_ONE, ONE, ZERO, add, mul, neg, power, sub
 from symbolic.terms.claims import OPPOSITE, And, Claim, Implies, Or, Relation, all_of, for_all, has, tested_by
+from symbolic.terms.derived import SpectralNorm
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.tree import Apply, Index, Node
+from symbolic.terms.walk import substitute
 
 # Each function is strictly so, on all of its domain.
 INCREASING = ("exp", "log", "sqrt", "sigmoid", "softplus", "tanh", "arctan", "sinh")
@@ -175,6 +177,55 @@ def triangle(whole: tree.Norm) -> Theorem:
         require(all(term.shape == total.shape for term in build.terms_of(total)), "the terms differ in shape")
         most = add(*(tree.Norm(term, whole.order) for term in build.terms_of(total)))
     return _axiom("the triangle inequality", Relation("<=", whole, most))
+
+
+def scaled_norm(norm: tree.Norm) -> Theorem:
+    """The numbers in a product come out of its norm."""
+    require(type(norm) is tree.Norm and isinstance(norm.arg, tree.Mul), "this is no norm of a product")
+    numbers = [Apply("abs", factor) for factor in norm.arg.children if factor.is_scalar]
+    rest = mul(*(factor for factor in norm.arg.children if not factor.is_scalar))
+    require(numbers, "there is no number to take out")
+    return _axiom("", Relation("=", norm, mul(*numbers, tree.Norm(rest, norm.order))))
+
+
+def stretch(matrix: Node, other: Node) -> Theorem:
+    """A product is no longer than the spectral norm allows, and that is at most the Frobenius norm."""
+    product, two = mul(matrix, other), Fraction(2)
+    require(not matrix.is_scalar and not other.is_scalar, "these are no matrices")
+    spectral, length = SpectralNorm(matrix), tree.Norm(other, two)
+    bounds = (tree.Norm(product, two), mul(spectral, length)), (spectral, tree.Norm(matrix, two))
+    conclusion = And((Relation(">=", spectral, ZERO), *(Relation("<=", *pair) for pair in bounds)))
+    needed = *requirements(matrix), *requirements(other)
+    return _theorem("axiom", conclusion, adding=needed, words="the bound on the norm of a product")
+
+
+def one_term(total: tree.Sum, at: Index) -> Theorem:
+    """A sum of terms that are not negative is at least each of them."""
+    require(type(total) is tree.Sum and not total.conditions and at.size == total.index.size, "this is no whole sum")
+    _numbers(total)
+    signs = for_all(Relation(">=", total.body, ZERO), total.index)
+    return _axiom("", Relation("<=", substitute(total.body, {total.index: at}), total), signs)
+
+
+def summed(total: Series) -> Theorem:
+    """A sum over a range of terms that are not negative is not negative."""
+    require(type(total) is Series, "this is no sum over a range")
+    _numbers(total)
+    signs = for_all(Implies(within(total), Relation(">=", total.body, ZERO)), total.variable)
+    return _axiom("adding up the terms", Relation(">=", total, ZERO), signs)
+
+
+def attainment(node: Extremum, at: Index) -> Claim:
+    require(type(node) is Extremum and not node.constraints, "this is no optimum over all values of an index")
+    require(isinstance(node.variable, Index) and at.size == node.variable.size, "the index has another range")
+    return Relation("=", node, substitute(node.arg, {node.variable: at}))
+
+
+def attained(node: Extremum, at: Index, theorem: Theorem) -> Theorem:
+    """The best of finitely many values is one of them, so what follows whichever it is, follows."""
+    kept = [hypothesis for hypothesis in theorem.hypotheses if hypothesis is not attainment(node, at)]
+    require(not any(at in part.free for part in (node, theorem.conclusion, *kept)), f"{at.name} is not arbitrary")
+    return _theorem("attained", theorem.conclusion, theorem, keeping=kept)
 
 
 def best(node: Extremum) -> Theorem:

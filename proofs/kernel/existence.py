@@ -8,6 +8,7 @@ from functools import lru_cache
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
 from symbolic.terms.claims import Claim, ForAll, Implies, Relation, all_of, has, tested_by
+from symbolic.terms.derived import SpectralNorm
 from symbolic.terms.existence import Condition, own_needs
 from symbolic.terms.interning import fields_by_position
 from symbolic.terms.tree import Node
@@ -54,6 +55,8 @@ def requirements(node: Node) -> tuple[Claim, ...]:
 
 def _requirements(node: Node) -> Iterator[Claim]:
     match node:
+        case SpectralNorm(arg):
+            yield from requirements(arg)
         case tree.Derived():
             yield from requirements(node.definition())
         case tree.Over(index, body, conditions):

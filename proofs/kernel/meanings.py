@@ -109,6 +109,8 @@ def unpack(theorem: Theorem) -> Theorem:
     meant = meaning(theorem.conclusion)
     require(meant, "this claim has no simpler meaning")
     assert meant
+    if isinstance(claim := theorem.conclusion, Relation) and claim.sign in (">>", "<<"):
+        meant = all_of(meant, Relation(">>=" if claim.sign == ">>" else "<<=", claim.left, claim.right))
     return _theorem("meaning", meant, theorem, adding=requirements(theorem.conclusion))
 
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from math import lcm
 
 from proofs.kernel import algebra, logic
 from proofs.kernel.theorem import Refusal, Theorem
-from proofs.tactics.facts import Fact, Sign, at_places, bracket_fact
+from proofs.tactics.facts import Fact, Proof, Sign, at_places, bracket_fact
 from proofs.tactics.knowledge import KINDS, Item, Knowledge
-from proofs.tactics.polynomials import generics
+from proofs.tactics.polynomials import generics, quotient
 from proofs.tactics.products import Product, Products
 from proofs.tactics.readback import Stuck
 from symbolic.index.forms import (
@@ -23,6 +24,7 @@ from symbolic.index.forms import (
     Form,
     Monomial,
     NoProof,
+    exact,
     factors_in,
     scaled,
     single,
@@ -126,13 +128,11 @@ def _learn_from(known: Knowledge, fact: Fact, way: int) -> bool:
             if fact.form == gap and fact.kind != "=" and fact.proof:
                 proof = fact.proof
             elif last == ((factor, 1),) and side * way * fact.form[last] > 0:
-                scale = 1 / abs(Fraction(fact.form[last]))
-                rest = [
-                    (abs(Fraction(c)) * scale, Product(-way if c > 0 else way, m, (), ()))
-                    for m, c in fact.form.items()
-                    if m != last
-                ]
-                proof = before.deduced(gap, ">" if strict else ">=", [(scale, Product(way, (), (fact,), ())), *rest])
+                proof = _of_the_last(before, fact, way, last, strict)
+            elif strict and signs.of_power(factor, 1)[0] == side:
+                proof = cache(
+                    partial(_by_a_power, before, _of_the_last(before, fact, way, last, True), last, factor, side)
+                )
             elif exponent % 2 == 1 and others and not power_sign(factor, 1):
                 proof = cache(partial(_by_opposite, before, fact, way, factor, side, strict))
             else:
@@ -145,6 +145,31 @@ def _learn_from(known: Knowledge, fact: Fact, way: int) -> bool:
 def _before(known: Knowledge) -> Knowledge:
     """What is known now, for a proof that is written later and must not lean on itself."""
     return known.with_facts(())
+
+
+def _of_the_last(known: Knowledge, fact: Fact, way: int, last: Monomial, strict: bool) -> Proof:
+    """The sign of the one term that must outweigh the others."""
+    scale = 1 / abs(Fraction(fact.form[last]))
+    rest = [
+        (abs(Fraction(c)) * scale, Product(-way if c > 0 else way, m, (), ()))
+        for m, c in fact.form.items()
+        if m != last
+    ]
+    term: Form = {last: way if fact.form[last] > 0 else -way}
+    return known.deduced(term, ">" if strict else ">=", [(scale, Product(way, (), (fact,), ())), *rest])
+
+
+def _by_a_power(known: Knowledge, positive: Proof, term: Monomial, factor: Factor, side: int) -> Theorem:
+    """A factor of a positive term is not 0, since it divides a whole power of that term."""
+    claim = Relation(">", known.node(scaled(single(factor), side)), build.ZERO)
+    opposite = Relation("<=", claim.left, build.ZERO)
+    times = 2 * lcm(*(Fraction(e).denominator for _, e in term)) * (1 if dict(term)[factor] > 0 else -1)
+    whole = tuple((f, exact(Fraction(e) * times)) for f, e in term)
+    known = known.assuming(opposite)
+    raised = Fact({whole: 1}, ">", (), lambda: known.power(positive(), Fraction(times)))
+    denied = Fact(scaled(single(factor), -side), ">=", (), partial(logic.assume, opposite))
+    products = Product(1, (), (raised,), ()), Product(side, quotient(whole, ((factor, 1),)), (denied,), ())
+    return logic.absurd(claim, known.combine(logic.FALSE, [(_ONE, product) for product in products]))
 
 
 def _by_opposite(known: Knowledge, fact: Fact, way: int, factor: Factor, side: int, strict: bool) -> Theorem:

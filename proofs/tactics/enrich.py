@@ -9,7 +9,7 @@ from itertools import chain
 
 from proofs.kernel import algebra, axioms, logic
 from proofs.kernel.theorem import Refusal, Theorem
-from proofs.tactics import equations, lemmas, vectors
+from proofs.tactics import equations, lemmas, ranges, vectors
 from proofs.tactics.arithmetic import digest
 from proofs.tactics.facts import Fact, moved
 from proofs.tactics.knowledge import KINDS, Item, Knowledge
@@ -29,18 +29,19 @@ _ROUNDS = 3  # of applying rules and replacing names
 def in_sight(known: Knowledge, goal: int, only: bool = False) -> Sight:
     items = [item for item in known.shown.values() if not item.cost and not isinstance(item.claim, Or)]
     atomic = [item for item in [*known.comparisons, *known.qualities, *known.implications] if not item.cost]
-    rest = [] if only else [item.claim for item in atomic if item.goal != goal]
+    claims = [] if only else [item.claim for item in atomic if item.goal != goal]
+    rest = [claim.conclusion if isinstance(claim, Implies) else claim for claim in claims]
     return Sight([*(item.claim for item in [*atomic, *items] if item.goal == goal), *rest])
 
 
 def prepared(known: Knowledge, goal: int) -> tuple[Knowledge, Sight]:
     """With rules applied, solved names replaced, and positive names declared so."""
-    if pinned := list(_pinned(known, goal)):
+    if pinned := [*_pinned(known, goal), *_declared(known, goal)]:
         known = known.knowing(pinned)
     for round_ in range(_ROUNDS):
         before = known
         if known.rules:
-            found = equations.instances(known, in_sight(known, goal, only=round_ > 0))
+            found = equations.instances(known, in_sight(known, goal), in_sight(known, goal, only=round_ > 0))
             fresh = [Item(theorem, known) for theorem in found if theorem.conclusion not in known.shown]
             known = known.with_items(item for item in fresh if _holds(item)) if fresh else known
         if placed := list(_at_single_indices(known, goal)):
@@ -70,6 +71,13 @@ def _pinned(known: Knowledge, goal: int) -> Iterator[Theorem]:
             case Relation("<", Symbol() as k, tree.Number(value)) if k.has("integer") and item.goal == goal:
                 if theorem := known.session.quickly(known, Relation("=", k, build.number(value - 1))):
                     yield theorem
+
+
+def _declared(known: Knowledge, goal: int) -> Iterator[Theorem]:
+    """What a declaration says of a matrix, and the index form does not use."""
+    for name in in_sight(known, goal).of(Symbol):
+        if name.has("positive definite") and not name.is_scalar and has(name, "positive definite") not in known.shown:
+            yield algebra.evident(has(name, "positive definite"))
 
 
 def _at_single_indices(known: Knowledge, goal: int) -> Iterator[Theorem]:
@@ -149,13 +157,7 @@ def _masked(known: Knowledge) -> Iterator[Fact]:
                 product = build.mul(mask, algebra.gap(result))
                 bound = Relation("=" if result.sign == "=" else ">=", product, build.ZERO)
                 if form := known.form(product):
-                    yield Fact(form, KINDS[bound.sign], generics(bound), cache(partial(_thoroughly, known, bound)))
-
-
-def _thoroughly(known: Knowledge, claim: Claim) -> Theorem:
-    if (theorem := known.session.thoroughly(known, claim)) is None:
-        raise Stuck
-    return theorem
+                    yield Fact(form, KINDS[bound.sign], generics(bound), cache(partial(known.search, bound)))
 
 
 def _decided_pieces(known: Knowledge) -> Iterator[Theorem]:
@@ -193,18 +195,24 @@ def _in_case(known: Knowledge, part: tree.Node, option: Claim, shown: Theorem) -
 def stages(known: Knowledge, sight: Sight) -> Iterator[Knowledge]:
     own = list(known.facts)
     first = chain(
-        lemmas.plain_bounds(known, sight), _whole_numbers(known), lemmas.traits(known, sight), _decided_pieces(known),
-        vectors.triangles(known, sight), vectors.solved_by_inverses(known, sight),
+        lemmas.plain_bounds(known, sight), _whole_numbers(known), lemmas.traits(known, sight),
+        vectors.triangles(known, sight), vectors.stretches(sight), vectors.solved_by_inverses(known, sight),
     )  # fmt: skip
-    known = digest(known.knowing(first, 1).with_facts(_masked(known)))
+    known = digest(known.knowing(first, 1).with_facts([*_masked(known), *ranges.added_up(known, sight)]))
+    known = digest(known.knowing(_decided_pieces(known), 1).with_facts(ranges.aligned(known)))
     curved = [fact for fact in known.facts[len(own) :] if len(fact.form) > 3 and known.qualities][:6]
-    known = digest(known.knowing(chain(vectors.cauchy_schwarz(known, sight), lemmas.tangents(known, sight)), 2))
+    known = digest(
+        known.knowing(
+            chain(vectors.cauchy_schwarz(known, sight), vectors.distances(known, sight), lemmas.tangents(known, sight)),
+            2,
+        )
+    )
     squared = variants(known, own)
     known = known.with_facts([*squared, *squares_for(known, [*own, *squared, *curved])])
     yield known
     known = known.knowing(chain(lemmas.orders(known, sight), equations.congruences(known, sight)), 1)
     size = len(known.facts)
-    known = digest(known.knowing(chain(lemmas.logarithms(known), vectors.single_terms(known)), 1))
+    known = digest(known.knowing(chain(lemmas.logarithms(known), vectors.single_terms(known, sight)), 1))
     for _ in range(2):
         fired = list(consequences(known, 2))
         known = digest(known.knowing(fired, 1))

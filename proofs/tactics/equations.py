@@ -96,10 +96,18 @@ def substituted(known: Knowledge) -> Knowledge:
     return current
 
 
-def instances(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
-    """What holds for all values of a symbol, at those that make its calls meet the ones in sight."""
+def instances(known: Knowledge, wide: Sight, narrow: Sight) -> Iterator[Theorem]:
+    """What holds for all values of a symbol, at those that make its calls meet the ones in sight.
+
+    A rule that links two steps brings a new step into sight each time, so it gets the narrow one.
+    """
     for item in known.rules:
-        yield from _instances(known, sight, item.theorem)
+        steps = {
+            part.arguments
+            for part in nodes(item.claim)
+            if isinstance(part, Call) and part.function.is_sequence and not part.free <= item.claim.free
+        }
+        yield from _instances(known, wide if len(steps) == 1 else narrow, item.theorem)
 
 
 def _instances(known: Knowledge, sight: Sight, theorem: Theorem) -> Iterator[Theorem]:
@@ -108,7 +116,7 @@ def _instances(known: Knowledge, sight: Sight, theorem: Theorem) -> Iterator[The
         yield theorem
         return
     variable = rule.variable
-    values = list(_matches(known, sight, rule, variable))
+    values = list(matches(known, sight, rule, variable))
     if not values and not variable.is_scalar:
         values = columns(known, sight, variable)
     for value in list({frozenset((known.form(v) or {}).items()): v for v in reversed(values)}.values())[::-1][
@@ -118,7 +126,7 @@ def _instances(known: Knowledge, sight: Sight, theorem: Theorem) -> Iterator[The
             yield from _instances(known, sight, logic.instantiate(theorem, value))
 
 
-def _matches(known: Knowledge, sight: Sight, rule: ForAll, variable: Symbol) -> Iterator[Node]:
+def matches(known: Knowledge, sight: Sight, rule: ForAll, variable: Symbol) -> Iterator[Node]:
     body = rule.claim
     while isinstance(body, Implies | ForAll):
         body = body.conclusion if isinstance(body, Implies) else body.claim

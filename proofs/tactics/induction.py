@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from proofs.kernel import logic
 from proofs.kernel.theorem import Refusal, Theorem
+from proofs.tactics.derivatives import with_sides
 from proofs.tactics.knowledge import Knowledge
 from proofs.tactics.readback import Stuck
 from proofs.tactics.search import Effort, prove
@@ -15,13 +16,31 @@ from symbolic.terms.binders import Series, SeriesProduct
 from symbolic.terms.calls import Call
 from symbolic.terms.claims import Claim, ForAll, Implies, Relation, all_of
 from symbolic.terms.tree import Node, Symbol
-from symbolic.terms.walk import nodes, substitute
+from symbolic.terms.walk import fresh_like, nodes, rewrite, substitute
 
 _COUNTER = build.symbol("#count", properties=["natural"])
 
 
+def _with_ranges(claim: Claim) -> Claim:
+    """A relation with each sum over the members of a sequence as one whose end can move."""
+
+    def ranged(node: Node) -> Node:
+        if isinstance(node, tree.Sum) and not node.conditions and node.contains(Call):
+            lengths = {size for part in nodes(claim) for size in part.shape}
+            if node.index.size not in lengths:
+                t = fresh_like(build.symbol("t", properties=["integer"]), claim, node)
+                assert isinstance(t, Symbol)
+                return Series(t, build.ONE, build.size(node.index.size), substitute(node.body, {node.index: t}))
+        return node
+
+    changed = rewrite(claim, ranged) if isinstance(claim, Relation) else claim
+    assert isinstance(changed, Claim)
+    return changed
+
+
 def counters(claim: Claim) -> Iterator[Node]:
     """The whole numbers that say which member of a sequence, how many terms or which power."""
+    claim = _with_ranges(claim)
     places: list[Node] = []
     for part in nodes(claim):
         if isinstance(part, Call) and part.function.is_sequence:
@@ -36,10 +55,15 @@ def counters(claim: Claim) -> Iterator[Node]:
 
 
 def by_induction(known: Knowledge, claim: Claim) -> Theorem | None:
-    for name in list(counters(claim))[:2]:
+    ranged = _with_ranges(claim)
+    for name in list(counters(ranged))[:2]:
         with suppress(Refusal, Stuck):
-            if theorem := _on(known, claim, name):
-                return theorem
+            if theorem := _on(known, ranged, name):
+                return (
+                    known.settle(with_sides(theorem, claim, known.session.prover))
+                    if isinstance(claim, Relation)
+                    else theorem
+                )
     return None
 
 

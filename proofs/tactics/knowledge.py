@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import count
 
+from outcomes.budget import OutOfBudget, budget
 from proofs.kernel import algebra, axioms, logic, meanings
 from proofs.kernel.algebra import Summand
 from proofs.kernel.theorem import Refusal, Theorem
@@ -28,6 +29,7 @@ from symbolic.terms.tree import Index, Node
 from symbolic.terms.walk import substitute
 
 _MOST_GENERICS = 3
+_ONE_PART = 50_000  # units of work
 KINDS: dict[str, Kind] = {"=": "=", "<=": ">=", ">=": ">=", "<": ">", ">": ">"}
 
 
@@ -180,6 +182,13 @@ class Knowledge:
             raise Stuck
         return proof
 
+    def search(self, claim: Claim) -> Theorem:
+        """The same, for a claim that may be hard."""
+        with suppress(OutOfBudget), budget(_ONE_PART):
+            if proof := self.session.thoroughly(self, claim):
+                return proof
+        raise Stuck
+
     def form(self, node: Node) -> Form | None:
         declared = substitute(node, self._twins) if self._twins else node
         self.readback.meet(declared)
@@ -225,7 +234,7 @@ class Knowledge:
                     facts.append(sign.proof())
                     exponent -= 1
                 else:
-                    facts.append(self._power(sign.proof(), Fraction(exponent)))
+                    facts.append(self.power(sign.proof(), Fraction(exponent)))
                     continue
             part = self.readback.power(factor, exponent)
             if Signs().entries(part) > strictly:
@@ -234,7 +243,7 @@ class Knowledge:
                 facts.append(self.need(Relation(">" if strictly else ">=", self._undeclared(part), build.ZERO)))
         return Summand(build.mul(*parts), tuple(facts), product.scope)
 
-    def _power(self, sign: Theorem, exponent: Fraction) -> Theorem:
+    def power(self, sign: Theorem, exponent: Fraction) -> Theorem:
         base = algebra.gap(sign.conclusion)
         wanted = Relation(">", base, build.ZERO)
         if sign.conclusion is not wanted:

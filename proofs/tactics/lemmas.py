@@ -48,9 +48,10 @@ def pairs(points: Sequence[Node]) -> Iterator[tuple[Node, Node]]:
 
 def plain_bounds(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
     """What holds of each part by itself."""
+    counted = any(forms.mask_of(fact.form) & forms.POSITION for fact in known.facts)
     for part in [*sight.parts, *unwritten(known)]:
         with suppress(Refusal):
-            if isinstance(part, tree.Size | Index):
+            if isinstance(part, tree.Size) or (isinstance(part, Index) and counted):
                 yield axioms.counts(part)
             elif isinstance(part, Extremum):
                 yield axioms.best(part)
@@ -104,6 +105,8 @@ def _points(known: Knowledge, sight: Sight, function: str) -> list[Node]:
     if function == "exp":
         powers = [p for p in sight.numbers(tree.Power) if not isinstance(p.exponent, tree.Number)]
         own += [build.mul(power.exponent, Apply("log", power.base)) for power in powers]
+    if function == "log":
+        own += [p.base for p in sight.numbers(tree.Power) if p.exponent.free and p.base.free]
     if not own:
         return []
     more = (

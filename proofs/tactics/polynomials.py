@@ -10,7 +10,9 @@ from outcomes.budget import OutOfBudget, budget, spend
 from symbolic.index.algebra import Algebra
 from symbolic.index.convert import Converter
 from symbolic.index.derivative import Differentiator
+from symbolic.index.existence import Existence
 from symbolic.index.forms import ABS, BASE, Atom, Form, Monomial, NoProof, Rational, add_into, exact, free_in, mask_of
+from symbolic.index.prefixes import Prefixes
 from symbolic.index.relations import Relations
 from symbolic.index.rewriting import Rewriter
 from symbolic.index.stages import Stages
@@ -49,7 +51,8 @@ class Polynomials:
 
     def __init__(self) -> None:
         self.algebra = algebra = _Counted()
-        self._convert = Converter(algebra, Differentiator(algebra), {})
+        self._differentiator = Differentiator(algebra)
+        self._convert = Converter(algebra, self._differentiator, {})
         self._stages, self._relations = Stages(self._convert), Relations(algebra)
         self._opened = Rewriter(algebra, BASE | ABS, self._even_power, self._open)
         self._forms: dict[Node, Form | None] = {}
@@ -76,6 +79,10 @@ class Polynomials:
                 self._forms[node] = None
                 spend(1)
         return self._forms[node]
+
+    def aligned(self, form: Form) -> Form:
+        """With each sum over a range as the difference of the sums up to its ends."""
+        return self.tidy(Prefixes(Existence(self._differentiator, [form], False))(form))
 
     def tidy(self, form: Form) -> Form:
         return self._relations(self._opened(form) if mask_of(form) & (BASE | ABS) else form)

@@ -97,7 +97,7 @@ class Readback:
             self._catch_up()
         for node, pattern, own, scale in self._sources.get(atom, ()):
             times = Fraction(exponent) / own
-            if times.denominator == 1 and (own != 1 or atom.kind not in (forms.SUM, forms.BASE)):
+            if times.denominator == 1 and (exponent % 1 or atom.kind not in (forms.SUM, forms.BASE)):
                 names = zip(pattern.indices, factor.indices, strict=True)
                 moved = substitute(node, {self._position(old): self._position(new) for old, new in names})
                 base = moved if scale == forms.ONE else build.mul(self.form(self._algebra.power(scale, -1)), moved)

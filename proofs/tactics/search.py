@@ -11,7 +11,7 @@ from outcomes.budget import ONE_CLAIM, OutOfBudget, budget, spend
 from proofs.kernel import algebra, axioms, logic, meanings
 from proofs.kernel.convexity import Bends
 from proofs.kernel.theorem import Refusal, Theorem
-from proofs.tactics import splits
+from proofs.tactics import ranges, splits
 from proofs.tactics.arithmetic import contradiction, digest
 from proofs.tactics.curvature import bending
 from proofs.tactics.derivatives import with_sides, without_derivatives
@@ -20,11 +20,13 @@ from proofs.tactics.facts import moved
 from proofs.tactics.knowledge import Knowledge, Session
 from proofs.tactics.polynomials import generics
 from proofs.tactics.readback import Stuck
+from proofs.tactics.sight import Sight
 from symbolic.index import Prover
 from symbolic.terms import tree
+from symbolic.terms.binders import Extremum
 from symbolic.terms.claims import And, Claim, ForAll, Implies, Or, Relation, conjuncts
 from symbolic.terms.tree import Index
-from symbolic.terms.walk import nodes, substitute
+from symbolic.terms.walk import fresh_index, nodes, substitute
 
 _MOST_CASES = 7  # splits on one path
 _MOST_PENDING = 6  # side conditions of side conditions
@@ -38,6 +40,7 @@ class Effort:
     cases: int = _MOST_CASES
     guesses: int = 2  # splits on a sign that nothing asks for
     by_terms: bool = True
+    attained: tuple[Extremum, ...] = ()  # the optima that have been given the index of their best term
 
 
 QUICK = Effort(thorough=False)
@@ -191,14 +194,27 @@ def refute(known: Knowledge, assumption: Claim, goal: int, effort: Effort) -> Th
         rich = stage
         if false := contradiction(rich, goal, _SOME):
             return false
+    for node in sight.of(Extremum) if effort.cases else ():
+        if isinstance(node.variable, Index) and not (node.constraints or generics(node) or node in effort.attained):
+            at = fresh_index(node.variable.size, *known.assumed, *known.shown)
+            inner = replace(effort, cases=effort.cases - 1, attained=(*effort.attained, node))
+            false = refute(known, axioms.attainment(node, at), goal, inner)
+            return false and axioms.attained(node, at, false)
     split = next(splits.called_for(rich, sight), None) if effort.cases else None
     if split is None:
-        if false := contradiction(rich, goal, _MANY):
+        if false := (effort.by_terms and _by_terms(rich, sight, goal)) or contradiction(rich, goal, _MANY):
             return false
-        for bound in splits.term_by_term(rich, goal) if effort.by_terms else ():
-            if each := known.session.thoroughly(rich, bound):
-                return contradiction(rich.knowing([each]), goal, _FEW)
         split = next(splits.guessed(rich, goal), None) if effort.guesses and effort.cases else None
         effort = replace(effort, guesses=effort.guesses - 1, by_terms=False)
     inner = replace(effort, cases=effort.cases - 1)
     return split and _in_each_case(split, lambda case: refute(known, case, goal, inner))
+
+
+def _by_terms(known: Knowledge, sight: Sight, goal: int) -> Theorem | None:
+    for bound in splits.term_by_term(known, goal):
+        with suppress(Stuck):
+            return contradiction(known.knowing([known.search(bound)]), goal, _FEW)
+    if sums := list(ranges.added_up(known, sight, goal)):
+        known = known.with_facts(sums)
+        return contradiction(known.with_facts(ranges.aligned(known)), goal, _SOME)
+    return None

@@ -8,10 +8,12 @@ from typing import TypeVar
 from proofs.kernel.existence import Outright
 from proofs.kernel.meanings import entry_at
 from proofs.tactics.polynomials import generics, unused_generic
-from symbolic.terms import tree
+from symbolic.terms import build, tree
+from symbolic.terms.binders import Infinity, Series
+from symbolic.terms.calls import Call
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Apply, Binder, Index, Node, Symbol
-from symbolic.terms.walk import map_children, substitute
+from symbolic.terms.walk import map_children, nodes, substitute
 
 _ENTRYWISE = (Apply, tree.Power, tree.Extreme, tree.Indicator)
 _MOST = 400
@@ -48,18 +50,35 @@ class Sight:
         return [part.arg for part in self.numbers(Apply) if part.function == function]
 
 
+def _at_the_end(term: Node, counter: Node, last: Node) -> list[Node]:
+    """The members of sequences that are left when a sum telescopes."""
+    members = [
+        part
+        for part in nodes(term)
+        if isinstance(part, Call) and counter in part.arguments[0].free and part.function.is_sequence
+    ]
+    return [substitute(member, {counter: last}) for member in members]
+
+
 def _inside(node: Node) -> list[Node]:
     if isinstance(node, tree.Derived):
         return [node.definition()]
     if isinstance(node, Outright):
         return []
+    if isinstance(node, Series) and not node.contains(Infinity):
+        return [node.start, node.stop, *_at_the_end(node.body, node.variable, node.stop)]
     if isinstance(node, Binder):
         (variable,) = node.bound
         if isinstance(variable, Symbol):
             return [getattr(node, name) for name in node.unbound]
         assert isinstance(variable, Index)
         index = unused_generic(variable.size, node)
-        return [substitute(child, {variable: index}) for child in node.children if child is not variable]
+        parts = [substitute(child, {variable: index}) for child in node.children if child is not variable]
+        return (
+            [*parts, *_at_the_end(node.body, variable, build.size(variable.size))]
+            if isinstance(node, tree.Sum)
+            else parts
+        )
     if isinstance(node, tree.Softmax | tree.LogSumExp):
         return [Apply("log", tree.Total(Apply("exp", node.arg)))]
     if isinstance(node, tree.Norm) and node.order != 2:

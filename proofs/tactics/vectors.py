@@ -17,7 +17,8 @@ from proofs.tactics.sight import Sight
 from symbolic.index.forms import SUM, Factor, exact, factors_in, plus, scaled
 from symbolic.terms import build, tree
 from symbolic.terms.claims import Has, Relation
-from symbolic.terms.shapes import Dim
+from symbolic.terms.derived import SpectralNorm
+from symbolic.terms.shapes import Dim, is_matrix
 from symbolic.terms.tree import Index, Node, Symbol
 from symbolic.terms.walk import substitute
 
@@ -39,6 +40,7 @@ def _entries(known: Knowledge, sight: Sight, factors: list[Factor]) -> Iterator[
         if isinstance(total.body, tree.Power) and total.body.exponent is build.TWO and not total.conditions:
             over = _running(total.index.size)
             yield over, substitute(total.body.base, {total.index: over[0]})
+    yield from ((over, tree.Apply("sqrt", weight)) for over, weight in _weights(sight))
     polynomials = known.polynomials
     for factor in factors:
         sizes = [index.size for index in polynomials.summed(((factor, 1),))] if factor.atom.kind == SUM else []
@@ -68,6 +70,10 @@ def cauchy_schwarz(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
 def triangles(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
     norms = sight.of(tree.Norm)
     for norm in norms:
+        for term in build.terms_of(norm.arg):
+            if isinstance(term, tree.Mul) and any(f.is_scalar and f.free for f in term.factors):
+                with suppress(Refusal):
+                    yield axioms.scaled_norm(tree.Norm(term, norm.order))
         if isinstance(norm.arg, tree.Add | tree.Sum):
             with suppress(Refusal):
                 yield axioms.triangle(norm)
@@ -84,26 +90,56 @@ def triangles(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
                 )
 
 
-def single_terms(known: Knowledge) -> Iterator[Theorem]:
-    """Leaving one term out of a sum leaves the others."""
+def single_terms(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
+    """A sum of terms of one sign bounds each of them."""
     polynomials = known.polynomials
-    factors = dict.fromkeys(f for fact in known.facts if not fact.cost for f in factors_in(fact.form))
-    singles = [polynomials.indices.get(i) if i >= 0 else build.number(-i) for f in factors for i in f.indices]
-    for size in dict.fromkeys(i.size for f in factors if f.atom.kind == SUM for i in polynomials.summed(((f, 1),))):
-        fitting = [
-            at for at in singles if at and (at.size == size if isinstance(at, Index) else True) and not generics(at)
-        ]
-        for other in [*dict.fromkeys(fitting), generic(1, size)][:4]:
-            yield algebra.evident(Relation(">=", tree.Indicator("!=", generic(0, size), other), build.ZERO))
+    factors = dict.fromkeys(f for fact in known.facts for f in factors_in(fact.form))
+    terms = list(_weights(sight))
+    for factor in [factor for factor in factors if factor.atom.kind == SUM and not factor.indices]:
+        over = _running(*(index.size for index in polynomials.summed(((factor, 1),))))
+        for view in polynomials.views(((factor, 1),), over)[:1] if len(over) == 1 else ():
+            if side := known.signs.of_monomial(view)[0]:
+                with suppress(Stuck):
+                    terms.append((over, known.node({view: side})))
+    for (index,), term in terms[:6]:
+        yield axioms.one_term(tree.Sum(index, term, ()), generic(0, index.size))
+
+
+def _weights(sight: Sight) -> Iterator[tuple[Scope, Node]]:
+    """The entries of probability vectors, whose sum the index form has replaced by 1."""
+    for name in sight.of(Symbol):
+        if name.has("probability") and 1 in name.shape and not name.is_scalar:
+            over = _running(name.shape[name.shape[0] == 1])
+            yield over, build.entry(name, over[0])
+
+
+def distances(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
+    """The squared length of the difference, and of the sum, of two vectors whose own is in sight."""
+    squared = [m.factors[-1] for m in sight.of(tree.Mul) if build.transpose(m.factors[-1]) in m.factors[-2:-1]]
+    vectors = [*(norm.arg for norm in sight.of(tree.Norm) if norm.order == 2), *squared]
+    for a, b in combinations(distinct(known, (v for v in vectors if not v.is_scalar), 5), 2):
+        for whole in (build.sub(a, b), build.add(a, b)) if a.shape == b.shape and len(generics(a, b)) <= 1 else ():
+            yield algebra.evident(Relation(">=", meanings.squared_length(whole), build.ZERO))
+
+
+def stretches(sight: Sight) -> Iterator[Theorem]:
+    """For the products under a norm, where the norm of the first factor is in sight."""
+    measured = {norm.arg for norm in sight.of(tree.Norm, SpectralNorm)}
+    products = [norm.arg for norm in sight.of(tree.Norm) if isinstance(norm.arg, tree.Mul) and norm.order == 2]
+    for product in [*products, *(m for m in sight.of(tree.Mul) if build.is_inner(m))]:
+        chain = [factor for factor in product.children if not factor.is_scalar]
+        for k, matrix in enumerate(chain[:-1]):
+            if matrix in measured and is_matrix(matrix.shape):
+                yield axioms.stretch(matrix, build.mul(*chain[k + 1 :]))
 
 
 def columns(known: Knowledge, sight: Sight, variable: Symbol) -> list[Node]:
     """The values at which to try what holds of all vectors, as that a quadratic form is not negative."""
-    quadratic = [m.factors[-1] for m in sight.of(tree.Mul) if build.is_inner(m) and len(m.factors) > 2]
-    parts = [*quadratic, *(norm.arg for norm in sight.of(tree.Norm)), *sight.of(Symbol)]
-    products = [
-        build.mul(*m.factors[k:]) for m in sight.of(tree.Mul) if build.is_inner(m) for k in range(2, len(m.factors) - 1)
-    ]
+    chains = [[f for f in m.factors if not f.is_scalar] for m in sight.of(tree.Mul) if build.is_inner(m)]
+    quadratic = [chain[-1] for chain in chains if len(chain) > 2 and not isinstance(chain[-2], tree.Inverse)]
+    products = [build.mul(*chain[k:]) for chain in chains for k in range(1, len(chain) - 1)]
+    solved = [product for product in products if isinstance(product.children[0], tree.Inverse)]
+    parts = [*quadratic, *solved, *(norm.arg for norm in sight.of(tree.Norm)), *sight.of(Symbol)]
     fitting = distinct(known, (part for part in [*parts, *products] if part.shape == variable.shape))
     mixed = [
         build.add(a, build.mul(way, b)) for a, b in combinations(fitting[:3], 2) for way in (build.ONE, build.MINUS_ONE)
