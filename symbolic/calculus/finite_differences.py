@@ -16,6 +16,7 @@ from numeric.differences import directional
 from outcomes.status import Status
 from symbolic.calculus.methods import work_out
 from symbolic.terms import build, tree
+from symbolic.terms.calls import Call
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Derivative, Differential, Entry, Index, Named, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, rewrite, substitute
@@ -119,6 +120,9 @@ def _moved(formula: Node, variable: Node, change: Node) -> Node:
         if isinstance(node, Named) and isinstance(whole, Named) and whole.subscripts and node.name == whole.name:
             same = [tree.Indicator("=", *pair) for pair in zip(node.subscripts, whole.subscripts, strict=True)]
             return build.add(node, build.mul(*same, change))
+        if isinstance(node, Call) and isinstance(whole, Call) and node.function is whole.function:
+            same = [tree.Indicator("=", *pair) for pair in zip(node.arguments, whole.arguments, strict=True)]
+            return build.add(node, build.mul(*same, change))
         return node
 
     return rewrite(formula, move)
@@ -144,6 +148,8 @@ class _Trial:
             self.handle, self.offset = variable, False
         else:
             kept = change_in(variable).properties if isinstance(variable, Symbol) else ()
+            if isinstance(variable, Call):
+                kept = change_in(Symbol("", variable.shape, variable.function.properties)).properties
             self.handle, self.offset = build.symbol(" offset", *self.by, kept), True
             change = self.handle if at is None else build.add(self.handle, build.sub(at, variable))
             if not isinstance(variable, Named) or variable.subscripts:

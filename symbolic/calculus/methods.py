@@ -11,11 +11,13 @@ from symbolic.calculus.by_differentials import MOST_STAGES, differentiate, split
 from symbolic.calculus.by_entries import differentiate_by_entries
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.draft import Draft
+from symbolic.printing.printer import plain as written
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
 from symbolic.terms.binders import Optimiser
 from symbolic.terms.functions import sigmoid
 from symbolic.terms.glossary import Glossary
+from symbolic.terms.members import by_symbol, member_in, restored
 from symbolic.terms.tree import (
     Add,
     Apply,
@@ -100,6 +102,9 @@ def _by_differentials(draft: Draft, goal: Derivative, subject: Node, held: froze
 
 def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node], Node]]:
     """A defined value becomes a variable of its own. The function puts its definition back."""
+    if member := member_in(goal.variable):
+        plain, value = by_symbol(goal, member, written(member, Glossary()))
+        return plain, lambda result: restored(result, member, value)
     whole = goal.variable
     while isinstance(whole, Transpose | Entry):
         whole = whole.arg
@@ -111,9 +116,9 @@ def _with_plain_variable(goal: Derivative) -> tuple[Derivative, Callable[[Node],
             hint="Define the whole vector, as in 'z = X w', and differentiate by that or by its entry.",
         )
     stand_in = build.symbol(whole.name, *whole.shape)
-    plain = rewrite(goal, lambda node: stand_in if node is whole else node)
-    assert isinstance(plain, Derivative)
-    return plain, lambda result: rewrite(result, lambda node: whole if node is stand_in else node)
+    held = rewrite(goal, lambda node: stand_in if node is whole else node)
+    assert isinstance(held, Derivative)
+    return held, lambda result: rewrite(result, lambda node: whole if node is stand_in else node)
 
 
 def work_out(root: Node) -> Node:

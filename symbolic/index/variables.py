@@ -29,6 +29,7 @@ from symbolic.index.forms import (
 )
 from symbolic.index.rewriting import Rewriter, bit_of, substitution
 from symbolic.terms import build, tree
+from symbolic.terms.members import by_symbol, member_in
 from symbolic.terms.shapes import SCALAR, Shape, is_column
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import free_indices, nodes
@@ -59,6 +60,11 @@ def differential(to: Converter, node: tree.Differential) -> Form:
 
 
 def derivative(to: Converter, node: tree.Derivative) -> Form:
+    if member := member_in(node.variable):
+        if member is not node.variable or member.function.has("diagonal"):
+            raise NoProof
+        plain, value = by_symbol(node, member, f" member {len(to.bound)}")
+        return to(tree.Derivative(plain.arg, value, node.order, node.at or member))
     algebra, by = to.algebra, node.variable.shape
     free = algebra.index(BY_ROW, by[0]), algebra.index(BY_COLUMN, by[1])
     whole, at = _entry_of(to, node.variable, *free)

@@ -35,6 +35,7 @@ from symbolic.reader.meaning.sequences import counters_of
 from symbolic.reader.meaning.task import Task
 from symbolic.terms import walk
 from symbolic.terms.glossary import Glossary
+from symbolic.terms.members import member_in
 from symbolic.terms.shapes import Shape
 from symbolic.terms.tree import Entry, Named, Node, Symbol, Transpose
 
@@ -252,6 +253,8 @@ def read_variable(text: str, formula: Written) -> Node:
     name = bare(parsed.root)
     task = _task(parsed, declared, glossary, strict=True, variable=name if isinstance(name, Name) else None)
     node = infer(Job(task, parsed)).node
+    if (member := member_in(node)) and member.function in formula.node.free:
+        return node
     base = node
     while isinstance(base, Entry | Transpose):
         base = base.arg

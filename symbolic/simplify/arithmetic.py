@@ -14,6 +14,7 @@ from symbolic.terms import build
 from symbolic.terms.build import ONE, ZERO, is_zero, number
 from symbolic.terms.calls import Call
 from symbolic.terms.derived import Root
+from symbolic.terms.members import Varied
 from symbolic.terms.shapes import SCALAR, Shape, broadcast, is_column, is_matrix, is_row
 from symbolic.terms.tree import (
     Add,
@@ -341,6 +342,8 @@ class Arithmetic:
                 return self.transpose(inner) is inner
             case Differential(arg, variable):
                 return arg is variable and self.knows(variable, "symmetric")
+            case Varied(member):
+                return self._symmetric(member)
             case Call(function, _, orders) if not function.is_entrywise:
                 by_arrays = [order for order, shape in zip(orders, function.takes, strict=True) if shape != SCALAR]
                 hessian = function.gives == SCALAR and 2 in by_arrays

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
-from outcomes.errors import InputError
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.syntax import (
     Bracket,
@@ -34,7 +33,8 @@ from symbolic.reader.meaning.marks import stem_of
 from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope, first
 from symbolic.reader.meaning.uses import is_defined_function, named
-from symbolic.terms import calls, tree
+from symbolic.terms import calls, tree, walk
+from symbolic.terms.members import member_in
 from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Derivative, Named, Node
 
@@ -43,7 +43,9 @@ _PARAMETERS = ("theta", "w", "beta", "c", "x")
 
 
 def is_variable(node: Node) -> bool:
-    """Whether one can differentiate by the node: a name, or an entry of one, perhaps transposed."""
+    """Whether one can differentiate by the node: a name or a member of a family, or an entry of one."""
+    if member_in(node):
+        return True
     while isinstance(node, tree.Transpose | tree.Entry):
         node = node.arg
     return isinstance(node, tree.Symbol | Named)
@@ -75,13 +77,25 @@ def _expect_number(scope: Scope, body: Term, name: str) -> None:
 
 
 def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
-    if isinstance(variable, calls.Call):
-        raise InputError(f"a derivative by one member of the family {variable.function.name} is not supported")
     if not is_variable(variable):
         raise ShapeError(NO_VARIABLE)
     while order > 2:
         arg, order = Derivative(arg, variable, 2, None), order - 2
     return Derivative(arg, variable, order, at)
+
+
+def _as_answer(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
+    """In an answer, `grad_w f(x, w)` is as far worked out as it can be, and so is one entry of it."""
+    whole = variable.arg if isinstance(variable, tree.Entry) and arg.is_scalar and order == 1 else variable
+    if not isinstance(arg, calls.Call) or not isinstance(whole, tree.Symbol) or whole.has("symmetric") or at:
+        return _derivative(arg, variable, order, at)
+    moving = [k for k, argument in enumerate(arg.arguments) if whole in argument.free]
+    later = moving and any(arg.orders[moving[0] + 1 :])
+    entrywise = arg.function.is_entrywise and not whole.is_scalar
+    if [arg.arguments[k] for k in moving] != [whole] or later or entrywise or arg.function.is_sequence:
+        return _derivative(arg, variable, order, at)
+    orders = tuple(done + order * (k in moving) for k, done in enumerate(arg.orders))
+    return walk.substitute(variable, {whole: calls.Call(arg.function, arg.arguments, orders)})
 
 
 def _at_arguments(general: Node, written: Node, variable: Node, order: int, position: int, implied: bool) -> Node:
@@ -127,7 +141,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         at = scope.term(syntax.at[1], Want(variable.kind, True))
         if not scope.sizes.match(at.shape, variable.shape):
             raise Misfit(at.place, "a derivative by {} cannot be taken at {}", variable, at)
-    term = Term(shape, place, _derivative, body, variable, syntax.order, at)
+    term = Term(shape, place, _as_answer if scope.strict else _derivative, body, variable, syntax.order, at)
     if isinstance(use, Use) and not use.primes and at is None and isinstance(written, Name):
         term = _of_function(scope, syntax, use, written, term)
     return transposed(term, place) if _is_turned(scope, syntax, body, variable) else term
@@ -195,6 +209,10 @@ def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) ->
 def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
     """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
     place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
+    by = syntax.variable.name if isinstance(syntax.variable, Use) else variable
+    inner = [k for k, each in enumerate(written) if isinstance(each, Use) and by and each.name.full == by.full]
+    if len(inner) == 1 and by and not scope.is_defined(by.full):  # `d L(f(x), y) / df`
+        return call(scope, use, by=(inner[0],) * syntax.order).at(place)
     if not written or not (variable or isinstance(syntax.variable, Literal | None)):
         return None
     held = [[part for part in descendants(argument) if isinstance(part, Name)] for argument in written]

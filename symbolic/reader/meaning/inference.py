@@ -35,7 +35,7 @@ from symbolic.reader.meaning.hypotheses import assume
 from symbolic.reader.meaning.plans import Builder, Misfit, Term, Want
 from symbolic.reader.meaning.scope import BEFORE, FINISH, RULES, Rule, Scope
 from symbolic.reader.meaning.sequences import revised
-from symbolic.reader.meaning.sizes import CONSTANT, SAMPLES, Unknown, found, is_open
+from symbolic.reader.meaning.sizes import CONSTANT, SAMPLES, Unknown, dim_of, found, is_open
 from symbolic.reader.meaning.task import Learned, Reread, Task
 from symbolic.terms import tree
 from symbolic.terms.calls import FunctionSymbol
@@ -273,7 +273,7 @@ def _count_samples(scope: Scope) -> list[str]:
 def _fix_sizes(scope: Scope) -> list[str]:
     """Settle the sizes that the formula leaves open, and return the new letters."""
     sizes, task = scope.sizes, scope.task
-    for pair in scope.likely:
+    for pair in (*scope.likely, *scope.ends):
         sizes.unify(*pair)
     for stem, highest in scope.highest.items():
         if stem in scope.symbols and is_open(size := scope.symbols[stem].shape[0]):
@@ -332,6 +332,8 @@ def finish(job: Job, attempt: Attempt) -> Written:
         tuple(dict.fromkeys(assumed)),
         {**scope.counters, **old.counters},
         old.opaque | scope.opaque,
+        {stem: dim_of(size) for stem, size in scope.ranges.items()},
+        {**scope.marks, **old.marks},
     )
     node = build(term)
     for amend in FINISH:

@@ -266,3 +266,40 @@ def test_the_other_layout_is_offered_only_on_request():
 
 def test_other_readings_of_a_question():
     assert [formula.shape for formula, _ in other_formulas("2 x")] == [SCALAR]
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "name"),
+    [
+        ("x^T A x <= L x^T x", r"m I \preceq A \preceq L I", "L"),
+        (r"\sum_t ||g_t||^2 <= T G^2", "||g_t|| <= G", "G"),
+        (r"\sum_i ||r_i||^2 <= n R^2", "||r_i|| <= R", "R"),
+        ("f(x) <= f(x + 1)", "f increasing", "x"),
+    ],
+)
+def test_numbers_in_hypotheses(text, given, name):
+    assert read_claim(text, given).glossary.symbols[name].is_scalar
+
+
+def test_capitals_that_have_only_a_sign_are_numbers():
+    assert read("D^2 / (2 eta) + eta G^2 T / 2", "D > 0; G > 0; T > 0").node.is_scalar
+
+
+def test_a_function_with_a_gradient_takes_vectors():
+    claim = read_claim(r"f(y) >= f(x) + \nabla f(x)^T (y - x)", "f convex")
+    assert functions(claim) == {"f": ((("n", 1),), SCALAR, "function")}
+
+
+@pytest.mark.parametrize("text", [r"\sum_i f_i(x) = \sum_j f_j(y)", r"\sum_k A_k = \sum_j A_j^T", r"A_k = \sum_j A_j"])
+def test_a_family_has_one_range(text):
+    assert len({part.size for part in nodes(read_claim(text).node) if isinstance(part, tree.Index)}) == 1
+
+
+def test_a_sum_over_t_ends_at_the_capital_beside_it():
+    assert read_claim(r"\frac1T \sum_t a_t <= 1").glossary.symbols["a"].shape == ("T", 1)
+
+
+def test_a_property_does_not_make_a_function_a_factor():
+    assert read("log f(x)", "f > 0").glossary.functions["f"].has("positive")
+    assert not read("h (1 - h)", "h > 0").glossary.functions
+    assert assumed("k symmetric", "k(x, z)") == ["k(u, v) = k(v, u) for all u, v"]

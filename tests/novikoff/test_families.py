@@ -1,0 +1,55 @@
+"""Unnamed functions, sequences and families of matrices, through the commands."""
+
+import pytest
+
+import novikoff as nk
+
+LAYERS = r"\sum_{l=1}^L ||W^{(l)}||_F^2"
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrt", "given", "expected"),
+    [
+        (LAYERS, "W^{(l)}", "", "2 W^{(l)}"),
+        (LAYERS, "W^{(2)}", "", "2 W^{(2)}"),
+        (LAYERS, "W^{(l)}_{ij}", "", "2 (W^{(l)})_{ij}"),
+        (r"\sum_{k=1}^K \log\det \Sigma_k", r"\Sigma_k", "", "Sigma_k^-T"),
+        (r"\sum_{k=1}^K \log\det \Sigma_k", r"\Sigma_j", r"\Sigma_k: d x d positive definite", "Sigma_j^-1"),
+        (r"\log \sum_k \exp(x^T A_k x)", "A_k", "", r"x x^T \exp(x^T A_k x) / \sum_j \exp(x^T A_j x)"),
+        (r"\sum_i r_{ik} x_i^T A_k x_i", "A_k", "", r"\sum_i r_{ik} x_i x_i^T"),
+        (r"\sum_{t=1}^T ||x_{t+1} - A x_t||^2", "A", "", r"2 \sum_{t=1}^T (A x_t - x_{t+1}) x_t^T"),
+        (r"\sum_{i=1}^{n-1} x_{i+1} x_i", "x", "", r"\sum_{i=1}^{n-1} (x_i e_{i+1} + x_{i+1} e_i)"),
+        (r"\sum_i \alpha_i k(x_i, x)", "x", "", r"\sum_i \alpha_i \nabla_x k(x_i, x)"),
+        (r"\sum_i ||x - x_i||^2", "x", "", r"2 \sum_i (x - x_i)"),
+        (r"\sum_i (x - x_i)^2", "x", "", r"2 \sum_i (x - x_i)"),
+        ("||w(t) - u||^2", "t", "", "2 (w(t) - u)^T w'(t)"),
+        ("f(w(t))", "t", "", r"\nabla f(w(t))^T w'(t)"),
+        (r"(h_\theta(x) - y)^2", "theta", "", r"2 (h_\theta(x) - y) \nabla_\theta h_\theta(x)"),
+        (r"h_\theta(x)^2", "theta_j", "", r"2 h_\theta(x) \frac{\partial}{\partial \theta_j} h_\theta(x)"),
+        (r"\ell(f(x; w), y)", "w", "", r"\frac{\partial \ell(f(x; w), y)}{\partial f} \nabla_w f(x; w)"),
+    ],
+)
+def test_derivatives(formula, wrt, given, expected):
+    found = nk.derive(formula, wrt=wrt, given=given)
+    assert found.status == "proved"
+    assert nk.check(expected, found.result)
+    assert nk.check(f"2 ({expected})", found.result).status == "wrong"
+
+
+def test_only_one_member_of_a_family_moves():
+    question = r"\nabla_{W^{(l)}} " + LAYERS
+    assert nk.check("2 W^{(l)}", question).status == "proved"
+    assert nk.check(r"2 \sum_l W^{(l)}", question).status == "wrong"
+
+
+def test_the_reading_names_functions_sequences_and_hypotheses():
+    found = nk.derive(r"\sum_k f(A_k x)", wrt="x", given="f convex; c > 1")
+    assert [str(reading) for reading in found.readings[1:]] == [
+        "f is any function that takes a vector of length d to a scalar (shape inferred)",
+        "each A_k is a d x n matrix (shape inferred)",
+        "it is assumed that f is convex",
+    ]
+
+
+def test_a_semicolon_between_arguments_prints_back():
+    assert str(nk.parse("ell(f(x; w), y)")) == "ell(f(x; w), y)"
