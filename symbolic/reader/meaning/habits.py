@@ -17,7 +17,7 @@ _SCALAR_CAPITALS = words("C D J K L M N R T Z")
 BOUNDS = words("C G L N R T")  # numbers, if all that is said of them is a sign
 FEATURE_MAPS = words("phi psi Phi")
 KERNELS = words("k K kappa")
-ARBITRARY = words("k K kappa F G J L u v x y z")  # more letters that may be any function
+ARBITRARY = words("k K kappa F G J L u v w x y z")  # more letters that may be any function
 SQUARE = declarations.SQUARE
 COUNTS = ("n", "m", "N")
 
