@@ -9,9 +9,10 @@ from novikoff.documents.inline import math, said, text
 from novikoff.documents.model import Block, Bullets, Document, Equations, Heading, Line, Math, Paragraph, Table, Text
 from novikoff.results import Result
 from outcomes.room import room
-from proofs.derivations import derivation
+from proofs.derivations import chance, derivation
 from symbolic.formula import Formula, as_formula
 from symbolic.printing.sentence import joined, listed, say
+from symbolic.probability import involves
 from symbolic.terms.tree import Derivative, Named
 
 _MOST_ROWS = 6  # entries that are shown of SymPy's derivative
@@ -40,7 +41,8 @@ def derive(
     2 A x proved
     """
     name = variable_name(wrt)
-    return Derivation.of(derivation.derive(as_formula(formula, given, name), name, order, method))
+    asked = as_formula(formula, given, name)
+    return Derivation.of((chance if involves(asked.node) else derivation).derive(asked, name, order, method))
 
 
 def variable_name(wrt: Any) -> str | None:
@@ -141,6 +143,8 @@ class Derivation(Result, derivation.Derivation):
         steps = "One step has" if unproved == 1 else f"{unproved} steps have"
         proof = f"{steps} no proof, but agreed in value at random points."
         proof = proof if unproved else "Every step holds for all sizes and values."
+        if self.error is None and involves(self.formula.node):
+            return proof
         if self.error is None:
             return f"{proof} The sizes are too large for finite differences."
         error = f"{max(self.error, 1e-16):.0e}"

@@ -61,16 +61,24 @@ def derive(
     formula: Formula, wrt: str | None = None, order: int | None = None, method: str = "differentials"
 ) -> Derivation:
     """The derivative of a formula, with checked steps. A formula that is itself a derivative is worked out."""
+    formula, variable, order = question(formula, wrt, order, method)
+    return worked(formula, variable or choose_variable(formula, wrt), order, method)
+
+
+def question(formula: Formula, wrt: str | None, order: int | None, method: str) -> tuple[Formula, Node | None, int]:
+    """What is to be differentiated, by what if the formula itself says so, and how often."""
     if method not in (*get_args(Method), "sympy"):
         raise InputError(f"there is no method {method!r}", hint="The methods are differentials, components and sympy.")
     if order not in (None, 1, 2):
         raise InputError(f"the order must be 1, or 2 for a Hessian, not {order!r}")
     asked = formula.node
     if isinstance(asked, Derivative) and asked.at is None and wrt is None and order is None and asked.order <= 2:
-        formula, variable, order = replace(formula, node=asked.arg), asked.variable, asked.order
-    else:
-        variable = choose_variable(formula, wrt)
-    draft, goal = begin(formula, variable, int(order or 1))
+        return replace(formula, node=asked.arg), asked.variable, asked.order
+    return formula, None, int(order or 1)
+
+
+def worked(formula: Formula, variable: Node, order: int, method: str) -> Derivation:
+    draft, goal = begin(formula, variable, order)
     result = write(draft, goal, "components" if method == "components" else "differentials")
     found = checked(draft, formula, goal, result, result)
     if method != "sympy" or not found:

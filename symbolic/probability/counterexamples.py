@@ -96,7 +96,7 @@ def _search(claim: Claim, hypotheses: Sequence[Claim], glance: bool) -> Refutati
     except OutOfBudget:
         return Refutation("undecided", detail="the search for a counterexample ran out of work")
     if general:
-        return Refutation("tested", detail="no counterexample was found among small distributions")
+        return Refutation("tested", detail="small distributions, each worked out exactly")
     few = "only a few special distributions that meet the hypotheses were found"
     return Refutation("undecided", detail=few if tested else next(filter(None, obstacles), "a glance found nothing"))
 
@@ -127,6 +127,8 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     used |= {part.name for each in world.independences for part in each.given}
     unnamed = [name for name in world.kinds if name in used and name not in named]
     densities = any(root.contains(Density) for root in roots)
+    if densities and _may_define(claim):
+        raise Unsupported("nothing says what this density is")
     solves = any(_is_moment(each) for each in world.others)
     partial = any(isinstance(part, Moment) and part.over for part in nodes(*roots))
     for plan in (*_PLANS, *_APART * partial, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
@@ -141,6 +143,14 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     if not unnamed or solves or world.samples or named:
         yield _gaussian(world, claim, stated, unnamed)
     yield from _coupled(world, claim, stated)
+
+
+def _may_define(claim: Claim) -> bool:
+    """Whether an equation has densities on one side, and on the other a formula in their variables."""
+    if not (isinstance(claim, Relation) and claim.sign == "="):
+        return False
+    plain = [side for side in claim.children if not side.contains(Density)]
+    return len(plain) == 1 and bool(plain[0].free)
 
 
 def _is_moment(hypothesis: Claim) -> bool:

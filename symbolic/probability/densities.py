@@ -129,5 +129,5 @@ class Densities:
         takes = tuple(argument.shape for argument in arguments)
         key = node.name, role, tuple((o.name, len(o.positions)) for o in outcomes), takes
         if key not in self._functions:
-            self._functions[key] = FunctionSymbol(self.world.name(node.name), takes, SCALAR, "bracket", _POSITIVE)
+            self._functions[key] = FunctionSymbol(self.world.name(node.name), takes, SCALAR, "function", _POSITIVE)
         return call(self._functions[key], *arguments)

@@ -188,6 +188,8 @@ class Enumeration:
                 return self._mean(node, indicator(event), at)
             case Derivative() | Differential() if not node.variable.free.isdisjoint(self.members):
                 raise Unsupported("no table was built for a derivative by a random variable")
+            case Derivative() if node.contains(Indicator, Probability):
+                raise Unsupported("a table cannot show the slope of a chance that moves by jumps")
             case _ if node in self.members:
                 values = [self.values[each.law][at[each]] for each in self.members[node]]
                 if not self._kinds(node):

@@ -10,10 +10,9 @@ from symbolic.probability.world import Unsupported, World, quantified
 from symbolic.terms import build, chance, tree
 from symbolic.terms.build import ONE, ZERO, mul, neg, power, sub
 from symbolic.terms.calls import Call
-from symbolic.terms.chance import Density, Marginal, Moment, Occurs, Probability
+from symbolic.terms.chance import Moment, Occurs, Probability
 from symbolic.terms.claims import Claim, Has, Implies, Order, Relation, for_all
 from symbolic.terms.existence import Signs
-from symbolic.terms.functions import exp, log
 from symbolic.terms.tree import Apply, Indicator, Node, Number, Symbol
 from symbolic.terms.walk import free_indices, map_children, nodes
 
@@ -25,26 +24,12 @@ _BENDS: dict[str, Order] = {
 
 def facts(world: World, claim: Node, hypotheses: Sequence[Claim]) -> list[Claim]:
     parts = list(nodes(claim, *hypotheses))
-    found = [*_gibbs(parts)]
+    found: list[Claim] = []
     for given in dict.fromkeys(part.given for part in parts if isinstance(part, Moment | Probability)):
         found += _Facts(world, given, parts, hypotheses).all()
     names = claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
     closed = [for_all(fact, *(i for i in free_indices(fact) if i not in names)) for fact in dict.fromkeys(found)]
     return list(islice((fact for fact in closed if fact.free <= names), MAX_FACTS))
-
-
-def _gibbs(parts: Sequence[Node]) -> Iterator[Claim]:
-    """Jensen's inequality for the logarithm, under a density."""
-    for node in (part for part in parts if isinstance(part, Marginal) and part.is_scalar):
-        factors = build.factors_of(node.body)
-        for k, weight in enumerate(factors):
-            if isinstance(weight, Density) and [o.value for o in weight.of] == [node.variable]:
-                rest = mul(*factors[:k], *factors[k + 1 :])
-                fixed = (*weight.given, *weight.parameters)
-                if rest.contains(Apply) and not any(node.variable in part.free for part in fixed):
-                    above, below = (Marginal(node.variable, mul(weight, exp(g)), node.kind) for g in (rest, neg(rest)))
-                    yield Relation("<=", node, log(above))
-                    yield Relation(">=", node, neg(log(below)))
 
 
 class _Facts:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from symbolic.terms import build
-from symbolic.terms.chance import Average, Law
+from symbolic.terms.chance import Average, Law, Random
 from symbolic.terms.claims import Claim
 from symbolic.terms.functions import log
 from symbolic.terms.laws import LAWS, Information, Likelihood
-from symbolic.terms.tree import Apply, Div, Mul, Node, Product, Sum, Symbol
+from symbolic.terms.tree import Apply, Div, Entry, Index, Mul, Node, Product, Property, Sum, Symbol
 from symbolic.terms.walk import bare, map_children, nodes
 
 
@@ -67,12 +67,21 @@ def domain(node: Node) -> list[Claim]:
     return list(dict.fromkeys(found))
 
 
-def definite(*roots: Node) -> dict[Node, Node]:
-    """A name for the covariance of a Gaussian density stands for a positive definite matrix, or a positive number."""
-    laws = [part for node in nodes(*roots) if isinstance(node, Likelihood | Information) for part in node.children]
-    spreads = [law.parameters[1] for law in laws if isinstance(law, Law) and law.name == "Normal"]
+def qualities(root: Node) -> dict[Symbol, Property]:
+    """What the names in named densities must be, and are not declared to be: a covariance definite, a count whole."""
+    found: dict[Symbol, Property] = {}
+    parts = [node for node in nodes(root) if isinstance(node, Likelihood | Information)]
+    for law in (law for node in parts for law in node.children if isinstance(law, Law) and law.name == "Normal"):
+        if isinstance(spread := law.parameters[1], Symbol):
+            found[spread] = "positive" if spread.is_scalar else "positive definite"
+    for node in parts:
+        if isinstance(node, Likelihood) and node.law.name in ("Bernoulli", "Binomial", "Poisson"):
+            whole = (
+                node.value.arg if isinstance(node.value, Entry) and isinstance(node.value.row, Index) else node.value
+            )
+            if isinstance(whole, Symbol):
+                found[whole] = "binary" if node.law.name == "Bernoulli" else "natural"
+    random = [name for node in nodes(root) if isinstance(node, Random) for name in node.free]
     return {
-        name: Symbol(name.name, name.dims, name.properties | {"positive" if name.is_scalar else "positive definite"})
-        for name in spreads
-        if isinstance(name, Symbol)
+        name: each for name, each in found.items() if name in root.free and not name.has(each) and name not in random
     }

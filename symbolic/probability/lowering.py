@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from outcomes.budget import OutOfBudget
+from symbolic.printing.sentence import say
+from symbolic.printing.written import Written
 from symbolic.probability import logarithms, named
 from symbolic.probability.densities import Densities
 from symbolic.probability.facts import facts
@@ -31,7 +33,9 @@ from symbolic.terms.tree import (
     Indicator,
     Node,
     Number,
+    Property,
     Size,
+    Softmax,
     Symbol,
     Total,
 )
@@ -39,6 +43,12 @@ from symbolic.terms.walk import free_indices, map_children, nodes, renamed, subs
 
 EXIST = "the expectations exist"
 POSITIVE = "the densities are positive"
+_QUALITIES = {
+    "positive": "{} is positive",
+    "positive definite": "{} is positive definite",
+    "binary": "{} holds only 0 and 1",
+    "natural": "{} holds only whole numbers from 0",
+}
 EXCHANGE = "the derivative may be taken under the expectation"
 
 
@@ -55,6 +65,7 @@ class Lowered:
     reason: str = ""
     needs: tuple[Claim, ...] = ()  # in the claim's own names, and among the hypotheses: 0 <= x, for a density at x
     exact: bool = False
+    closed: bool = False  # whether every mean and density in the claim has a formula
 
 
 def involves(*roots: Node) -> bool:
@@ -77,9 +88,10 @@ class Lowering(Moments):
 
     def __init__(self, hypotheses: Sequence[Claim], root: Node) -> None:
         whole: Node = unfold(And((*hypotheses, cast(Claim, root))))
-        if changes := _symmetric(whole) | logarithms.definite(whole):
-            whole = substitute(whole, changes)
         whole = settled(whole)
+        qualities = logarithms.qualities(whole)
+        changes = _symmetric(whole) | {name: _with(name, quality) for name, quality in qualities.items()}
+        whole = substitute(whole, changes) if changes else whole
         domain = logarithms.domain(whole)
         whole = logarithms.written_out(logarithms.split_logarithms(whole))
         *stated, self.root = whole.children
@@ -87,9 +99,11 @@ class Lowering(Moments):
         self._bound = {name for node in nodes(whole) if isinstance(node, Binder) for name in node.bound}
         self.densities = Densities(self.world, [*stated, self.root], two_valued(whole))
         self._memo: dict[Node, Node] = {}
+        self._draws: dict[tuple[Symbol, Law], Symbol] = {}
         self.kept = [hypothesis for hypothesis in self.world.others if not self._assume(hypothesis)]
         self._memo.clear()
         self.used.clear()
+        self.conditions = {say(_QUALITIES[each], Written(name)): None for name, each in qualities.items()}
         self.needed = dict.fromkeys(domain)
         self.unknowns = 0
 
@@ -97,7 +111,8 @@ class Lowering(Moments):
         world, claim = self.world, self.finish(self.root)
         if claim.contains(*chance.ASSUMPTIONS, chance.Occurs, chance.Not):
             raise Unsupported("only equations and inequalities between probabilities are judged")
-        exact, conditions, reason = not self.unknowns, tuple(self.conditions), self._reason()
+        closed = exact = not self.unknowns
+        conditions, reason = tuple(self.conditions), self._reason()
         needs = self.needs()
         laws = [for_all(each, *at) for at, drawn in world.laws for each in named.pointwise(drawn)]
         stated = [*self.kept, *(claim for claim in laws if not _is_plain(claim)), *needs]
@@ -106,9 +121,10 @@ class Lowering(Moments):
         if not exact:
             hypotheses += [self.everywhere(each) for each in (*self.kept, *laws) if self._is_pointwise(each)]
         if not exact and not is_equation(self.root):
+            self.most_atoms = max(2, self.degree)
             known = facts(world, self.root, [*world.others, *laws])
             hypotheses += [lowered for fact in known if (lowered := self._if_possible(fact))]
-        return Lowered(cast(Claim, claim), tuple(dict.fromkeys(hypotheses)), conditions, reason, needs, exact)
+        return Lowered(cast(Claim, claim), tuple(dict.fromkeys(hypotheses)), conditions, reason, needs, exact, closed)
 
     def _is_pointwise(self, hypothesis: Claim) -> bool:
         """Whether it limits the values of random names, as `X >= 0` does."""
@@ -206,8 +222,9 @@ class Lowering(Moments):
 
     def _check_fixed_law(self, variable: Node) -> None:
         """Unknown means are those of one distribution, which must not move with the variable."""
-        said = [drawn for _, drawn in self.world.laws] + [h for h in self.world.others if self.world.is_random(h)]
-        moves = any(not claim.free.isdisjoint(variable.free) for claim in (*said, *self.world.unread))
+        drawn = [law for _, law in self._draws]
+        said = [each for _, each in self.world.laws] + [h for h in self.world.others if self.world.is_random(h)]
+        moves = any(not claim.free.isdisjoint(variable.free) for claim in (*said, *self.world.unread, *drawn))
         if moves and self.unknowns and not self.world.is_random(variable):
             raise Unsupported("the distribution depends on the variable, and this expectation has no closed form")
 
@@ -229,17 +246,20 @@ class Lowering(Moments):
 
     def _average(self, variable: Symbol, law: Law, body: Node) -> Node:
         """The new draw has its law whatever else is known."""
-        draw = Symbol(self.world.name(variable.name), variable.dims, variable.properties)
+        if (variable, law) not in self._draws:
+            self._draws[variable, law] = Symbol(self.world.name(variable.name), variable.dims, variable.properties)
+        draw = self._draws[variable, law]
         others = [name for name in nodes(body, law) if name in self.world.kinds and name is not variable]
         self.world.kinds[draw] = "random"
         self.world.laws.append(((), drawn := Drawn(draw, law, tuple(others))))
+        self.conditions[EXIST] = None
         self.needed.update(dict.fromkeys(LAWS[law.name].valid(*law.parameters)))
         before = self.unknowns
         try:
             found = self.mean(self.finish(substitute(body, {variable: draw})), named.conditions(self.world, drawn))
         finally:
             self.world.laws.pop()
-        if self.unknowns > before:
+        if self.unknowns > before and (others or not law.free.isdisjoint(self._bound)):
             raise Unsupported(f"this mean under a {law.name} distribution has no formula here")
         return found
 
@@ -308,8 +328,11 @@ def _symmetric(root: Node) -> dict[Node, Node]:
     sides = [c.right for c in said if isinstance(c, Relation) and c.sign == "=" and _is_spread(c.left)]
     sides += [law.parameters[1] for law in laws]
     spreads = [name for name in sides if isinstance(name, Symbol) and not name.is_scalar]
-    found = {name: Symbol(name.name, name.dims, name.properties | {"symmetric"}) for name in spreads}
-    return {old: new for old, new in found.items() if not old.has("symmetric")}
+    return {name: _with(name, "symmetric") for name in spreads if not name.has("symmetric")}
+
+
+def _with(name: Symbol, quality: Property) -> Symbol:
+    return Symbol(name.name, name.dims, name.properties | {quality})
 
 
 def _is_plain(claim: Claim) -> bool:
@@ -330,8 +353,12 @@ def _is_plain(claim: Claim) -> bool:
             return left > right or (left == right and sign == ">=")
         case Relation(">" | ">=" as sign, left, right) if build.is_zero(right):
             return signs.entries(left) > (sign == ">")
+        case Relation(">=", build.ONE, right):
+            return signs.entries(sub(ONE, right)) > 0
         case Relation(">>=", left, _):
             return signs.definite(left) > 0
         case Relation("=", Total(Symbol() as whole), build.ONE):
             return whole.has("probability")
+        case Relation("=", Total(Softmax()), build.ONE):
+            return True
     return False

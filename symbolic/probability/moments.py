@@ -6,6 +6,7 @@ nothing: finitely many functions have the same means under some finite distribut
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple, cast
@@ -46,6 +47,7 @@ class Moments:
         self.needed: dict[Claim, None] = {}  # where the formulas of the named laws hold
         self.conditions: dict[str, None] = {}  # in words
         self.unknowns = 0  # how often a mean has been left open
+        self.degree, self.most_atoms = 0, math.inf  # the longest product among those means, and a limit on it
         self._active: set[Rule] = set()
         self._size = world.name("Omega")
         self._weights = build.symbol(world.name("P"), self._size, properties=["probability"])
@@ -229,6 +231,9 @@ class Moments:
 
     def _unknown(self, atoms: Atoms, given: Parts) -> Node:
         self.unknowns += 1
+        if len(atoms) > self.most_atoms:
+            raise Unsupported("this moment is higher than any in the problem")
+        self.degree = max(self.degree, len(atoms))
         if given:
             return self._unknown_function(atoms, given)
         outcome = self._outcome
@@ -270,7 +275,7 @@ class Moments:
         key = tuple(substitute(part, blank) for part in atoms), tuple(substitute(part, blank) for part in known)  # type: ignore[arg-type]
         if key not in self._functions:
             takes = tuple(part.shape for part in (*known, *passed))
-            self._functions[key] = FunctionSymbol(self.world.name("m"), takes, SCALAR, "bracket", frozenset())
+            self._functions[key] = FunctionSymbol(self.world.name("m"), takes, SCALAR, "function", frozenset())
         found = call(self._functions[key], *known, *passed)
         self._conditional[found] = atoms, given
         return found

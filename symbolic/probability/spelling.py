@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from symbolic.probability.densities import labelled, two_values
-from symbolic.probability.world import Unsupported, part_of
+from symbolic.probability.world import Unsupported, part_of, quantified
 from symbolic.terms import build
 from symbolic.terms.build import ONE, mul, sub, transpose
 from symbolic.terms.chance import (
     Average,
     Density,
     Drawn,
+    Law,
     Marginal,
     Moment,
     Not,
@@ -19,9 +22,9 @@ from symbolic.terms.chance import (
     Random,
     expectation,
 )
-from symbolic.terms.claims import And, ForAll, Or, Relation
+from symbolic.terms.claims import And, Claim, ForAll, Or, Relation
 from symbolic.terms.laws import LAWS, Likelihood
-from symbolic.terms.tree import Binder, Indicator, Node, Symbol
+from symbolic.terms.tree import Binder, Index, Indicator, Node, Symbol
 from symbolic.terms.walk import map_children, nodes, rewrite, substitute
 
 
@@ -76,7 +79,7 @@ def two_valued(root: Node) -> dict[str, tuple[Node, ...]]:
 def settled(root: Node) -> Node:
     """One notion for one problem. Beside means, `sum_x x P(X = x)` is one. Beside sums, `P(X = x)` is a density."""
     if root.contains(Density) and root.contains(Drawn):
-        laws = [each for each in root.children[:-1] if isinstance(each, Drawn)]
+        laws = [each for each in root.children[:-1] if isinstance(each, Claim) and each.contains(Drawn)]
         said = {name for each in nodes(root) if isinstance(each, Random) for name in each.free}
         named = rewrite(root, lambda node: (isinstance(node, Density) and _as_likelihood(node, laws, said)) or node)
         root = root if named.contains(Density) else named
@@ -121,17 +124,34 @@ def _outcome(event: Node) -> Outcome | None:
     return Outcome(part.name.name, (part.position,) if part.position else (), event.children[1])
 
 
-def _as_likelihood(node: Density, laws: list[Drawn], others: set[Node]) -> Node | None:
-    """`p(y | x)`, if the law of y given x has a name."""
-    names = others.union(*((law.subject, *law.given) for law in laws))
-    of, *given = [labelled(outcome.name, names) if not outcome.positions else None for outcome in node.of + node.given]
-    for drawn in laws if node.name == "p" and len(node.of) == 1 else ():
-        random = set(drawn.given) | (drawn.law.free & names)
-        if drawn.subject is of and set(given) == random and node.of[0].value.shape == of.shape:
-            values = {name: outcome.value for name, outcome in zip(given, node.given, strict=True) if name}
-            if set(node.parameters) <= drawn.law.free and all(n.shape == v.shape for n, v in values.items()):
-                return Likelihood(substitute(drawn.law, values), node.of[0].value)  # type: ignore[arg-type]
+def _as_likelihood(node: Density, laws: list[Claim], random: set[Node]) -> Node | None:
+    """`p(y | x)` or `p(y_i | x_i)`, if the law of y given x has a name."""
+    of, *more = node.of
+    for indices, drawn in map(quantified, laws) if node.name == "p" and not more else ():
+        if not isinstance(drawn, Drawn) or len(indices) != len(of.positions):
+            continue
+        if not all(isinstance(at, Index) and at.size == i.size for i, at in zip(indices, of.positions, strict=True)):
+            continue
+        drawn = cast(Drawn, substitute(drawn, dict(zip(indices, of.positions, strict=True))))
+        subject, *given = [_variable_of(each, random) for each in (of, *node.given)]
+        if any(isinstance(each, Outcome) for each in given) or len({o.positions for o in (of, *node.given)} - {()}) > 1:
+            continue
+        known = {part.name for each in given if (part := part_of(each))} & random
+        needed = random.intersection(drawn.law.free.union(*(each.free for each in drawn.given)))
+        values = {name: each.value for name, each in zip(given, node.given, strict=True) if name is not each.value}
+        fits = all(name.shape == value.shape for name, value in (*values.items(), (subject, of.value)))
+        if subject is drawn.subject and known == needed and fits and set(node.parameters) <= drawn.law.free:
+            return Likelihood(cast(Law, substitute(drawn.law, values)), of.value)
     return None
+
+
+def _variable_of(outcome: Outcome, random: set[Node]) -> Node:
+    """The formula of which an argument of a density gives the value."""
+    if outcome.positions:
+        own = (part := part_of(outcome.value)) and (part.position,) == outcome.positions
+        return outcome.value if own else outcome
+    own = isinstance(outcome.value, Symbol) and outcome.value.name == outcome.name
+    return labelled(outcome.name, random) or (outcome.value if own else outcome)
 
 
 def _as_average(node: Marginal) -> Node | None:

@@ -76,6 +76,12 @@ def is_operator(head: Name, arguments: list[Name], random: Set[str], used: Set[s
     return head.font == "mathbb" or head.stem in used or (stems.isdisjoint(used) and (usual or stems <= random))
 
 
+def spells_out(head: Name, arguments: list[Name], used: Set[str]) -> bool:
+    """Whether `p(y | x) = ...` gives a formula for that density, and relates it to no other."""
+    stems = [argument.stem for argument in arguments]
+    return stems[0] in used and used.isdisjoint(["p", "q", "P", "Pr", head.stem])
+
+
 def _names_law(tokens: Tokens) -> bool:
     return len(tokens) > 1 and tokens[0].text.lower() in _LAWS and len(tokens[0].text) > 3 and tokens[1].text == "("
 

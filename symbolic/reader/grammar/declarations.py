@@ -62,6 +62,11 @@ def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
         head, parameters = _head(tokens[: equals[0]])
     except InputError:
         return None
+    if "|" in texts(tokens[: equals[0]]) and not chance_given.spells_out(
+        head, parameters, set(texts(tokens[equals[0] :]))
+    ):
+        return None
+    reader.written[head] = tokens[: equals[0]]
     if (
         head.full in outer.names
         or head.stem in tables.FUNCTION_NAMES
@@ -78,7 +83,7 @@ def _head(tokens: list[Token]) -> tuple[Name, list[Name]]:
     opening = cursor.token
     if cursor.accept("("):
         parameters.append(read_name(cursor))
-        while cursor.accept(",") or cursor.accept(";"):
+        while cursor.accept(",") or cursor.accept(";") or (head.stem in "pqPf" and cursor.accept("|")):
             parameters.append(read_name(cursor))
         cursor.close(")", opening)
     if cursor.token.kind != "end":
@@ -169,6 +174,8 @@ class _Declarations:
         ):
             return False
         known = head.stem in tables.FUNCTION_NAMES or head.full in self.functions or head.full in self.outer.functions
+        if "|" in texts(left) and not chance_given.spells_out(head, parameters, used):
+            return False
         if parameters and chance_given.is_operator(head, parameters, self.random | self.outer.random, used):
             return False
         return not (parameters and known and (head.stem in used or not used & {p.stem for p in parameters}))
@@ -403,7 +410,7 @@ class _Declarations:
                 name, indices = spell(head.stem, head.lower), (head.upper,)
             if name in defined:
                 raise head.place.error(f"{name} is defined twice")
-            defined[name] = Defined(head, tuple(parameters), indices, body)
+            defined[name] = Defined(head, tuple(parameters), indices, body, "|" in texts(self.written[head]))
         return defined
 
 

@@ -64,6 +64,7 @@ class Defined:
     parameters: tuple[Name, ...]
     indices: tuple[str, ...]
     body: Parsed
+    conditional: bool = False  # as `p(y | x) = ...` is, which says nothing of `p(x | y)`
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from symbolic.reader.grammar.chance import Averaged, Chance, Distributed, sections
+from symbolic.reader.grammar.given import Defined
 from symbolic.reader.grammar.syntax import Call, Comparison, Integrated, Loop, Name, Syntax, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
+from symbolic.reader.meaning import uses
 from symbolic.reader.meaning.chance_names import declared_random, is_density, is_event, names_in, uses_of
 from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Scope, first, new_symbol
@@ -92,6 +94,8 @@ def density(
 
 @first(Use)
 def called(scope: Scope, syntax: Use, want: Want) -> Term | None:
+    if (defined := scope.given.defined.get(syntax.name.full)) and defined.conditional:
+        return _as_defined(scope, syntax, defined, want)
     if not is_density(scope, syntax):
         return None
     parts = sections(syntax.arguments, syntax.marks)
@@ -100,6 +104,15 @@ def called(scope: Scope, syntax: Use, want: Want) -> Term | None:
     if not found and syntax.name.full == "p" and (named or isinstance(syntax.arguments[0], Comparison)):
         return scope.term(Chance(syntax.place, *parts))
     return found
+
+
+def _as_defined(scope: Scope, syntax: Use, defined: Defined, want: Want) -> Term:
+    """A conditional density that has a formula, which holds for its own variables alone."""
+    pairs = [*map(_variable, syntax.arguments)]
+    stems = [pair and pair[0].stem.rstrip("'").lower() for pair in pairs]
+    if stems != [name.stem.lower() for name in defined.parameters] or "|" not in syntax.marks:
+        raise syntax.place.error(f"{syntax.name.full} is defined only for other variables than these")
+    return uses.use(scope, replace(syntax, arguments=[pair[1] for pair in pairs if pair]), want)
 
 
 def _values(scope: Scope, body: Syntax) -> Iterator[Syntax]:

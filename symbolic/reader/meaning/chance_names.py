@@ -84,7 +84,7 @@ def is_density(scope: Scope, use: Use) -> bool:
         any("|" in each.marks or ";" in each.marks for each in uses)
         or any(isinstance(argument, Comparison) for argument in arguments)
         or len({len(each.arguments) for each in uses if each.name.full == name.full}) > 1
-        or not names.isdisjoint(declared_random(scope))
+        or not declared_random(scope).isdisjoint(each.stem for each in arguments if isinstance(each, Name))
         or any(names.intersection(each.full for each in names_in(item)[:1]) - set("ijk") for item in summed)
         or any(each.contains(chance.Density) for each in scope.glossary.hypotheses)
     )
@@ -130,6 +130,12 @@ def _combined(syntax: Syntax) -> Iterator[Name]:
 def _prepare(scope: Scope) -> None:
     """In a text about chance that shows no linear algebra, every name is a number. In one that does, X is a vector."""
     task = scope.task
+    for defined in scope.given.defined.values():
+        if defined.conditional and defined.parameters[0].stem == "y":
+            sampled = any(name.scripts for name in task.by_stem.get("y", ()))
+            scope.choose(
+                *(("parameter y", (("hidden", 0),)) if sampled else ("y", habits.either("scalar", "column", 2)))
+            )
     about = [*spoken(scope), *(use for use in task.uses if is_density(scope, use) or use.name.full in ("H", "I"))]
     if not about or all(isinstance(each, Use) and not _shows_chance(scope, each) for each in about):
         return
