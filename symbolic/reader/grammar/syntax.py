@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from symbolic.reader.lexing.source import Place
 
@@ -56,7 +56,7 @@ class Name(Syntax):
 
     @property
     def full(self) -> str:
-        return spell(self.stem, self.lower, self.upper, self.commas)
+        return spell(self.stem, self.lower, self.upper, self.commas) if self.lower or self.upper else self.stem
 
     @property
     def scripts(self) -> tuple[str, ...]:
@@ -298,14 +298,21 @@ def bare(syntax: Syntax) -> Syntax:
     return syntax
 
 
+@cache
+def _holders(kind: type[Syntax]) -> tuple[str, ...]:
+    """The fields that may hold syntax, from the last to the first."""
+    plain = ("Place", "str", "bool", "int", "Fraction", "tuple[str, ...]", "frozenset[str]", "list[str]")
+    return () if kind is Name else tuple(each.name for each in fields(kind)[::-1] if each.type not in plain)
+
+
 def descendants(root: Syntax) -> Iterator[Syntax]:
     """The syntax and all that it holds, in reading order."""
     stack: list[object] = [root]
     while stack:
         part = stack.pop()
-        if isinstance(part, Syntax):
-            yield part
-            if not isinstance(part, Name):
-                stack += [getattr(part, field) for field in part.__match_args__[:0:-1]]
-        elif isinstance(part, list | tuple):
+        if type(part) is tuple or type(part) is list:
             stack += reversed(part)
+        elif isinstance(part, Syntax):
+            yield part
+            for field in _holders(type(part)):  # type: ignore[arg-type]
+                stack.append(getattr(part, field))
