@@ -53,7 +53,9 @@ def reason_for(found: Judgement, glossary: Glossary) -> Sentence:
 def conditions_of(roots: Sequence[Node], glossary: Glossary) -> list[Sentence]:
     """What must hold for the formulas to exist, and does not plainly follow from the hypotheses."""
     hypotheses, shown = glossary.hypotheses, Formula(roots[0], glossary)
-    unmet = [need for need in needs(*roots) if not (hypotheses and follows_plainly(as_claim(need), hypotheses))]
+    free = frozenset().union(*(root.free for root in roots))
+    own = [need for need in needs(*roots) if all(isinstance(name, tree.Index) for name in need.subject.free - free)]
+    unmet = [need for need in own if not (hypotheses and follows_plainly(as_claim(need), hypotheses))]
     return [in_words(need, shown) for need in unmet]
 
 

@@ -12,7 +12,7 @@ from symbolic.refutation import Side, refute
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Node, Property, Symbol
-from symbolic.terms.walk import substitute, symbols
+from symbolic.terms.walk import substitute
 from symbolic.values.pair import Counterexample
 from symbolic.values.sizes import Sizes
 
@@ -56,7 +56,7 @@ def _with_properties(answer: Side, reference: Side, found: Counterexample, gloss
         changes: dict[Node, Node] = {name: Symbol(name.name, name.shape, name.properties | {added}) for name in names}
         return bool(refute(substitute(answer.worked, changes), substitute(reference.worked, changes)))
 
-    for name in [s for s in symbols(reference.worked, answer.worked) if s.properties <= {"invertible"}][:_NAMES_TRIED]:
+    for name in [s for s in found.symbols if s.properties <= {"invertible"}][:_NAMES_TRIED]:
         rows = found.symbols[name]
         if is_matrix(name.shape):
             mixed = any(entry for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j)

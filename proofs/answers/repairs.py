@@ -9,6 +9,7 @@ from itertools import combinations, pairwise, product
 from math import prod
 
 from symbolic.terms import build, tree
+from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.shapes import SCALAR, ShapeError
 from symbolic.terms.tree import Add, Mul, Named, Node
 from symbolic.terms.walk import map_children
@@ -67,6 +68,7 @@ def sites(root: Node, definitions: bool = False) -> list[Site]:
         node = site.node
         for position, child in enumerate(node.children):
             own = position == 0 if isinstance(node, tree.Entry | Named) else position or not isinstance(node, tree.Over)
+            own = own and child not in getattr(node, "bound", ()) and not isinstance(child, FunctionSymbol)
             if own and (definitions or not isinstance(node, Named)):
                 queue.append(Site(child, site, position))
     return found

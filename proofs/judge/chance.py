@@ -1,0 +1,31 @@
+"""Judging a claim about chance: it is proved as one about numbers, and refuted by a distribution."""
+
+from __future__ import annotations
+
+from proofs.judge.judgement import Judgement, undecided
+from proofs.judge.numbers import settled
+from proofs.judge.vacuity import contradictory
+from proofs.kernel.theorem import Theorem
+from symbolic import probability
+from symbolic.index import Prover
+from symbolic.refutation import Comparison, related, witness
+from symbolic.terms.claims import Claim
+
+
+def of_chance(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> Judgement:
+    lowered, proved = probability.lower(claim, hypotheses), None
+    if lowered.claim is not None:
+        near = related(lowered.hypotheses, lowered.claim)
+        if isinstance(theorem := settled(lowered.claim, near, prover), Theorem):
+            used = tuple(hypothesis for hypothesis in hypotheses if hypothesis in theorem.hypotheses)
+            proved = Judgement(theorem, used=used, conditions=lowered.needs, lowered=lowered)
+        if (clash := contradictory(lowered.hypotheses)) is not None:
+            return undecided(clash.detail, [h for h in hypotheses if h in clash.used] or hypotheses)
+    refutation = probability.refute(claim, hypotheses, glance=proved is not None)
+    if proved is not None and refutation.status != "wrong":
+        if lowered.claim and witness(lowered.hypotheses, lowered.claim):
+            return proved
+        if (refutation := probability.refute(claim, hypotheses)).status == "tested":
+            return proved
+    outcome = Comparison(refutation.status, refutation.counterexample, refutation.detail)
+    return Judgement(found=outcome, refutation=refutation)
