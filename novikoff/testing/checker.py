@@ -6,70 +6,29 @@ Hypothesis would not promise that: it changes between releases, and draws on con
 
 from __future__ import annotations
 
-import inspect
-import os
-import re
-import reprlib
-import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
-import numpy as np
-
-from novikoff.testing.guard import Limits, guarded, is_library, isolated
-from novikoff.testing.memory import Memory
-from novikoff.testing.models import as_function
-from novikoff.testing.task import Failure, Inputs, Problem, Task, Unreadable, as_floats, written
+from novikoff.testing.guard import isolated
+from novikoff.testing.report import Report
+from novikoff.testing.runner import Runner
+from novikoff.testing.task import Failure, NoConvention, Problem, Task, Unreadable, as_floats, written
 from outcomes.errors import InputError
-from outcomes.status import Status, holds
+from outcomes.status import Status
 
 MAX_LINES = 3_000_000  # that one call may run, over and above an allowance for the size of its problem
 PATIENCE = 20.0  # seconds, for a call that makes no progress that can be counted
 
-_LINES_PER_WORK = 30
 _SHRINK_TRIES = 600
 _SHRINK_WORK = 1_500_000
+_SHRINK_LINES = 2_000_000
+_HINT_LINES = 2_000_000
 _REPEATED = 3  # the first problems are tried twice running
-_SHOWN = 400  # characters of one value in a message
-
-
-@dataclass(frozen=True, eq=False)
-class Report:
-    """What a checker found. `counterexample` holds the function's arguments by name, and `test` is source to paste."""
-
-    status: Status
-    summary: str
-    tried: int
-    counterexample: Inputs | None = None
-    expected: str = ""
-    got: str = ""
-    fault: str = ""
-    test: str = ""
-
-    @property
-    def passed(self) -> bool:
-        return holds(self.status)
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    @property
-    def details(self) -> str:
-        """The inputs, what was expected and what came, a line each."""
-        if self.counterexample is None:
-            return ""
-        lines = [f"{name} = {written(value)}" for name, value in self.counterexample.items()]
-        lines += [f"expected: {self.expected}", f"got:      {self.got}"]
-        return "\n".join(line if len(line) <= _SHOWN else f"{line[:_SHOWN]} ..." for line in lines)
-
-    @property
-    def message(self) -> str:
-        """The whole report as plain text, for `assert report, report.message`."""
-        parts = [self.summary, self.details, self.fault and f"Likely fault: {self.fault}"]
-        return "\n\n".join(filter(None, [*parts, self.test and f"A test to paste:\n\n{self.test}"]))
+_QUICK = 100_000  # lines of a call that is worth repeating
+_LEAST_TRIED = 8
+_MOST_READINGS = 12
 
 
 def check(
@@ -79,127 +38,130 @@ def check(
     max_lines: int = MAX_LINES,
     patience: float = PATIENCE,
     last_words: Callable[[Report], None] | None = None,
+    skipped: Mapping[str, str] | None = None,
 ) -> Report:
-    """Check a function or a model on the task's problems, or else on `examples`: its arguments for each call, in order.
+    """Check a function or a model on the task's problems, or else on `examples`: its inputs for each call, in order.
 
     Before each call, `last_words` is given the report that will stand if the call takes the whole process with it.
+    `skipped` says why names in the function's file have no value.
     """
-    function = as_function(learner)
-    parameters = _parameters(function, task)
     if not (max_lines > 0 and patience > 0):
         raise InputError("max_lines and patience must be above 0")
-    given = None if examples is None else [_posed(task, example, k) for k, example in enumerate(examples)]
+    runner = Runner(learner, max_lines, patience, skipped or {})
+    given = None if examples is None else list(examples)
     if given == []:
         raise InputError("examples is empty, so nothing would be checked")
+    if last_words:
+        crashed = Failure("crashed", "no result")
+        runner.before = lambda each, problem: last_words(_Search(runner, each)._report([problem], crashed, ""))
     with isolated():
-        return _Search(function, parameters, Memory(learner), task, max_lines, patience, last_words).run(given)
+        try:
+            return _searched(runner, task, given)
+        except NoConvention as error:
+            summary = f"No way was found to call {runner.name} and read its result."
+            return Report(
+                "undecided", summary, 0, remarks=(*sorted(runner.lacks), *error.args[0]), adapter=error.args[1]
+            )
+        finally:
+            runner.memory.restore()
 
 
-def _parameters(function: Any, task: Task) -> Mapping[str, inspect.Parameter]:
-    """The function's parameters, once it is known to take the task's arguments."""
-    if not callable(function):
-        raise InputError(f"{task.checker} needs a function, not {reprlib.repr(function)}")
-    try:
-        signature = inspect.signature(function)
-    except ValueError:  # it has none to read
-        return {}
-    try:
-        bind = partial(signature.bind, **task.settings(signature.parameters, None))
-        task.call(bind, dict.fromkeys(task.parameters, np.zeros(1)))
-    except TypeError as error:
-        cause = f"{_name(function)} cannot be called with ({', '.join(task.parameters)}): {error}"
-        is_method = "self" in signature.parameters
-        hint = "Name its class instead." if is_method else "Wrap it in a function that takes just these."
-        raise InputError(cause, hint=hint) from None
-    return signature.parameters
+def _searched(runner: Runner, task: Task, examples: list[Sequence[Any]] | None) -> Report:
+    candidates = islice(task.candidates(runner), _MOST_READINGS)
+    if not examples:
+        return _first_to_pass(runner, candidates).report(shrink=True)
+
+    def on_examples(candidate: Task) -> _Search:
+        search = _Search(runner, candidate)
+        search.run([_posed(candidate, example, k) for k, example in enumerate(examples)])
+        return search
+
+    # A few examples might fit some reading by chance, so it is the usual problems that choose among the readings.
+    search = on_examples(first := next(candidates))
+    if search.failure and search.failure.kind != "stalled" and (second := next(candidates, None)):
+        search = on_examples(_first_to_pass(runner, chain([first, second], candidates)).task)
+    return search.report(shrink=False)
+
+
+def _first_to_pass(runner: Runner, candidates: Iterable[Task]) -> _Search:
+    """The search under the first reading that passes; or else under one that is in doubt, or that got furthest."""
+    searches: list[_Search] = []
+    for candidate in candidates:
+        searches.append(search := _Search(runner, candidate))
+        search.run(None)
+        if search.failure is None or search.failure.kind == "stalled":
+            return search
+    doubted = [each for each in searches if each.failure and each.failure.kind == "doubt"]
+    return doubted[0] if doubted else max(searches, key=lambda each: each.tried)
 
 
 def _posed(task: Task, example: Sequence[Any], k: int) -> Problem:
+    names = task.parameters
     try:
-        problem = task.pose({name: as_floats(value) for name, value in zip(task.parameters, example, strict=True)})
+        values = [as_floats(value) for value in example]
+        if len(values) not in (len(names), len(task.shown(dict.fromkeys(names, values[0])))):
+            raise ValueError
+        problem = task.pose(dict(zip(names, values, strict=False)))
     except InputError as error:
         raise InputError(f"examples[{k}]: {error.cause}") from None
-    except (Unreadable, TypeError, ValueError):
+    except (Unreadable, TypeError, ValueError, IndexError):
         raise InputError(f"examples[{k}] must be ({', '.join(task.parameters)}), each of finite numbers") from None
     if problem is None:
         raise InputError(f"examples[{k}] has no answer to compare with")
     return problem
 
 
-def _name(function: Any) -> str:
-    name = getattr(function, "__name__", "")
-    return name if name.isidentifier() else "function"
-
-
 @dataclass
 class _Search:
-    function: Callable[..., Any]
-    parameters: Mapping[str, inspect.Parameter]
-    memory: Memory
+    runner: Runner
     task: Task
-    max_lines: int
-    patience: float
-    last_words: Callable[[Report], None] | None
-    pace: float = 0.0  # the most lines that a call has run for each unit of work
-    excused: int = 0
     tried: int = 0
+    failure: Failure | None = None
 
-    def run(self, given: list[Problem] | None) -> Report:
-        passed: list[Problem] = []
-        for problem in given or self.task.problems(self.memory.numbers):
+    def run(self, given: list[Problem] | None) -> None:
+        """Try the problems, up to the first failure."""
+        self.given, doubts = bool(given), 0
+        self.passed: list[Problem] = []
+        self.runner.memory.restore()
+        self.runner.changed.clear()
+        most_lines = self.runner.spent + self.task.enough_lines
+        for problem in given or self.task.problems(self.runner.numbers):
+            if not given and self.runner.spent > most_lines and (self.failure or self.tried >= _LEAST_TRIED):
+                return
             self.tried += 1
-            for _ in range(1 + (not given and self.tried <= _REPEATED)):
-                if failure := self.attempt(problem):
-                    try:
-                        return self._explain(problem, failure, passed, shrink=not given)
-                    finally:
-                        self.memory.restore()
-                passed.append(problem)
-        tried = self.tried
-        if self.excused == len(passed):
-            return Report("undecided", f"{_name(self.function)} could not be tried on any input.", 0)
-        summary = f"{_name(self.function)} {self.task.success} on {tried} input{'s' * (tried != 1)}."
-        notes = [self.task.limit * (not given), "It refuses data of one class." * bool(self.excused)]
-        return Report("tested", " ".join(filter(None, [summary, *notes])), tried)
+            for _ in range(1 + (not given and self.tried <= _REPEATED and self.runner.lines < _QUICK)):
+                failure = self.runner.attempt(self.task, problem)
+                if failure is None:
+                    self.passed.append(problem)
+                    continue
+                doubts += failure.kind == "doubt"
+                if failure.kind != "doubt" or doubts == 1:
+                    self.problem, self.failure = problem, failure
+                if failure.kind != "doubt" or doubts == self.task.most_doubts:
+                    return
+                break
 
-    def attempt(self, problem: Problem, brief: bool = False) -> Failure | None:
-        """One call. A brief one gets little more than the function has needed so far, so its `endless` is a guess."""
-        inputs = {name: value.copy()[()] for name, value in problem.inputs.items()}
-        usual = int(5000 + max(_LINES_PER_WORK, 4 * self.pace) * problem.work)
-        rows = max(len(np.atleast_1d(value)) for value in inputs.values())
-        lines = usual if brief else self.max_lines + _LINES_PER_WORK * problem.work * rows
-        home = getattr(inspect.unwrap(self.function), "__globals__", {}).get("__name__")
-        function = partial(self.function, **self.task.settings(self.parameters, problem))
-        if self.last_words:
-            self.last_words(self._report([problem], Failure("crashed", "no result"), ""))
-        outcome = guarded(lambda: self.task.call(function, inputs), Limits(lines, usual, self.patience), home)
-        if outcome.end == "endless":
-            return Failure("endless", f"no result after {self.max_lines:,} lines of Python")
-        if outcome.end == "stalled":
-            return Failure("stalled", f"no result after {self.patience:g} seconds")
-        self.pace = max(self.pace, outcome.lines / problem.work)
-        if outcome.end == "raised":
-            excused = self.task.excuses(problem, outcome.value)
-            self.excused += excused
-            return None if excused else Failure("raised", described(outcome.value), outcome.value)
-        for name, value in inputs.items():
-            if not np.array_equal(value, problem.inputs[name]):
-                return Failure("changed", f"{name} = {written(value)} after the call", name)
-        try:
-            return self.task.judge(problem, outcome.value)
-        except Unreadable:
-            return Failure("form", _without_addresses(" ".join(repr(outcome.value).split())))
+    def report(self, shrink: bool) -> Report:
+        name, tried, task = self.runner.name, self.tried, self.task
+        if self.failure:
+            return self._explain(self.problem, self.failure, self.passed, shrink)
+        changes = [f"It writes to {each} in place." for each in sorted(self.runner.changed)]
+        summary = f"{name} {task.success} on {tried} input{'s' * (tried != 1)}. {task.limit * (not self.given)}"
+        found = Report("tested", summary.strip(), tried, calling=task.calling, remarks=(*task.remarks(), *changes))
+        reservation = task.reservation()
+        return replace(found, status="undecided", summary=f"{name} {reservation}") if reservation else found
 
     def _afresh(self, problem: Problem, brief: bool = True) -> Failure | None:
-        self.memory.restore()
-        return self.attempt(problem, brief)
+        return self.runner.afresh(self.task, problem, brief)
 
     def _explain(self, problem: Problem, failure: Failure, passed: list[Problem], shrink: bool) -> Report:
-        if failure.kind == "stalled":
+        if failure.kind in ("stalled", "doubt"):
             return self._report([problem], failure, "")
         # A call that is really endless needs no second long wait; one that is not will end on a brief one.
         again = self._afresh(problem, brief=failure.kind == "endless")
-        if again is None or again.got != failure.got or problem in passed:
+        # A task with no one right answer lets a function be random, so there it is enough that it fails again.
+        varies = again is None or (self.task.keeps_inputs and (again.got != failure.got or problem in passed))
+        if varies:
             return self._remembering(problem, failure, passed)
         alone = all(value.size == 1 for value in problem.inputs.values())
         if shrink and not (alone and failure.kind == "endless"):  # a smaller endless call takes another long wait
@@ -209,28 +171,48 @@ class _Search:
         elif (failure.kind, failure.got) == ("form", "None"):
             fault = "it returns nothing. Is a return missing, or does it only print its result?"
         else:
-            fault = self.task.diagnose(problem, failure, self._afresh)
+            fault = self._diagnosis(problem, failure)
         return self._report([problem], failure, fault)
+
+    def _diagnosis(self, problem: Problem, failure: Failure) -> str:
+        """A hint, unless it takes too long to confirm."""
+        most_lines = self.runner.spent + _HINT_LINES
+
+        def attempt(probe: Problem) -> Failure | None:
+            if self.runner.spent > most_lines:
+                raise TimeoutError
+            return self._afresh(probe)
+
+        try:
+            return self.task.diagnose(problem, failure, attempt)
+        except TimeoutError:
+            return ""
 
     def _remembering(self, problem: Problem, failure: Failure, passed: list[Problem]) -> Report:
         """The report on a result that depends on more than the inputs, with one earlier call that spoils it."""
         for earlier in [problem, *passed[-1:], *passed]:
-            if self._afresh(earlier) is None and (spoiled := self.attempt(problem, brief=True)):
+            if self._afresh(earlier) is None and (spoiled := self.runner.attempt(self.task, problem, brief=True)):
                 if self._afresh(problem) is not None:
                     break
                 fault = "state is kept between calls, in a default argument, a global or an attribute."
-                before = ", ".join(f"{name} = {written(value)}" for name, value in earlier.inputs.items())
+                before = ", ".join(
+                    f"{name} = {written(value)}" for name, value in self.task.shown(earlier.inputs).items()
+                )
                 got = f"{spoiled.got}, after a call with {'the same' if earlier is problem else before}"
                 return self._report([earlier, problem], Failure("memory", got), fault)
         fault = "it keeps state between calls, or draws random numbers that are not seeded."
+        if not self.task.keeps_inputs:
+            return self._report([problem], failure, f"this does not happen every time: {fault}")
         return self._report([*passed[-1:], problem], Failure("memory", failure.got), fault)
 
     def _shrunk(self, start: Problem, first: Failure) -> tuple[Problem, Failure]:
-        problem, failure, work = start, first, 0
+        problem, failure, work, most_lines = start, first, 0, self.runner.spent + _SHRINK_LINES
         seen: set[bytes] = set()
         candidates = self.task.smaller(problem.inputs)
         while len(seen) < _SHRINK_TRIES and work < _SHRINK_WORK and (inputs := next(candidates, None)):
             key = b"".join(chain(*((str(value.shape).encode(), value.tobytes()) for value in inputs.values())))
+            if self.runner.spent > most_lines:
+                break
             if key in seen:
                 continue
             seen.add(key)
@@ -247,7 +229,7 @@ class _Search:
         return problem, failure
 
     def _report(self, calls: list[Problem], failure: Failure, fault: str) -> Report:
-        name, problem = _name(self.function), calls[-1]
+        name, problem = self.runner.name, calls[-1]
         summary = {
             "result": "returns a wrong result",
             "form": "returns something of the wrong form",
@@ -256,30 +238,18 @@ class _Search:
             "endless": "does not stop",
             "crashed": "ends the whole process",
             "stalled": "gave no result in time; it is stuck, or very slow",
+            "doubt": "does not give what was expected, but that may be no fault of its logic",
             "memory": "gives results that do not depend on its input alone",
         }[failure.kind]
-        status: Status = "undecided" if failure.kind == "stalled" else "wrong"
-        counterexample = {name: value.copy() for name, value in problem.inputs.items()}
-        test = _test(name, self.task, calls)
-        return Report(
-            status, f"{name} {summary}.", self.tried, counterexample, problem.expected, failure.got, fault, test
-        )
-
-
-def described(error: BaseException) -> str:
-    """The exception, with the last place that it passed in the user's own code."""
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame.f_code, line) for frame, line in frames if not is_library(frame.f_globals.get("__name__"))]
-    places = [f" (in {code.co_name}, {os.path.basename(code.co_filename)} line {line})" for code, line in own[-1:]]
-    return _without_addresses(" ".join(traceback.format_exception_only(error)[-1].split())) + "".join(places)
-
-
-def _without_addresses(text: str) -> str:
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+        status: Status = "undecided" if failure.kind in ("stalled", "doubt") else "wrong"
+        counterexample = {name: value.copy() for name, value in self.task.shown(problem.inputs).items()}
+        test = _test(name, self.task, calls) * (failure.kind != "doubt")
+        found = Report(status, f"{name} {summary}.", self.tried, counterexample, problem.expected, failure.got, fault)
+        return replace(found, test=test, calling=self.task.calling, law=failure.law)
 
 
 def _test(name: str, task: Task, calls: list[Problem]) -> str:
-    arguments = [[written(value) for value in problem.inputs.values()] for problem in calls]
+    arguments = [[written(value) for value in task.shown(problem.inputs).values()] for problem in calls]
     examples = ", ".join(f"({', '.join(each)}{',' * (len(each) == 1)})" for each in arguments)
     return (
         f"def test_{name.strip('_')}():\n"

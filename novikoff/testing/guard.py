@@ -12,6 +12,7 @@ import random
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -89,8 +90,7 @@ class _Worker(threading.Thread):
         except BaseException as error:  # SystemExit too
             outcome = Outcome("raised", error, self.lines)
         sys.settrace(None)
-        if not self.interrupted:
-            self.outcome = outcome
+        self.outcome = Outcome("endless", lines=self.lines) if self.interrupted else outcome
 
     def trace(self, frame: FrameType) -> None:
         """Count lines again, from within this frame."""
@@ -130,23 +130,36 @@ class _Muted:
 
 
 @contextmanager
+def _seeded_entropy() -> Iterator[None]:
+    """A NumPy generator that a guarded call makes without a seed takes one from `random`, which is seeded."""
+    source = vars(np.random.bit_generator)
+    fresh = source.get("randbits", random.getrandbits)
+    source["randbits"] = lambda k: (random.getrandbits if isinstance(threading.current_thread(), _Worker) else fresh)(k)
+    try:
+        yield
+    finally:
+        source["randbits"] = fresh
+
+
+@contextmanager
 def isolated() -> Iterator[None]:
     """Where guarded calls are made. Their output is dropped, their input is empty, and the random state is kept."""
     with _ONE_AT_A_TIME:
         streams, python, numpy = (sys.stdin, sys.stdout, sys.stderr), random.getstate(), np.random.get_state()
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Muted(sys.stdout), _Muted(sys.stderr)
         try:
-            yield
+            with warnings.catch_warnings(action="ignore"), _seeded_entropy():
+                yield
         finally:
             sys.stdin, sys.stdout, sys.stderr = streams
             random.setstate(python)
             np.random.set_state(numpy)
 
 
-def guarded(call: Callable[[], Any], limits: Limits, home: object = None) -> Outcome:
+def guarded(call: Callable[[], Any], limits: Limits, home: object = None, seed: int = 0) -> Outcome:
     """Run `call()` with the global random generators seeded. The module named `home` is counted whatever its name."""
-    random.seed(0)
-    np.random.seed(0)
+    random.seed(seed)
+    np.random.seed(seed)
     worker = _Worker(call, limits.lines, home)
     worker.start()
     lines, since = 0, time.monotonic()
@@ -156,7 +169,7 @@ def guarded(call: Callable[[], Any], limits: Limits, home: object = None) -> Out
             if lines < worker.lines <= limits.usual:
                 lines, since = worker.lines, time.monotonic()
             elif time.monotonic() - since > limits.seconds and worker.is_alive():
-                return Outcome("endless" if worker.interrupted else "stalled")
+                return Outcome("endless" if worker.interrupted else "stalled", lines=worker.lines)
     finally:
         worker.limit = 0  # after a stall or a Ctrl-C, the call ends at its next line
     return worker.outcome

@@ -27,6 +27,7 @@ class Memory:
 
     def __init__(self, function: object) -> None:
         self.numbers: set[int] = set()
+        self.names: set[str] = set()  # of local variables
         self._undo: list[Callable[[], object]] = []
         seen: dict[int, object] = {}
         waiting: list[object] = [function]
@@ -54,6 +55,8 @@ class Memory:
                 return list(item.values() if isinstance(item, dict) else item)
             case tuple():
                 return item
+            case slice():
+                return [item.start, item.stop]
             case CellType():
                 with suppress(ValueError):  # an empty cell
                     self._undo.append(partial(setattr, item, "cell_contents", item.cell_contents))
@@ -71,23 +74,30 @@ class Memory:
                 return [*members.values(), *item.__bases__]
             case _ if not is_library(type(item).__module__):
                 return [type(item), getattr(item, "__dict__", None)]
+            case _ if hasattr(type(item), "get_params"):  # the settings of a scikit-learn model
+                return [value for value in vars(item).values() if isinstance(value, int)]
         return ()
 
     def _save_function(self, function: FunctionType) -> list[object]:
-        codes = list(_nested(function.__code__))
+        codes = list(nested(function.__code__))
+        self.names.update(name for code in codes for name in (*code.co_varnames, *code.co_cellvars))
         scope = function.__globals__
         named = {name: scope.get(name, _ABSENT) for code in codes for name in code.co_names}
         stored = {op.argval for code in codes for op in dis.get_instructions(code) if op.opname == "STORE_GLOBAL"}
         self._undo.append(partial(_rebind, scope, {name: named[name] for name in stored}))
+        # Where a constant is kept differs between releases of Python, but an instruction always shows its value.
+        operations = (op for code in codes for op in dis.get_instructions(code))
+        constants = [op.argval for op in operations if "CONST" in op.opname or "INT" in op.opname.split("_")]
         held = [function.__defaults__, function.__kwdefaults__, function.__closure__, function.__dict__]
-        return [*held, *named.values(), *(code.co_consts for code in codes)]
+        return [*held, *named.values(), *constants]
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """This code, and that of the functions and classes inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _refill(container: Any, content: Any) -> None:

@@ -11,20 +11,19 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
+from inspect import isclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from novikoff.files import read_text, write_whole
-from novikoff.testing.checker import check, described
-from novikoff.testing.checks import Report, gradient_task
+from novikoff.files import read_bytes, write_whole
+from novikoff.testing.calling.models import of_class
+from novikoff.testing.checker import check
+from novikoff.testing.checks import Report
 from novikoff.testing.guard import Limits, guarded, isolated
-from novikoff.testing.least_squares_task import LeastSquaresTask
-from novikoff.testing.perceptron_task import PerceptronTask
-from novikoff.testing.task import Task
+from novikoff.testing.loading import load
+from novikoff.testing.tasks.choosing import task_for
 from outcomes.errors import InputError
 
 _LOADING = 10  # times the lines of one call, for the code at the top of a file
@@ -33,37 +32,25 @@ _MAIN_HINT = 'Put code that should not run on import under `if __name__ == "__ma
 
 @dataclass(frozen=True)
 class Request:
-    """A function in a file, and how to check it. The rest is as the checkers' arguments of the same names."""
+    """A function and any laws, each as a file and a name, and the checkers' arguments."""
 
     path: str
     name: str
     kind: str
-    offset: bool
-    loose: bool
-    both_classes: bool
-    full_rank: bool
-    formula: str | None
-    wrt: str | None
-    given: str
+    laws: list[tuple[str, str]]
+    options: dict[str, Any]
     max_lines: int
     patience: float
-
-    def task(self, function: Callable[..., Any]) -> Task:
-        if self.kind == "gradient":
-            return gradient_task(function, self.formula, self.wrt, self.given)
-        if self.kind == "least-squares":
-            return LeastSquaresTask(self.loose, self.full_rank)
-        return PerceptronTask(self.offset, self.loose, self.both_classes, batch=self.kind == "batch-perceptron")
 
 
 def check_file(request: Request) -> Report:
     """The report from a new process, whose own output is dropped."""
-    source = read_text(request.path)
+    read_bytes(request.path)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         child = subprocess.run(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", name],
-            input=pickle.dumps((request, source)),
+            input=pickle.dumps(request),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"MPLBACKEND": "Agg"},  # so that a plot opens no window to wait on
@@ -85,7 +72,7 @@ def check_file(request: Request) -> Report:
 
 def serve() -> None:
     """The new process's side. The answer file always holds what should be said if this process ended now."""
-    request, source = pickle.load(sys.stdin.buffer)
+    request = pickle.load(sys.stdin.buffer)
     folder = Path(sys.argv[1])
 
     def answer(value: object, final: bool = False) -> None:
@@ -93,8 +80,10 @@ def serve() -> None:
 
     threading.Thread(target=_watch, args=(folder / "frozen", request.patience), daemon=True).start()
     try:
-        function = _load(request, source)
-        answer(check(function, request.task(function), None, request.max_lines, request.patience, answer), final=True)
+        skipped: dict[str, str] = {}
+        function, *laws = (_load(request, *each, skipped) for each in [(request.path, request.name), *request.laws])
+        task = task_for(request.kind, function, laws=laws, **request.options)
+        answer(check(function, task, None, request.max_lines, request.patience, answer, skipped), final=True)
     except InputError as error:
         answer(error)
     except Exception:
@@ -110,28 +99,20 @@ def _watch(path: Path, seconds: float) -> None:
             time.sleep(0.2)
 
 
-def _load(request: Request, source: str) -> Callable[..., Any]:
-    """Run the file as an imported module, and take the function from it."""
-    path = Path(request.path).resolve()
-    module = ModuleType(path.stem if path.stem not in sys.modules and path.stem != "__main__" else "checked_file")
-    module.__file__ = str(path)
-    sys.modules[module.__name__], sys.argv = module, [str(path)]
-    sys.path.insert(0, str(path.parent))
-    try:
-        code = compile(source, path, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError) as error:
-        raise InputError(f"{request.path} is not valid Python: {error}") from None
+def _load(request: Request, path: str, name: str, skipped: dict[str, str]) -> Any:
+    """What a dotted name stands for in a file. A method of a class is taken on a new model in each call."""
+    first, *rest = name.split(".")
     lines = _LOADING * request.max_lines
     with isolated():
-        outcome = guarded(lambda: exec(code, vars(module)), Limits(lines, lines, request.patience), module.__name__)
+        outcome = guarded(lambda: load(path, first, skipped), Limits(lines, lines, request.patience))
+    if outcome.end == "raised":
+        raise outcome.value
     if outcome.end != "returned":
-        what = f"raises {described(outcome.value)}" if outcome.end == "raised" else "does not stop"
-        hint = "" if isinstance(outcome.value, ImportError) else _MAIN_HINT
-        raise InputError(f"{request.path} {what} while it is loaded", hint=hint)
+        raise InputError(f"{path} does not stop while {first} is loaded", hint=_MAIN_HINT)
     try:
-        function: Callable[..., Any] = reduce(getattr, request.name.split("."), module)  # type: ignore[assignment]
+        found = reduce(getattr, rest, outcome.value)
     except AttributeError:
-        own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
-        hint = f"It defines {', '.join(own)}." if own else ""
-        raise InputError(f"{request.path} has no {request.name}", hint=hint) from None
-    return function
+        raise InputError(f"{path} has no {name}") from None
+    return (
+        of_class(outcome.value, rest[0]) if len(rest) == 1 and isclass(outcome.value) and not isclass(found) else found
+    )

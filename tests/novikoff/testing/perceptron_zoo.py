@@ -229,7 +229,7 @@ SIGNS = {
     starts_at_random: "start at zero",
     starts_next_to_zero: "start at zero",
     learning_rate: "0.5 times",
-    shuffles: "loose check",
+    shuffles: "leave out strict",
     drops_duplicates: "wrong result",
     first_500_points: "wrong result",
     good_enough: "still mistakes",

@@ -52,7 +52,7 @@ def test_the_command_outlives_the_function(novikoff_test, body, code, words):
     [
         ("def fit(:", [], "not valid Python"),
         ("def train(X, y): ...", [], "It defines train."),
-        ("raise SystemExit(3)", [], "raises SystemExit: 3"),
+        ("import sys\nfit = sys.exit(3)", [], "line 2 of my work.py raises SystemExit: 3"),
         ("", ["--as", "gradient"], "needs the formula"),
         ("", ["--full-rank"], "does not go with"),
     ],

@@ -3,22 +3,21 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 import novikoff as nk
-from novikoff import InputError
-from novikoff.testing import (
-    check_batch_perceptron,
-    check_gradient,
-    check_least_squares,
-    check_perceptron,
-    checker,
-    perceptron_data,
-)
+from novikoff import InputError, testing
+from novikoff.testing import check_gradient, checker
+from novikoff.testing.tasks import perceptron_data
 from tests.cases import perceptrons
 from tests.novikoff.testing import perceptron_zoo as zoo
+
+check_perceptron = partial(testing.check_perceptron, strict=True)
+check_batch_perceptron = partial(testing.check_batch_perceptron, strict=True)
+check_least_squares = partial(testing.check_least_squares, strict=True)
 
 QUICK = {"offset": True, "max_lines": 20_000}
 ONE_POINT = [([[1]], [1])]
@@ -103,6 +102,11 @@ def test_styles_of_writing_it(learner):
     examples = [([[3], [4]], [1, -1]), ([[1, 2], [-1, -1], [1, -2]], [1, 1, -1])]
     report = check_perceptron(learner, offset=True, examples=examples)
     assert report.passed, report.message
+
+
+def test_a_function_that_never_updates_is_not_said_to_stop_early():
+    report = check_perceptron(lambda X, y: (np.zeros(X.shape[1]) + (len(X) == 4), 0.0), offset=True)
+    assert report.status == "wrong" and "stops after" not in report.fault
 
 
 def test_a_faulty_model_is_caught():
@@ -221,7 +225,7 @@ def test_a_check_leaves_no_trace(capsys):
     [
         (None, {}, "needs a function"),
         (Model.fit, {}, "Name its class"),
-        (type("Needy", (Model,), {"__init__": lambda self, rate: None}), {}, "cannot make a model"),
+        (type("Needy", (Model,), {"__init__": lambda self, rate: None}), {}, "missing a required argument: 'rate'"),
         (lambda X: X, {}, r"cannot be called with \(X, y\)"),
         (through_origin, {"examples": [([[1], [1]], [1, -1])]}, "no answer"),
         (through_origin, {"examples": [([[1]], [0])]}, "labels"),
@@ -274,6 +278,7 @@ def test_right_least_squares():
         (lambda Y, b: normal_equations(Y, b, 1e-8), "ridge term of 1e-08"),
         (not_the_shortest, "not the shortest"),
         (lambda Y, b: Y.T @ b, "without the inverse"),
+        (lambda Y, b: np.linalg.solve(Y, b), "only where Y is square"),
         (lambda Y, b: Y @ np.linalg.pinv(Y) @ b + np.zeros((2, 1)), "one number for each column"),
     ],
 )

@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from novikoff.testing import perceptron_data
-from novikoff.testing.models import learned
-from novikoff.testing.perceptron_faults import VARIANTS, Floats, Variant
+from novikoff.testing.calling.models import learned
 from novikoff.testing.task import (
     Failure,
     Inputs,
@@ -27,6 +25,8 @@ from novikoff.testing.task import (
     smaller_table,
     written,
 )
+from novikoff.testing.tasks import perceptron_data
+from novikoff.testing.tasks.perceptron_faults import NEVER_STOPS, VARIANTS, Floats, Variant
 from numeric.batch import BatchRun, batch_perceptron
 from numeric.perceptron import Run, perceptron
 from outcomes.errors import InputError
@@ -115,7 +115,7 @@ def _ratio(got: Floats, wanted: Floats) -> float | None:
     return c if close else None
 
 
-class PerceptronTask(Task):
+class ExactPerceptronTask(Task):
     """`fit(X, y)`, from zero and in cyclic order. A loose check asks only that the result separates."""
 
     parameters = ("X", "y")
@@ -123,7 +123,7 @@ class PerceptronTask(Task):
     def __init__(self, offset: bool, loose: bool, both_classes: bool, batch: bool = False) -> None:
         self.offset, self.loose, self.both_classes, self.batch = offset, loose, both_classes, batch
         self.checker = "check_batch_perceptron" if batch else "check_perceptron"
-        self.options = f", offset={offset}" + ", loose=True" * loose
+        self.options = f", offset={offset}, strict=True" + ", loose=True" * loose
         self.success = "separates the points" if loose else f"agrees with the exact {'batch ' * batch}perceptron"
         longest = perceptron_data.LOOSE_RUN if loose else perceptron_data.LONG_RUN
         self._step_rounds = False  # whether the function has shown a step that is not a power of two
@@ -233,10 +233,13 @@ class PerceptronTask(Task):
         listed = [(mistakes == i).sum() for i in range(len(run.mistakes))]
         return bool(by_pass or (len(mistakes) == total and np.array_equal(listed, run.mistakes)))
 
-    def excuses(self, problem: Problem, error: BaseException) -> bool:
+    def settle(self, problem: Problem, failure: Failure, again: Callable[[Problem], Failure | None]) -> Failure | None:
         """scikit-learn's classifiers all refuse data of one class."""
+        error = failure.value
+        if not isinstance(error, ValueError):
+            return failure
         modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
-        return isinstance(error, ValueError) and modules[-1].startswith("sklearn") and np.ptp(problem.inputs["y"]) == 0
+        return None if modules[-1].startswith("sklearn") and np.ptp(problem.inputs["y"]) == 0 else failure
 
     def smaller(self, inputs: Inputs) -> Iterator[Inputs]:
         return smaller_table(inputs)
@@ -252,18 +255,20 @@ class PerceptronTask(Task):
         probes = self._posed(chain(perceptron_data.tiny(), perceptron_data.generated(self.offset)[40:52]))
         seen = [(problem, failure), *((probe, attempt(probe)) for probe in probes)]
         if all(found and found.kind == "endless" for _, found in seen):
-            return (
-                "it never stops, whatever the data. Is the count of mistakes reset before each pass? Does it add y x?"
-            )
+            return NEVER_STOPS
         for variant in VARIANTS:
             if all(self._mimics(variant, *each) for each in [*seen[1:], seen[0]]):
                 return variant.fault
         if self._expects_zero_and_one(seen[1:], attempt):
             return "it expects labels of 0 and 1, but they are +1 and -1."
+        if tolerance := _tolerance(problem, failure, seen[1:]):
+            return tolerance
         if failure.kind == "endless":
-            return _tolerance(problem.answer)
+            return ""
+        if stop := self._early_stop(problem, failure.value.weights, attempt):
+            return stop
         results = [(each.answer, found.value.weights) for each, found in seen if found and found.kind == "result"]
-        return self._pattern(problem, results)
+        return self._pattern(results)
 
     def _expects_zero_and_one(
         self, seen: list[tuple[Problem, Failure | None]], attempt: Callable[[Problem], Failure | None]
@@ -298,32 +303,44 @@ class PerceptronTask(Task):
         # Checked through the origin, a function's own b is not always seen.
         return self._same(got, weights) if self.offset else self._same(got[:-1], weights[:-1])
 
-    def _pattern(self, problem: Problem, results: list[tuple[_Answer, Floats]]) -> str:
+    def _early_stop(self, problem: Problem, weights: Floats, attempt: Callable[[Problem], Failure | None]) -> str:
+        """The pass that gives these weights. It is called a cap only if it also ends a run on data that take longer."""
+        states = enumerate(Variant().states(*problem.inputs.values(), self.offset, self.batch))  # type: ignore[call-arg]
+        cap = next((passes for passes, state in states if passes and self._same(weights, state)), None)
+        for longer in self._posed([perceptron_data.slow(cap + 20, self.offset, self.batch)] if cap else []):
+            found = attempt(longer)
+            state = next(islice(Variant().states(*longer.inputs.values(), self.offset, self.batch), cap, None))  # type: ignore[call-arg]
+            if found and found.kind == "result" and self._same(found.value.weights, state):
+                return f"it stops after {cap:,} pass{'es' * (cap != 1)}, while there are still mistakes."
+        return f"these are the weights after pass {cap:,}, when there are still mistakes." if cap else ""
+
+    def _pattern(self, results: list[tuple[_Answer, Floats]]) -> str:
         """A fault that shows in the wrong results themselves. The first is the counterexample's."""
-        (X, y), (answer, weights) = problem.inputs.values(), results[0]
+        answer, weights = results[0]
         c = _ratio(weights, answer.weights)
         if c and abs(c - 1) > _ROUNDING and len(results) > 2 and all(_ratio(got, a.weights) for a, got in results):
-            return f"the result is {c:.4g} times the right one, as from a learning rate. A loose check allows that."
-        if all(np.array_equal(np.roll(got, -1), each.weights) for each, got in results):
+            return (
+                f"the result is {c:.4g} times the right one, as from a learning rate. Only a strict check minds that."
+            )
+        if len(results) > 2 and all(np.array_equal(np.roll(got, -1), each.weights) for each, got in results):
             return "b comes first, and it should come last."
         if np.allclose(weights, answer.weights, rtol=_ROUNDING, atol=_ROUNDING) and weights.any():
             return "the weights are rounded."
-        for epochs, state in enumerate(Variant().states(X, y, self.offset, self.batch)):
-            if self._same(weights, state):
-                return f"it stops after {epochs:,} pass{'es' * (epochs != 1)}, while there are still mistakes."
-        if (answer.rows @ weights > 0).all() and (fault := _tolerance(answer)):
-            return fault
         if not self.batch and not self.loose and not _is_short(weights) and _is_short(answer.weights):
             return "the result is not a sum of points. Does theta start at zero, and gain exactly y x?"
         if not self.loose and all((each.rows @ got > 0).all() for each, got in results):
-            return "it separates, but by other updates. If it is meant to shuffle or scale, make a loose check."
+            return "it separates, but by other updates. If it is meant to shuffle or scale, leave out strict."
         return ""
 
 
-def _tolerance(answer: _Answer) -> str:
-    """The likely fault of a function that goes on past the right answer, if that has a tiny score."""
-    tiny = (answer.rows @ answer.weights).min() < 2e-3
-    return "a tiny positive score is taken for a mistake. Has the test a tolerance, or float32 in it?" * bool(tiny)
+def _tolerance(problem: Problem, failure: Failure, probes: list[tuple[Problem, Failure | None]]) -> str:
+    """The fault of a function that is right on ordinary data, and goes on past an answer that has a tiny score."""
+    answer: _Answer = problem.answer
+    went_on = failure.kind == "endless" or (answer.rows @ failure.value.weights > 0).all()
+    tiny = (answer.rows @ answer.weights).min() < 2e-3 and not any(found for _, found in probes)
+    return "a tiny positive score is taken for a mistake. Has the test a tolerance, or float32 in it?" * bool(
+        went_on and tiny
+    )
 
 
 def _is_short(weights: Floats) -> bool:

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from novikoff.testing.task import Failure, Inputs, Problem, Task, Unreadable, as_floats, plainer, written
+from novikoff.testing.calling.conventions import plain
+from novikoff.testing.task import Caller, Failure, Inputs, Problem, Task, Unreadable, as_floats, plainer, written
 from outcomes.errors import InputError
 from symbolic.formula import Formula
 from symbolic.terms.names import identifier
@@ -96,8 +97,11 @@ class GradientTask(Task):
         rigid = symbol.has("diagonal") or symbol.has("orthogonal") or symbol.has("positive")
         return move * value / 10 if rigid else move * (1 + np.abs(value))
 
-    def call(self, function: Callable[..., Any], inputs: Inputs) -> Any:
-        return function(**inputs) if len(inputs) > 1 else function(*inputs.values())
+    def candidates(self, caller: Caller) -> Iterator[Task]:
+        yield self
+
+    def call(self, caller: Caller, problem: Problem, inputs: Inputs) -> Any:
+        return plain(caller.function(**inputs) if len(inputs) > 1 else caller.function(*inputs.values()))
 
     def judge(self, problem: Problem, value: Any) -> Failure | None:
         got, wanted = as_floats(value), problem.answer

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+NEVER_STOPS = "it stopped on none of the small sets. Is the count of mistakes reset before each pass? Does it add y x?"
+
 
 @dataclass(frozen=True)
 class Variant:

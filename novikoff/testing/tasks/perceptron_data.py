@@ -105,3 +105,42 @@ def is_exact(rows: NDArray[np.float64], mistakes: NDArray[Any]) -> bool:
         if mistakes.sum() == 1 and (rows @ (mistakes @ rows) > 1e-9 * scores).all():
             return True
         return bool((scores < 2.0**53 * score_grains).all() and (weights < 2.0**53 * weight_grains).all())
+
+
+def small() -> Iterator[Data]:
+    """Sets of both classes and a low bound. Most have two features, since much course code takes no other number."""
+    for X, y in (
+        ([[1, 0], [-1, 0]], [1, -1]),
+        ([[1, 0], [0, 1]], [1, -1]),
+        ([[1, 0], [0, 0]], [1, -1]),
+        ([[0, 1], [0, 2]], [1, -1]),
+        ([[0.5, 0], [-0.25, 0.5]], [1, -1]),
+        ([[1, 0], [1, 1]], [1, -1]),
+        ([[2, 1], [1, 0], [1, 2]], [1, 1, -1]),
+        ([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1]),
+        ([[1, 1], [2, 0], [-1, 0], [1, -1]], [1, 1, -1, -1]),
+        ([[3], [2], [1]], [-1, 1, 1]),
+        ([[1, 0, 2], [0, -1, 1], [2, 1, 0], [0, 0, -1]], [1, -1, -1, -1]),
+    ):
+        yield X, y
+        yield X, [-label for label in y]
+
+
+def separator(X: NDArray[Any], y: NDArray[Any], offset: bool, surely: bool = False) -> NDArray[np.float64] | None:
+    """`[theta, b]` with nearly the widest margin. Unless it must `surely` be found, a thin one may be missed."""
+    rows = np.column_stack([X, np.full(len(X), offset)]) * y[:, None]
+    nearest = rows[0]
+    for _ in range(200):  # Gilbert's walk to the point of the hull that is nearest the origin
+        scores = rows @ nearest
+        if scores.min() >= 0.8 * (nearest @ nearest):
+            break
+        step = nearest - rows[scores.argmin()]
+        nearest = nearest - min(1.0, (step @ nearest) / (step @ step)) * step
+    if (rows @ nearest).min() > 1e-9 * (rows * rows).sum(axis=1).max():
+        return np.asarray(nearest, dtype=float)
+    if not surely:
+        return None
+    from numeric.separability import separability
+
+    found = separability(X, y, offset)
+    return np.append(found.theta, found.b).astype(float) if found.separable else None

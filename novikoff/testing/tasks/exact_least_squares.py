@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from novikoff.testing.models import learned
+from novikoff.testing.calling.models import learned
 from novikoff.testing.task import (
     Failure,
     Inputs,
@@ -44,7 +44,7 @@ _TINY: tuple[tuple[Any, Any], ...] = (
 )
 
 
-class LeastSquaresTask(Task):
+class ExactLeastSquaresTask(Task):
     """`solve(Y, b)` gives `pinv(Y) b`. A loose check takes any minimiser, and `full_rank` only independent columns."""
 
     parameters = ("Y", "b")
@@ -52,7 +52,7 @@ class LeastSquaresTask(Task):
 
     def __init__(self, loose: bool, full_rank: bool) -> None:
         self.loose, self.full_rank = loose, full_rank
-        self.options = ", loose=True" * loose
+        self.options = ", strict=True" + ", loose=True" * loose
         self.success = "finds a minimiser" if loose else "agrees with the exact least-squares solution"
         self.limit = "All had independent columns." if full_rank else "Wide and rank-deficient ones were among them."
 
@@ -95,18 +95,28 @@ class LeastSquaresTask(Task):
             return "it should return one number for each column of Y."
         if failure.kind == "result" and _minimises(problem, failure.value):
             return "this minimises the error, but is not the shortest c that does. A loose check allows that."
-        if found.case == "singular":
+        probes = [self._solved(np.array(Y, dtype=float), np.array(b, dtype=float)) for Y, b in _TINY[2:6]]
+        seen = [(probe, attempt(probe)) for probe in probes]
+        if found.case == "singular" and not any(each for _, each in seen):
             return "Y^T Y has no inverse here, and the answer is pinv(Y) b. To skip such matrices, ask for full rank."
+        if all(bool(each) == (probe.answer.case != "square") for probe, each in seen):
+            return "it is right only where Y is square."
         if failure.kind != "result":
-            return "it takes Y to be square." * (found.case != "square" and "square" in failure.got)
-        (Y, b), c = problem.inputs.values(), failure.value
-        if np.allclose(c, Y.T @ b):
+            return ""
+        results = [(probe, each.value) for probe, each in seen if each and each.kind == "result"]
+        if len(results) > 2 and all(np.allclose(c, each.inputs["b"] @ each.inputs["Y"]) for each, c in results):
             return "this is Y^T b, without the inverse of Y^T Y."
-        if Y.shape[0] == Y.shape[1] and _is_near(np.linalg.solve(Y, Y.T @ c), problem):
+        (Y, b), c = problem.inputs.values(), failure.value
+        if len(Y) == Y.shape[1] > 1 and found.case == "square" and _is_near(np.linalg.solve(Y, Y.T @ c), problem):
             return "Y is transposed."
         pull = Y.T @ (b - Y @ c)  # for ridge regression this is epsilon c
         if c @ pull > 0 and np.allclose(pull, c * (c @ pull) / (c @ c), rtol=1e-3, atol=0):
-            return f"c is too short, as from a ridge term of {c @ pull / (c @ c):.2g}, or from stopping early."
+            ridge = c @ pull / (c @ c)
+            wide = probes[-1].inputs
+            other = attempt(self._solved(wide["Y"] * np.sqrt(ridge), wide["b"]))
+            wanted = np.linalg.solve(wide["Y"].T @ wide["Y"] + np.eye(2), wide["b"] @ wide["Y"]) / np.sqrt(ridge)
+            if other and other.kind == "result" and np.allclose(other.value, wanted, rtol=1e-2, atol=0):
+                return f"c is too short, as from a ridge term of {ridge:.2g}."
         return ""
 
 

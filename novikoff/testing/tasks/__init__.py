@@ -1,0 +1,1 @@
+"""One task for each kind of function: its problems, and how a result is judged."""
