@@ -16,10 +16,12 @@ from symbolic.formula import Formula
 from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import say
 from symbolic.reader import read_variable
+from symbolic.reader.meaning.compounds import as_variable
 from symbolic.terms.existence import needs
+from symbolic.terms.members import member_in
 from symbolic.terms.shapes import ShapeError, is_matrix
 from symbolic.terms.tree import Derivative, Differential, Named, Node, Symbol
-from symbolic.terms.walk import symbols
+from symbolic.terms.walk import bare, symbols
 
 # Names that a course differentiates by, the likeliest first. They only order the suggestions in an error.
 _USUAL = ("theta", "w", "W", "beta", "c", "x")
@@ -147,6 +149,8 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
     objection, error = check_result(goal, derivative)
     status = weakest([objection, *(step.status for step in steps)])
     shown = [*(line.node for line in draft.lines), formula.node, goal.variable]
+    if member_in(goal.variable) or as_variable(bare(goal.variable)):  # its stand-in has no name that can be declared
+        shown = [formula.node, goal.variable]
     introduced = (say("{} stands for {}", draft.show(named), draft.show(named.body)) for named in draft.introduced)
     return Derivation(
         formula=formula,

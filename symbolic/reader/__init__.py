@@ -15,12 +15,12 @@ from outcomes.errors import InputError
 from symbolic.printing import given_text
 from symbolic.printing.written import Written
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS, called_in, settled, usage_of
-from symbolic.reader.grammar.claims import Argued, Related, Together, parse_sides
+from symbolic.reader.grammar.claims import Argued, Related, parse_sides
 from symbolic.reader.grammar.declarations import parse_definition, parse_given
-from symbolic.reader.grammar.given import Given, Signature, glossary_sizes, glossary_vocabulary
+from symbolic.reader.grammar.given import Given, Signature, glossary_vocabulary
 from symbolic.reader.grammar.parser import parse
 from symbolic.reader.grammar.patterns import essence
-from symbolic.reader.grammar.syntax import Name, Parsed, bare
+from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, bare
 from symbolic.reader.grammar.words import GROUPINGS, Vocabulary
 from symbolic.reader.lexing.macros import Macros, expand
 from symbolic.reader.lexing.sides import Side, Sides, split_sides
@@ -29,10 +29,11 @@ from symbolic.reader.lexing.tables import GREEK
 from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.reader.lexing.visible import lay_out
 from symbolic.reader.meaning.alternatives import alternatives, in_other_layouts
+from symbolic.reader.meaning.compounds import as_variable
 from symbolic.reader.meaning.derivatives import NO_VARIABLE, is_variable
 from symbolic.reader.meaning.inference import Job, infer
-from symbolic.reader.meaning.sequences import counters_of
-from symbolic.reader.meaning.task import Task
+from symbolic.reader.meaning.superscripts import with_superscripts
+from symbolic.reader.meaning.task import Task, new_task
 from symbolic.terms import walk
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.members import member_in
@@ -59,6 +60,7 @@ __all__ = [
 ]
 
 _NOTHING, _EMPTY = Given(), Glossary()
+_POWERS = "superscripts"  # beside the parser's groupings
 
 
 def read_given(text: str, earlier: Given | None = None, *, macros: Macros | None = None) -> Given:
@@ -107,9 +109,9 @@ def _formula_job(text: str | Side, given: str | Given | Glossary, variable: str 
     hint = None if variable is None else _hint(variable, {**glossary.macros, **declared.macros}, vocabulary)
     if any(token.text in ("=", ":=") for token in tokens) and (pasted := parse_definition(tokens, vocabulary)):
         ((name, defined),) = pasted.defined.items()
-        return Job(_task(defined.body, declared + pasted, glossary, variable=hint), defined.body, defines=name)
+        return Job(_task(defined.body, declared + pasted, glossary, variable=hint), defines=name)
     formula = parse(tokens, whole, vocabulary)
-    return Job(_task(formula, declared, glossary, variable=hint), formula)
+    return Job(_task(formula, declared, glossary, variable=hint))
 
 
 def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = None) -> Written:
@@ -123,7 +125,7 @@ def read_answer(text: str | Side, glossary: Glossary, *, shape: Shape | None = N
     """
     tokens, whole, declared = _prepared(text, _NOTHING, glossary)
     formula = parse(tokens, whole, glossary_vocabulary(glossary))
-    return infer(Job(_task(formula, declared, glossary, strict=True), formula, shape))
+    return infer(Job(_task(formula, declared, glossary, strict=True), shape))
 
 
 def read_claim(
@@ -179,7 +181,8 @@ def _other_groupings(
     text: str | Sequence[Side], given: str | Given | Glossary, variable: str | None
 ) -> Iterator[tuple[Written, str]]:
     usual = essence(_claim_job(text, given, variable).formula.root)
-    for grouping, note in GROUPINGS.items():
+    superscripts = "A superscript with no brackets is read the other way: as a power, or as the number of a step."
+    for grouping, note in {**GROUPINGS, _POWERS: superscripts}.items():
         with suppress(InputError):
             if essence((job := _claim_job(text, given, variable, grouping=grouping)).formula.root) != usual:
                 yield infer(job), note
@@ -215,7 +218,7 @@ def _claim_job(
     called = (usage.called | (usage.scaled - usage.alone)) ^ swapped
     factors = {key for key in (usage.unprimed | usage.primed) - called if f"{key}(" not in vocabulary.functions}
     statement = parse_sides(sides, whole, replace(settled(vocabulary, called, factors), grouping=grouping))
-    return Job(_task(statement, declared, glossary, variable=hint), statement)
+    return Job(with_superscripts(new_task(statement, declared, glossary, variable=hint), grouping != _POWERS))
 
 
 def _with_functions(given: Given, texts: Sequence[Sequence[Token]]) -> Given:
@@ -252,7 +255,9 @@ def read_variable(text: str, formula: Written) -> Node:
     parsed = parse(tokens, whole, glossary_vocabulary(glossary))
     name = bare(parsed.root)
     task = _task(parsed, declared, glossary, strict=True, variable=name if isinstance(name, Name) else None)
-    node = infer(Job(task, parsed)).node
+    node = infer(Job(task)).node
+    if (compound := as_variable(node)) and compound in walk.nodes(formula.node):
+        return compound
     if (member := member_in(node)) and member.function in formula.node.free:
         return node
     base = node
@@ -261,7 +266,7 @@ def read_variable(text: str, formula: Written) -> Node:
     held = [part for part in walk.nodes(formula.node) if isinstance(part, Symbol | Named)]
     names = list(dict.fromkeys(part.name for part in held))
     if not is_variable(node) and not isinstance(name, Name):
-        raise whole.error(NO_VARIABLE, "For one by sigma^2, say, write v in its place.")
+        raise whole.error(NO_VARIABLE, "Give this a name of its own.")
     if not isinstance(base, Symbol | Named) or base.name not in names:
         near = [n for n in names if n.lower() == text.strip().lower()] or get_close_matches(text[:50], names, 1)
         hint = f"Did you mean {near[0]}? " if near else ""
@@ -313,31 +318,18 @@ def _prepared(text: str | Side, given: Given, glossary: Glossary) -> tuple[list[
     return tokens, Place(text, 0, len(text)), given
 
 
-def _hint(variable: str, macros: Macros, vocabulary: Vocabulary) -> Name | None:
-    """The name in the text of a variable. What is wrong with that text is for `read_variable` to say."""
+def _hint(variable: str, macros: Macros, vocabulary: Vocabulary) -> Syntax | None:
+    """The syntax of a variable. What is wrong with that text is for `read_variable` to say."""
     if variable in GREEK or (len(variable) == 1 and variable.isascii() and variable.isalpha()):
         return Name(Place(variable, 0, len(variable)), variable)
     try:
         root = bare(parse(lay_out(expand(tokenize(variable), macros)[0], []), Place(variable, 0, 0), vocabulary).root)
     except InputError:
         return None
-    return root if isinstance(root, Name) else None
+    return root
 
 
 def _task(
-    formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Name | None = None
+    formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Syntax | None = None
 ) -> Task:
-    formulas = [formula, *(defined.body for defined in given.defined.values()), *given.hypotheses]
-    written = tuple(name for each in formulas for name in each.names)
-    alone = frozenset(name.stem for name in written if not name.lower and not name.upper and name.accent != "bar")
-    others = [variable, *(n for each in formulas for n in each.variables)]
-    others += [name for defined in given.defined.values() for name in defined.parameters]
-    moving = frozenset(name.full for name in others if name)
-    sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
-    sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
-    if given.defined and (steps := counters_of(given, written)):
-        sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
-    loops = tuple(loop for each in formulas for loop in each.loops)
-    states = isinstance(formula.root, Related | Together | Argued)
-    task = Task(given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states)
-    return replace(task, sizes=sizes.union(ends)) if (ends := task.implied_ends()) else task
+    return with_superscripts(new_task(formula, given, glossary, strict, variable))

@@ -53,3 +53,42 @@ def test_the_reading_names_functions_sequences_and_hypotheses():
 
 def test_a_semicolon_between_arguments_prints_back():
     assert str(nk.parse("ell(f(x; w), y)")) == "ell(f(x; w), y)"
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrt", "expected"),
+    [
+        (r"-n \log\sigma - s / (2 \sigma^2)", r"\sigma^2", r"s / (2 \sigma^4) - n / (2 \sigma^2)"),
+        (r"\log\det\Sigma + x^T \Sigma^{-1} x", r"\Sigma^{-1}", r"x x^T - \Sigma^T"),
+        ("||W^l a^{l-1} - y||^2", "W^l", "2 (W^l a^{l-1} - y) (a^{l-1})^T"),
+        (LAYERS, "W^{(l)}", "2 W^l"),
+    ],
+)
+def test_variables_with_a_superscript(formula, wrt, expected):
+    found = nk.derive(formula, wrt=wrt)
+    assert nk.check(expected, found.result).status == "proved"
+    assert nk.check(expected, str(found.result), given=found.given).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        (r"\nabla_{\sigma^2} (\sigma^2 \nabla_{\sigma^2} \sigma^4) = 4 \sigma^2", "", "proved"),
+        ("(f + h)(x) = f(x) + h(x)", "", "proved"),
+        ("(f g)'(x) = f'(x) g(x) + f(x) g'(x)", "", "proved"),
+        ("(f g)'(x) = f'(x) g'(x)", "", "wrong"),
+        (r"(f \circ g)'(x) = f'(g(x)) g'(x)", "", "proved"),
+        ("||w^{t+1}||^2 = ||w^t||^2 + 2 x^T w^t + ||x||^2", "w^{t+1} = w^t + x", "proved"),
+        ("||w^{t+1}||^2 = ||w^t||^2 + ||x||^2", "w^{t+1} = w^t + x", "wrong"),
+        (r"\sum_i w^T x^i = w^T \sum_j x^j", "", "proved"),
+        ("x^{k+1} x^k = x^{2k+1}", "", "proved"),
+        (r"\theta^{k+1} = \theta \theta^k", "theta > 0", "proved"),
+        (r"\sum_i (X_i w - y_i)^2 = ||X w - y||^2", "X: n x d", "proved"),
+        (r"\sum_i (w^T X_i - y_i)^2 = ||X w - y||^2", "", "proved"),
+        (r"A x = \sum_j A_j x_j", "", "proved"),
+        ("g'(z) = g(z) .* (1 - g(z))", "z: n; g(z) = 1 / (1 + e^{-z})", "proved"),
+        (r"\nabla_{z_i} f(A z) = \sum_k \frac{\partial f(A z)}{\partial (A z)_k} A_{ki}", "f: R^n -> R", "proved"),
+    ],
+)
+def test_claims(claim, given, status):
+    assert nk.check_steps(claim, given=given).status == status

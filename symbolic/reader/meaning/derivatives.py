@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
+from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
@@ -24,14 +25,16 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
+from symbolic.reader.meaning.compounds import as_variable, written_in
 from symbolic.reader.meaning.dependents import CONSTANTS, name_in
 from symbolic.reader.meaning.entries import select
 from symbolic.reader.meaning.functions import call, is_function, slope_shape, usual_call
 from symbolic.reader.meaning.habits import FEATURE_MAPS, KERNELS, LENIENT, POINTLESS, is_bold, is_capital
 from symbolic.reader.meaning.lookup import is_iterated
 from symbolic.reader.meaning.marks import stem_of
-from symbolic.reader.meaning.plans import A_SCALAR, Misfit, Term, Want
+from symbolic.reader.meaning.plans import A_MATRIX, A_SCALAR, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope, first
+from symbolic.reader.meaning.task import compound_in
 from symbolic.reader.meaning.uses import is_defined_function, named
 from symbolic.terms import calls, tree, walk
 from symbolic.terms.members import member_in
@@ -84,6 +87,22 @@ def _derivative(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
     return Derivative(arg, variable, order, at)
 
 
+def in_terms_of(scope: Scope, body: Term, written: Syntax) -> tuple[Term, Term]:
+    """The body and the variable of a derivative by `sigma^2` or `Sigma^-1`."""
+    name, squared = compound_in(written) or (None, False)
+    if name and squared:
+        scope.learn(scope.learned.roots, name.full)
+    value = scope.term(written, A_SCALAR if squared else A_MATRIX)
+    variable = Term(value.shape, value.place, _compound, value)
+    return Term(body.shape, body.place, written_in, body, variable), variable
+
+
+def _compound(value: Node) -> Node:
+    if (variable := as_variable(value)) is None:
+        raise ShapeError(NO_VARIABLE)
+    return variable
+
+
 def _as_answer(arg: Node, variable: Node, order: int, at: Node | None) -> Node:
     """In an answer, `grad_w f(x, w)` is as far worked out as it can be, and so is one entry of it."""
     whole = variable.arg if isinstance(variable, tree.Entry) and arg.is_scalar and order == 1 else variable
@@ -126,10 +145,13 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         return at_point
     body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
-    if not isinstance(written, Name | Call | Subscripted | Use):
-        raise written.place.error(NO_VARIABLE)
     held = set(scope.mentions[start:])
-    variable = scope.term(written)
+    if compound_in(written):
+        body, variable = in_terms_of(scope, body, written)
+    elif isinstance(written, Name | Call | Subscripted | Use):
+        variable = scope.term(written)
+    else:
+        raise written.place.error(NO_VARIABLE)
     _doubt_calls(scope, use, written, held)
     shape = slope_shape(body, variable, syntax.order, place)
     if syntax.kind == "grad" and isinstance(written, Name):
@@ -209,6 +231,13 @@ def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) ->
 def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
     """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
     place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
+    part = bare(syntax.variable) if syntax.variable else None
+    whole, lower = (part.base, part.lower) if isinstance(part, Subscripted) else (part, ())
+    if whole and not isinstance(bare(whole), Name | Literal):  # `d f(A z) / d (A z)_k`
+        same = [k for k, each in enumerate(written) if essence(each) == essence(whole)]
+        if len(same) == 1:
+            term = call(scope, use, by=(same[0],) * syntax.order).at(place)
+            return select(scope, term, lower * syntax.order, place) if lower else term
     by = syntax.variable.name if isinstance(syntax.variable, Use) else variable
     inner = [k for k, each in enumerate(written) if isinstance(each, Use) and by and each.name.full == by.full]
     if len(inner) == 1 and by and not scope.is_defined(by.full):  # `d L(f(x), y) / df`

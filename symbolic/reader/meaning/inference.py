@@ -88,9 +88,12 @@ class Job:
     """A formula to be given shapes. If it is the right side of a pasted definition, `defines` is that name."""
 
     task: Task
-    formula: Parsed
     shape: Shape | None = None
     defines: str = ""
+
+    @property
+    def formula(self) -> Parsed:
+        return self.task.formulas[0]
 
     def attempt(self, forced: dict[str, str]) -> Attempt:
         learned, given = Learned(), self.task.given
@@ -124,6 +127,8 @@ class Job:
             term = scope.term(root, Want(Term(self.shape, root.place, tree.Pi).kind) if self.shape else Want())
         if scope.nesting + self.formula.nesting > MAX_NESTING + 1:
             raise root.place.too_deep()
+        if self.task.compound and not self.task.strict:
+            term = slopes.in_terms_of(scope, term, self.task.compound)[0]
         assume(scope, self.formula)
         slopes.expect_derivative(scope, term)
         loops.note_stray_indices(scope, self.formula)

@@ -15,7 +15,7 @@ from symbolic.reader.meaning.entries import counted_from_zero, is_letter, positi
 from symbolic.reader.meaning.functions import call, is_function, usual_call
 from symbolic.reader.meaning.habits import either, is_capital
 from symbolic.reader.meaning.marks import define_mean, has_bold_twin, stem_of
-from symbolic.reader.meaning.plans import A_COLUMN, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope
 from symbolic.reader.meaning.scripts import is_count, is_shifted, letters_of
 from symbolic.reader.meaning.sequences import member
@@ -36,7 +36,7 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
     full = spell(stem, name.lower, name.upper, name.commas)
     if full in scope.dependents:
         return dependent(scope, full, name, want, "")
-    if term := _from_zero(scope, stem, name):
+    if term := _from_zero(scope, stem, name) or _side_of_matrix(scope, stem, name, want):
         return term
     if not (name.power and _is_power(scope, stem, name)) and (term := member(scope, stem, name, want)):
         return term
@@ -59,6 +59,37 @@ def _from_zero(scope: Scope, stem: str, name: Name) -> Term | None:
     return (
         counted_from_zero(scope, stem, vector, name.lower[0], name.place) if vector.kind in ("column", "row") else None
     )
+
+
+def _side_of_matrix(scope: Scope, stem: str, name: Name, want: Want) -> Term | None:
+    """`X_i` beside a matrix X whose rows have no name: a row, that row as a column, or a column."""
+    task, script = scope.task, name.scripts[0]
+    if not is_capital(stem) or len(name.scripts) > 1 or name.upper or script not in ("i", "j", "k", "n"):
+        return None
+    if script in task.sizes and not scope.is_index(script):
+        return None
+    if scope.is_known(name.full) or scope.is_indexed(stem) or stem in (*scope.given.members, *scope.glossary.functions):
+        return None
+    is_data = stem in ("X", "Phi")
+    if any(matrix == stem for matrix, _, _ in scope.families.values()) or name.full in task.moving:
+        return None
+    if not (scope.is_declared(stem) or (stem in task.bare and stem in task.multiplied)) or stem == "I":
+        return None
+    matrix = whole(scope, stem, Name(name.place, stem, font=name.font), A_MATRIX)
+    if matrix.kind != "matrix":
+        return None
+    sides = ["sample", "row", "column"] if want.kind == "column" else ["row", "sample", "column"]
+    if script == "j" or (not is_data and script != "i" and want.kind == "column"):
+        sides = ["column", "row", "sample"]
+    options = [(side, min(k, 1) + 2 * (not is_data)) for k, side in enumerate(sides)]
+    side = scope.choose(f"side of {stem}", (*options, ("whole", 1)) if is_data else (("whole", 0), *options))
+    if side == "whole":
+        return None
+    said = {"row": "a row of {}", "sample": "a row of {}, written as a column", "column": "a column of {}"}[side]
+    scope.note("`{}` is read as " + said + ".", name.place, stem)
+    if side == "row":
+        return select(scope, matrix, (script, ":"), name.place)
+    return _sample(scope, matrix, "rows" if side == "sample" else "columns", (script,), name)
 
 
 def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:

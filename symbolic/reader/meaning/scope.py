@@ -15,7 +15,7 @@ from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, letter_of
 from symbolic.reader.lexing.source import MAX_NESTING, Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.habits import Options
-from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want, fixed
+from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.sizes import SAMPLES, USUAL, Extent, Form, Sizes, shape_of
 from symbolic.reader.meaning.task import Learned, Reread, Task
 from symbolic.terms import build
@@ -251,6 +251,8 @@ class Scope:
             else:
                 declared = self.given.declared.get(full)
                 properties = declared.properties if declared else frozenset()
+                if full in self.learned.roots:
+                    kind, properties = "scalar", properties | {"positive"}
                 if full in self.learned.steps:
                     kind, properties = "scalar", properties | {"natural"}
                 shape = declared.shape if declared and declared.shape else self._shape(full, name, want, like, kind)
@@ -388,6 +390,9 @@ class Scope:
     def _is_hidden(self, parameter: Name) -> bool:
         """Whether a parameter's name has another meaning outside its definition."""
         full = parameter.full
+        said = self.given.declared.get(full)
+        if said and said.shape not in (None, SCALAR) and self.task.states and not self.is_defined(full):
+            return self.choose(f"parameter {full}", habits.either("shared", "hidden", 3)) == "hidden"
         if self.is_declared(full) or not any(name.scripts for name in self.task.by_stem.get(full, ())):
             return self.is_defined(full)
         return self.choose(f"parameter {full}", habits.either("shared", "hidden", 2)) == "hidden"
@@ -396,7 +401,7 @@ class Scope:
         """A hidden parameter, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
         full = next(n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{letter_of(name.stem)}_{k}"))
         self.note("The parameter {0} is called {1} here, since {0} has another meaning.", name.full, full)
-        return self.symbol(full, name)
+        return self.symbol(full, name, A_SCALAR if name.full in self.given.declared else ANYTHING)
 
     @contextmanager
     def apart(self, full: str, formula: Parsed) -> Iterator[None]:

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symbolic.reader.grammar.claims import Related
-from symbolic.reader.grammar.given import Declared, Defined, Given, size_letters
-from symbolic.reader.grammar.syntax import Name, letter_of, spell
+from symbolic.reader.grammar.given import Declared, Defined, Given
+from symbolic.reader.grammar.syntax import Name, spell
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.entries import is_letter, select
 from symbolic.reader.meaning.marks import BOLD
@@ -63,19 +63,6 @@ def _formula_for(given: Given, stem: str, style: str) -> Defined | None:
     """The one definition that gives every member, as `g_t = A x_t` does."""
     found = _definitions(given, stem, style)
     return found[0] if len(found) == 1 and _is_general(found[0].head) and not _recurs(found[0]) else None
-
-
-def counters_of(given: Given, written: tuple[Name, ...]) -> dict[str, Declared]:
-    """The letters that end a sum and yet are no sizes, as the n of `S_n = sum_{i=1}^n i` beside `S_{n+1}`."""
-    shaped = size_letters(size for entry in given.declared.values() for size in entry.shape or ())
-    found: dict[str, Declared] = {}
-    for defined in given.defined.values():
-        head = defined.head
-        if len(head.scripts) == 1 and (letter := head.scripts[0]) in defined.body.sizes - shaped - given.letters:
-            members = [name for name in written if name.stem == letter_of(head.stem) and name.accent == head.accent]
-            if any(name.scripts not in ((), head.scripts) for name in members):
-                found[letter] = Declared(Name(head.place, letter), SCALAR, frozenset(["natural"]))
-    return found
 
 
 def revised(given: Given, learned: Learned) -> Given:

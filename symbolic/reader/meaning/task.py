@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
 from symbolic.reader.grammar import counts
-from symbolic.reader.grammar.claims import Described, Related
-from symbolic.reader.grammar.given import Given
+from symbolic.reader.grammar.claims import Argued, Described, Related, Together
+from symbolic.reader.grammar.given import Declared, Given, glossary_sizes, size_letters
 from symbolic.reader.grammar.shapes import parse_dim
 from symbolic.reader.grammar.syntax import (
     Call,
@@ -26,10 +26,11 @@ from symbolic.reader.grammar.syntax import (
     Use,
     bare,
     descendants,
+    letter_of,
 )
 from symbolic.reader.meaning.habits import BOUNDS, is_bold, is_capital
 from symbolic.terms.glossary import Glossary
-from symbolic.terms.shapes import Dim
+from symbolic.terms.shapes import SCALAR, Dim
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Task:
     written: tuple[Name, ...] = ()
     loops: tuple[Loop, ...] = ()
     states: bool = False  # whether the text is a statement
+    compound: Syntax | None = None  # the `sigma^2` that is to be differentiated by, if `variable` is its name
     layout: str = ""  # "numerator" or "denominator", where derivatives are not laid out as usual
 
     def has_whole(self, stem: str) -> bool:
@@ -197,6 +199,17 @@ class Task:
         return [part for root in roots for part in descendants(root) if isinstance(part, Slope)]
 
 
+def compound_in(syntax: Syntax | None) -> tuple[Name, bool] | None:
+    """The name in a variable such as `sigma^2` or `Sigma^-1`, and whether it is squared."""
+    match syntax and bare(syntax):
+        case Raised(base=Name() as name, exponent=exponent):
+            power = str(counts.of_syntax(exponent))
+            return (name, power == "2") if power in ("2", "-1") else None
+        case Call(function="inv", arguments=[Name() as name]):
+            return name, False
+    return None
+
+
 def _scales(factor: Syntax) -> bool:
     """Whether this is the L of `L I`, and not the A of `A I = A`."""
     return isinstance(factor, Name) and factor.stem in (*BOUNDS, "M") and not is_bold(factor)
@@ -210,9 +223,47 @@ class Learned:
     rows: set[str] = field(default_factory=set)  # `mu_k`, declared like one name, but one of several
     bold: set[str] = field(default_factory=set)  # the letters that are two names, one of them bold
     finite: set[str] = field(default_factory=set)  # the families that a sum takes from 1 to a size
+    roots: set[str] = field(default_factory=set)  # the names by whose squares something is differentiated
     steps: set[str] = field(default_factory=set)  # the letters that count the members of sequences
     positions: set[str] = field(default_factory=set)  # those of them that name entries too, and so are indices
 
 
 class Reread(Exception):
     """Something has been learned, and the attempt starts again."""
+
+
+def _counters_of(given: Given, written: tuple[Name, ...]) -> dict[str, Declared]:
+    """The letters that end a sum and yet are no sizes, as the n of `S_n = sum_{i=1}^n i` beside `S_{n+1}`."""
+    shaped = size_letters(size for entry in given.declared.values() for size in entry.shape or ())
+    found: dict[str, Declared] = {}
+    for defined in given.defined.values():
+        head = defined.head
+        if len(head.scripts) == 1 and (letter := head.scripts[0]) in defined.body.sizes - shaped - given.letters:
+            members = [name for name in written if name.stem == letter_of(head.stem) and name.accent == head.accent]
+            if any(name.scripts not in ((), head.scripts) for name in members):
+                found[letter] = Declared(Name(head.place, letter), SCALAR, frozenset(["natural"]))
+    return found
+
+
+def new_task(
+    formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Syntax | None = None
+) -> Task:
+    """`variable` is what the formula is about to be differentiated by."""
+    compound = variable if compound_in(variable) else None
+    variable = found[0] if (found := compound_in(variable)) else variable if isinstance(variable, Name) else None
+    formulas = [formula, *(defined.body for defined in given.defined.values()), *given.hypotheses]
+    written = tuple(name for each in formulas for name in each.names)
+    alone = frozenset(name.stem for name in written if not name.lower and not name.upper and name.accent != "bar")
+    others = [variable, *(n for each in formulas for n in each.variables)]
+    others += [name for defined in given.defined.values() for name in defined.parameters]
+    moving = frozenset(name.full for name in others if name)
+    sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
+    sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
+    if given.defined and (steps := _counters_of(given, written)):
+        sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
+    loops = tuple(loop for each in formulas for loop in each.loops)
+    states = isinstance(formula.root, Related | Together | Argued)
+    task = Task(
+        given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states, compound
+    )
+    return replace(task, sizes=sizes.union(ends)) if (ends := task.implied_ends()) else task

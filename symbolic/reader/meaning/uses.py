@@ -61,7 +61,8 @@ def use(scope: Scope, syntax: Use, want: Want) -> Term:
     if syntax.primes:
         parameter, body = meaning.parameters[0], meaning.body
         if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
-            raise place.error("a prime is read on a scalar function of one argument", "Write grad_x(f), or (f(x))^T.")
+            cause = "a prime is read on a scalar function of one argument"
+            raise Misfit(place, cause, hint="Write grad_x(f), or (f(x))^T.")
         rows = parameter.shape[0]
         slope = Term(
             (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None

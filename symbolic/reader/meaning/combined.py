@@ -1,0 +1,79 @@
+"""Functions that are combined before they are called: `(f + g)(x)`, `(f g)'(x)` and `(f ∘ g)(x)`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from symbolic.reader.grammar.calling import FUNCTION_LETTERS
+from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Syntax, Terms, Use, bare, descendants
+from symbolic.reader.meaning.functions import is_function
+from symbolic.reader.meaning.plans import Term, Want
+from symbolic.reader.meaning.scope import Scope, first
+
+
+def _is_function(scope: Scope, syntax: Syntax) -> bool:
+    if not isinstance(syntax, Name):
+        return False
+    defined = scope.given.defined.get(syntax.full) or scope.glossary.definitions.get(syntax.full)
+    return bool(defined.parameters) and syntax.stem in FUNCTION_LETTERS if defined else is_function(scope, syntax)
+
+
+def _composes(syntax: Factors) -> bool:
+    signs = {sign for sign, _ in syntax.factors[1:]}
+    return signs == {".*"} and any(ring in syntax.place.text for ring in (r"\circ", "∘"))
+
+
+def _applied(scope: Scope, syntax: Syntax, argument: Syntax) -> Syntax | None:
+    """The combination of functions at this argument, or None if it holds no function."""
+    match syntax:
+        case Name() if _is_function(scope, syntax):
+            return Use(syntax.place, syntax, [argument], 0)
+        case Bracket(inner=inner):
+            return (found := _applied(scope, inner, argument)) and replace(syntax, inner=found)
+        case Factors(factors=factors) if _composes(syntax) and all(isinstance(f, Name) for _, f in factors):
+            for _, name in reversed(factors):
+                assert isinstance(name, Name)
+                argument = Use(syntax.place, name, [argument], 0)
+            return argument
+        case Factors(factors=factors):
+            made = [_applied(scope, factor, argument) for _, factor in factors]
+            parts = [(sign, new or old) for (sign, old), new in zip(factors, made, strict=True)]
+            return replace(syntax, factors=parts) if any(made) else None
+        case Terms(terms=terms):
+            made = [_applied(scope, term, argument) for _, term in terms]
+            signed = [(negative, new) for (negative, _), new in zip(terms, made, strict=True) if new]
+            return replace(syntax, terms=signed) if all(made) else None
+    return None
+
+
+def _called(scope: Scope, head: Syntax, argument: Bracket) -> Syntax | None:
+    primes = 0
+    while isinstance(head, Call) and head.function == "transpose" and head.option == "'":
+        head, primes = head.arguments[0], primes + 1
+    if not isinstance(head, Bracket):
+        return None
+    found = _applied(scope, head, argument.inner)
+    if not found or not primes:
+        return found
+    if not isinstance(variable := bare(argument), Name):
+        raise argument.place.error("a prime on combined functions is read only at a name", "As in (f g)'(x).")
+    return Slope(head.place, "grad", found, variable, primes)
+
+
+@first(Factors)
+def combined(scope: Scope, syntax: Factors, want: Want) -> Term | None:
+    factors = syntax.factors
+    for k, (sign, argument) in enumerate(factors[1:]):
+        head = factors[k][1]
+        if sign or not isinstance(argument, Bracket) or not isinstance(head, Bracket | Call):
+            continue
+        if (found := _called(scope, head, argument)) and not _is_factor(scope, argument):
+            rest = [*factors[:k], (factors[k][0], found), *factors[k + 2 :]]
+            return scope.term(replace(syntax, factors=rest) if len(rest) > 1 else found, want)
+    return None
+
+
+def _is_factor(scope: Scope, bracket: Syntax) -> bool:
+    """Whether the bracket holds a function with no argument, as the second of `(f + g)(f - g)` does."""
+    called = {part.name for part in descendants(bracket) if isinstance(part, Use)}
+    return any(_is_function(scope, part) and part not in called for part in descendants(bracket))
