@@ -245,6 +245,7 @@ class Expressions(evaluation.Scripted):
         marks: list[tuple[str, str]] = []
         if self.sign in ("top", "prime") or (token.kind == "name" and token.text == "T"):
             letter = "T" if token.kind == "name" and not token.font and not inverse else ""
+            letter = "'" if self.sign == "prime" and not inverse else letter
             marks = [("inv", "")] * inverse + [("transpose", letter)]
         elif self.sign in ("+", "dagger") and not inverse:
             marks = [("pinv", self.sign)]

@@ -18,6 +18,7 @@ from symbolic.reader.grammar.syntax import (
     Literal,
     Loop,
     Name,
+    Raised,
     Slope,
     Subscripted,
     Syntax,
@@ -147,18 +148,27 @@ class Operators(Expressions):
             self.at += 1
             variable = self.variable()
             start = self.at
-            if self.accept("'") or (
-                self.accept("^") and self.marks()[:1] in ([("transpose", "")], [("transpose", "T")])
-            ):
+            if self.accept("'") or (self.accept("^") and [function for function, _ in self.marks()] == ["transpose"]):
                 variables.append(Call(self.since(variable.place), "transpose", [variable]))
             else:
                 self.at = start
-                variables += [variable] * self.order()
+                variables += self.repeated(variable, order - len(variables))
         if len(variables) != order:
             raise self.since(token.place).error(
                 "the orders above and below this derivative differ", r"Write \frac{\partial f}{\partial x}."
             )
         return variables
+
+    def repeated(self, variable: Syntax, most: int) -> list[Syntax]:
+        """The variable as often as its power says. A power that can be no order, as in `d/d sigma^2`, is part of it."""
+        if not self.accept("^"):
+            return [variable]
+        exponent = self.exponent()
+        if isinstance(count := bare(exponent), Literal) and count.value in range(1, most + 1):
+            return [variable] * int(count.value)
+        if isinstance(count, Literal) and getattr(variable, "stem", "") not in ("sigma", "s", "tau"):
+            raise count.place.error("the orders above and below this derivative differ")
+        return [Raised(self.since(variable.place), variable, exponent, "^")]
 
     def slopes(self, token: Token, body: Syntax | None, variables: list[Syntax]) -> Syntax:
         own = body is None

@@ -161,7 +161,8 @@ class Parser(Operators):
         if self.sign == "^":
             self.at = self.closing(self.at + 1) + 1 + (self.signs[self.at + 1] == "-")
         raised = self.at > script
-        if (self.sign == "(" or self.is_wrapped()) and is_call(self, name, primes):
+        square = self.sign == "[" and self.glued() and name.stem in _FUNCTION_LETTERS and not self.compares(self.at)
+        if (square or self.sign == "(" or self.is_wrapped()) and is_call(self, name, primes):
             arguments, marks = self.listed()
             use = Use(self.since(name.place), name, arguments, primes, marks)
             if not raised:

@@ -18,8 +18,10 @@ from symbolic.reader.grammar.syntax import (
     Name,
     Optimum,
     Raised,
+    Subscripted,
     Syntax,
     Terms,
+    Use,
     bare,
     descendants,
 )
@@ -28,10 +30,11 @@ from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Term, Want, fixed
 from symbolic.reader.meaning.ranges import counting, end
 from symbolic.reader.meaning.scope import Scope, rule
+from symbolic.reader.meaning.scripts import letters_of
 from symbolic.terms import build, tree, walk
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Sense
 from symbolic.terms.claims import Claim, conjuncts
-from symbolic.terms.shapes import SCALAR, Dim, ShapeError
+from symbolic.terms.shapes import SCALAR, Dim, ShapeError, summands
 from symbolic.terms.tree import Node
 
 _WHOLE = frozenset("ijkmnKMNT")
@@ -54,6 +57,17 @@ def _real(scope: Scope, name: Name) -> Iterator[Term]:
     scope.locals, scope.counting, scope.bound = outer
 
 
+def _refuse_as_script(name: Name, body: Syntax) -> None:
+    """A subscript is a whole number, so it cannot be a variable that moves smoothly."""
+    called = {
+        part.name for part in descendants(body) if isinstance(part, Use)
+    }  # the theta of h_theta(x) is an argument
+    for part in descendants(body):
+        scripts = part.lower if isinstance(part, Name | Subscripted) and part not in called else ()
+        if any(name.full in letters_of(script) for script in scripts):
+            raise part.place.error(f"the variable {name.full} as a subscript is not supported", "Write x(t) for x_t.")
+
+
 def _has_properties(scope: Scope, full: str) -> bool:
     """Whether the name is confined in a way that cannot hold of a variable that moves."""
     known = scope.glossary.symbols.get(full) or scope.given.declared.get(full)
@@ -69,6 +83,9 @@ def _freed(variable: tree.Symbol, body: Node) -> tuple[tree.Symbol, Node]:
 
 
 def _limit(side: int, variable: tree.Symbol, point: Node, body: Node) -> Node:
+    sizes = {side for node in walk.nodes(body) for side in (*node.shape, getattr(node, "size", 1))}
+    if any(variable.name in summands(size) for size in sizes):
+        raise ShapeError(f"a limit over {variable.name}, which is also the size of a vector here, is not supported")
     side = side or int(variable.has("positive") and point is build.ZERO)
     variable, body = _freed(variable, body)
     return Limit(variable, point, side, body)
@@ -80,6 +97,8 @@ def limit(scope: Scope, syntax: Approach, want: Want) -> Term:
     parts = list(descendants(syntax.body))
     steps = any(name.full in part.scripts for part in parts if isinstance(part, Name)) or name.full in scope.task.sizes
     whole = isinstance(bare(syntax.point), Infinite) and (name.full in _WHOLE or steps)
+    if not whole:
+        _refuse_as_script(name, syntax.body)
     with (counting if whole else _real)(scope, name) as variable:
         body = scope.term(syntax.body, want)
     return Term(body.shape, syntax.place, _limit, syntax.side, variable, point, body).marked(body.entrywise)
@@ -99,6 +118,7 @@ def integral(scope: Scope, syntax: Integrated, want: Want) -> Term:
     if name.font in ("mathbf", "boldsymbol") or name.accent == "vec" or (known and known.shape not in (None, SCALAR)):
         raise name.place.error("an integral over a vector is not supported")
     start, stop = end(scope, syntax.start), end(scope, syntax.stop)
+    _refuse_as_script(name, syntax.body)
     with _real(scope, name) as variable:
         body = scope.term(syntax.body, Want(want.kind or "scalar"))
     return Term(body.shape, syntax.place, _integral, variable, start, stop, body)
@@ -152,6 +172,7 @@ def evaluated(scope: Scope, syntax: Evaluated, want: Want) -> Term:
     if syntax.loose and isinstance(syntax.body, Terms) and name.full not in _names(syntax.body.terms[0][1]):
         raise place.error("it is not clear how far back this bar reaches", "Write [F]_a^b.")
     start, stop = end(scope, syntax.start), end(scope, syntax.stop)
+    _refuse_as_script(name, syntax.body)
     with _real(scope, name) as variable:
         body = scope.term(syntax.body, Want(want.kind or "scalar"))
     return Term(body.shape, place, _between, variable, start, stop, body)

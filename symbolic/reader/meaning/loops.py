@@ -15,6 +15,7 @@ from symbolic.reader.grammar.syntax import (
     Syntax,
     Terms,
     bare,
+    descendants,
 )
 from symbolic.reader.grammar.words import INDEX_LETTERS
 from symbolic.reader.lexing.source import MAX_SIZE, Place
@@ -189,7 +190,13 @@ def _read(scope: Scope, syntax: Loop, want: Want) -> tuple[Term, list[Counter], 
                 return body, counters, conditions, Misfit(upper.place, cause, Sized(size), Sized(counter.size))
             conditions.append(Term(SCALAR, upper.place, tree.Indicator, "<=", counter.term, build.number(size)))
         _suggest_range(scope, counter)
+        if not upper and len(scope.task.sizes) == 1 and not _has_scripts(syntax.body):
+            scope.likely.append((counter.size, *scope.task.sizes))
     return body, counters, conditions, None
+
+
+def _has_scripts(body: Syntax) -> bool:
+    return any(getattr(part, "lower", ()) or getattr(part, "upper", "") for part in descendants(body))
 
 
 def _is_cut(scope: Scope, syntax: Loop, size: Dim) -> bool:

@@ -25,6 +25,13 @@ def _order(syntax: Call) -> str:
     return "∞" if isinstance(written, Infinite) else text
 
 
+def _two_is_frobenius(scope: Scope) -> bool:
+    """Nobody who writes `_F` means that by `_2` as well."""
+    norms = [part for part in scope.task.parts if isinstance(part, Call) and part.function == "norm"]
+    spelled = any(_order(each).lower() in ("f", "fro") for each in norms)
+    return not spelled and scope.choose("2-norm", habits.either("spectral", "F")) == "F"
+
+
 def norm(scope: Scope, syntax: Call, want: Want) -> Term:
     place, order, start = syntax.place, _order(syntax), len(scope.mentions)
     frobenius, spectral = order.lower() in ("f", "fro"), order in ("op", "spec")
@@ -43,7 +50,7 @@ def norm(scope: Scope, syntax: Call, want: Want) -> Term:
         raise Misfit(place, f"the {order}-norm of {{}} is not supported", term, hint=_HINT)
     if order in ("p", "q"):
         return Term(SCALAR, place, PowerNorm, term, scope.term(Name(place, order), A_SCALAR))
-    if term.kind == "matrix" and order == "2" and scope.choose("2-norm", habits.either("spectral", "F")) == "F":
+    if term.kind == "matrix" and order == "2" and _two_is_frobenius(scope):
         scope.complain(habits.POINTLESS, start)
     elif term.kind == "matrix" and (spectral or order in ("2", "∞")):
         scope.complain(0 if spectral else habits.POINTLESS, start)

@@ -44,6 +44,8 @@ def test_each_kind_reads_back(text, given):
         (r"[A]_{ij}^2 + [t]_+^2 + \left|t\right|^2", "", "A_{ij}^2 + relu(t)^2 + abs(t)^2"),
         (r"\sum_{i=1}^n \sum_{i'=1}^n x_i y_{i^\prime}", "", "sum_i sum_j x_i y_j"),
         (r"\Gamma (x + y) + \Gamma x", "", "Gamma (x + y) + Gamma x"),
+        (r"f(t) + f\left[2 t\right]", "", "f(t) + f(2 t)"),
+        (r"(t^2)^\prime", "", "grad_t(t^2)"),
         (r"{n \choose 2} + {t \over 2}", "", "binom(n, 2) + t / 2"),
     ],
 )
@@ -94,6 +96,9 @@ def test_a_factorial_before_an_equals_sign():
         ("1 + t^2 |_0^1", "how far back"),
         ("[a b]_0^1", "which name"),
         (r"\left. t + \frac{d}{dt} t^3 \right|_{t=2}", "cannot be taken at a point"),
+        (r"\int_0^1 x_t dt", "as a subscript"),
+        (r"\lim_{n \to \infty} \|ones(n)\|^2 / n", "also the size"),
+        (r"\frac{\partial}{\partial t^2} t^3", "orders"),
         ("n!!", "double factorial"),
         ("2.5!", "whole number"),
         (r"\mu_{y_i}", "itself an entry"),
@@ -132,8 +137,13 @@ def test_other_readings(text, other):
 )
 def test_readings_that_nobody_means(text):
     assert not list(other_readings(text, "x, y: n; t: scalar"))
+    assert not list(other_readings("||A||_2 >= ||A||_F", "A: n x n"))
 
 
 def test_the_summation_convention_can_be_declared():
     assert str(read("x_i A_{ij} x_j", "Einstein summation")) == "sum_i sum_j x_i A_{ij} x_j"
     assert str(read("x_i A_{ij} x_j")) == "x_i A_{ij} x_j"
+
+
+def test_a_sum_with_nothing_to_size_it_runs_to_the_only_size():
+    assert read(r"\sum_{i < j} 1 + 0 sum(x)", "x: n").evaluate({"x": np.ones(5)}) == 10
