@@ -10,8 +10,8 @@ from symbolic.terms.binders import Extremum, Infinity, Integral, Series, SeriesP
 from symbolic.terms.build import ONE, add, hadamard, is_zero, mul, transpose
 from symbolic.terms.calls import Call
 from symbolic.terms.shapes import SCALAR, ShapeError, is_column, is_row
-from symbolic.terms.tree import Index, Indicator, Node, Sum, Trace
-from symbolic.terms.walk import fresh_like, substitute
+from symbolic.terms.tree import Apply, Index, Indicator, Node, Sum, Trace
+from symbolic.terms.walk import fresh_like, nodes, substitute
 
 # The differential of a part: zero for a constant.
 D = Callable[[Node], Node]
@@ -71,6 +71,10 @@ def factor_by_factor(node: SeriesProduct, d: D) -> Node:
 
 
 def leibniz(node: Integral, d: D) -> Node:
+    for part in nodes(node.body):
+        jumps = isinstance(part, Indicator) or (isinstance(part, Apply) and part.function == "sign")
+        if jumps and node.variable in part.free and not all(is_zero(d(child)) for child in part.children):
+            raise InputError("cannot differentiate an integral across a jump that moves")
     terms = [
         mul(sign, substitute(node.body, {node.variable: end}), d(end))
         for sign, end in ((ONE, node.stop), (build.MINUS_ONE, node.start))

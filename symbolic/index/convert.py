@@ -36,6 +36,7 @@ from symbolic.index.forms import (
     value_of,
 )
 from symbolic.index.opaque import opaque
+from symbolic.index.ranges import FEW
 from symbolic.index.scalars import MAX_BITS
 from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
 from symbolic.terms import build, tree
@@ -44,6 +45,7 @@ from symbolic.terms.calls import Call
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node
+from symbolic.terms.walk import substitute
 
 _KEPT_WHOLE = ("sin", "cos", "arctan", "sigmoid", "tanh", "relu")
 
@@ -294,8 +296,10 @@ class Converter:
     def _series(self, node: Series | SeriesProduct) -> Form:
         algebra, adds = self.algebra, isinstance(node, Series)
         endless = isinstance(node.stop, Infinity)
-        if isinstance(node.start, Infinity) or not (adds or (node.is_scalar and not endless)):
+        if isinstance(node.start, Infinity) or (endless and not (adds and node.stop is Infinity(1))):
             return self._other(node)
+        if not (adds or node.is_scalar):
+            return self._chain(node)
         if any(node.variable in held.free for held in self.bound if held is not node.variable):
             raise NoProof
         before = minus(self(node.start), ONE)
@@ -307,11 +311,25 @@ class Converter:
         scope = Converter(algebra, self.differentiator, {**self.bound, node.variable: value}, self.mask)
         body = scope(node.body) if adds else scope._unexpanded(node.body)
         if endless:
-            closed = algebra.endless_sum(body, index) if node.stop is Infinity(1) and self.mask is ONE else None
-            return self._other(node) if closed is None else closed
+            return algebra.endless_sum(body, index) if self.mask is ONE else self._other(node)
         if dim == ENDLESS:
             return algebra.over_range("sum" if adds else "product", body, index, count)
         return body if dim == 1 else algebra.total(body, (index,)) if adds else algebra.product(body, index)
+
+    def _chain(self, node: Series | SeriesProduct) -> Form:
+        """A product of matrices. The factors that it surely has come off its end, or off the start of a power."""
+        algebra, variable = self.algebra, node.variable
+        count = algebra.expanded(plus(minus(self(node.stop), self(node.start)), ONE))
+        sure = sum(algebra.never_negative(minus(count, constant(k + 1))) for k in range(FEW + 1))
+        if not count:
+            return algebra.identity(node.shape[0])
+        if not 0 < sure <= FEW:
+            if variable in node.body.free:
+                return self._other(node)
+            return algebra.call(Head("a power", (node.shape, SCALAR), node.shape), [self(node.body), count])
+        rest = SeriesProduct(variable, node.start, build.sub(node.stop, build.ONE), node.body)
+        last = substitute(node.body, {variable: node.stop})
+        return self(build.mul(last, rest) if last is node.body else build.mul(rest, last))
 
     def _over(self, node: tree.Over) -> Form:
         algebra, index = self.algebra, self.position(node.index)

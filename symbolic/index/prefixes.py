@@ -42,6 +42,7 @@ from symbolic.index.forms import (
     scaled,
     value_of,
 )
+from symbolic.index.ranges import SERIES
 from symbolic.index.rewriting import Rewriter
 from symbolic.index.shifts import Shifts
 from symbolic.terms.shapes import SCALAR, Dim, summands
@@ -49,6 +50,7 @@ from symbolic.terms.shapes import SCALAR, Dim, summands
 RANGED = RANGE | ENTRY | POSITION | POWER  # a form without these has nothing to gain here
 
 _PREFIX, _STEP = (Head(name, ((SIGNED, 1), SCALAR), SCALAR) for name in ("P(u)", "P(u) - P(u - 1)"))
+_AT_INFINITY = Head("the limit of P", ((SIGNED, 1),), SCALAR)
 _STRIDE = 64  # P is kept at multiples of this, so that a far end costs few terms
 
 
@@ -95,6 +97,8 @@ class Prefixes:
         algebra = self._algebra
         if atom.kind == RANGE and atom.data == "sum":
             image = self._sum(*args)
+        elif atom.data is SERIES and (series := self._series(*args)) is not None:
+            image = series
         elif atom in self._products:
             image = self._product(atom, args[0])
         elif atom.data is _PREFIX and args[0] == atom.args[0]:
@@ -128,6 +132,20 @@ class Prefixes:
                 outer: Form = {tuple([power for power in monomial if power not in inner]): value}
                 add_into(total, algebra.times(outer, minus(self._prefix(inner, last), self._prefix(inner, before))))
         return total
+
+    def _series(self, form: Form) -> Form | None:
+        """Of a single term c G(t + s): either c is 0, or P has a limit, which no shift changes."""
+        algebra, variable = self._algebra, self._variable
+        if len(form := algebra.expanded(form)) != 1:
+            return None
+        way, shift = self._shifts(next(iter(form)), algebra.runner, algebra.position(algebra.runner))
+        moved = algebra.expanded(algebra.at(form, algebra.runner, minus(algebra.position(variable), shift)))
+        if way < 0 or len(moved) != 1:
+            return None
+        inner = tuple([power for power in next(iter(moved)) if variable in power[0].indices])
+        outer = {tuple([power for power in term if power not in inner]): value for term, value in moved.items()}
+        whole = algebra.call(_AT_INFINITY, [{inner: 1}])
+        return algebra.times(outer, minus(whole, self._unknown_prefix({inner: 1}, shift)))
 
     def _prefix(self, term: Monomial, end: Form) -> Form:
         algebra, variable = self._algebra, self._variable

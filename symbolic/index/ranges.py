@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import cache, reduce
 from math import ceil, comb, floor
 
-from symbolic.index.calls import Calls
+from symbolic.index.calls import Calls, Head
 from symbolic.index.forms import (
     CONSTANT,
     ENDLESS,
@@ -43,9 +43,11 @@ from symbolic.index.forms import (
 )
 from symbolic.index.ring import symmetries_of
 from symbolic.index.signs import POSITIVE, UNKNOWN, atom_sign, sign
-from symbolic.terms.shapes import Dim, total
+from symbolic.terms.shapes import SCALAR, Dim, total
 
-_FEW = 12  # terms, that are written out at once
+SERIES = Head("the sum over 1, 2, ...", ((ENDLESS, 1),), SCALAR)
+
+FEW = 12  # terms, that are written out at once
 _HIGHEST = 20  # power of the variable that is summed in closed form
 
 
@@ -100,7 +102,7 @@ class Ranges(Calls):
 
     def _terms(self, form: Form, index: int, count: Form) -> list[Form] | None:
         value = value_of(count)
-        if value is None or value > _FEW:
+        if value is None or value > FEW:
             return None
         if value < 0 or value.denominator != 1:
             raise NoProof
@@ -144,8 +146,16 @@ class Ranges(Calls):
             result = plus(self.times(result, count), constant(coefficient))
         return result
 
-    def endless_sum(self, form: Form, index: int) -> Form | None:
-        """The sum over 1, 2, ... of a polynomial times q^t. It exists only if |q| < 1 or every term is 0."""
+    def endless_sum(self, form: Form, index: int) -> Form:
+        """The sum over 1, 2, ... It is not split into its terms, whose own sums may diverge."""
+        if (closed := self._geometric_series(form, index)) is not None:
+            return closed
+        names = self._apart(form, but=(index,))
+        series = self.call(SERIES, [self.rename(form, {**names, index: self.runner})])
+        return self.rename(series, {new: old for old, new in names.items()})
+
+    def _geometric_series(self, form: Form, index: int) -> Form | None:
+        """Of a polynomial times q^t. It exists only if |q| < 1 or every term is 0."""
         form, runner = self.expanded(form), self.position(index)
         growing = {tuple([(f, e) for f, e in term if index in f.indices and f.atom.kind != POSITION]) for term in form}
         if len(growing) != 1:

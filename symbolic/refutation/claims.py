@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from outcomes.budget import OutOfBudget, budget
+from outcomes.errors import InputError
 from symbolic.index import Prover
 from symbolic.refutation.hunt import Hunt, only_exists
 from symbolic.refutation.logic import Case, cases, replaced, square
@@ -114,7 +115,7 @@ def witness(hypotheses: Sequence[Claim], *roots: Node) -> Point | None:
         try:
             with budget(_WITNESS):
                 found = _meeting([_worked(part) for part in group])
-        except (NoValue, OutOfBudget):
+        except (InputError, OutOfBudget):
             return None
         if found is None:
             return None
@@ -171,7 +172,7 @@ def _tried(case: Case, glance: bool = False) -> Comparison:
     try:
         with budget(_GLANCE if glance else SEARCH_WORK):
             return _searched(case, glance)
-    except NoValue as error:
+    except InputError as error:
         return Comparison("undecided", detail=error.cause)
     except OutOfBudget:
         return Comparison("undecided", detail=OUT_OF_WORK)
@@ -236,7 +237,7 @@ def refute_claim(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = 
             found.append(_refuted(case, glance))
             if found[-1].status == "wrong":
                 return found[-1]
-    except NoValue as error:
+    except InputError as error:
         return Comparison("undecided", detail=error.cause)
     return min(
         found, key=lambda each: each.status == "tested", default=Comparison("tested", detail="nothing is claimed")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from outcomes.budget import spend
 from symbolic.refutation.elimination import eliminated
 from symbolic.refutation.logic import replaced, spelled_out
-from symbolic.refutation.sequences import Unrolling, instances, is_absent, steps_of, truth, unrolled
+from symbolic.refutation.sequences import Unrolling, instances, is_absent, steps_of, summed_forever, truth, unrolled
 from symbolic.refutation.system import Atom, Condition, Either, System
 from symbolic.refutation.traits import having
 from symbolic.refutation.universal import throughout
@@ -66,6 +66,7 @@ class Grounding:
         *given, goal = (replaced(part, dict(counts)) for part in (*conjuncts(*hypotheses), claim or And(())))
         unroll = Unrolling(self.sizes)
         steps = [step for part in given for step in steps_of(part)]
+        unroll.ending = summed_forever(*given, goal).difference(*(step.sequences for step in steps))
         given = [unrolled(part, unroll) for part in given if not steps_of(part)]
         goal = unrolled(goal, unroll)
         more, self.whole = instances(steps, unroll, forever) if steps else ([], True)

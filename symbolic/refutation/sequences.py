@@ -14,7 +14,7 @@ from outcomes.budget import spend
 from symbolic.refutation.logic import replaced
 from symbolic.refutation.universal import degree
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Extremum, Series, SeriesProduct
+from symbolic.terms.binders import Extremum, Infinity, Series, SeriesProduct
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import And, Claim, ForAll, Implies, Relation, conjuncts
 from symbolic.terms.existence import Signs, needs
@@ -25,6 +25,7 @@ from symbolic.values.sizes import Sizes, length
 
 MAX_TERMS = 40
 
+_HORIZON = 4
 _FORMS = {"lower": "{}_{}", "upper": "{}^({})", "bracket": "{}({})"}
 
 
@@ -63,6 +64,12 @@ def members(*roots: Node) -> list[Call]:
     return [node for node in calls if isinstance(node, Call) and node.function.is_sequence]
 
 
+def summed_forever(*roots: Node) -> set[FunctionSymbol]:
+    """The sequences under infinite sums that may have members 0."""
+    series = [node for node in nodes(*roots) if isinstance(node, Series) and isinstance(node.stop, Infinity)]
+    return {member.function for member in members(*series) if not member.function.properties}
+
+
 def is_absent(claim: Node, sizes: Sizes) -> bool:
     """Whether an instance speaks of what does not exist, such as the entry after the last, or 1/k at k = 0."""
     for node in nodes(claim):
@@ -82,6 +89,7 @@ class Unrolling:
         self.sizes = sizes
         self.symbols: dict[Symbol, tuple[FunctionSymbol, tuple[int, ...]]] = {}
         self.last: dict[FunctionSymbol, int] = {}  # the position from which a sequence is constant
+        self.ending: set[FunctionSymbol] = set()  # the sequences that are 0 after position _HORIZON
         self._memo: dict[Node, Node] = {}
 
     def __call__(self, node: Node) -> Node:
@@ -124,6 +132,8 @@ class Unrolling:
                             build.power(term, build.mul(*kept)) if neutral and kept else build.mul(*kept, term)
                         )
                 return build.mul(*terms) if neutral else build.add(*terms or [build.zeros(node.shape)])
+            case Series(variable, start, Infinity(1), body):
+                return self._until_zero(variable, self._whole(start), body)
             case Series(variable, start, stop, body) | SeriesProduct(variable, start, stop, body):
                 first, last = self._whole(start), self._whole(stop)
                 terms = list(self._each(body, variable, first, last))
@@ -139,7 +149,19 @@ class Unrolling:
                 return best
         return map_children(node, self)
 
-    def _member(self, function: FunctionSymbol, positions: list[int]) -> Symbol:
+    def _until_zero(self, variable: Symbol, start: int, body: Node) -> Node:
+        """An infinite series whose term has a factor that moves along a sequence which ends."""
+        lasts = all(variable not in need.subject.free for need in needs(body))
+        for factor in build.factors_of(body) if lasts else ():
+            if isinstance(factor, Call) and factor.function in self.ending:
+                offset = Step(variable, And(()), And(())).offset(factor)
+                if offset is not None and start + offset <= _HORIZON:
+                    return build.add(*self._each(body, variable, start, int(_HORIZON - offset)))
+        raise NoValue("this infinite series of a sequence cannot be written out")
+
+    def _member(self, function: FunctionSymbol, positions: list[int]) -> Node:
+        if function in self.ending and positions[0] > _HORIZON:
+            return build.zeros(function.gives)
         at = tuple(min(position, self.last.get(function, position)) for position in positions)
         script = ",".join(map(str, at))
         script = script if function.style != "lower" or script.isdigit() else f"{{{script}}}"

@@ -190,7 +190,10 @@ class System:
 
     def clears(self, values: Values) -> bool:
         """Whether these exact values speak for the claim, though floats may have it fail."""
-        if self.is_rough:  # the finer estimates do not bear out the coarse ones
-            return any(not _meets(condition, values) for condition in self.goal)
-        inequalities = [atom for atom in self.goal if isinstance(atom, Atom) and atom.sign in ("<", "<=", ">", ">=")]
-        return any(_meets(a._replace(sign=OPPOSITE[a.sign], some=not a.some), values) for a in inequalities)  # type: ignore[index, arg-type]
+        for condition in self.goal:
+            if self.is_rough or not isinstance(condition, Atom) or condition.sign not in ("<=", ">=", "="):
+                if not _meets(condition, values):
+                    return True
+            elif _meets(condition._replace(sign=OPPOSITE[condition.sign], some=not condition.some), values):  # type: ignore[arg-type]
+                return True  # a tie that rounding leaves open would not do
+        return False

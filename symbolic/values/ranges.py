@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from outcomes.budget import spend
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Infinity, Integral, Limit, Series, SeriesProduct
 from symbolic.terms.tree import Node
@@ -114,6 +115,7 @@ def _finite(scope: Scope, part: Range, count: Array) -> Array:
     if isinstance(part.node, Series):
         total = summed(np.where(kept, terms, 0))
     else:
+        spend(terms.size * terms.shape[-1] // (300 if terms.dtype == float else 10))
         total = reduce(operator.matmul, np.where(kept, terms, scope.eye(terms.shape[-1])))
     return np.where(exists, total, np.nan)
 

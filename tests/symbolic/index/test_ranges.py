@@ -46,6 +46,10 @@ TRUE = r"""
 \sum_{t=1}^{\infty} c q^t = c q / (1 - q)
 \sum_{t=1}^{\infty} t r^{t-1} (1 - r) = 1 / (1 - r)
 \sum_{t=1}^{\infty} 2^{-t} = 1
+\sum_{t=0}^{\infty} q^t a_{m+t} = a_m + q \sum_{t=0}^{\infty} q^t a_{m+t+1}
+\sum_{t=1}^{\infty} a_t = \sum_{t=1}^T a_t + \sum_{t=T+1}^{\infty} a_t
+(X^T X)^{m+1} w = X^T X (X^T X)^m w
+\prod_{t=1}^{T+1} (u_t w^T) = (\prod_{t=1}^T (u_t w^T)) u_{T+1} w^T
 \prod_{t=1}^{T+1} a_t = a_{T+1} \prod_{t=1}^T a_t
 \prod_{t=1}^{T} \frac{t}{t+1} = \frac{1}{T+1}
 \sum_{i=1}^{n-1} (x_{i+1} - x_i) = x_n - x_1
@@ -84,6 +88,10 @@ FALSE = r"""
 [r = 0] \sum_{t=0}^{T} r^t = 0
 \sum_{t=1}^{\infty} r^t = 1 / (1 - r)
 \sum_{t=0}^{\infty} 2^t = -1
+\sum_{t=1}^{\infty} (a_t - a_{t+1}) = a_1
+\sum_{t=0}^{\infty} q^t a_{m+t} = a_m + \sum_{t=0}^{\infty} q^t a_{m+t+1}
+(X^T X)^{m+1} w = (X^T X)^m w
+\prod_{t=1}^{T+1} (u_t w^T) = u_{T+1} w^T \prod_{t=1}^T (u_t w^T)
 \sum_{t=0}^{\infty} (-1)^t = 1/2
 \sum_{t=1}^{T} 1/a_t + \sum_{t=T+2}^{N} 1/a_t = \sum_{t=1}^N 1/a_t
 [a_{T+1} = 0] \sum_{t=1}^{T} 1/a_t = 0

@@ -49,6 +49,7 @@ def test_a_counterexample_is_plain(text, given, point):
         ("||x||_1 <= 30 ||x||", "x: n"),
         ("sum_{i: i <= 5000} x_i^2 >= ||x||^2", "x: n"),
         (r"f(y) <= f(x) + \nabla f(x)^T (y - x) + L/4 ||y - x||^2", SMOOTH),
+        (r"\sum_{k=0}^\infty g^k r_k = r_0 + \sum_{k=0}^\infty g^k r_{k+1}", r"0 <= g < 1; r_k \in R"),
         ("a_k >= 0.001", "a_0 = 1; a_{k+1} = a_k / 2"),
         (r"\min_x (a x^2 + b x) = -b^2/(2a)", "a, b: scalar; a > 0"),
     ],
