@@ -16,13 +16,15 @@ from novikoff.worksheets.typed import Typed, refuse_words, statements, understan
 from outcomes.errors import InputError
 from outcomes.status import weakest
 from proofs.answers import verdict
-from proofs.answers.equality import ill_shaped
+from proofs.answers.equality import ill_shaped, judge_equality
 from proofs.answers.lines.chain import MAX_STEPS
 from proofs.answers.steps import judge_claim
+from symbolic import reader
 from symbolic.formula import Formula, read_answer
 from symbolic.index import Prover
 from symbolic.printing.sentence import say
-from symbolic.reader import IllShaped, Side, split_chain
+from symbolic.reader import IllShaped, split_chain
+from symbolic.refutation import Side
 from symbolic.terms import walk
 from symbolic.terms.binders import Optimiser
 from symbolic.terms.claims import Relation
@@ -88,7 +90,11 @@ class ChainTask(FormulaTask):
         if isinstance(left, IllShaped) or left.shape != right.shape:
             before = left if isinstance(left, Formula) else None
             return replace(self.reference.judge(right), reference=before, answer=right)
-        return judge_claim(Formula(Relation("=", left.node, right.node), right.glossary), prover=prover)
+        if isinstance(left.node, Optimiser) or isinstance(right.node, Optimiser):
+            return judge_claim(Formula(Relation("=", left.node, right.node), right.glossary), prover=prover)
+        names = "this side", "the side before"
+        found = judge_equality(Side(right.node), Side(left.node), right.glossary, prover, names)
+        return replace(found, reference=left, answer=right)
 
     def _read(self, typed: Typed) -> tuple[list[Formula | IllShaped], tuple[str, ...]]:
         """The sides that follow the reference, under the question's own names, and notes on how they were read."""
@@ -110,7 +116,7 @@ class ChainTask(FormulaTask):
                 found.append(error)
         return found, notes
 
-    def _is_start(self, side: Side, typed: Typed) -> bool:
+    def _is_start(self, side: reader.Side, typed: Typed) -> bool:
         r"""Whether a first side is the reference, or only a name for it such as `\nabla f`."""
         try:
             first = read_answer(side, typed.glossary)

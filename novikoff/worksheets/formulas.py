@@ -14,12 +14,12 @@ from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Bullets, Paragraph, Text
 from novikoff.verdicts import Verdict
 from novikoff.worksheets import forms
-from novikoff.worksheets.by_value import diagnose_value
 from novikoff.worksheets.question import Outcome, Task
 from novikoff.worksheets.typed import Typed, refuse_words, statements, understand
 from outcomes.budget import budget
 from outcomes.errors import InputError
 from proofs.answers import verdict
+from proofs.answers.by_value import diagnose_value
 from proofs.answers.diagnosis import Mistake
 from proofs.answers.minimiser import Objective
 from proofs.answers.probe import Probe

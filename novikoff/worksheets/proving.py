@@ -54,6 +54,7 @@ class ProofTask(Task):
     """A proof of the reference from what is given, in at least so many steps."""
 
     mistakes = (*get_args(Mistake), "unfinished")
+    work = 400_000
 
     def __init__(self, reference: str, given: str, steps: int) -> None:
         self.formula, self.given, self.steps = read_claim(reference, given), given, steps

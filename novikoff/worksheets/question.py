@@ -22,7 +22,6 @@ from symbolic.terms.claims import Order, Relation, all_of
 from symbolic.values.exact import is_exact
 
 MAX_ANSWER = 10_000  # characters
-ONE_ANSWER = 100_000  # units of work, so that no answer holds up a class
 
 Kind = Status | Literal["blank", "unreadable"]
 
@@ -75,6 +74,7 @@ class Task(ABC):
 
     mistakes: tuple[str, ...]  # the kinds that it can find
     states_itself = True  # even with no prompt
+    work = 100_000  # that one answer may take, so that none holds up a class
 
     def prompt(self) -> list[Block]:
         """What stands in for a prompt that the worksheet leaves out."""
@@ -137,7 +137,7 @@ class Question:
             return unreadable(InputError(f"the answer is over the limit of {MAX_ANSWER:,} characters"))
         try:
             # A wild answer overflows, which is no news to whoever marks it.
-            with np.errstate(all="ignore"), budget(ONE_ANSWER):
+            with np.errstate(all="ignore"), budget(self._task.work):
                 return self._task.judge(answer)
         except InputError as error:
             return unreadable(error)

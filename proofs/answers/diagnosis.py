@@ -77,7 +77,7 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
-class _Guess:
+class Guess:
     """A diagnosis that stands if the two trees are equal."""
 
     left: Node
@@ -87,7 +87,7 @@ class _Guess:
 
 def diagnose(answer: Side, reference: Side, glossary: Glossary, prover: Prover) -> Diagnosis | None:
     """Why an answer that is known to be wrong is wrong, or None if no small repair makes it right."""
-    doctor = _Doctor(answer, reference, glossary)
+    doctor = Doctor(answer, reference, glossary)
     fits = answer.node.shape == reference.node.shape
     with np.errstate(all="ignore"):
         for guess in islice(doctor.guesses(fits), _CONFIRMATIONS):
@@ -97,7 +97,7 @@ def diagnose(answer: Side, reference: Side, glossary: Glossary, prover: Prover) 
     return None if fits else Diagnosis("shape", doctor.shapes())
 
 
-class _Doctor:
+class Doctor:
     def __init__(self, answer: Side, reference: Side, glossary: Glossary) -> None:
         self.answer, self.target, self.question = answer.worked, reference.worked, reference.node
         self.glossary = glossary
@@ -125,7 +125,7 @@ class _Doctor:
     def target_sites(self) -> list[Site]:
         return sites(self.target, definitions=True)
 
-    def guesses(self, fits: bool) -> Iterator[_Guess]:
+    def guesses(self, fits: bool) -> Iterator[Guess]:
         """The diagnoses that floats support, in the order in which the kinds take precedence."""
         probe = Probe.round(self.target, self.answer, *symbols(self.question))
         if probe is None or probe.matches(self.answer):
@@ -143,8 +143,8 @@ class _Doctor:
         ):  # fmt: skip
             yield from kind()
 
-    def repair(self, repaired: Node, mistake: Mistake, message: str) -> _Guess:
-        return _Guess(repaired, self.target, Diagnosis(mistake, message, repaired))
+    def repair(self, repaired: Node, mistake: Mistake, message: str) -> Guess:
+        return Guess(repaired, self.target, Diagnosis(mistake, message, repaired))
 
     def mended(self, site: Site, new: Node | None) -> Node | None:
         """The answer with a part replaced, if that looks right."""
@@ -154,13 +154,13 @@ class _Doctor:
     def is_answer(self, node: Node | None) -> bool:
         return node is not None and close(self.probe.value(node), self.value)
 
-    def layout(self) -> Iterator[_Guess]:
+    def layout(self) -> Iterator[Guess]:
         flipped = build.transpose(self.answer)
         if flipped is not self.answer and self.probe.matches(flipped):
             message = f"This is the transpose of the right answer.{self.convention()}"
-            yield _Guess(flipped, self.target, Diagnosis("layout", message))
+            yield Guess(flipped, self.target, Diagnosis("layout", message))
 
-    def multiples(self) -> Iterator[_Guess]:
+    def multiples(self) -> Iterator[Guess]:
         """The value is most often linear in a term, so that the term's absence tells which multiple is needed."""
         missed = self.probe.target - self.value
         for site in self.sites:
@@ -178,7 +178,7 @@ class _Doctor:
                 if factor and (whole := self.mended(site, times(build.number(factor), site.node))):
                     yield self.multiple(site, build.number(factor), whole)
 
-    def shared_multiple(self) -> Iterator[_Guess]:
+    def shared_multiple(self) -> Iterator[Guess]:
         """One wrong number before a bracket that has since been multiplied out."""
         terms = [term for term in build.terms_of(self.answer) if term.shape == self.answer.shape]
         if not 2 < len(terms) <= MAX_TERMS:
@@ -194,7 +194,7 @@ class _Doctor:
                 if self.probe.matches(whole):
                     yield self.multiple(Site(build.add(*off), self.sites[0]), build.number(factor), whole)
 
-    def multiple(self, site: Site, factor: Node, whole: Node) -> _Guess:
+    def multiple(self, site: Site, factor: Node, whole: Node) -> Guess:
         old, new = self.show(site.node), self.show(times(factor, site.node))
         where = say("in {}, ", self.show(site.parent.node)) if site.parent and site.parent.parent else ""
         if factor is build.MINUS_ONE:
@@ -205,7 +205,7 @@ class _Doctor:
         message = say("A constant factor is wrong: the whole should be multiplied by {}.", self.show(factor))
         return self.repair(whole, "factor", message)
 
-    def named_factors(self) -> Iterator[_Guess]:
+    def named_factors(self) -> Iterator[Guess]:
         """A size or a scalar name that is missing, as the 1/n of a mean often is."""
         named = (node for node in nodes(self.question, self.answer) if isinstance(node, tree.Size | Symbol))
         moving = {node.variable for node in nodes(self.question) if isinstance(node, tree.Derivative)}
@@ -218,7 +218,7 @@ class _Doctor:
                     if whole := self.mended(site, build.mul(factor, site.node)):
                         yield self.multiple(site, factor, whole)
 
-    def transposes(self) -> Iterator[_Guess]:
+    def transposes(self) -> Iterator[Guess]:
         for site in self.sites[1:]:
             node = site.node
             assert site.parent
@@ -248,7 +248,7 @@ class _Doctor:
                         )
                         yield self.repair(whole, "transpose", message)
 
-    def orders(self) -> Iterator[_Guess]:
+    def orders(self) -> Iterator[Guess]:
         for site in self.sites:
             if not isinstance(site.node, Mul):
                 continue
@@ -270,7 +270,7 @@ class _Doctor:
         left, right = (self.probe.value(substitute(side, changes)) for side in (self.answer, self.target))
         return close(left, right)
 
-    def symmetry(self) -> Iterator[_Guess]:
+    def symmetry(self) -> Iterator[Guess]:
         def agree(names: list[Symbol]) -> bool:
             return self.agree_with({name: build.add(name, build.transpose(name)) for name in names})
 
@@ -289,18 +289,18 @@ class _Doctor:
             self.show(needed[0]),
         )
         left, right = (substitute(side, declared) for side in (self.answer, self.target))
-        yield _Guess(left, right, Diagnosis("assumed-symmetric", message))
+        yield Guess(left, right, Diagnosis("assumed-symmetric", message))
 
-    def commuting(self) -> Iterator[_Guess]:
+    def commuting(self) -> Iterator[Guess]:
         for first, second in combinations([name for name in self.squares if name.properties <= {"invertible"}][:4], 2):
             changes: dict[Node, Node] = {second: build.add(first, build.mul(first, first))}
             if first.shape == second.shape and self.agree_with(changes):
                 products = self.show(build.mul(first, second)), self.show(build.mul(second, first))
                 message = say("This takes {} to be {}, but matrices do not commute.", *products)
                 left, right = (substitute(side, changes) for side in (self.answer, self.target))
-                yield _Guess(left, right, Diagnosis("order", message))
+                yield Guess(left, right, Diagnosis("order", message))
 
-    def chain_rule(self) -> Iterator[_Guess]:
+    def chain_rule(self) -> Iterator[Guess]:
         for slips in forgetting_a_factor(self.question, self.target_sites), forgetting_a_link(self.question):
             for part, result in slips:
                 if self.is_answer(result):
@@ -308,9 +308,9 @@ class _Doctor:
                         "The chain rule multiplies the derivatives of all the links, and that of {} is missing.",
                         self.show(part),
                     )
-                    yield _Guess(self.answer, result, Diagnosis("chain-rule", message))
+                    yield Guess(self.answer, result, Diagnosis("chain-rule", message))
 
-    def missing_terms(self) -> Iterator[_Guess]:
+    def missing_terms(self) -> Iterator[Guess]:
         terms = multiplied_out(self.target)
         values = [self.probe.value(term) for term in terms]
         for size in range(1, min(len(terms), 4 if len(terms) <= 10 else 3)):
@@ -324,20 +324,20 @@ class _Doctor:
                 rest = without(site.node, (k,))
                 if rest and (whole := site.put(rest)) and self.is_answer(whole):
                     message = say("A term is missing: the {} of {}.", self.show(term), self.show(site.node))
-                    yield _Guess(self.answer, whole, Diagnosis("missing-term", message))
+                    yield Guess(self.answer, whole, Diagnosis("missing-term", message))
 
-    def mirrored(self) -> Iterator[_Guess]:
+    def mirrored(self) -> Iterator[Guess]:
         """A slip in the solution that gives the answer's value, in whatever form the answer is written."""
         for form in dict.fromkeys([self.target, build.add(*multiplied_out(self.target))]):
-            other = _Doctor(Side(form), Side(self.answer), self.glossary)
+            other = Doctor(Side(form), Side(self.answer), self.glossary)
             other.probe, other.value = self.probe.aimed_at(self.answer), self.probe.target
             for guess in chain(other.multiples(), other.transposes(), other.orders()):
                 mistake = guess.diagnosis.mistake
                 slip = HINTS[mistake].partition(".")[0]
                 message = say("{}: this equals {}, and should be {}.", slip, self.show(guess.left), self.show(form))
-                yield _Guess(self.answer, guess.left, Diagnosis(mistake, message))
+                yield Guess(self.answer, guess.left, Diagnosis(mistake, message))
 
-    def extra_terms(self) -> Iterator[_Guess]:
+    def extra_terms(self) -> Iterator[Guess]:
         for site in self.sites:
             for k, term in enumerate(site.node.terms if isinstance(site.node, Add) else ()):
                 if whole := self.mended(site, without(site.node, (k,))):

@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 
 from outcomes.budget import OutOfBudget
-from proofs.answers.diagnosis import HINTS, Diagnosis, _Doctor, _Guess
+from proofs.answers.diagnosis import HINTS, Diagnosis, Doctor, Guess
 from proofs.answers.equality import UNEXPLAINED
 from proofs.answers.probe import Probe
 from proofs.answers.repairs import multiplied_out
@@ -38,42 +38,42 @@ def diagnose_value(answer: Formula, reference: Node) -> Diagnosis:
     ['assumed-symmetric', 'assumed-symmetric']
     """
     with np.errstate(all="ignore"), suppress(NoValue, OutOfBudget):
-        doctor = _Doctor(Side(answer.node), Side(reference), answer.glossary)
+        doctor = Doctor(Side(answer.node), Side(reference), answer.glossary)
         for guess in islice(_guesses(doctor), _CONFIRMATIONS):
             if judge_equal(guess.left, guess.right, answer.glossary.hypotheses):
                 return guess.diagnosis
     return Diagnosis("other", UNEXPLAINED)
 
 
-def _guesses(doctor: _Doctor) -> Iterator[_Guess]:
+def _guesses(doctor: Doctor) -> Iterator[Guess]:
     probe = Probe.round(doctor.target, doctor.answer, *symbols(doctor.question))
     if probe is None or probe.matches(doctor.answer):
         return
     doctor.probe, doctor.value = probe, probe.value(doctor.answer)
     terms = multiplied_out(doctor.target)
 
-    def slips(kind: Callable[[_Doctor], Iterable[_Guess]]) -> Iterator[_Guess]:
+    def slips(kind: Callable[[Doctor], Iterable[Guess]]) -> Iterator[Guess]:
         for form in dict.fromkeys([doctor.target, build.add(*terms)]):
-            other = _Doctor(Side(form), Side(doctor.answer), doctor.glossary)
+            other = Doctor(Side(form), Side(doctor.answer), doctor.glossary)
             other.probe, other.value, other.question = probe.aimed_at(doctor.answer), probe.target, doctor.question
             for guess in kind(other):
                 mistake = guess.diagnosis.mistake
                 words = HINTS[mistake].partition(".")[0], doctor.show(guess.left), doctor.show(form)
                 message = say("{}: this equals {}, and should be {}.", *words)
-                yield _Guess(doctor.answer, guess.left, Diagnosis(mistake, message))
+                yield Guess(doctor.answer, guess.left, Diagnosis(mistake, message))
 
-    def merges(guess: _Guess) -> bool:
+    def merges(guess: Guess) -> bool:
         """Whether the slip makes two terms one, as taking A^T for A does in `A x + A^T x`."""
         return len(multiplied_out(Tidy(True)(build.add(*multiplied_out(guess.right))))) < len(terms)
 
     yield from doctor.layout()
-    yield from slips(_Doctor.multiples)
-    yield from (guess for guess in slips(_Doctor.transposes) if not merges(guess))
-    yield from slips(_Doctor.orders)
+    yield from slips(Doctor.multiples)
+    yield from (guess for guess in slips(Doctor.transposes) if not merges(guess))
+    yield from slips(Doctor.orders)
     yield from doctor.symmetry()
     yield from doctor.commuting()
     yield from doctor.chain_rule()
-    yield from slips(_Doctor.shared_multiple)
+    yield from slips(Doctor.shared_multiple)
     yield from doctor.missing_terms()
-    yield from slips(_Doctor.named_factors)
-    yield from slips(_Doctor.transposes)
+    yield from slips(Doctor.named_factors)
+    yield from slips(Doctor.transposes)
