@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from novikoff.worksheets import Grades, grade
+from novikoff.worksheets import Grades, grade, read_worksheet
 from novikoff.worksheets.judging import cores
 
 RUNS = 2
@@ -68,7 +68,18 @@ QUESTIONS = [
     ),
 ]
 
-PATHOLOGICAL = " ".join(["(A + A^T + A A^T + A^T A + I)^9"] * 40) + " x"
+# The costliest answers that were found, each by the position of its question.
+PATHOLOGICAL = [
+    (0, " ".join(["(A + A^T + A A^T + A^T A + I)^9"] * 40) + " x"),
+    (0, " + ".join(f"{k} A^{k % 9 + 1} x" for k in range(800))),
+    (0, " -> ".join(f"(A + A^T) x + {k} x - {k} x" for k in range(300))),
+    (0, "grad_x(||" * 8 + "x" + "||^4)" * 8),
+    (0, "(" * 60 + "A" + " + I)^-1" * 60 + " x"),
+    (4, " + ".join(f"(X^T X + {k} lambda I)^-1 X^T y" for k in range(250))),
+    (5, " = ".join(f"{k} x - {k + 1} a" for k in range(199))),
+    (5, " = ".join(f"grad_x(||x - a||^{k + 2} log(||x||))" for k in range(12))),
+    (7, " = ".join(f"[exp(1), {k}-{k}]" for k in range(500))),
+]
 
 
 def write_worksheet(path: Path) -> Path:
@@ -92,11 +103,12 @@ def answer(usual: list[str], slip: str, chance: random.Random) -> str:
     return text
 
 
-def write_class(path: Path, students: int, extra: str = "") -> Path:
-    """A seeded class, whose first student gives the answer `extra` to the first question."""
+def write_class(path: Path, students: int, extra: tuple[int, str] | None = None) -> Path:
+    """A seeded class, whose first student gives the answer `extra` to one question."""
     chance = random.Random(students)
     rows = [[f"student {k}", *(answer(usual, slip, chance) for _, usual, slip in QUESTIONS)] for k in range(students)]
-    rows[0][1] = extra or rows[0][1]
+    if extra:
+        rows[0][extra[0] + 1] = extra[1]
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["student", *(f"q{k}" for k in range(1, len(QUESTIONS) + 1))], *rows])
     return path
@@ -113,16 +125,29 @@ def timed(sheet: Path, answers: Path, jobs: int | None) -> tuple[float, Grades]:
     return min(times), grades
 
 
+def worst(sheet: Path) -> tuple[int, str]:
+    """The pathological answer that takes longest."""
+    questions = read_worksheet(sheet).questions
+
+    def cost(answer: tuple[int, str]) -> float:
+        start = time.process_time()
+        questions[answer[0]].judge(answer[1])
+        return time.process_time() - start
+
+    return max(PATHOLOGICAL, key=cost)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         sheet = write_worksheet(folder / "sheet.toml")
         small, large = (write_class(folder / f"{size}.csv", size) for size in (100, 1000))
+        extra = worst(sheet)
         runs = {
             "100 students": timed(sheet, small, None),
             "1,000 students, all cores": timed(sheet, large, None),
             "1,000 students, one core": timed(sheet, large, 1),
-            "100, one answer pathological": timed(sheet, write_class(folder / "odd.csv", 100, PATHOLOGICAL), None),
+            "100, one answer pathological": timed(sheet, write_class(folder / "odd.csv", 100, extra), None),
         }
     base, shared, single, odd = runs.values()
     assert shared[1].students == single[1].students, "the marks depend on the number of processes"
@@ -130,7 +155,7 @@ def main() -> None:
     print(f"{len(QUESTIONS)} questions, {cores()} cores")
     for what, (seconds, grades) in runs.items():
         print(f"{what:30} {grades.judged:6,} distinct answers {seconds:6.2f} s {seconds / base[0]:6.2f} x the first")
-    print(f"The pathological answer is {odd[1].students[0].marks['q1'].status}.")
+    print(f"The worst answer, {extra[1][:40]}..., is {odd[1].students[0].marks[f'q{extra[0] + 1}'].status}.")
 
 
 if __name__ == "__main__":

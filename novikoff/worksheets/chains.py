@@ -12,7 +12,7 @@ from novikoff.documents.model import Block, Paragraph, Text
 from novikoff.verdicts import Chain, Verdict
 from novikoff.worksheets.formulas import FormulaTask, is_plain
 from novikoff.worksheets.question import Outcome
-from novikoff.worksheets.typed import Typed, refuse_words, statements, understand
+from novikoff.worksheets.typed import Typed, refuse_words, statements
 from outcomes.errors import InputError
 from outcomes.status import weakest
 from proofs.answers import verdict
@@ -30,6 +30,7 @@ from symbolic.terms.binders import Optimiser
 from symbolic.terms.claims import Relation
 from symbolic.terms.tree import Derivative, Symbol
 
+_SLIPS = 3  # wrong steps, after which the rest are not judged
 _LABEL = 16  # tokens, up to which a first side that cannot be read is taken for a name
 
 
@@ -55,13 +56,16 @@ class ChainTask(FormulaTask):
         return ["a chain that ends at ", *pieces(super().solution())]
 
     def judge(self, answer: str) -> Outcome:
-        typed = understand(answer, self.glossary)
+        typed = self._understand(answer)
         parts = statements(typed.text)
         if self.is_argmin and len(parts) > 1:
             return self._solving(typed, len(set(parts)))
         sides, notes = self._read(replace(typed, text=" = ".join(part.removeprefix("=") for part in parts)))
         prover = Prover()
-        steps = [self._step(left, right, prover) for left, right in pairwise([self.formula, *sides])]
+        steps: list[verdict.Verdict] = []
+        for left, right in pairwise([self.formula, *sides]):
+            if sum(step.status == "wrong" for step in steps) < _SLIPS:
+                steps.append(self._step(left, right, prover))
         first_wrong = next((k for k, step in enumerate(steps, 1) if step.status == "wrong"), None)
         if first_wrong:  # the side before it equals the reference
             refuse_words(typed, steps[first_wrong - 1].answer)

@@ -33,7 +33,7 @@ _NO = re.compile(
 _REASON = re.compile(
     r"[,.:;]? (?:because|since|it is|it's|this is|they are|the)\b"
     r"(?!.*\b(?:but|unless|only|except|however|yes|if|separable)\b).*",
-    re.IGNORECASE,
+    re.IGNORECASE | re.DOTALL,
 )
 _YES = re.compile(r"((yes|true|(linearly )?separable)\b[\s,.:;!]*)+((with|by|e\.g\.|for example)[\s,:]+)?", re.I)
 
@@ -260,7 +260,7 @@ class SeparabilityTask(_PointsTask):
 
     def judge(self, answer: str) -> Outcome:
         answer, separable = answer.strip().strip("\"'"), self.found.separable
-        if _NO.fullmatch(answer) or _NO.fullmatch(_REASON.sub("", answer, count=1)):
+        if _NO.fullmatch(answer) or (_NO.match(answer) and _NO.fullmatch(_without_reason(answer))):
             if separable:
                 return self._outcome("no", "wrong", "There is a separator.", "other")
             return self._outcome("no", self._inseparable, "No hyperplane separates the points.")
@@ -281,6 +281,11 @@ class SeparabilityTask(_PointsTask):
         turned = [-v for v in values] if is_equation and sides.count(-1) > sides.count(1) else values
         more = self._misclassified(turned)
         return self._outcome(reading, "wrong", "This does not separate the points.", "other", more=more)
+
+
+def _without_reason(answer: str) -> str:
+    starts = (found.start() for k in range(80) if (found := _REASON.match(answer, k)))
+    return answer[: next(starts, None)]
 
 
 def _same(left: Sequence[Entry], right: Sequence[Entry]) -> bool:

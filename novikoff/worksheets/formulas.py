@@ -15,7 +15,7 @@ from novikoff.documents.model import Block, Bullets, Paragraph, Text
 from novikoff.verdicts import Verdict
 from novikoff.worksheets import forms
 from novikoff.worksheets.question import Outcome, Task
-from novikoff.worksheets.typed import Typed, refuse_words, statements, understand
+from novikoff.worksheets.typed import Typed, refuse_bulk, refuse_words, statements, understand
 from outcomes.budget import budget
 from outcomes.errors import InputError
 from proofs.answers import verdict
@@ -94,8 +94,13 @@ class FormulaTask(Task):
         return [part for part in self.free_of if forms.holds(formula, part)]
 
     def judge(self, answer: str) -> Outcome:
-        typed = understand(answer, self.glossary)
+        typed = self._understand(answer)
         return self._outcome(self._in_form(self._verdict(typed)), typed)
+
+    def _understand(self, answer: str) -> Typed:
+        typed = understand(answer, self.glossary)
+        refuse_bulk(typed.text, Formula(self.formula.node, typed.glossary))
+        return typed
 
     def _knowing(self, typed: Typed) -> Reference:
         """The reference, with the names that the answer defines."""

@@ -12,6 +12,7 @@ from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Bullets, Paragraph, Text
 from novikoff.verdicts import Chain, Verdict
 from novikoff.worksheets.question import Outcome, Task
+from novikoff.worksheets.typed import refuse_bulk
 from outcomes.errors import InputError
 from outcomes.status import Status
 from proofs.answers import verdict
@@ -86,7 +87,8 @@ class ProofTask(Task):
         ]
 
     def judge(self, answer: str) -> Outcome:
-        found = chain.check_steps("\n".join(_lines(answer)), self.given)
+        refuse_bulk(lines := "\n".join(_lines(answer)), self.formula)
+        found = chain.check_steps(lines, self.given)
         status, message, mistake = self._conclusion(found, bool(_SUPPOSING.search(answer)))
         shown = Chain.of(found, verdicts=tuple(map(Verdict.of, found.verdicts)), status=status, message=message)
         slip = found.verdicts[found.first_wrong - 1] if found.first_wrong and status == "wrong" else None

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from outcomes.errors import InputError
 from proofs.judge import judge_equal
 from symbolic.formula import Formula, read_answer
-from symbolic.reader import read_macros
+from symbolic.reader import read_macros, split_chain
 from symbolic.terms.glossary import Definition, Glossary
-from symbolic.terms.tree import Named, Symbol
-from symbolic.terms.walk import symbols
+from symbolic.terms.tree import Derivative, Named, Node, Symbol
+from symbolic.terms.walk import nodes, symbols
 
 ARROW = re.compile(r"<?=+>|<?-+>|[⇒⟹⇔⟺→⟶∴]|\\(?:implies|iff|to|therefore|[A-Za-z]*[rR]ightarrow)(?![a-z])")
 
 MAX_NAMES = 10  # that an answer defines
+_BULK = 600  # nodes of derivatives that any answer may come to
 
 # Only words that claim nothing are passed over. Any other, such as "not" or "if", is left for a person to read.
 _LINK = r"(?:so|thus|hence|therefore|then|and|finally|now|(?:we|i) (?:get|got|have|obtain|find|think)(?: that)?)"
@@ -88,6 +91,29 @@ def statements(text: str) -> list[str]:
     starts, ends = [0, *(arrow.end() for arrow in cuts)], [*(arrow.start() for arrow in cuts), len(text)]
     parts = [_bare(text[start:end].strip("$& \n")) for start, end in zip(starts, ends, strict=True)]
     return [part for part in parts if part] or [text] if cuts else [text]
+
+
+def refuse_bulk(text: str, asked: Formula) -> None:
+    """Refuse an answer whose derivatives are far more work than the question's, before any is worked out."""
+    if not re.search(r"grad|nabla|partial|hess|jac|[∇∂']|\bd", text):
+        return
+    total = 0.0
+    for side in split_chain(text, asked.glossary).sides:
+        with suppress(InputError):
+            total += _bulk(read_answer(side, asked.glossary).node)
+    if total > _BULK + 6 * _bulk(asked.node):
+        raise InputError("its derivatives are over the limit of work")
+
+
+def _bulk(root: Node) -> float:
+    """About how many nodes a tree's derivatives have, once they are worked out."""
+
+    @cache
+    def size(node: Node) -> float:
+        inner = min(1 + sum(map(size, node.children)), 1e9)
+        return float(inner ** (1.25 + node.order / 4)) if isinstance(node, Derivative) else inner
+
+    return sum(size(node) for node in nodes(root) if isinstance(node, Derivative))
 
 
 def refuse_words(typed: Typed, answer: Formula | None) -> None:

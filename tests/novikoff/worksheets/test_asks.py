@@ -77,6 +77,7 @@ CASES = [
     (STEP, EXPANDED, "unfinished"),
     (STEP, EXPANDED + " >= ||theta||^2 + ||x||^2", "wrong"),
     (FORM, "no idea", "unreadable"),
+    (FORM, "grad_x(||" * 8 + "x" + "||^4)" * 8, "unreadable"),
     (FORM, "idk", "unreadable"),
 ]
 
