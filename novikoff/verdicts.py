@@ -28,9 +28,10 @@ from proofs.answers import reference, verdict
 from proofs.answers.lines import chain
 from symbolic.formula import Formula
 from symbolic.terms import names
-from symbolic.values.pair import Rows
+from symbolic.values.pair import Rows, abridged
 
 _SHOWN = 12  # rows or columns of a matrix; a larger one is only in the result's attributes
+_DOTS = r"\cdots", "..."
 _RELATIONS = {
     "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx", "=>": r"\implies", "<=>": r"\iff", "<-": r"\leftarrow",
     "≻": r"\succ", "≽": r"\succeq", "≺": r"\prec", "≼": r"\preceq", "∝": r"\propto", ":=": "=",
@@ -98,10 +99,11 @@ def _number(value: int | Fraction | Decimal) -> tuple[str, str]:
 
 
 def _matrix(rows: Rows) -> Math:
-    if max(len(rows), len(rows[0])) > _SHOWN:
+    shown = abridged(rows)
+    if max(len(shown), len(shown[0])) > _SHOWN:
         size = f"{len(rows)} x {len(rows[0])}"
         return Math(rf"\text{{a {size} array}}", f"a {size} array", f"a {size} array")
-    cells = [[_number(entry) for entry in row] for row in rows]
+    cells = [[_DOTS if entry is None else _number(entry) for entry in row] for row in shown]
     if len(rows) == len(rows[0]) == 1:
         return Math(cells[0][0][0], cells[0][0][1], cells[0][0][1])
     body = r" \\ ".join(" & ".join(latex for latex, _ in row) for row in cells)
@@ -202,7 +204,7 @@ class Chain(Result, chain.Chain):
             opens = k == 0 or str(step.reference) != str(self.verdicts[k - 1].answer)
             left = _side(step.reference) if opens else None
             sign, is_claim = _RELATIONS.get(relation, relation or "="), role in ("claim", None)
-            why = text(getattr(step, "reason", "")) if step and sign != "=" else ""
+            why = text(step.reason) if step and sign != "=" else ""
             reason = (step.mistake or why) if is_claim else role
             lines.append(Line(_side(step.answer), left, sign, reason, step.status if is_claim else None, str(k + 1)))
         blocks: list[Block] = [

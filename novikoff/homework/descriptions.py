@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 
 from novikoff.homework.prose import JOINT, Spoken
 from outcomes.errors import InputError
@@ -24,13 +26,13 @@ _MEANINGS = {
     r"diagonal(?! entr| elem| of)": "{0} diagonal",
     r"invertible|non-?singular": "{0} invertible",
     r"unit[ -](?:vectors?|norm|length)": "||{0}|| = 1",
-    r"one-hot|probability vector": "{0} probability",
+    r"one-hot": "{0} binary; sum({0}) = 1",
+    r"probability vector": "{0} nonnegative; sum({0}) = 1",
     r"non-?negative": "{0} nonnegative",
     r"positive(?! class| example| label| sample| point)": "{0} positive",
     r"non-?zero": "{0} nonzero",
     r"(?:strictly )?con(?:vex|cave)(?! set| hull| comb)|differentiable": "{0} {1}",
     r"\S+-(?:smooth|lipschitz|strongly convex)": "{0} is {1}",
-    r"random variables?": "{0} random",
     r"(?:whole|natural) numbers?|integers?": "{0} integer",
     r"scalars?|(?<!the )numbers?(?! of)|real(?![ -]*(?:\w+ ){0,2}(?:matri|vector|valued|function|symm))": "{0}: scalar",
     r"\w+ × \w+": "{0}: {1}",
@@ -53,6 +55,12 @@ _DENIAL = re.compile(
 )
 _WIDENING = re.compile(r"\b(?:any|arbitrary|general)\b", re.I)
 _ASKING = re.compile(r"\b(?:show|prove|check|verify|decide|determine|if and only if|iff)\b(?: \w+){0,3}$|^is$", re.I)
+_NAMING = re.compile(r"\W*(?:is|are) (?:said|called)\b|\W*(?:is|are) [\w -]+ (?:if|iff|when)\b")
+_CHANCE = re.compile(r"\b(?:random (?:variable|vector)s?|i\.?i\.?d|events?)\b")
+_MOMENT = re.compile(r"\b(?:mean|expectation|(?:co)?variance(?: matrix)?)$")
+_THEN = re.compile(r"[;:,]|(?<!i\.d)\.(?!\w)|\b(?:and let|then|so)\b|\b(?:with|and|of|in)(?: \w+)?$")
+_EIGEN = re.compile(r"(?:be|is) an? (?:\w+ )?eigenvector of\|,? ?(?:with|corresponding to|for)[a-z ]* eigenvalue")
+_NOT_OF_VECTORS = ("symmetric", "orthogonal", "diagonal", "invertible")
 _SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
 _FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
 _RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|independent|eigen|normali[sz]ed|cent(?:e?red)")
@@ -96,7 +104,13 @@ def _subjects(run: Sequence[Spoken]) -> list[Side]:
 
 
 def _subject(spoken: Spoken) -> Side:
-    return spoken.statement.sides[0]
+    """The `f` of `f: R^n -> R`, or else the first side."""
+    side = spoken.statement.sides[0]
+    signs = [token.text for token in side.tokens]
+    if spoken.statement.declares and ":" in signs[1:]:
+        tokens = side.tokens[: signs.index(":")]
+        return replace(side, tokens=tokens, place=tokens[0].place.to(tokens[-1].place))
+    return side
 
 
 def _attributes(before: str) -> str:
@@ -117,6 +131,9 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
     for spoken in sentence:
         if _FACTORING.search(f"{spoken.before[-60:]} {spoken.after[:40]}"):
             memory.pass_over(memory.names_in(*spoken.statement.sides[1:2]), spoken.passage.line_at())
+    for three in zip(sentence, sentence[1:], sentence[2:], strict=False):
+        if _EIGEN.fullmatch(f"{three[1].before}|{three[2].before}") and all(map(_is_mention, three)):
+            _declare("{1} {0} = {2} {0}".format(*(_subject(spoken).text for spoken in three)), three[0], memory)
     for run in _lists(_inlined(sentence)):
         first, last = run[0], run[-1]
         attributes = _attributes(re.sub("[()]", " ", first.before[-120:]))
@@ -131,17 +148,24 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
         alike = [s for s in run if [spelling(side) for side in s.statement.sides[1:]] == space]
         shared = len(run) == 1 or re.search(r"(?:s|real|matrices)\s*$", attributes)
         is_denied = bool(_DENIAL.search(f"{lead[-60:]} {predicate}")) or last.statement.cue.stance == "denies"
-        is_asked = bool(_ASKING.search(lead)) or last.statement.cue.stance == "asks"
+        is_asked = bool(_ASKING.search(lead) or _NAMING.match(last.after)) or last.statement.cue.stance == "asks"
+        is_stated = not is_denied and not is_asked
+        if (
+            is_stated
+            and _CHANCE.search(f"{attributes} {predicate}")
+            and _take_chance(run, attributes, sentence, memory)
+        ):
+            continue
         for spoken in run:
             words = attributes if shared or spoken is first else ""
             words += f" , {predicate}" if spoken is last or (is_plural and spoken in alike) else ""
             for side in _subjects([spoken]):
                 _take(side, words, spoken, memory, is_denied, is_asked)
         names = [side.text for side in _subjects(run)]
-        if "independent" in f"{attributes} {predicate}" and len(names) > 1 and not is_denied and not is_asked:
+        if "independent" in f"{attributes} {predicate}" and len(names) > 1 and is_stated:
             _declare(f"{', '.join(names)} independent", last, memory)
         pair = next((text for word, text in _PAIRS.items() if re.match(word, last.after)), None)
-        if pair and len(names) == 2 and not is_denied and not is_asked:
+        if pair and len(names) == 2 and is_stated:
             _declare(pair.format(*names), last, memory)
         elif not verb and _RELATING.search(f"{lead[-30:]} {last.after[:40]}"):
             memory.pass_over(memory.names_in(*_subjects(run)), last.passage.line_at())
@@ -166,13 +190,30 @@ def _take(side: Side, words: str, spoken: Spoken, memory: Memory, is_denied: boo
         template = list(_MEANINGS.values())[(phrase.lastindex or 1) - 1]
         if template.endswith("scalar") and (spoken.statement.declares or _is_bold(side) or "random" in words):
             continue
+        if template.endswith(_NOT_OF_VECTORS) and len(names) == 1 and min(names)[0].islower():
+            is_read = False
+            continue
         text = template.format(subject, phrase[0].replace("×", "x"))
         is_read &= bool(names) and _declare(text, spoken, memory)
     is_named = bool(re.search(r"[a-z]{3}\s*$", spoken.before) and re.match(r"[a-z]{3}", spoken.after))
-    if not is_read or (is_named and not words.strip(" ,") and spoken.statement.cue.stance == ""):
+    if not is_read or (is_named and not words.strip(" ,") and not spoken.statement.declares):
         memory.pass_over(names, line)
     elif words.strip(" ,"):
         memory.introduce(names)
+
+
+def _take_chance(run: Sequence[Spoken], attributes: str, sentence: Sequence[Spoken], memory: Memory) -> bool:
+    """Declarations read "are i.i.d. with mean $m$ and variance $v$" as it stands."""
+    last = run[-1]
+    said = last.after if _CHANCE.search(last.after) else f"are {attributes} {last.after}"
+    at = next(k for k, other in enumerate(sentence) if other.statement is last.statement)
+    for spoken in takewhile(lambda s: _is_mention(s) and _MOMENT.search(s.before), sentence[at + 1 :]):
+        said += f" {spoken.passage.text} {spoken.after}"
+    names = ", ".join(
+        spoken.passage.text if len(spoken.statement.sides) == 1 else _subject(spoken).text for spoken in run
+    )
+    said = re.sub(r"^are an? ", "is a ", _THEN.split(said)[0])
+    return any(_declare(f"{names} {words}", last, memory) for words in (said, said.split(" with ")[0]))
 
 
 def _is_bold(side: Side) -> bool:

@@ -16,18 +16,19 @@ from proofs.answers.lines.memory import ITEM
 from proofs.answers.lines.statements import in_order, statements_in
 from proofs.answers.lines.trial import Rules
 from proofs.answers.lines.working import Working
-from symbolic.reader import Given, read_macros, split_chain
+from symbolic.reader import Given, split_chain
 
-STEP_WORK = 60_000  # a document has many steps, and most that cannot be settled at once are not meant as claims
+# A document has many steps, and most that cannot be settled at once are not meant as claims.
+STEP_WORK, GLANCE = 60_000, 4_000
 
-_PROBLEM = re.compile(r"\b(?:problem|exercise|question|task|ex|q)\b\.? ?\d|^\W*\d+\W*$", re.I)
+_PROBLEM = re.compile(r"\b(?:problem|exercise|question|task|ex|q)\.? ?\d|^\W*\d+\W*$", re.I)
 _OWN_SCOPE = re.compile(r"problem|exercise|question|example|theorem|lemma|proposition|corollary|claim", re.I)
 _UNREAD = "it cannot be read"
 
 
 class Marker:
     def __init__(self, given: Given, any_layout: bool, hint: bool) -> None:
-        self.working = Working(given, Rules(is_document=True, any_layout=any_layout, work=STEP_WORK))
+        self.working = Working(given, Rules(is_document=True, any_layout=any_layout, work=STEP_WORK, glance=GLANCE))
         self.memory, self.hint = self.working.memory, hint
         self.findings: list[Finding] = []
 
@@ -51,9 +52,7 @@ class Marker:
         self._add(passage, span, "skipped", f"cannot read{what}: {error.cause}", cause=_UNREAD)
 
     def _aside(self, passage: Passage) -> None:
-        if passage.kind == "macro":
-            self._learn(passage)
-        elif passage.kind == "given":
+        if passage.kind == "given":
             self._given(passage)
         elif passage.kind == "broken":
             self._add(passage, (0, 0), "skipped", f"cannot read: {passage.text}", cause=_UNREAD)
@@ -63,14 +62,10 @@ class Marker:
             self.working.begin(ITEM + passage.level)
         elif passage.kind == "begin" and _OWN_SCOPE.search(passage.text):
             self.working.begin(ITEM - 1, is_problem=passage.text.lower().startswith(("prob", "exer", "ques")))
-        elif passage.kind == "prose" and _PROBLEM.match(passage.text):
+        elif passage.kind == "prose" and prose.EINSTEIN.search(passage.text):
+            self.memory.declare(Given(einstein=True), passage.line_at(), self.memory.section())
+        elif passage.kind == "prose":
             self.working.begin(ITEM - 1, is_problem=True)
-
-    def _learn(self, passage: Passage) -> None:
-        try:
-            self.memory.declare(Given(macros=read_macros(passage.text, self.memory.base.macros)), passage.line_at())
-        except InputError as error:
-            self._unread(passage, error, " this macro")
 
     def _given(self, passage: Passage) -> None:
         """Take a `given` comment whole, or else as many of its parts as can be read."""
@@ -120,6 +115,4 @@ class Marker:
             return
         verdict = verdict.withholding() if self.hint else verdict
         status: Outcome = "undecided" if verdict.status == "unfinished" else verdict.status
-        self._add(
-            passage, span, status, verdict.message, verdict=verdict, condition=getattr(verdict, "holds_if", "") or ""
-        )
+        self._add(passage, span, status, verdict.message, verdict=verdict, condition=verdict.holds_if or "")

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from novikoff.homework.passages import Passage
-from proofs.answers.lines.statements import Cue, Stance, Statement
+from proofs.answers.lines.statements import Cue, Stance, Statement, opening
 
 _STANCES: dict[Stance, str] = {
     "introduces": r"let(?:ting)?(?! us|'s)|defin\w+|denot\w+|consider|take|taking|choos\w+|put|call|introduc\w+"
     r"|(?<!can )write|where|with(?! respect)|start\w*|initial\w+",
-    "supposes": r"if|iff|when(?:ever)?|unless|assum\w+|suppos\w+|for(?! example| instance)|case|provided|given(?! by)"
+    "supposes": r"if|iff|when(?:ever)?|unless|assum\w+|suppos\w+|for(?! example| instance)|provided|given(?! by)"
+    r"|(?<!any )(?<!this )(?<!that )(?<!which )(?<!either )case"
     r"|subject to|such that|s\.t\.|satisf\w+|requir\w+|constraints?|at(?=\W*$)",
     "cites": r"since|because|as(?=\W*$)|using|use|recall\w*|by(?=\W*$)|from",
     "solves": r"solv\w+|sett?(?:ing)?|equat(?:e|ing)|to zero|stationary|critical|first.order|normal equations?",
@@ -25,15 +26,21 @@ _STANCES: dict[Stance, str] = {
 _CUE = re.compile("|".join(rf"(?P<{stance}>(?<!\w)(?:{words})(?!\w))" for stance, words in _STANCES.items()), re.I)
 _PASSING = re.compile(r"if|iff|when|whenever|unless|for|case|at|provided", re.I)
 _EXPLAINING = re.compile(
-    r"\b(?:where|with|for(?: all| any| every| each)?|if|when(?:ever)?|since|because|as|provided|using)(?: that)?\W*$",
+    r"\b(?:w?here|with|for(?: all| any| every| each)?|if|when(?:ever)?|since|because|as|provided|using)(?: that)?\W*$",
     re.I,
 )
 _GENERAL = re.compile(r"\bfor (?:all|any|every|each)\b|\\forall|∀|\balways\b", re.I)
 _REFUSED = re.compile(r"\W*(?:is (?:false|wrong|not true|incorrect)|does not (?:hold|follow)|fails|need not)", re.I)
+_ALSO = re.compile(r"\W*(?:(?:and|or)(?: that)?|that)\W*")
+_ABSURD = re.compile(r".{0,50}\b(?:contradict|absurd|impossible)", re.I)
+_EXPLANATION = re.compile(r"\W*(?:where|here|with)\b", re.I)
+_NAMING = re.compile(r"\\(?:text\w*|mbox)\s*\{(?![^{}]*\b(?:by|since|so|using)\b)[^{}]*\w[^{}]*\}[\s&]*$")
 _LIMITED = re.compile(r"\W*(?:(?:holds|is true) )?(?:only|iff|if and only if)\b", re.I)
 _CARRYING_ON = re.compile(
     r"\W*(?:then|so|hence|thus|therefore|here|there|(?:in|at) th(?:is|at)|we (?:get|have|obtain)|it follows)\b", re.I
 )
+PROBLEM = re.compile(r"\W*(?:\\\w+\W*)?\b(?:problem|exercise|question|task|ex|q)\.? ?\d|\W*\d+\W*$", re.I)
+EINSTEIN = re.compile(r"\b(?:Einstein\S*|summation) (?:convention|notation|summation)")
 JOINT = re.compile(r"\W*(?:and|n?or)?\W*(?:that)?")
 
 
@@ -56,12 +63,20 @@ def sentences(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     """The passages in runs, each run being the formulas of one sentence, or one passage of another kind."""
     run: list[Passage] = []
     for passage in passages:
-        if run and (passage.opens_sentence or passage.kind != "maths" or run[-1].kind != "maths"):
+        if passage.kind == "prose" and not (PROBLEM.match(passage.text) or EINSTEIN.search(passage.text)):
+            continue
+        is_new = passage.opens_sentence and not (run and run[-1].display and _explains(passage))
+        if run and (is_new or passage.kind != "maths" or run[-1].kind != "maths"):
             yield run
             run = []
         run.append(passage)
     if run:
         yield run
+
+
+def _explains(passage: Passage) -> bool:
+    """Whether a sentence opens by saying what the names of the display before it are."""
+    return not passage.display and bool(_EXPLANATION.match(words_of(passage.before)))
 
 
 def carries_on(passage: Passage) -> bool:
@@ -72,12 +87,24 @@ def carries_on(passage: Passage) -> bool:
 
 def spoken_in(passage: Passage, statements: Sequence[Statement]) -> list[Spoken]:
     """Each statement of a formula, with the words on each side of it."""
-    starts = [(s.names[0] if s.names else s.sides[0]).span[0] for s in statements]
+    firsts = [(s.names or s.sides)[0] for s in statements]
+    starts = [side.relation_span[0] if side.relation else side.span[0] for side in firsts]
     ends = [s.sides[-1].span[1] for s in statements]
     cuts = zip([0, *ends], [*starts, len(passage.text)], strict=True)
     gaps = [re.sub(r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}", "", passage.text[a:b]) for a, b in cuts]
+    statements = [_by_itself(s) if _is_named(s, passage, gaps[k]) else s for k, s in enumerate(statements)]
     gaps[0], gaps[-1] = f"{passage.before} {gaps[0]}", f"{gaps[-1]} {passage.after}"
     return [Spoken(s, passage, words_of(gaps[k]), words_of(gaps[k + 1])) for k, s in enumerate(statements)]
+
+
+def _is_named(statement: Statement, passage: Passage, gap: str) -> bool:
+    """Whether words are the left side of a statement that starts with a relation, as in "the loss is $< 1$"."""
+    is_inline = not passage.display and not statement.is_row and bool(re.search(r"\w$", words_of(passage.before)))
+    return statement.goes_on and (is_inline or bool(_NAMING.search(gap)) or "cases}" in passage.text[:20])
+
+
+def _by_itself(statement: Statement) -> Statement:
+    return replace(statement, sides=(opening(statement.sides[0]), *statement.sides[1:]))
 
 
 def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
@@ -88,16 +115,25 @@ def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
     for k, spoken in enumerate(sentence):
         statement, last = spoken.statement, sentence[k - 1].statement if k else None
         is_joined = bool(k and JOINT.fullmatch(spoken.before))
-        if cues := list(_CUE.finditer(spoken.before[-160:])):
+        cues = list(_CUE.finditer(spoken.before[-160:]))
+        if cues and cues[-1][0].lower() == "for" and (len(statement.sides) == 1 or statement.declares):
+            own = Cue("supposes", True, is_general, explains=has_claimed)  # "for all $i$" leaves its clause as it was
+            found.append(replace(spoken, statement=replace(statement, cue=own, source=spoken.passage)))
+            cue = _cue_of(cues[:-1], cue, "", has_claimed) if cues[:-1] else cue
+            continue
+        if cues:
             cue = _cue_of(cues, cue, spoken.before, has_claimed)
         elif last and len(statement.sides) > 1 and not statement.goes_on and _ends_cue(spoken, sentence[k - 1], cue):
             cue = Cue()
         elif last and not is_joined and not statement.goes_on:
             is_spent = cue.stance in ("supposes", "cites") and len(statement.sides) > 1
+            is_spent &= not _ALSO.fullmatch(spoken.before)
             cue = Cue() if is_spent else replace(cue, explains=cue.explains and len(last.sides) == 1)
         own = replace(cue, general=is_general)
         if _REFUSED.match(spoken.after):
             own = replace(own, stance="denies")
+        elif _ABSURD.match(spoken.after):
+            own = replace(own, stance="asks")
         elif _LIMITED.match(spoken.after):
             own = replace(own, stance="supposes", passing=True)
         has_claimed |= len(statement.sides) > 1 and not statement.declares and not own.explains
@@ -124,7 +160,7 @@ def _ends_cue(spoken: Spoken, last: Spoken, cue: Cue) -> bool:
         return cue.stance in ("supposes", "cites") and not cue.explains and spoken.statement.arrow is not None
     if cue.stance == "introduces" and len(last.statement.sides) == 1:
         return False
-    if cue.stance in ("solves", "concludes") or re.fullmatch(r"\W*(?:and|or)(?: that)?\W*", spoken.before):
+    if cue.stance in ("solves", "concludes") or _ALSO.fullmatch(spoken.before):
         return False
     is_listed = JOINT.fullmatch(spoken.before) and not spoken.passage.display
     return not (is_listed and (cue.stance == "introduces" or cue.explains or re.match(r"\W*and\b", spoken.after)))

@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import cast
 
-from proofs.answers.equality import ill_shaped
-from proofs.answers.lines.trial import Attempt, Trial, has_sizes, names_of
+from proofs.answers.lines.trial import Attempt, Trial, derivatives, has_kink, has_sizes, is_equation, names_of
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import say
-from symbolic.reader import IllShaped, Side
-from symbolic.reader.lexing.sides import depths
-from symbolic.reader.lexing.tokens import GLUED, Token
-from symbolic.terms import build, tree
-from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms import build
+from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import Claim
-from symbolic.terms.functions import FUNCTIONS
-from symbolic.terms.tree import Binder, Node
+from symbolic.terms.tree import Binder, Index, Named, Node, Size, Symbol
 from symbolic.terms.walk import nodes, substitute, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
 SLIPS = frozenset(["sign", "factor", "transpose", "order", "chain-rule", "layout", "direction", "exponent"])
-MAX_TURNS = 14  # transposes that are tried on a side whose shapes do not fit
+
+
+_CONDITIONAL = frozenset(["strict", "division", "one-way", "missing-hypothesis"])
 
 
 def refuted(trial: Trial) -> list[Attempt]:
-    """The refuted attempts that can accuse: the one that leans on most, and the one that leans on nothing."""
+    """The refuted attempts that can accuse: the one that leans on most, and then those that lean on least."""
     found = [attempt for attempt in trial.failed if attempt.is_best and attempt.verdict.status == "wrong"]
     sound = [a for a in found if all(fact.is_sound for fact in a.hypotheses.values())]
     fullest = max(sound, key=lambda a: len(a.hypotheses) + len(a.premise), default=None)
-    others = [a for a in found if a is not fullest and not a.hypotheses]
-    return [*([fullest] if fullest else []), *others[:2]]
+    others = [a for a in sound if a is not fullest and not a.is_plain][-2:] + [a for a in found if a.is_plain][:1]
+    return [*([fullest] if fullest else []), *(a for a in others if a is not fullest)]
 
 
 def open_question(trial: Trial) -> Attempt | None:
@@ -44,12 +39,14 @@ def open_question(trial: Trial) -> Attempt | None:
 def diagnosed(trial: Trial) -> Attempt | None:
     """The refuted attempt whose mistake is a slip, or else the first, with its diagnosis."""
     attempts = refuted(trial)
-    for attempt in attempts:
-        attempt.verdict = trial.judge(attempt, diagnose=True)
+    for attempt in sorted(
+        attempts, key=lambda attempt: (attempt.is_plain == trial.link.is_order, len(attempt.hypotheses))
+    ):
+        trial.diagnose(attempt)
         if attempt.verdict.mistake in SLIPS:
             return attempt
-    for attempt in [a for a in trial.failed if a.note and a.verdict.status == "wrong"][:2]:
-        attempt.verdict = trial.judge(attempt, diagnose=True)
+    for attempt in [a for a in trial.failed if a.note and a.verdict.status == "wrong"][: 2 * (not trial.link.is_order)]:
+        trial.diagnose(attempt)
         if attempt.verdict.mistake in ("sign", "factor"):
             return attempt
     return attempts[0] if attempts else None
@@ -68,12 +65,6 @@ def is_in_one_number(attempt: Attempt) -> bool:
     return is_plain and len(names) == 1 and all(map(names_of, sides)) and not has_kink(attempt.relation)
 
 
-def has_kink(root: Node) -> bool:
-    """Whether a formula goes by cases, of which a text often treats one at a time."""
-    functions = (FUNCTIONS[node.function] for node in nodes(root) if isinstance(node, tree.Apply))
-    return root.contains(tree.Extreme, tree.Indicator) or any(function.kink for function in functions)
-
-
 def holds_if_symmetric(trial: Trial, attempt: Attempt) -> bool:
     """Whether the step holds of symmetric matrices, which a text often takes for granted."""
     square = [name for name in symbols(attempt.claim.node) if name.shape[0] == name.shape[1] != 1]
@@ -82,17 +73,47 @@ def holds_if_symmetric(trial: Trial, attempt: Attempt) -> bool:
         return False
     claim = Formula(substitute(attempt.claim.node, changes), attempt.claim.glossary)
     hypotheses = {cast(Claim, substitute(own, changes)): fact for own, fact in attempt.hypotheses.items()}
-    return bool(trial.judge(replace(attempt, claim=claim, hypotheses=hypotheses), diagnose=False))
+    return bool(trial.judge(replace(attempt, claim=claim, hypotheses=hypotheses), trial.rules.glance))
+
+
+def is_flat(root: Node) -> bool:
+    """Whether something is differentiated by a name that it does not hold. The text then means more by it."""
+    bodies = ((node.arg, names_of(node.variable)) for node in derivatives(root))
+    return any(isinstance(body, Named | Symbol | Call) and not moving & names_of(body) for body, moving in bodies)
+
+
+def is_by_a_constant(attempt: Attempt) -> bool:
+    """Whether the factor that mends a step is not a guessed size, nor a name that turns its premise into it."""
+    if (mended := attempt.verdict.correction) is None:
+        return True
+    sizes = {node.name for node in nodes(attempt.claim.node) if isinstance(node, Size)}
+    sizes |= {
+        index.size
+        for node in nodes(attempt.claim.node)
+        if isinstance(node, Binder)
+        for index in node.bound
+        if isinstance(index, Index)
+    }
+    is_written = all(node.name in sizes for node in nodes(mended.node) if isinstance(node, Size))
+    own = attempt.relation if isinstance(mended.node, Claim) or not attempt.halves else attempt.halves[1]
+    return is_written and (attempt.is_plain or names_of(mended.node) <= names_of(own))
+
+
+def misreading(attempt: Attempt) -> str:
+    """Why the step may not be read as it was meant."""
+    if opaque := sorted(attempt.claim.glossary.opaque & names_of(attempt.relation)):
+        return f"{opaque[0]} is not defined"
+    if is_flat(attempt.relation):
+        return "nothing says how a name depends on what it is differentiated by"
+    return ""
 
 
 def unseen(trial: Trial, attempt: Attempt) -> str:
     """Why something may have been said of the step's names that was not read. Empty if all of it was."""
     memory = trial.memory
     names = sorted(names_of(attempt.claim.node))
-    if opaque := sorted(
-        attempt.claim.glossary.opaque & {getattr(node, "name", "") for node in nodes(attempt.relation)}
-    ):
-        return f"{opaque[0]} is not defined"
+    if attempt.verdict.mistake in _CONDITIONAL:
+        return "the text may take that for granted"
     for name in names:
         if line := memory.unread(name):
             return f"line {line} says more of {name} than was understood"
@@ -103,7 +124,9 @@ def unseen(trial: Trial, attempt: Attempt) -> str:
         return f"{stale.name} may have changed since line {stale.line}"
     if not trial.is_complete or open_question(trial):
         return "not all of the lines before it could be used"
-    strangers = [name for name in names if not memory.is_introduced(name) and memory.is_old(name)]
+    is_rewriting = is_equation(attempt.relation) and len(set(map(names_of, attempt.relation.children))) == 1
+    is_closed = is_rewriting or (is_equation(attempt.relation) and bool(attempt.premise))
+    strangers = [name for name in names if not memory.is_introduced(name) and (memory.is_old(name) or not is_closed)]
     if strangers:
         return f"nothing here says what {strangers[0]} is"
     return ""
@@ -111,57 +134,11 @@ def unseen(trial: Trial, attempt: Attempt) -> str:
 
 def doubted(verdict: Verdict, why: str) -> Verdict:
     """A refutation that may lack an assumption. It keeps its counterexample."""
-    if getattr(verdict, "holds_if", ""):
-        message = say("This does not hold in general, but it does if {}.", getattr(verdict, "holds_if", ""))
+    if verdict.holds_if:
+        message = say("This does not hold in general, but it does if {}.", verdict.holds_if)
     elif verdict.mistake == "assumed-symmetric":
         message = verdict.message
     else:
         message = "This does not follow from what was read."
     remark = f"It is not called wrong, since {why}."
     return replace(verdict, status="undecided", message=message, mistake=None, correction=None, remarks=(remark,))
-
-
-def misfit(trial: Trial, error: IllShaped, left_too: bool) -> Verdict | None:
-    """The verdict on a step whose shapes do not fit, if one transpose makes it hold."""
-    link = trial.link
-    changes = [(replace(link, right=side), what) for side, what in islice(_turned(link.right), MAX_TURNS)]
-    changes += [(replace(link, left=side), what) for side, what in islice(_turned(link.left), MAX_TURNS * left_too)]
-    for changed, what in changes:
-        again = Trial(changed, trial.memory, trial.rules)
-        if (attempt := again.read()) and again.holds(attempt):
-            verdict = ill_shaped(error)
-            return replace(verdict, message=f"The shapes do not fit: {error.cause}. The step holds {what}.")
-    return None
-
-
-def transposed(side: Side) -> Side:
-    return replace(side, tokens=_with_transpose(side.tokens, 0, len(side.tokens)))
-
-
-def _with_transpose(tokens: tuple[Token, ...], start: int, end: int) -> tuple[Token, ...]:
-    before, after = tokens[start].as_("sign", "("), Token("sign", ")", tokens[end - 1].place, GLUED)
-    marks = after, after.as_("sign", "^"), after.as_("sign", "top")
-    return (*tokens[:start], before._replace(font="", accent=""), *tokens[start:end], *marks, *tokens[end:])
-
-
-def _turned(side: Side) -> Iterator[tuple[Side, str]]:
-    """The side with one transpose more or fewer, and the change in words."""
-    tokens, texts = side.tokens, [token.text for token in side.tokens]
-
-    def quoted(start: int, end: int) -> str:
-        return f"`{tokens[start].place.to(tokens[end - 1].place).text}`"
-
-    levels = depths(list(tokens))
-    cuts = [k for k, text in enumerate(texts) if text in ("+", "-") and not levels[k]]
-    for start, end in zip([0, *(k + 1 for k in cuts)], [*cuts, len(tokens)], strict=True):
-        if start < end:
-            yield replace(side, tokens=_with_transpose(tokens, start, end)), f"if {quoted(start, end)} is transposed"
-    for k in range(1, len(tokens)):
-        for mark in ["^", "T"], ["^", "top"], ["^", "{", "T", "}"], ["^", "{", "top", "}"]:
-            if texts[k : k + len(mark)] == mark:
-                fewer = (*tokens[:k], *tokens[k + len(mark) :])
-                yield replace(side, tokens=fewer), f"without the transpose in {quoted(k - 1, k + len(mark))}"
-    for k, token in enumerate(tokens):
-        scripted = {"^", "_"} & {*texts[max(k - 2, 0) : k], *texts[k + 1 : k + 2]}
-        if (token.kind == "name" or (token.kind == "letters" and len(token.text) == 1)) and not scripted:
-            yield replace(side, tokens=_with_transpose(tokens, k, k + 1)), f"if {quoted(k, k + 1)} is transposed"

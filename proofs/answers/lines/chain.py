@@ -14,6 +14,7 @@ from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import Statement, statements_in
 from proofs.answers.lines.trial import Rules
 from proofs.answers.lines.working import Working
+from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
 from symbolic import printing
 from symbolic.formula import Formula, read
@@ -55,7 +56,8 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
     if len(split.sides) > MAX_STEPS + 1:
         raise InputError(f"a worked solution may have up to {MAX_STEPS} steps", hint="Check it in parts, or as a file.")
     statements = statements_in(split.chains, lambda offset: text.count("\n", 0, offset) + 1)
-    working = Working(declared, Rules(is_document=False, any_layout=accepts_transpose(layout), work=ONE_CLAIM))
+    rules = Rules(is_document=False, any_layout=accepts_transpose(layout), work=ONE_CLAIM, glance=ONE_CLAIM)
+    working = Working(declared, rules)
     marked = []
     for statement in statements:
         _check_form(statement, text, is_first=not marked)
@@ -111,7 +113,9 @@ def _verdict(mark: Mark) -> Verdict:
         return mark.verdict
     halves = mark.halves
     words = f"This is {mark.words}." if mark.role != "claim" else f"This is not judged: {mark.words}."
-    verdict = Verdict("proved" if mark.role == "definition" else "undecided", words)
+    verdict = Verdict("undecided", words)
+    if mark.role == "definition" and mark.attempt and (holding := judge_claim(mark.attempt.claim, diagnose=False)):
+        verdict = replace(holding, message=words, reason="")
     return replace(verdict, reference=halves[0], answer=halves[1]) if halves else verdict
 
 

@@ -12,6 +12,7 @@ from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import listed, say
 from symbolic.reader import Side
+from symbolic.terms.claims import Claim, conjuncts
 from symbolic.terms.tree import Symbol
 from symbolic.terms.walk import nodes
 
@@ -68,8 +69,8 @@ def shown(attempt: Attempt, is_document: bool) -> Verdict:
     return replace(verdict, remarks=(*verdict.remarks, *remarks))
 
 
-def _is_used(claim: object, verdict: Verdict) -> bool:
-    return verdict.status != "proved" or claim in (getattr(verdict, "_used", ()) or [claim])
+def _is_used(claim: Claim, verdict: Verdict) -> bool:
+    return verdict.status != "proved" or any(part in verdict._used for part in conjuncts(claim))
 
 
 def _taken(attempt: Attempt) -> list[str]:
@@ -81,11 +82,11 @@ def _taken(attempt: Attempt) -> list[str]:
         kind, name, said = entry.slot
         if kind == "property" and entry.in_prose and said and name in symbols:
             taken.append(f"{name} is {_SAID.get(said, said)} (line {entry.line})")
-        elif kind == "hypothesis" and entry.in_prose and name in used:
+        elif kind == "hypothesis" and entry.in_prose and said and name in used:
             taken.append(f"`{said}` (line {entry.line})")
         elif kind == "definition" and entry.is_stale and name in used:
             taken.append(f"{name} is still as line {entry.line} defines it")
-    return [say("It takes from the text that {}.", listed(taken))] if taken else []
+    return [say("It takes from the text that {}.", listed(list(dict.fromkeys(taken))))] if taken else []
 
 
 _SAID = {"signs": "-1 or 1", "binary": "0 or 1", "probability": "a probability vector", "subset": "a set of indices"}

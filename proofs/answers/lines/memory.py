@@ -191,11 +191,19 @@ class Memory:
         for name, defined in more.defined.items():
             mentions = _mentioned(defined.body).union(*(_keys(p.full) for p in defined.parameters))
             put(("definition", name, ""), Given(defined={name: defined}), _keys(name), mentions)
+            self.introduce(parameter.stem for parameter in defined.parameters)
+        for name in more.random:
+            put(("hypothesis", name, ""), Given(random=frozenset([name])), _keys(name))
+        if more.einstein:
+            put(("property", "", ""), Given(einstein=True), frozenset())
+        about: dict[tuple[str, str], list[Parsed]] = defaultdict(list)
         for stated in more.hypotheses:
-            if names := [name.stem for name in stated.names]:
-                slot: Slot = ("hypothesis", names[0], stated.root.place.text)
-                put(slot, Given(hypotheses=(stated,)), _keys(names[0]), _mentioned(stated))
-        self.introduce([*more.declared, *more.members, *more.functions, *more.defined])
+            subject = getattr(stated.root, "subject", None)  # a function that is only described is no name in use
+            if names := [name.stem for name in (subject, *stated.names) if isinstance(name, Name)]:
+                about[names[0], stated.root.place.source].append(stated)
+        for (name, said), group in about.items():
+            put(("hypothesis", name, said), Given(hypotheses=tuple(group)), _keys(name), _mentioned(*group))
+        self.introduce([*more.declared, *more.members, *more.functions, *more.defined, *more.random])
 
     def _put(self, entry: Entry) -> None:
         entries = self._slots.setdefault(entry.slot, [])

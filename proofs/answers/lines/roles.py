@@ -16,6 +16,7 @@ from symbolic.reader.grammar.given import Defined
 from symbolic.reader.grammar.syntax import Name, Parsed, Slope, Use, bare, letter_of
 from symbolic.reader.lexing.tables import FUNCTION_NAMES, WHOLE_WORDS
 from symbolic.terms import build, tree
+from symbolic.terms.chance import Moment
 from symbolic.terms.claims import Relation
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import nodes
@@ -122,7 +123,7 @@ def as_unknown(left: Side, head: Head, premise: tuple[Fact, ...], memory: Memory
     return replace(left, tokens=(first, *marks[:2], *script, marks[2]) if lower else (first,))
 
 
-def _is_name(node: Node) -> bool:
+def is_name(node: Node) -> bool:
     while isinstance(node, tree.Entry | tree.Transpose):
         node = node.arg
     return isinstance(node, Symbol)
@@ -154,11 +155,11 @@ def is_pinning(attempt: Attempt) -> bool:
     left, right = attempt.halves
     if isinstance(left, tree.Size) and not names_of(right):
         return True
-    if not names_of(left, right):
+    if not names_of(left, right) or left.contains(Moment):
         return False
     if derivatives(left):
         return build.is_zero(right) and _varies(Formula(left, attempt.claim.glossary))
-    return not names_of(left) or not names_of(right) or _is_name(left) or _is_name(right)
+    return not names_of(left) or not names_of(right) or is_name(left) or is_name(right)
 
 
 def is_condition(attempt: Attempt) -> bool:
@@ -168,7 +169,9 @@ def is_condition(attempt: Attempt) -> bool:
     left, right = attempt.halves
     if is_pinning(attempt) or not names_of(left, right) or derivatives(left):
         return is_pinning(attempt)
-    return names_of(left) != names_of(right) or (is_expanded(left) and is_expanded(right))
+    if left.contains(Moment) and not right.contains(Moment):
+        return True
+    return not names_of(right) <= names_of(left) or (is_expanded(left) and is_expanded(right))
 
 
 def is_linear(attempt: Attempt) -> bool:

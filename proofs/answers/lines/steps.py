@@ -6,16 +6,24 @@ from dataclasses import dataclass, field, replace
 
 from outcomes.errors import InputError
 from proofs.answers.equality import ill_shaped
-from proofs.answers.lines import blame, roles
+from proofs.answers.lines import blame, repairs, roles
 from proofs.answers.lines.marks import Mark, shown
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
-from proofs.answers.lines.trial import Attempt, Link, Rules, Trial, derivatives, has_sizes, names_of
+from proofs.answers.lines.trial import (
+    Attempt,
+    Link,
+    Rules,
+    Trial,
+    derivatives,
+    has_kink,
+    has_sizes,
+    lone_names,
+    names_of,
+)
 from proofs.answers.verdict import Verdict
 from symbolic.reader import IllShaped, Side
-from symbolic.terms.calls import FunctionSymbol
-from symbolic.terms.walk import nodes
 
 _WORDS: dict[Role, str] = {
     "claim": "",
@@ -50,7 +58,7 @@ class Step:
 
     def acquit(self, plan: Plan, first: Attempt | None = None) -> Mark | None:
         """The mark of a step that holds."""
-        attempt = self.trial.run(first, plan.leans)
+        attempt = self.trial.run(first, plan.leans, searching=plan.leans and bool(plan.slips))
         if attempt is None and self.rules.is_document:
             attempt = self._as_rounded() or self._in_other_layout()
         return self.judged(attempt) if attempt else None
@@ -68,7 +76,7 @@ class Step:
     def _in_other_layout(self) -> Attempt | None:
         if not (self.link.any_layout and self.link.right.tokens and isinstance(self.trial.error, IllShaped)):
             return None
-        return self._variant(blame.transposed(self.link.right), "The layout is the other one.")
+        return self._variant(repairs.transposed(self.link.right), "The layout is the other one.")
 
     def settle(self, plan: Plan) -> Mark:
         """The mark of a step that did not hold."""
@@ -86,37 +94,36 @@ class Step:
             if plan.otherwise != "claim":
                 return self.mark(plan.otherwise, attempt=best)
             words = f"{stranger} stands on one side only, and what it is was not found"
-            return self.mark("claim", words=words, cause="a name is not defined", unlock=f"{stranger} = ...")
+            unlock = f"{stranger} = ..." * stranger.isidentifier()
+            return self.mark("claim", words=words, cause="a name is not defined", unlock=unlock, attempt=best)
         attempt = blame.diagnosed(trial) if plan.slips else None
-        if attempt and attempt.verdict.status == "wrong":
-            if attempt.verdict.mistake in plan.slips and self._is_slip(attempt):
-                return self.judged(attempt)
-            if plan.slips is blame.SLIPS and blame.is_arithmetic(attempt, self.memory.thought):
-                return self.judged(attempt)
-        if (
-            attempt
-            and getattr(attempt.verdict, "holds_if", "")
-            and plan.slips is blame.SLIPS
-            and self._is_rewriting(attempt)
-        ):
-            attempt.verdict = blame.doubted(attempt.verdict, "the text may assume that")
+        is_strict = plan.slips is blame.SLIPS
+        if attempt and attempt.verdict.mistake in plan.slips and self._is_slip(attempt):
             return self.judged(attempt)
+        if attempt and is_strict and blame.is_arithmetic(attempt, self.memory.thought):
+            return self.judged(attempt)
+        if attempt and is_strict and (verdict := repairs.mended(trial, attempt)) is not None:
+            return self.judged(replace(attempt, verdict=verdict))
+        if attempt and attempt.verdict.holds_if and is_strict and self._is_rewriting(attempt):
+            return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "the text may assume that")))
         if plan.otherwise != "claim":
             return self.mark(plan.otherwise, attempt=best)
-        if not attempt or attempt.verdict.status != "wrong":
-            return self.judged(blame.open_question(trial) or attempt or best)
+        if not attempt:
+            return self.judged(blame.open_question(trial) or best)
         if self.is_opening and not self.link.premise and roles.is_linear(attempt):
             return self.mark("assumption", attempt=best)
-        mark = self.judged(attempt)
-        if (
-            attempt.is_plain
-            and not self.is_opening
-            and self.link.right.relation == "="
-            and blame.is_in_one_number(attempt)
-        ):
+        return self._unexplained(attempt)
+
+    def _unexplained(self, attempt: Attempt) -> Mark:
+        """A refuted claim that no small repair mends is wrong only if no assumption can have been missed."""
+        mark, trial = self.judged(attempt), self.trial
+        assert mark.verdict is not None
+        if attempt.is_plain and not self.is_opening and not self.link.is_order and blame.is_in_one_number(attempt):
             return mark
-        if mark.verdict is not None and (why := blame.unseen(trial, attempt)):
-            is_sure = not blame.holds_if_symmetric(trial, attempt)
+        if why := blame.misreading(attempt):
+            return replace(mark, verdict=blame.doubted(mark.verdict, why))
+        if why := blame.unseen(trial, attempt):
+            is_sure = not attempt.verdict.holds_if and not blame.holds_if_symmetric(trial, attempt)
             return replace(mark, verdict=blame.doubted(mark.verdict, why), refutation=mark.verdict if is_sure else None)
         return mark
 
@@ -128,15 +135,17 @@ class Step:
 
     def _is_slip(self, attempt: Attempt) -> bool:
         """Whether a repair shows what was meant. Any name is a factor away from 1, and a symmetry may be unseen."""
+        mistake = attempt.verdict.mistake
         is_lone = attempt.halves and not all(map(names_of, attempt.halves))
-        if attempt.is_plain and roles.is_pinning(attempt) and self.is_opening and names_of(attempt.relation):
-            return not is_lone and attempt.verdict.mistake in ("sign", "factor") and len(self.link.right.tokens) > 3
-        if attempt.verdict.mistake in ("sign", "factor"):
-            return not (is_lone and self.is_opening and has_sizes(attempt.relation) and not names_of(attempt.relation))
-        is_opaque = attempt.claim.glossary.opaque & names_of(attempt.relation)
-        if is_opaque or (is_lone and self.link.right.relation in EQUALS):
+        if blame.is_flat(attempt.relation) or (mistake == "factor" and not blame.is_by_a_constant(attempt)):
             return False
-        if attempt.verdict.mistake == "chain-rule" and blame.has_kink(attempt.relation):
+        if attempt.is_plain and roles.is_pinning(attempt) and self.is_opening and names_of(attempt.relation):
+            return not is_lone and mistake in ("sign", "factor") and len(self.link.right.tokens) > 3
+        if mistake in ("sign", "factor"):
+            return not (is_lone and self.is_opening and has_sizes(attempt.relation) and not names_of(attempt.relation))
+        if blame.misreading(attempt) or (is_lone and self.link.right.relation in EQUALS):
+            return False
+        if mistake == "chain-rule" and has_kink(attempt.relation):
             return False
         return not blame.holds_if_symmetric(self.trial, attempt)
 
@@ -148,7 +157,7 @@ class Step:
             default=best,
         )
         if fullest.verdict.status == "wrong":
-            fullest.verdict = self.trial.judge(fullest, diagnose=True)
+            self.trial.diagnose(fullest)
         return self.judged(fullest)
 
     def _by_form(self, plan: Plan, best: Attempt) -> Plan:
@@ -165,6 +174,7 @@ class Step:
         if roles.is_pinning(best) and (self.is_opening or (is_last and is_zero(link.right))):
             is_example = any(blame.is_arithmetic(attempt, self.memory.thought) for attempt in self.trial.failed)
             is_sure = is_example and cue.stance in ("", "concludes") and not is_zero(link.right)
+            is_sure &= not any(map(roles.is_name, best.halves))
             return plan if is_sure else Plan("assumption", slips=frozenset())
         is_order = link.right.relation not in EQUALS and len(self.statement.sides) == 2
         if self.is_opening and (roles.is_condition(best) or is_order):
@@ -175,39 +185,25 @@ class Step:
         return plan
 
     def _stranger(self, best: Attempt) -> str | None:
-        """A name that the right side brings in, or an unknown function that it gets rid of."""
-        if not best.halves:
-            return None
-        left, right = best.halves
-        leaned = [
-            part
-            for a in self.trial.failed
-            if a.is_best
-            for part in (*a.hypotheses, a.claim.node)
-            if part is not a.relation
-        ]
-        spoken = (
-            names_of(*leaned) if self.link.premise else names_of(*(c for a in self.trial.failed for c in a.hypotheses))
-        )
-        unknown = {node.name for node in nodes(left) if isinstance(node, FunctionSymbol) and not node.is_sequence}
-        strangers = (names_of(right) - names_of(left)) | (unknown - names_of(right))
-        if self.link.right.relation not in EQUALS or self.link.premise:
-            strangers -= spoken
-        elif strangers <= spoken and any(a.hypotheses for a in blame.refuted(self.trial)):
-            return None
-        return min(strangers, default=None)
+        """A name that only one side has, and of which no earlier line speaks."""
+        attempts = [attempt for attempt in self.trial.failed if attempt.is_best]
+        if not self.link.is_order:
+            return min(min(map(lone_names, attempts), key=len), default=None)
+        spoken = names_of(*(claim for a in attempts for claim in (*a.hypotheses, *a.claim.glossary.hypotheses)))
+        new = names_of(best.halves[1]) - names_of(best.halves[0]) if best.halves and not self.link.premise else set()
+        return min(new - spoken, default=None)
 
     def _unread(self, plan: Plan, error: InputError) -> Mark:
         if isinstance(error, IllShaped):
             if not self.rules.is_document:
                 return self.mark("claim", ill_shaped(error), error=error)
             if plan.slips is blame.SLIPS and self.link.any_layout and self.link.right.tokens:
-                turned = replace(self.link, right=blame.transposed(self.link.right), any_layout=False)
+                turned = replace(self.link, right=repairs.transposed(self.link.right), any_layout=False)
                 step = Step(self.statement, turned, self.memory, self.rules, self.is_opening)
                 if not step.trial.run() and step.trial.failed:
                     return step.settle(plan)
             if plan.slips is blame.SLIPS and plan.otherwise == "claim":
-                if verdict := blame.misfit(self.trial, error, left_too=self.is_opening):
+                if verdict := repairs.misfit(self.trial, error, left_too=self.is_opening):
                     return self.mark("claim", verdict)
                 if not (self.is_opening and len(self.link.left.tokens) < 4) and self._is_all_declared():
                     return self.mark("claim", ill_shaped(error))
@@ -217,14 +213,15 @@ class Step:
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
 
     def _is_all_declared(self) -> bool:
-        """Whether this section gave every name its shape, and said nothing else of them that was passed over."""
+        """Whether this section gave every name its shape, and has said nothing since that was passed over."""
         memory, sides = self.memory, self.link.sides
         entries = [entry for entry in memory.relevant(sides) if not entry.is_stale]
         given = memory.given(entries)
         known = {*(name for name, entry in given.declared.items() if entry.shape), *given.defined, *given.sizes, "I"}
         parts = [memory.parsed(side) for side in sides]
         names = [name for part in parts if not isinstance(part, InputError) for name in part.names]
-        return all(name.full in known and not memory.unread(name.stem) for name in names)
+        since = {entry.name: entry.line for entry in entries if entry.slot[0] == "shape"}
+        return all(n.full in known and (memory.unread(n.stem) or 0) <= since.get(n.full, 0) for n in names)
 
 
 def is_restated(link: Link, facts: list[Fact]) -> Fact | None:

@@ -3,27 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
-from proofs.answers.chain import judge_claim
 from proofs.answers.lines.memory import Entry, Fact, Memory
 from proofs.answers.lines.statements import is_zero, opening
+from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula, other_readings, read_claim, read_steps
 from symbolic.index import Prover
-from symbolic.reader import Given, Side
+from symbolic.reader import Given, Side, read_given
 from symbolic.reader.grammar.syntax import Parsed, letter_of
 from symbolic.reader.meaning.habits import is_bold
 from symbolic.terms.calls import Call, FunctionSymbol
+from symbolic.terms.chance import Density, Probability, Random
 from symbolic.terms.claims import Claim, Implies, Relation, all_of, for_all, iff
-from symbolic.terms.tree import Binder, Derivative, Index, Node, Size, Symbol
+from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.tree import Apply, Binder, Derivative, Extreme, Index, Indicator, Node, Norm, Power, Size, Symbol
 from symbolic.terms.walk import free_indices, nodes
 
-MAX_HYPOTHESES = 8  # of the lines before a step, the newest that bear on it
-MAX_READINGS = 4  # of the reader's other readings
+MAX_HYPOTHESES = 8  # of the lines before an equation, the newest that bear on it. An inequality takes twice as many
+MAX_READINGS = 6  # of the reader's other readings
+MAX_SEARCHES = 3  # attempts that get all the work
+
+_USUAL = (
+    ("g", "g(z) = sigmoid(z)"),
+    ("s", "s(z) = sigmoid(z)"),
+    ("h_", "h_{0}(x) = sigmoid({0}^T x)"),
+    ("h_", "h_{0}(x) = {0}^T x"),
+)
 
 View = Callable[[list[Entry]], list[Entry]]
 
@@ -35,6 +46,7 @@ class Rules:
     is_document: bool
     any_layout: bool
     work: int  # for one attempt
+    glance: int  # for the first look at it. Most attempts are identities, or fail at the first point
     prover: Prover = field(default_factory=Prover)
 
 
@@ -53,6 +65,10 @@ class Link:
     def sides(self) -> list[Side]:
         return [opening(self.left), self.right]
 
+    @property
+    def is_order(self) -> bool:
+        return self.right.relation not in ("=", "≈")
+
 
 @dataclass
 class Attempt:
@@ -65,6 +81,7 @@ class Attempt:
     premise: tuple[Fact, ...] = ()
     verdict: Verdict = field(default_factory=lambda: Verdict("undecided", "This was not judged."))
     is_best: bool = True  # a fallback can acquit a step, but not accuse it
+    is_diagnosed: bool = False
     note: str = ""
 
     @property
@@ -81,6 +98,34 @@ def names_of(*roots: Node) -> frozenset[str]:
     found = {free for root in roots for free in root.free}
     found |= {node.variable for node in nodes(*roots) if isinstance(node, Derivative) and node.at is None}
     return frozenset(node.name for node in found if isinstance(node, Symbol | FunctionSymbol))
+
+
+def lone_names(attempt: Attempt) -> set[str]:
+    """What the right side of an equation brings in, or the unknowns that it is rid of, and no hypothesis speaks of."""
+    if not attempt.halves:
+        return set()
+    left, right = attempt.halves
+    known = [*attempt.hypotheses, *attempt.claim.glossary.hypotheses]
+    known += [attempt.claim.node.children[0]] if attempt.premise else []
+    known = [claim for claim in known if not isinstance(claim, Random)]
+    lone = (names_of(right) - names_of(left)) | (_unknowns(left) ^ _unknowns(right))
+    return set(lone - names_of(*known) - _unknowns(*known)) if is_equation(attempt.relation) else set()
+
+
+def _unknowns(*roots: Node) -> set[str]:
+    """The functions that have only a name."""
+    found = {node.name for node in nodes(*roots) if isinstance(node, FunctionSymbol) and not node.is_sequence}
+    return found | {"the density" for root in roots if root.contains(Density, Probability)}
+
+
+def is_equation(claim: Node) -> bool:
+    return isinstance(claim, Relation) and claim.sign == "="
+
+
+def has_kink(root: Node) -> bool:
+    """Whether a formula goes by cases, of which a text often treats one at a time."""
+    functions = (FUNCTIONS[node.function] for node in nodes(root) if isinstance(node, Apply))
+    return root.contains(Extreme, Indicator) or any(function.kink for function in functions)
 
 
 def has_sizes(*roots: Node) -> bool:
@@ -106,40 +151,57 @@ class Trial:
         self.is_complete = True  # whether every line that bears on the step was used
         self._tried: set[tuple[Node, tuple[Claim, ...]]] = set()
 
-    def run(self, first: Attempt | None = None, leaning: bool = True) -> Attempt | None:
-        """The first attempt that holds. With `leaning`, the step may lean on earlier lines."""
+    def run(self, first: Attempt | None = None, leaning: bool = True, searching: bool = True) -> Attempt | None:
+        """The first attempt that holds. With `leaning` it may use earlier lines, and with `searching` take long."""
         for side in self.link.left, self.link.right:
             if isinstance(error := self.memory.parsed(side), InputError):
                 self.error = error
                 return None
-        return next((attempt for attempt in self._attempts(first, leaning) if self.holds(attempt)), None)
+        found = next((attempt for attempt in self._attempts(first, leaning) if self.holds(attempt)), None)
+        if not searching or self.rules.glance == self.rules.work or (found and found.verdict.status == "proved"):
+            return found
+        open_ones = [a for a in self.failed if a.verdict.status == "undecided" and not lone_names(a)]
+        open_ones.sort(key=lambda attempt: not attempt.is_best)
+        for attempt in [found] if found else open_ones[: MAX_SEARCHES if self.link.is_order else 2]:
+            verdict = self.judge(attempt, self.rules.work * (1 if attempt.is_best or attempt.note else 3))
+            if verdict.status != "undecided" or not attempt.verdict:
+                attempt.verdict = verdict
+            if attempt.verdict:
+                return attempt
+        self.failed += [found] if found else []
+        return None
 
     def holds(self, attempt: Attempt) -> bool:
         key = attempt.claim.node, (*attempt.claim.glossary.hypotheses, *attempt.hypotheses)
         if key in self._tried:
             return False
         self._tried.add(key)
-        attempt.verdict = self.judge(attempt, diagnose=False)
+        attempt.verdict = self.judge(attempt, self.rules.glance)
+        attempt.is_diagnosed = not self.rules.is_document
         if not attempt.verdict:
             self.failed.append(attempt)
         return bool(attempt.verdict)
 
-    def judge(self, attempt: Attempt, diagnose: bool) -> Verdict:
+    def diagnose(self, attempt: Attempt) -> None:
+        """Name the mistake of a refuted attempt, if that can be done."""
+        work = self.rules.work * (1 if attempt.is_plain else 3)
+        if not attempt.is_diagnosed and (verdict := self.judge(attempt, work, True)).status == "wrong":
+            attempt.verdict = verdict
+        attempt.is_diagnosed = True
+
+    def judge(self, attempt: Attempt, work: int, diagnose: bool = False) -> Verdict:
         any_layout = self.rules.any_layout or self.link.any_layout
+        diagnose |= not self.rules.is_document
         try:
-            with budget(self.rules.work):
-                return judge_claim(
-                    attempt.claim, tuple(attempt.hypotheses), self.rules.prover, any_layout, diagnose=diagnose
-                )
+            with budget(work):
+                return judge_claim(attempt.claim, tuple(attempt.hypotheses), self.rules.prover, any_layout, diagnose)
         except OutOfBudget:
-            return Verdict(
-                "undecided", "No proof and no counterexample was found with the work that a step is allowed."
-            )
+            return Verdict("undecided", "No proof and no counterexample was found with the work that is allowed.")
         except InputError as error:
             return Verdict("undecided", f"This cannot be judged: {error.cause}.")
 
     def _attempts(self, first: Attempt | None, leaning: bool) -> Iterator[Attempt]:
-        link, seen = self.link, list[list[Entry]]()
+        link, seen, has_leaned = self.link, list[list[Entry]](), False
         entries = self.memory.relevant(link.sides)
         for view, is_best in self._views():
             if view(entries) in seen:
@@ -153,11 +215,13 @@ class Trial:
             self.is_complete &= is_best or is_fallback
             if not link.whole:
                 yield plain
-            if leaning and (plain.is_best or link.premise):
+            if leaning and (not has_leaned or (link.premise and plain.relation is not self.failed[0].relation)):
                 for attempt in self._leaning(view, plain):
-                    attempt.is_best = plain.is_best
+                    attempt.is_best &= plain.is_best
+                    has_leaned = True
                     yield attempt
         yield from self._other_readings()
+        yield from self._with_usual_functions()
 
     def _views(self) -> Iterator[tuple[View, bool]]:
         """Less and less of what was said before, since a letter may have been given a new use without a word."""
@@ -168,8 +232,8 @@ class Trial:
         yield (lambda entries: self._fresh(self._with_free_variables(entries))), True
         yield list, False
         yield self._without_definitions, False
-        if not self.failed:
-            yield self._recent, False
+        yield self._as_spelled, False
+        yield self._recent, False
 
     @property
     def _parts(self) -> list[Parsed]:
@@ -190,6 +254,33 @@ class Trial:
             kept += more
             moving |= {letter_of(entry.name).lower() for entry in more}
         return [entry for entry in entries if entry.slot[0] != "definition" or entry in kept]
+
+    def _as_spelled(self, entries: list[Entry]) -> list[Entry]:
+        """Without what prose said of `X`, where the step has only `x_i`."""
+        entries = self._with_free_variables(entries)
+        names = [name for part in self._parts for name in (*part.names, *part.variables)]
+        kept: list[Entry] = []
+        while more := [e for e in entries if e not in kept and any(e.name in (n.stem, n.full) for n in names)]:
+            kept += more
+            names += [name for e in more for defined in e.given.defined.values() for name in defined.body.names]
+        return [entry for entry in entries if entry in kept or not entry.in_prose]
+
+    def _with_usual_functions(self) -> Iterator[Attempt]:
+        """A solution often differentiates the `g` or the `h_theta` that only its problem sheet defines."""
+        best = next((a for a in self.failed if a.is_best and a.is_plain), None)
+        if best is None or not self.rules.is_document or self.link.is_order or not derivatives(best.relation):
+            return
+        called = {node.name for node in nodes(best.relation) if isinstance(node, FunctionSymbol)}
+        for name, meaning in _USUAL:
+            if name in called and not self.memory.shape_of(name):
+                weights = best.claim.glossary.counters.get(name, "theta")
+                text = meaning.format(weights)
+                with suppress(InputError):
+                    entries = self._fresh(best.entries)
+                    claim = read_claim(self.link.sides, self.memory.given(entries) + read_given(text))
+                    assert isinstance(claim.node, Claim)
+                    note = f"The text does not define {name.rstrip('_')}, so it is read as `{text}`."
+                    yield Attempt(claim, claim.node, entries, is_best=False, note=note)
 
     def _recent(self, entries: list[Entry]) -> list[Entry]:
         """Without what prose said before this part."""
@@ -217,6 +308,9 @@ class Trial:
 
         return [entry for entry in entries if not entry.in_prose or not (entry.is_stale or is_other(entry))]
 
+    def read_best(self) -> Attempt | None:
+        return next(filter(None, (self.read(view) for view, is_best in self._views() if is_best)), None)
+
     def read(self, view: View = list) -> Attempt | None:
         """The step by itself."""
         entries = view(self.memory.relevant(self.link.sides))
@@ -235,34 +329,44 @@ class Trial:
         sound = [fact for fact in bearing if fact.is_sound]
         outer = [fact for fact in sound if fact.thread != link.thread]
         blamed = [fact for fact in bearing if not fact.is_sound][:1]
-        ladder: list[tuple[tuple[Fact, ...], list[Fact]]] = [(link.premise, []), (link.premise, outer)]
+        ladder: list[tuple[tuple[Fact, ...], list[Fact]]] = [(link.premise, [])]
+        known = self._letters(plain)
+        ladder += [(link.premise, [f for f in outer if set(map(letter_of, f.names)) <= known]), (link.premise, outer)]
         if not link.whole:
             ladder.append((tuple(fact for fact in link.premise if fact.is_sound), sound))
             if blamed:
                 ladder.append(((), [*blamed, *(fact for fact in sound if fact.line < blamed[0].line)]))
         for k, (premise, facts) in enumerate(ladder):
             is_new = (premise or facts) and (premise, facts) not in ladder[:k]
-            if is_new and (attempt := self._read_with(view, premise, facts)):
+            if is_new and (attempt := self._read_with(view, premise, facts)) and not lone_names(attempt):
                 yield attempt
                 yield from _for_every_step(attempt)
+
+    def _letters(self, plain: Attempt) -> set[str]:
+        """Those of the step, of its definitions and of its premise."""
+        names = [*names_of(plain.relation), *self.memory.names_in(*self.link.sides)]
+        return set(map(letter_of, [*names, *(name for fact in self.link.premise for name in fact.names)]))
 
     def _bearing(self, plain: Attempt) -> list[Fact]:
         """The facts that share a name with the step, and then those that speak only of the names so far."""
         link = self.link
         facts = [fact for fact in reversed(self.memory.facts) if fact not in link.premise]
-        known = {*map(letter_of, names_of(plain.relation)), *map(letter_of, self.memory.names_in(*link.sides))}
-        known.update(letter_of(name) for fact in link.premise for name in fact.names)
+        known = self._letters(plain)
 
         def letters(fact: Fact) -> set[str]:
             return set(map(letter_of, fact.names))
 
+        most = MAX_HYPOTHESES * (1 + link.is_order)
+        if not link.is_order:  # an inequality seldom makes two things equal, unless it picks a case
+            is_cased = has_kink(plain.relation) or plain.relation.contains(Power, Apply, Norm)
+            facts = [fact for fact in facts if fact.right.relation == "=" or (is_cased and letters(fact) <= known)]
         near = [fact for fact in facts if letters(fact) & known]
         inside = [fact for fact in near if letters(fact) <= known]
         chosen = list(dict.fromkeys([*near[:2], *inside, *near]))
-        known = known.union(*map(letters, chosen[:MAX_HYPOTHESES]))
+        known = known.union(*map(letters, chosen[:most]))
         chosen += [fact for fact in facts if fact not in chosen and letters(fact) and letters(fact) <= known]
-        self.is_complete &= len(chosen) <= MAX_HYPOTHESES
-        return [fact for fact in facts if fact in chosen[:MAX_HYPOTHESES]]
+        self.is_complete &= len(chosen) <= most
+        return [fact for fact in facts if fact in chosen[:most]]
 
     def _together(self, view: View, facts: Sequence[Fact]) -> tuple[list[Claim], Formula, list[Entry]]:
         """The step and then each fact, under one reading."""

@@ -292,6 +292,8 @@ class Working:
             elif mark.role == "definition" or (unknown and head.given):
                 defined = self._define(statement, run, head)
                 return defined if mark.role == "definition" else mark
+        if head and head.is_value and not head.parameters and mark.role == "assumption":
+            memory.undefine(head.name)
         if mark.error and self.rules.is_document:
             memory.pass_over(memory.letters_in(left, right), statement.line_of(right))
         return mark
@@ -332,6 +334,8 @@ class Working:
         if stance in ("supposes", "introduces") and not statement.arrow and (k == 1 or len(right.tokens) < _LONG):
             is_long = not head and right.relation == "=" and min(len(side.tokens) for side in link.sides) >= _LONG
             return Plan("assumption", leans=False, slips=_MISCOPIED if is_long else quiet)
+        if head and head.is_value and not head.parameters and not link.premise and is_last:
+            return Plan("assumption", leans=stance == "concludes", slips=quiet)
         if head and not head.is_at_a_point and not head.is_value and not link.premise:
             old = self.memory.definition_of(head.name)
             is_near = old is not None and old.part == self.memory.part and (stance == "concludes" or not is_last)
@@ -428,7 +432,7 @@ class Working:
                 or not (is_replaced or spelling(old.right) == spelling(fact.right))
             ]
             memory.remember(fact)
-            memory.introduce(fact.names)
+            memory.introduce(fact.names if statement.cue.stance in ("supposes", "introduces") else ())
         self.last = tuple(
             facts[-1:]
             if whole and not (facts[0].right is sides[-1] and len(facts) > 1)

@@ -1,0 +1,127 @@
+"""Small changes to the text of a step, for the slips that show before it has a tree, or that no tree shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from proofs.answers.equality import ill_shaped
+from proofs.answers.lines.trial import Attempt, Link, Trial
+from proofs.answers.verdict import Verdict
+from symbolic.reader import IllShaped, Side
+from symbolic.reader.lexing.sides import depths
+from symbolic.reader.lexing.tables import FUNCTION_NAMES
+from symbolic.reader.lexing.tokens import GLUED, Token
+from symbolic.terms.walk import free_indices
+
+MAX_CHANGES = 14  # of each side
+
+Change = tuple[Side, str]  # the changed side, and the change in words
+
+_TRANSPOSES = ["^", "T"], ["^", "top"], ["^", "{", "T", "}"], ["^", "{", "top", "}"]
+
+
+def _first_that_holds(trial: Trial, links: Iterable[tuple[Link, str]]) -> str:
+    for link, what in links:
+        again = Trial(link, trial.memory, trial.rules)
+        if (attempt := again.read_best()) and again.holds(attempt):
+            return what
+    return ""
+
+
+def misfit(trial: Trial, error: IllShaped, left_too: bool) -> Verdict | None:
+    """The verdict on a step whose shapes do not fit, if one transpose makes it hold."""
+    link = trial.link
+    changes = [(replace(link, right=side), what) for side, what in islice(_turned(link.right), MAX_CHANGES)]
+    changes += [(replace(link, left=side), what) for side, what in islice(_turned(link.left), MAX_CHANGES * left_too)]
+    if what := _first_that_holds(trial, changes):
+        return replace(ill_shaped(error), message=f"The shapes do not fit: {error.cause}. The step holds {what}.")
+    return None
+
+
+def mended(trial: Trial, attempt: Attempt) -> Verdict | None:
+    """The verdict on a refuted equation, if another index or a fraction turned over makes it hold."""
+    link = trial.link
+    if not attempt.halves or link.is_order or link.premise:
+        return None
+    left, right = ({index.name for index in free_indices(half)} for half in attempt.halves)
+    renamed = [_renamed(link.right, old, new) for old in sorted(right - left) for new in sorted(left)]
+    changes = islice([*renamed, *_inverted(link.right)], MAX_CHANGES)
+    if what := _first_that_holds(trial, ((replace(link, right=side), what) for side, what in changes)):
+        return replace(attempt.verdict, message=f"The step holds {what}.", mistake="other", holds_if="", remarks=())
+    return None
+
+
+def _quoted(tokens: tuple[Token, ...]) -> str:
+    return f"`{tokens[0].place.to(tokens[-1].place).text}`"
+
+
+def _renamed(side: Side, old: str, new: str) -> Change:
+    """The side with another letter in its subscripts."""
+    tokens, texts = list(side.tokens), [token.text for token in side.tokens]
+    for k, token in enumerate(tokens):
+        if token.kind == "letters" and len(token.text) < 4 and {"_", "^"} & {*texts[max(k - 3, 0) : k]}:
+            tokens[k] = token.as_("letters", token.text.replace(old, new))
+    return replace(side, tokens=tuple(tokens)), f"with the index {new} in the place of {old}"
+
+
+def _inverted(side: Side) -> Iterator[Change]:
+    tokens, levels = side.tokens, depths(list(side.tokens))
+    for k in (k for k, token in enumerate(tokens) if token.text == "frac" and token.kind == "sign"):
+        ends = [j + 1 for j in range(k, len(tokens)) if tokens[j].text == "}" and levels[j] == levels[k] + 1][:2]
+        if len(ends) == 2:
+            turned = (*tokens[: k + 1], *tokens[ends[0] : ends[1]], *tokens[k + 1 : ends[0]], *tokens[ends[1] :])
+            if not {"partial", "d"} & {token.text for token in tokens[k : k + 3]}:
+                yield replace(side, tokens=turned), f"if {_quoted(tokens[k : ends[1]])} is turned over"
+
+
+def transposed(side: Side) -> Side:
+    return replace(side, tokens=_with_transpose(side.tokens, 0, len(side.tokens)))
+
+
+def _with_transpose(tokens: tuple[Token, ...], start: int, end: int) -> tuple[Token, ...]:
+    before, after = tokens[start].as_("sign", "("), Token("sign", ")", tokens[end - 1].place, GLUED)
+    marks = after, after.as_("sign", "^"), after.as_("sign", "top")
+    return (*tokens[:start], before._replace(font="", accent=""), *tokens[start:end], *marks, *tokens[end:])
+
+
+def _letters(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """The tokens with a run of two letters, as in `Ax`, cut in two."""
+    found: list[Token] = []
+    for k, token in enumerate(tokens):
+        is_script = "_" in [before.text for before in tokens[max(k - 2, 0) : k]]
+        if token.kind != "letters" or len(token.text) != 2 or token.text in FUNCTION_NAMES or is_script:
+            found.append(token)
+            continue
+        for at, letter in enumerate(token.text, start=token.place.start):
+            found.append(token._replace(text=letter, place=token.place._replace(start=at, end=at + 1)))
+    return tuple(found)
+
+
+def _turned(side: Side) -> Iterator[Change]:
+    """The side with one transpose more or fewer, or with one moved to the factor beside it."""
+    tokens = _letters(side.tokens)
+    texts, levels = [token.text for token in tokens], depths(list(tokens))
+    is_name = [t.kind == "name" or (t.kind == "letters" and len(t.text) == 1) for t in tokens] + [False]
+    cuts = [k for k, text in enumerate(texts) if text in ("+", "-") and not levels[k]]
+    for start, end in zip([0, *(k + 1 for k in cuts)], [*cuts, len(tokens)], strict=True):
+        if start < end:
+            turned = _with_transpose(tokens, start, end)
+            yield replace(side, tokens=turned), f"if {_quoted(tokens[start:end])} is transposed"
+    for k, end in ((k, k + len(m)) for k in range(1, len(tokens)) for m in _TRANSPOSES if texts[k : k + len(m)] == m):
+        fewer, shown = (*tokens[:k], *tokens[end:]), _quoted(tokens[k - 1 : end])
+        yield replace(side, tokens=fewer), f"without the transpose in {shown}"
+        for old, new in (end, k), (k - 2, k - 2):
+            if old >= 0 and is_name[old] and is_name[k - 1]:
+                moved = _with_transpose(fewer, new, new + 1)
+                yield (
+                    replace(side, tokens=moved),
+                    f"if the transpose in {shown} moves to {_quoted(tokens[old : old + 1])}",
+                )
+    for k in range(len(tokens)):
+        if is_name[k] and not {"^", "_"} & {*texts[max(k - 2, 0) : k], *texts[k + 1 : k + 2]}:
+            yield (
+                replace(side, tokens=_with_transpose(tokens, k, k + 1)),
+                f"if {_quoted(tokens[k : k + 1])} is transposed",
+            )
