@@ -12,7 +12,7 @@ from outcomes.budget import OutOfBudget, budget
 from outcomes.status import Status
 from symbolic.printing.sentence import Sentence, joined, listed, say
 from symbolic.printing.written import Written
-from symbolic.probability import slips
+from symbolic.probability import doubts, slips
 from symbolic.probability.enumeration import Densities, Enumeration, Row
 from symbolic.probability.lowering import involves, lower
 from symbolic.probability.spelling import settled, two_valued
@@ -66,12 +66,15 @@ def refute(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = False)
         return found
     found = replace(found, slip=slips.named(claim, hypotheses, lambda *case: _search(*case, False).status == "tested"))
     guesses = [each for each in hypotheses if isinstance(each, Random) and each.kind == "guessed"]
+    declares = any(each.contains(*chance.ASSUMPTIONS) and each not in guesses for each in hypotheses)
+    if found.slip == slips.INDEPENDENCE and claim.contains(Density) and not declares:
+        return replace(found, status="undecided", detail="it needs an independence, which nothing declares")
+    if any(guess.subject is part.event for guess in guesses for part in nodes(claim) if isinstance(part, Occurs)):
+        return replace(found, status="undecided", detail="it fails for some events, and nothing says what these are")
     if guesses and _search(claim, [each for each in hypotheses if each not in guesses], False).status != "wrong":
-        names = listed([Written(guess.subject) for guess in guesses if guess.subject in unfold(claim).free])
-        doubt = say(
-            "it fails if {} random, which nothing declares", say("{} is" if len(names.parts) < 4 else "{} are", names)
-        )
-        return replace(found, status="undecided", detail=doubt)
+        names = [Written(guess.subject) for guess in guesses]
+        said = say("{} is" if len(names) == 1 else "{} are", listed(names))
+        return replace(found, status="undecided", detail=say("it fails if {} random, which nothing declares", said))
     return found
 
 
@@ -127,8 +130,8 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     used |= {part.name for each in world.independences for part in each.given}
     unnamed = [name for name in world.kinds if name in used and name not in named]
     densities = any(root.contains(Density) for root in roots)
-    if densities and _may_define(claim):
-        raise Unsupported("nothing says what this density is")
+    if doubt := doubts.unsaid(world, claim):
+        raise Unsupported(doubt)
     solves = any(_is_moment(each) for each in world.others)
     partial = any(isinstance(part, Moment) and part.over for part in nodes(*roots))
     for plan in (*_PLANS, *_APART * partial, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
@@ -143,14 +146,6 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     if not unnamed or solves or world.samples or named:
         yield _gaussian(world, claim, stated, unnamed)
     yield from _coupled(world, claim, stated)
-
-
-def _may_define(claim: Claim) -> bool:
-    """Whether an equation has densities on one side, and on the other a formula in their variables."""
-    if not (isinstance(claim, Relation) and claim.sign == "="):
-        return False
-    plain = [side for side in claim.children if not side.contains(Density)]
-    return len(plain) == 1 and bool(plain[0].free)
 
 
 def _is_moment(hypothesis: Claim) -> bool:
@@ -190,7 +185,7 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
             raise Unsupported("no table was built for a variable that shares a named distribution")
         table = Enumeration(world, names, roots, plan)
         networks = [table.network]
-    goal, *others = map(table.throughout, roots)
+    goal, others = table.throughout(claim), [table.assumed(each) for each in world.others]
     tables = list(table.rows())
     kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]

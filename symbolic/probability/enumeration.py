@@ -5,10 +5,12 @@ The variables that have named laws are left as they are, and are independent of 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple, cast
 
+from outcomes.budget import spend
 from symbolic.probability.densities import labelled, two_values, variable_of
 from symbolic.probability.spelling import indicator, raw
 from symbolic.probability.tables import Levels, Network, Plan, Separation, Variable, times, total
@@ -110,6 +112,8 @@ class Enumeration:
         """The claim at every outcome."""
         rows = self.network.rows(self._needs(claim), {})
         return all_of(*(cast(Claim, self.value(claim, at)) for at, _ in rows))
+
+    assumed = throughout
 
     def rows(self) -> Iterator[list[Row]]:
         """The tables of the independent parts. One member of an iid sample stands for all."""
@@ -261,6 +265,14 @@ class Densities:
 
     def throughout(self, claim: Node) -> Claim:
         return cast(Claim, self.value(claim))
+
+    def assumed(self, hypothesis: Node) -> Claim:
+        """What is assumed of `p(x)` is assumed for each value of x."""
+        outcomes = [part for part in nodes(hypothesis) if isinstance(part, Outcome) and part.value in hypothesis.free]
+        names = {part.value: self.values[part.name] for part in outcomes if isinstance(part.value, Symbol)}
+        spend(math.prod(map(len, names.values())))
+        cases = product(*([times(v, build.ones(name.shape)) for v in values] for name, values in names.items()))
+        return all_of(*(self.throughout(substitute(hypothesis, dict(zip(names, case, strict=True)))) for case in cases))
 
     def value(self, node: Node) -> Node:
         if not node.contains(Density, Marginal):

@@ -10,9 +10,10 @@ from symbolic.probability.world import Unsupported, World, quantified
 from symbolic.terms import build, chance, tree
 from symbolic.terms.build import ONE, ZERO, mul, neg, power, sub
 from symbolic.terms.calls import Call
-from symbolic.terms.chance import Moment, Occurs, Probability
+from symbolic.terms.chance import Density, Marginal, Moment, Occurs, Probability
 from symbolic.terms.claims import Claim, Has, Implies, Order, Relation, for_all
 from symbolic.terms.existence import Signs
+from symbolic.terms.functions import exp, log
 from symbolic.terms.tree import Apply, Indicator, Node, Number, Symbol
 from symbolic.terms.walk import free_indices, map_children, nodes
 
@@ -24,12 +25,36 @@ _BENDS: dict[str, Order] = {
 
 def facts(world: World, claim: Node, hypotheses: Sequence[Claim]) -> list[Claim]:
     parts = list(nodes(claim, *hypotheses))
-    found: list[Claim] = []
+    found = [*_gibbs(parts)]
     for given in dict.fromkeys(part.given for part in parts if isinstance(part, Moment | Probability)):
         found += _Facts(world, given, parts, hypotheses).all()
     names = claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
     closed = [for_all(fact, *(i for i in free_indices(fact) if i not in names)) for fact in dict.fromkeys(found)]
     return list(islice((fact for fact in closed if fact.free <= names), MAX_FACTS))
+
+
+def _gibbs(parts: Sequence[Node]) -> Iterator[Claim]:
+    """Jensen's inequality for the logarithm, under a density."""
+    for node in (part for part in parts if isinstance(part, Marginal) and part.is_scalar):
+        factors = build.factors_of(node.body)
+        for k, weight in enumerate(factors):
+            if isinstance(weight, Density) and [o.value for o in weight.of] == [node.variable]:
+                rest = mul(*factors[:k], *factors[k + 1 :])
+                fixed = (*weight.given, *weight.parameters)
+                if rest.contains(Apply) and not any(node.variable in part.free for part in fixed):
+                    above, below = (Marginal(node.variable, mul(weight, exp(g)), node.kind) for g in (rest, neg(rest)))
+                    yield Relation("<=", node, log(above))
+                    yield Relation(">=", node, neg(log(below)))
+
+
+def limits(assumed: Sequence[Claim]) -> Iterator[Claim]:
+    """What assumed moments and chances must meet to be those of any distribution."""
+    for indices, claim in map(quantified, assumed):
+        for part in (part for part in nodes(claim) if isinstance(part, Moment | Probability) and not part.given):
+            if isinstance(part, Probability):
+                yield from (for_all(Relation("<=", *pair), *indices) for pair in ((ZERO, part), (part, ONE)))
+            elif part.is_scalar and not part.over:
+                yield for_all(Relation(">=", Moment("Var", part.arguments[:1], (), ()), ZERO), *indices)
 
 
 class _Facts:
@@ -77,6 +102,8 @@ class _Facts:
             yield Relation(">" if sign == 2 else ">=", self.mean(body), ZERO)
         if body.is_scalar:
             yield Relation(">=", self.variance(body), ZERO)
+            if self.given:
+                yield Relation(">=", chance.expectation(self.variance(body)), ZERO)
         elif body.shape[1] == 1:
             spread = self.variance(body)
             yield Relation(">>=", spread, build.zeros(spread.shape))
@@ -119,7 +146,7 @@ class _Facts:
         return None
 
     def _events(self) -> Iterator[Claim]:
-        """No case has a negative chance, and the inequalities of Markov and Chebyshev."""
+        """No case has a negative chance, and the inequalities of Markov, Chernoff and Chebyshev."""
         simple = list(dict.fromkeys(part for part in nodes(*self.events) if isinstance(part, Occurs | Relation)))
         try:
             tests = [indicator(event) for event in simple]
@@ -133,5 +160,9 @@ class _Facts:
             if not self.world.is_random(level):
                 if self.signs.entries(size) or Relation(">=", size, ZERO) in self.said:
                     yield Relation("<=", mul(level, self.mean(test)), self.mean(size))
+                for body in (body for body in self.bodies if isinstance(body, Apply) and body.function == "exp"):
+                    *rate, last = build.factors_of(body.arg)
+                    if last is size and self.signs.entries(mul(*rate)) and not self.world.is_random(mul(*rate)):
+                        yield Relation("<=", self.mean(test), mul(exp(neg(mul(*rate, level))), self.mean(body)))
                 bound = Relation("<=", mul(power(level, 2), self.mean(test)), self.mean(power(size, 2)))
                 yield bound if self.signs.entries(level) else Implies(Relation(">=", level, ZERO), bound)

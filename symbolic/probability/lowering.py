@@ -11,7 +11,7 @@ from symbolic.printing.sentence import say
 from symbolic.printing.written import Written
 from symbolic.probability import logarithms, named
 from symbolic.probability.densities import Densities
-from symbolic.probability.facts import facts
+from symbolic.probability.facts import facts, limits
 from symbolic.probability.moments import POSSIBLE, Moments, Rule
 from symbolic.probability.polynomials import expand, pick, summed
 from symbolic.probability.spelling import indicator, is_equation, raw, settled, two_valued
@@ -118,8 +118,13 @@ class Lowering(Moments):
         stated = [*self.kept, *(claim for claim in laws if not _is_plain(claim)), *needs]
         hypotheses = [lowered for hypothesis in stated if (lowered := self._if_possible(hypothesis))]
         exact &= not (self.unknowns or world.unread or self.rules) and len(hypotheses) == len(stated)
+        exact &= not any(self._is_pointwise(each) for each in self.kept)
         if not exact:
             hypotheses += [self.everywhere(each) for each in (*self.kept, *laws) if self._is_pointwise(each)]
+        for limit in limits([each for each in world.others if each not in self.kept]):
+            before, lowered = self.unknowns, self._if_possible(limit)
+            if lowered and self.unknowns == before and not lowered.free:  # plain numbers
+                hypotheses.append(lowered)
         if not exact and not is_equation(self.root):
             self.most_atoms = max(2, self.degree)
             known = facts(world, self.root, [*world.others, *laws])
@@ -308,7 +313,7 @@ class Lowering(Moments):
         if apart:  # where the two positions are one, nothing is said
             same, own = Indicator("=", *apart), Moment("E", (mul(*top.atoms),), left.given, ())
             value = build.add(mul(sub(ONE, same), value), mul(same, substitute(own, {apart[1]: apart[0]})))
-        self.rules.append(Rule(every, top.atoms, given, value, apart))
+        self.rules.append(Rule(every, top.atoms if indices or given else self.at_first(top.atoms), given, value, apart))
         return True
 
 

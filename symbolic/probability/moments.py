@@ -20,7 +20,7 @@ from symbolic.terms.build import ONE, ZERO, add, mul, sub
 from symbolic.terms.calls import Call, FunctionSymbol, call
 from symbolic.terms.claims import Claim, ForAll, Relation
 from symbolic.terms.shapes import SCALAR
-from symbolic.terms.tree import Entry, Index, Indicator, Node, Number, Sum, Symbol
+from symbolic.terms.tree import Entry, Index, Indicator, Node, Number, Product, Sum, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute
 
 Atoms = tuple[Node, ...]
@@ -162,9 +162,15 @@ class Moments:
         """Members at different positions are independent, and the first stands for any that has its law."""
         parts = self.world.parts(*atoms)
         names, places = {part.name for part in parts}, [{p.position for p in self.world.parts(a)} for a in atoms]
-        for first, *others in () if given else self.world.alike:
+        for model, *others in () if given else self.world.alike:
             if len(names) == 1 and (name := names.copy().pop()) in others:
-                return self.of(tuple(substitute(atom, {name: first}) for atom in atoms), given)
+                return self.of(tuple(substitute(atom, {name: model}) for atom in atoms), given)
+        match atoms:
+            case (Product(index, body, ()),) if not given and body.is_scalar:
+                own = {part.position for part in self.world.parts(body)} == {index}
+                if own and any(names <= members and kind != "identical" for members, kind in self.world.samples):
+                    self.used["independence"] = None
+                    return Product(index, self.mean(body), ())
         if given or any(len(place) > 1 or None in place for place in places):
             return None
         at = [position for place in places for position in place if position]
@@ -172,9 +178,14 @@ class Moments:
         if len(set(at)) > 1 and kinds - {"identical"}:
             self.used["independence"] = None
             return add(*self._by_coincidences(atoms, at))
-        if set(at) != {ONE} and len(set(at)) == 1 and kinds - {"independent"}:
-            return self.of(tuple(self._moved(atom, ONE) for atom in atoms), given)
-        return None
+        return self.of(first, given) if (first := self.at_first(atoms)) != atoms else None
+
+    def at_first(self, atoms: Atoms) -> Atoms:
+        """A product in the members at one position, in the first members if those have the same law."""
+        parts = self.world.parts(*atoms)
+        names, places = {part.name for part in parts}, {part.position for part in parts}
+        alike = any(names <= members and kind != "independent" for members, kind in self.world.samples)
+        return tuple(self._moved(a, ONE) for a in atoms) if alike and len(places) == 1 and None not in places else atoms
 
     def _by_coincidences(self, atoms: Atoms, at: list[Node]) -> Iterator[Node]:
         """One term for each way in which the positions may coincide."""

@@ -48,7 +48,10 @@ def mean(world: World, drawn: Drawn, atoms: Sequence[Node]) -> Mean | None:
         return None
     if not x.is_scalar:
         at = [_position(x, atom) for atom in atoms]
-        return Mean(_gaussian([p for p in at if p], *parameters)) if all(at) and family.name == "Normal" else None
+        first, *rest = places = [place for place in at if place] if all(at) else [ZERO]
+        if family.name == "Categorical" and all(at):  # just one entry is 1
+            return Mean(mul(pick(parameters[0], first, None), *(Indicator("=", first, other) for other in rest)))
+        return Mean(_gaussian(places, *parameters)) if all(at) and family.name == "Normal" else None
     if family.mean_of:
         return Mean(family.mean_of(lambda value: mul(*(substitute(atom, {x: value}) for atom in atoms)), *parameters))
     if family.moment and all(atom is x for atom in atoms):
@@ -101,6 +104,8 @@ def _chance(family: Family, bounds: list[tuple[Order, Node]], parameters: tuple[
     """The chance that a variable meets all these bounds."""
     if family.discrete:
         return _chance_of_count(family, bounds, parameters)
+    if family.deviation and len(bounds) == 1 and bounds[0][0] != "=" and bounds[0][1] is parameters[0]:
+        return Mean(build.HALF, [Relation(">", parameters[1], ZERO)])
     if not family.cumulative or any(sign == "=" for sign, _ in bounds):
         return None
     lows, highs = ([value for sign, value in bounds if sign[0] == way] for way in "><")

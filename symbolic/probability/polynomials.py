@@ -115,6 +115,12 @@ def expand(world: World, node: Node, row: Node | None = None, column: Node | Non
             return product(entry(exp(term)) for term in terms)
         case Apply("exp", tree.Mul((factor, tree.Add(terms)))) if factor.is_scalar:
             return product(entry(exp(mul(factor, term))) for term in terms)
+        case Apply("exp", Sum(index, body, ()) | tree.Mul((*_, Sum(index, body, ())))) if (
+            node.is_scalar and body.is_scalar
+        ):
+            scale = build.factors_of(node.arg)[:-1]
+            if all(index not in factor.free for factor in scale):
+                return [Term(ONE, (tree.Product(index, exp(mul(*scale, body)), ()),))]
     bits = [name for name in nodes(node) if name in world.bits and name in node.free and name is not node]
     if bits and not node.contains(tree.Derivative, tree.Differential):  # g(B) is B g(1) + (1 - B) g(0)
         cases = (bits[0], ONE), (build.sub(ONE, bits[0]), build.ZERO)

@@ -9,6 +9,7 @@ from symbolic.probability.world import Unsupported, part_of, quantified
 from symbolic.terms import build
 from symbolic.terms.build import ONE, mul, sub, transpose
 from symbolic.terms.chance import (
+    FORMULAS,
     Average,
     Density,
     Drawn,
@@ -24,8 +25,8 @@ from symbolic.terms.chance import (
 )
 from symbolic.terms.claims import And, Claim, ForAll, Or, Relation
 from symbolic.terms.laws import LAWS, Likelihood
-from symbolic.terms.tree import Binder, Index, Indicator, Node, Symbol
-from symbolic.terms.walk import map_children, nodes, rewrite, substitute
+from symbolic.terms.tree import Binder, Index, Indicator, Node, Power, Sum, Symbol
+from symbolic.terms.walk import fresh_like, map_children, nodes, rewrite, substitute
 
 
 def raw(node: Moment) -> Node:
@@ -52,6 +53,10 @@ def indicator(event: Node) -> Node:
             return sub(ONE, indicator(Relation("=", left, right)))
         case Relation("=", left, build.ZERO | build.ONE as value) if _is_binary(left):
             return left if value is ONE else sub(ONE, left)
+        case Relation("=", Symbol() as name, build.ONE | build.MINUS_ONE as value) if two_values(name)[:1] == (
+            build.MINUS_ONE,
+        ):
+            return mul(build.HALF, build.add(ONE, mul(value, name)))
         case Relation("=" | "<" | "<=" | ">" | ">=" as sign, left, right) if event.compares_scalars:
             return Indicator(sign, left, right)
     raise Unsupported("an event is a name or a comparison of scalars")
@@ -78,6 +83,12 @@ def two_valued(root: Node) -> dict[str, tuple[Node, ...]]:
 
 def settled(root: Node) -> Node:
     """One notion for one problem. Beside means, `sum_x x P(X = x)` is one. Beside sums, `P(X = x)` is a density."""
+    root = _without_squares(root)
+    *stated, claim = root.children
+    if general := [found for each in stated if (found := _for_each_value(each))]:
+        root = And(cast(tuple[Claim, ...], (*general, *stated, claim)))
+    if root.contains(Density) and root.contains(Sum):
+        root = rewrite(root, lambda node: (isinstance(node, Sum) and _as_marginal(node)) or node)
     if root.contains(Density) and root.contains(Drawn):
         laws = [each for each in root.children[:-1] if isinstance(each, Claim) and each.contains(Drawn)]
         said = {name for each in nodes(root) if isinstance(each, Random) for name in each.free}
@@ -92,6 +103,40 @@ def settled(root: Node) -> Node:
     if root.contains(Marginal, Density) and root.contains(Probability):
         root = rewrite(root, lambda node: (isinstance(node, Probability) and as_density(node)) or node)
     return _in_one_case(root) if root.contains(Density) else root
+
+
+def _without_squares(root: Node) -> Node:
+    """`S^2 = ...` defines a statistic, if S stands nowhere else than in that square."""
+    said = [each for each in root.children if not isinstance(each, Random)]
+    for hypothesis in said[:-1]:
+        match hypothesis:
+            case Relation("=", Power(Symbol() as name, build.TWO) as square, value) if not value.contains(*FORMULAS):
+                random = Random(name, "random") in root.children and name not in value.free
+                if random and all(name not in substitute(each, {square: value}).free for each in said):
+                    bound = Relation(">=", value, build.ZERO)
+                    rest = [each for each in root.children if each is not Random(name, "random")]
+                    kept = [bound if each is hypothesis else substitute(each, {square: value}) for each in rest]
+                    return _without_squares(And(cast(tuple[Claim, ...], tuple(kept))))
+    return root
+
+
+def _for_each_value(hypothesis: Node) -> Node | None:
+    """`E[Y | X = x] = g(x)` is said of each value x, and so says that E[Y | X] is g(X)."""
+    match hypothesis:
+        case Relation("=", Moment(_, arguments, (Relation("=", Symbol() as name, Symbol() as value) as event,)), right):
+            plain = not right.contains(*FORMULAS) and all(value not in each.free for each in arguments)
+            if plain and value.name == name.name.lower() and value is not name and value.shape == name.shape:
+                return substitute(substitute(hypothesis, {event: name}), {value: name})
+    return None
+
+
+def _as_marginal(node: Sum) -> Node | None:
+    """`sum_k p(x, z = k)` runs over all the values of z, if its index counts nothing else."""
+    uses = [part for part in nodes(node.body, *node.conditions) if node.index in part.children]
+    if not uses or node.conditions or not all(isinstance(use, Outcome) and not use.positions for use in uses):
+        return None
+    value = cast(Symbol, fresh_like(build.symbol(node.index.name), node))
+    return Marginal(value, substitute(node.body, {node.index: value}), "sum")
 
 
 def _in_one_case(root: Node) -> Node:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from symbolic.reader.grammar.operators import Operators, operand
-from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Syntax, Terms, Use
+from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Literal, Name, Raised, Syntax, Terms, Use
 from symbolic.reader.lexing.tables import COMPARISONS, words
 from symbolic.reader.lexing.tokens import GLUED, Token
 from symbolic.terms.laws import LAWS, SPELLINGS
@@ -133,6 +134,11 @@ def _opening(parser: Operators, at: int) -> int:
 
 def _moment(parser: Operators, token: Token, after: int) -> Syntax | None:
     kind = _MOMENTS.get(token.text) or _LETTERS.get(token.text)
+    after += token.text == "V" and token.font == "mathbb" and parser.tokens[after].place.text.rstrip("}").endswith("ar")
+    if kind == "E" and [each.text for each in parser.tokens[after : after + 3]] == ["^", "2", "["]:
+        two = Literal(parser.tokens[after + 1].place, Fraction(2))
+        mean = _moment(parser, token, after + 2)
+        return mean and Raised(mean.place, mean, two, "^")
     if not kind or (token.text in _LETTERS and not _is_operator(parser, token, after)):
         return None
     first, parser.at = parser.token.place, after
@@ -223,9 +229,10 @@ def _subscript(parser: Operators) -> tuple[list[Name], Syntax | None, list[Synta
 
 
 def _names(parser: Operators) -> list[Name]:
-    names = [parser.name()]
-    while parser.accept(","):
+    names: list[Name] = []
+    while not names or parser.accept(","):
         names.append(parser.name())
+        names[-1].stem += "'" * parser.primes()
     return names
 
 
@@ -252,6 +259,9 @@ def _probability(parser: Operators, token: Token, after: int) -> Syntax | None:
         whole = [each.text for each in parser.tokens[at + 1 : parser.closing(at)]]
         named = [text for text in whole if text not in ("{", "}", "^", "_", "'", "c", "C") and not text.isdigit()]
         lone = len(named) <= 2 and all(len(text) == 1 and text.isupper() and text != "T" for text in named)
+        lone |= (
+            bool(inside) and inside[0].text in parser.vocabulary.random and {t.text for t in inside[1:2]} <= {"_", "^"}
+        )
         signs = {each.text for each in inside} | {text for text in whole if text in ("∩", "∪")}
         if not (signs & _EVENT_SIGNS or _has_bar(parser, at) or (lone and inside and inside[0].kind == "name")):
             return None

@@ -58,8 +58,11 @@ def speaks_of_chance(tokens: Tokens) -> bool:
     """Whether the tokens, from a statement's verb on, make its subject random."""
     marks = outside(tokens, {*CHANCE_WORDS, "~=", "⊥", "has", "have"})
     said = [token.text.lower() for token in tokens]
+    if said[0] in ("is", "are") and _in_words(tokens) is not tokens:
+        return True
     return bool(marks) or (
-        (said[0] in ("is", "are") and bool({"gaussian", "normal", *_MOMENTS} & set(said))) or _names_law(tokens[1:])
+        (said[0] in ("is", "are") and bool({"gaussian", "normal", "normally", *_MOMENTS} & set(said)))
+        or _names_law(tokens[1 + (said[1:2] in (["a"], ["an"], ["the"])) :])
     )
 
 
@@ -83,10 +86,28 @@ def spells_out(head: Name, arguments: list[Name], used: Set[str]) -> bool:
 
 
 def _names_law(tokens: Tokens) -> bool:
-    return len(tokens) > 1 and tokens[0].text.lower() in _LAWS and len(tokens[0].text) > 3 and tokens[1].text == "("
+    return len(tokens) > 1 and tokens[0].text.lower() in _LAWS and len(tokens[0].text) > 2 and tokens[1].text == "("
+
+
+def _in_words(tokens: Tokens) -> Tokens:
+    """`uniform on [0, 1]` and `Poisson with parameter a`, as `~ Uniform[0, 1]` and `~ Poisson(a)`."""
+    for at, token in enumerate(tokens):
+        word, place = token.text.lower(), token.place
+        law = _LAWS.get(word) or _LAWS.get(word.removesuffix("ly")) if len(word) > 3 else None
+        rest = [
+            each for each in tokens[at + 1 :] if each.text not in ("distributed", "distribution", "random", "variable")
+        ]
+        head = [*tokens[:at], *spelled(r"\sim", place), token._replace(text=law or word)]
+        if law == "Uniform" and texts(rest[:1]) in (["on"], ["over"], ["in"]) and rest[1:]:
+            return head + rest[1:]
+        if law and texts(rest[:2]) in (["with", "parameter"], ["with", "parameters"], ["with", "rate"]) and rest[2:]:
+            listed = [each.as_("sign", ",") if each.text == "and" else each for each in rest[2:]]
+            return [*head, *spelled("(", place), *listed, *spelled(")", place)]
+    return tokens
 
 
 def read_chances(tokens: Tokens) -> Chances:
+    tokens = [each._replace(text="normal") if each.text == "normally" else each for each in _in_words(tokens)]
     found, levels, at = Chances(), depths(tokens), 0
 
     def until(start: int, stops: frozenset[str]) -> int:
@@ -112,7 +133,7 @@ def read_chances(tokens: Tokens) -> Chances:
             start = at + (word == "~=")
             start += texts(tokens[start : start + 1]) in (["iid"], ["independent"])
             found.words.update(["random", *texts(tokens[at + 1 : start])])
-            end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given", "is", "are"})
+            end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given", "is", "are", "distribution", "distributed"})
             found.law = _law(tokens[start:end])
         elif word == "finite":
             end = until(end, _JOINTS)
@@ -135,7 +156,7 @@ def read_chances(tokens: Tokens) -> Chances:
             found.words.add(word)
         elif word.removesuffix("s") in _HABITS:
             found.habit = _HABITS[word.removesuffix("s")]
-        elif word in ("a", "an") and at and tokens[at - 1].text in ("is", "has", "have"):
+        elif word in ("a", "an", "the") and at and tokens[at - 1].text in ("is", "has", "have"):
             pass
         elif word not in _FILLERS:
             found.rest.append(token)

@@ -62,7 +62,7 @@ _PHRASES = {
         "differentiable": "twice differentiable, continuously differentiable, twice continuously differentiable",
         "function": "functions",
         "scalar": "scalars",
-        "is": "be",
+        "is": "be, follows, follow",
         "with": "such that, s . t .",
         "∀": "for all, for every, for each, for any, forall, for",
         "iid": "i . i . d ., i . i . d, iid, independent and identically distributed",

@@ -11,7 +11,7 @@ from symbolic.reader.grammar.syntax import Call, Comparison, Factors, Name, Rais
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import chance_densities as densities
 from symbolic.reader.meaning import habits
-from symbolic.reader.meaning.chance_names import is_event, spoken
+from symbolic.reader.meaning.chance_names import declared_random, is_event, names_in, spoken
 from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.functions import function_named, is_function
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, ANYTHING, Misfit, Term, Want
@@ -85,16 +85,27 @@ def _with_power(scope: Scope, syntax: Averaged, power: Syntax, want: Want) -> Te
 
 
 def _averaged_out(scope: Scope, syntax: Averaged, given: list[Term]) -> list[Term]:
-    """The names in a subscript. One that no formula has, as the D of `E_D`, stands for all that no other one names."""
-    stems = {name.stem for name in scope.task.written} | scope.glossary.symbols.keys()
+    """The names in a subscript. A label, as the D of `E_D` is, stands for all that no other subscript names."""
+    means = [each for each in spoken(scope) if isinstance(each, Averaged) and not each.source]
+    bodies = [
+        *(body for each in means for body in each.arguments),
+        *(d.body.root for d in scope.given.defined.values()),
+    ]
+    stems = declared_random(scope).union(name.stem for body in bodies for name in names_in(body))
 
     def is_named(name: Name) -> bool:
         return name.stem in stems and not (name.stem == "theta" and "theta_hat" in stems)
 
-    others = [name for each in spoken(scope) if isinstance(each, Averaged) and not each.source for name in each.below]
+    for name in syntax.below:
+        if not scope.task.moving.isdisjoint([name.full, *name.scripts]) and scope.task.slopes:
+            raise name.place.error(
+                "the distribution depends on the variable here", "Write it out, as in E_{x ~ p_theta}."
+            )
+    others = [name for each in means for name in each.below]
+    labels = [name for name in syntax.below if not is_named(name) or (name.stem == "theta" and name.scripts)]
+    if labels and len({name.full for name in others if name.stem == "theta" or not is_named(name)}) > len(syntax.below):
+        raise syntax.place.error("it is not clear what this subscript averages over", "Name a random variable.")
     if syntax.below and not any(map(is_named, syntax.below)):
-        if len({name.full for name in others if not is_named(name)}) > len(syntax.below):
-            raise syntax.place.error("it is not clear what this subscript averages over", "Name a random variable.")
         given += [scope.term(name) for name in {name.full: name for name in others if is_named(name)}.values()]
     return [scope.term(name) for name in syntax.below if is_named(name)]
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from symbolic.reader.grammar.chance import Averaged, Chance, Distributed, sections
+from symbolic.reader.grammar.chance_given import Assumed
 from symbolic.reader.grammar.given import Defined
 from symbolic.reader.grammar.syntax import Call, Comparison, Integrated, Loop, Name, Syntax, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import uses
-from symbolic.reader.meaning.chance_names import declared_random, is_density, is_event, names_in, uses_of
+from symbolic.reader.meaning.chance_names import declared_random, is_density, is_event, names_in, spoken, uses_of
 from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Scope, first, new_symbol
 from symbolic.reader.meaning.scripts import is_count, number
@@ -279,15 +280,20 @@ def of_variables(scope: Scope, syntax: Use) -> Term | None:
         return None
     place, p = syntax.place, Name(syntax.place, "p")
 
+    counted = {
+        names_in(each)[0].stem for each in spoken(scope) if isinstance(each, Assumed) and each.word == "discrete"
+    }
+    kind = "sum" if counted.issuperset(name.stem for name in names) else "either"
+
     def entropy(of: list[Syntax], known: list[Syntax]) -> Term:
         with _bound(scope, [name for name in names if name in of + known]) as variables:
             joint, conditional = density(scope, p, of + known, [], [], place), density(scope, p, of, known, [], place)
-            return Term(SCALAR, place, _entropy, joint, conditional, *variables)
+            return Term(SCALAR, place, _entropy, kind, joint, conditional, *variables)
 
     if syntax.name.full == "H":
         return None if second else entropy(first_, given)
     return Term(SCALAR, place, build.sub, entropy([names[0]], given), entropy([names[0]], [names[1], *given]))
 
 
-def _entropy(joint: Node, conditional: Node, *variables: Symbol) -> Node:
-    return build.neg(_over("either", build.mul(joint, log(conditional)), *variables))
+def _entropy(kind: str, joint: Node, conditional: Node, *variables: Symbol) -> Node:
+    return build.neg(_over(kind, build.mul(joint, log(conditional)), *variables))

@@ -139,6 +139,9 @@ def _prepare(scope: Scope) -> None:
     about = [*spoken(scope), *(use for use in task.uses if is_density(scope, use) or use.name.full in ("H", "I"))]
     if not about or all(isinstance(each, Use) and not _shows_chance(scope, each) for each in about):
         return
+    for name in (name for each in about if isinstance(each, Assumed) for name in names_in(each)[:1]):
+        if name.full in ("e", "I", "pi") and not scope.is_known(name.full):  # it is then no constant
+            scope.given = replace(scope.given, declared={**scope.given.declared, name.full: Declared(name)})
     for full, name in _usual_events(scope).items():
         if not name.scripts or name.scripts[0].isdigit():
             scope.add_symbol(full, SCALAR, name.place, frozenset(["binary"]))
@@ -242,9 +245,14 @@ def _guess(node: Node, glossary: Glossary) -> Glossary:
     parts = list(nodes(*roots))
     known = {name for part in parts if isinstance(part, Random) for name in _names(part.subject)}
     added = {name: "event" for part in parts if isinstance(part, chance.Occurs) for name in _names(part)}
+    added |= {name: "guessed" for name in added if name.name[-1].isdigit()}  # B_1 and B_2 may be meant as all the cases
     labels = [part.name for part in parts if isinstance(part, chance.Outcome)]
     two_valued = [s for label in labels if (s := glossary.symbols.get(label)) and (s.has("binary") or s.has("signs"))]
     added |= dict.fromkeys(two_valued, "discrete")
+    for root in roots[:-1]:  # what is said to equal something random is random
+        equates = isinstance(root, Relation) and root.sign == "=" and not root.contains(*chance.FORMULAS)
+        if equates and len(names := _names(root.children[0])) == 1 and known & root.children[1].free:
+            added.setdefault(names[0], "random")
     declares = any(isinstance(part, Random) and part.kind != "guessed" for part in parts)
     fixed = set[Node]().union(*map(_outside, roots))
     fixed |= {name for part in parts if isinstance(part, Binder) for name in part.bound}
@@ -257,7 +265,7 @@ def _guess(node: Node, glossary: Glossary) -> Glossary:
             added |= {name: "random" if stated else "guessed" for name in found if name not in added}
             constants |= dict.fromkeys(open_)
     added = {name: kind for name, kind in added.items() if name not in known}
-    guessed = [Written(name, glossary) for name, kind in added.items() if kind == "guessed"]
+    guessed = [Written(name, glossary) for name, kind in added.items() if kind == "guessed" and not name.has("binary")]
     constant = [Written(name, glossary) for name in constants if name not in added and isinstance(name, Symbol)]
     notes = []
     if guessed:
@@ -279,6 +287,10 @@ def _random_among(
     """Those of the undeclared names under an expectation that are taken as random."""
     marked = [*node.given, *getattr(node, "over", ())]
     sides = [each.children[0] if isinstance(each, Relation) else each for each in marked]
+    levels = [name for name in names if name in fixed and letter_of(name.name) == "epsilon"]
+    if isinstance(node, Probability) and isinstance(node.event, Relation):
+        levels += [name for name in names if name is node.event.right and letter_of(name.name) == "epsilon"]
+    names = [name for name in names if name not in levels]
     found = [name for name in names if _is_usually_random(name) or any(name in side.free for side in sides)]
     free = [name for name in names if name not in fixed]
     bodies = node.arguments if isinstance(node, Moment) else (node.event,)
