@@ -12,11 +12,13 @@ import numpy as np
 from outcomes.errors import InputError
 from outcomes.room import room
 from symbolic.printing.printer import plain
-from symbolic.terms import build, tree, walk
+from symbolic.terms import binders, build, derived, tree, walk
+from symbolic.terms.calls import Call
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.glossary import Glossary
+from symbolic.terms.laws import GammaFunction
 from symbolic.terms.names import identifier
-from symbolic.terms.shapes import Dim, Shape, describe, is_column, is_matrix, summands
+from symbolic.terms.shapes import Dim, Shape, describe, is_column, is_matrix, summands, with_article
 from symbolic.terms.tree import Node
 
 # Written so that no exponential overflows.
@@ -37,7 +39,17 @@ _UNARY: dict[type[Node], str] = {
     tree.Softmax: "softmax",
     tree.LogSumExp: "logsumexp",
 }
-_RESERVED = {"np", "sum", "range", "len", "float", *_HELPERS}
+# The derived kinds that have a routine. The others are computed by their definitions.
+_ROUTINES: dict[type[Node], str] = {
+    derived.Factorial: "special.factorial",
+    derived.Binomial: "special.binom",
+    GammaFunction: "special.gamma",
+    derived.SpectralNorm: "np.linalg.norm({}, 2)",
+    derived.MaxNorm: "np.linalg.norm(np.atleast_1d({}), np.inf)",
+    derived.RepeatedProduct: "np.linalg.matrix_power",
+}
+_MODULES = {"reduce": "functools", "quad_vec": "scipy.integrate", "special": "scipy"}
+_RESERVED = {"np", "sum", "range", "len", "float", "int", "min", "max", *_HELPERS, *_MODULES}
 _WORTH_NAMING = 14  # characters from which a repeated part is computed once, under a name
 _WIDEST = 2000  # terms in one expression; Python's compiler recurses over them
 
@@ -67,7 +79,23 @@ def source(node: Node, glossary: Glossary, name: str = "f") -> str:
     """
     if identifier(name) != name or name in _RESERVED:
         raise InputError(f"{name!r} cannot be the name of the function")
-    return _Writer(node, glossary, name).module()
+    return _Writer(_spelled_out(node), glossary, name).module(plain(node, glossary))
+
+
+def _spelled_out(root: Node) -> Node:
+    def defined(node: Node) -> Node:
+        if isinstance(node, tree.Derived) and type(node) not in _ROUTINES:
+            return _spelled_out(node.definition())
+        return node
+
+    return walk.rewrite(root, defined)
+
+
+def _callable_name(call: Call) -> str:
+    """`g`, `dg`, `d2g`, or `df_1_0` for the derivative by the first of two arguments."""
+    order, name = sum(call.orders), call.function.name
+    by = "".join(f"_{k}" for k in call.orders) * (len(call.orders) > 1)
+    return f"d{order if order > 1 else ''}{name}{by}" if order else name
 
 
 class _Writer:
@@ -77,7 +105,9 @@ class _Writer:
         self.uses = Counter(child for part in parts for child in part.children)
         self.taken = {*_RESERVED, name}
         declared = {symbol: k for k, symbol in enumerate(glossary.symbols.values())}
-        symbols = sorted(walk.symbols(root), key=lambda symbol: declared.get(symbol, len(declared)))
+        self.bound = dict.fromkeys(name for part in parts if isinstance(part, tree.Binder) for name in part.bound)
+        symbols = [symbol for symbol in walk.symbols(root) if symbol in root.free or symbol not in self.bound]
+        symbols.sort(key=lambda symbol: declared.get(symbol, len(declared)))
         self.inputs: dict[Node, str] = {symbol: self.fresh(symbol.name) for symbol in symbols}
         for part in parts:
             if isinstance(part, tree.Differential):
@@ -87,7 +117,10 @@ class _Writer:
         self.sizes: dict[str, str] = {}
         self.helpers: set[str] = set()
         self.lines: list[str] = []
-        self.memo = {part: _Code(text) for part, text in self.inputs.items()}
+        self.callables: dict[str, tuple[str, Call]] = {}
+        inner = [name for name in self.bound if isinstance(name, tree.Symbol) and name not in self.inputs]
+        self.variables = self.inputs | {name: self.fresh(name.name) for name in inner}
+        self.memo = {part: _Code(text) for part, text in self.variables.items()}
 
     def fresh(self, name: str) -> str:
         name = identifier(name)
@@ -96,22 +129,33 @@ class _Writer:
         self.taken.add(name)
         return name
 
-    def module(self) -> str:
+    def module(self, title: str) -> str:
         result = self.code(self.root).text
         free = [self.indices[index] for index in walk.free_indices(self.root)]
         measured = {letter: self.measure(letter) for letter in self.sizes}
         stated = [self.sizes[letter] for letter, text in measured.items() if text is None]
         notes = [f"{text}: {describe(part.shape)}" for part, text in self.inputs.items()]
+        notes += [f"{text}: {self.described(call)}" for text, call in self.callables.values()]
         notes += [f"{text}: index, counted from 1" for text in free] + [f"{text}: size" for text in stated]
-        title = plain(self.root, self.glossary).replace("\\", "").replace('"', "")
+        title = title.replace("\\", "").replace('"', "")
         body = [f'"""{title}', "", *notes, '"""'] if notes else [f'"""{title}"""']
         body += [f"{text} = np.asarray({text}, dtype=float)" for text in self.inputs.values()]
         body += [f"{self.sizes[letter]} = {text}" for letter, text in measured.items() if text]
         body += [*(f"{text} = {text} - 1" for text in free), *self.lines, f"return {result}"]
-        header = f"def {self.name}({', '.join([*self.inputs.values(), *free, *stated])}):"
+        arguments = [*self.inputs.values(), *(text for text, _ in self.callables.values()), *free, *stated]
+        header = f"def {self.name}({', '.join(arguments)}):"
         function = "\n".join([header, *(line and f"    {line}" for line in body)])
         helpers = [text for name, text in _HELPERS.items() if name in self.helpers]
-        return "\n\n\n".join(["import numpy as np", *helpers, function]) + "\n"
+        used = {helper.partition(".")[0] for helper in self.helpers}
+        imports = [f"from {module} import {name}" for name, module in _MODULES.items() if name in used]
+        return "\n\n\n".join(["\n".join(["import numpy as np", *imports]), *helpers, function]) + "\n"
+
+    def described(self, call: Call) -> str:
+        function, name = call.function, call.function.name.rstrip("_")
+        what = f"the derivative of {name} of order {', '.join(map(str, call.orders))}" if any(call.orders) else name
+        if function.is_entrywise:
+            return f"a function that gives {what} at each entry"
+        return f"a function that gives {what}, {with_article(call.shape)}"
 
     def measure(self, letter: str) -> str | None:
         """How to read a size off the arguments, if they have it."""
@@ -141,9 +185,9 @@ class _Writer:
         return self.memo[node]
 
     def local(self, name: str, node: Node, code: _Code) -> _Code:
-        """A local variable for a value, or a local function if the value depends on a sum's index."""
+        """A local variable for a value, or a local function if the value depends on a bound name."""
         name = self.fresh(name)
-        bound = ", ".join(self.indices[index] for index in walk.free_indices(node) if index not in self.root.free)
+        bound = ", ".join(self.indices.get(each) or self.variables[each] for each in self.bound if each in node.free)
         if not bound:
             self.lines.append(f"{name} = {code.text}")
             return _Code(name)
@@ -206,7 +250,67 @@ class _Writer:
                 return self.over(node)
             case tree.Named(_, body):
                 return self.code(body)
-        raise InputError("a minimiser has no NumPy form", hint="Use the result of minimize.")
+            case Call():
+                return self.unnamed(node)
+            case derived.RepeatedProduct(arg, exponent):
+                return self.call(f"np.linalg.matrix_power({{}}, {self.whole(exponent)})", arg)
+            case tree.Derived():
+                return self.call(_ROUTINES[type(node)], *node.children)
+            case binders.Series() | binders.SeriesProduct() if binders.Infinity not in map(type, node.children):
+                return self.series(node)
+            case binders.Infinity(sign):
+                return _Code("np.inf" if sign > 0 else "-np.inf", _Level.PRODUCT)
+            case binders.Integral(variable, start, stop, body):
+                integrand = f"lambda {self.variables[variable]}: {self.code(body).text}"
+                self.helpers.add("quad_vec")
+                return _Code(f"quad_vec({integrand}, {self.code(start).text}, {self.code(stop).text})[0]")
+            case binders.Extremum(variable=tree.Index()) | binders.Optimiser(variable=tree.Index()):
+                return self.best(node)
+            case binders.Extremum() | binders.Optimiser():
+                raise InputError("an optimum over a variable has no NumPy form", hint="Use the result of minimize.")
+        raise InputError(f"{plain(node, self.glossary)[:60]} has no NumPy form")
+
+    def whole(self, node: Node, shift: int = 0) -> str:
+        """A whole number, with `shift` added, as a Python int."""
+        texts = []
+        for term in build.terms_of(node):
+            if isinstance(term, tree.Number):
+                shift += int(term.value)
+            elif isinstance(term, tree.Index):
+                texts.append(self.indices[term])
+                shift += 1
+            else:
+                exact = isinstance(term, tree.Size) or (term in self.bound and term not in self.inputs)
+                texts.append(self.code(term).text if exact else f"int({self.code(term).text})")
+        return " + ".join([*texts, *[str(shift)] * (shift != 0 or not texts)]).replace("+ -", "- ")
+
+    def unnamed(self, node: Call) -> _Code:
+        name = _callable_name(node)
+        if name not in self.callables:
+            self.callables[name] = self.fresh(name), node
+        arguments = [self.whole(each) if node.function.is_sequence else self.code(each).text for each in node.arguments]
+        return _Code(f"{self.callables[name][0]}({', '.join(arguments)})")
+
+    def series(self, node: binders.Series | binders.SeriesProduct) -> _Code:
+        span = f"range({self.whole(node.start)}, {self.whole(node.stop, 1)})"
+        terms = f"{self.code(node.body).text} for {self.variables[node.variable]} in {span}"
+        if isinstance(node, binders.Series):
+            return _Code(
+                f"sum({terms})" if node.is_scalar else f"sum(({terms}), {self.code(build.zeros(node.shape)).text})"
+            )
+        if node.is_scalar:
+            return _Code(f"np.prod([{terms}], dtype=float)")
+        self.helpers.add("reduce")
+        return _Code(f"reduce(np.matmul, ({terms}), np.eye({self.size(node.shape[0])}))")
+
+    def best(self, node: binders.Extremum | binders.Optimiser) -> _Code:
+        assert isinstance(node.variable, tree.Index)
+        index, value = self.indices[node.variable], self.code(node.arg).text
+        among = f"for {index} in range({self.size(node.variable.size)})"
+        among += "".join(f" if {self.condition(constraint)}" for constraint in node.constraints)
+        if isinstance(node, binders.Extremum):
+            return _Code(f"{node.sense}({value} {among})")
+        return _Code(f"{node.sense}(({index} {among}), key=lambda {index}: {value}) + 1", _Level.SUM)
 
     def of_vector(self, node: tree.Unary) -> _Code:
         """An operation on a vector or scalar, which NumPy's routines for matrices would not take as it is."""
@@ -283,7 +387,7 @@ class _Writer:
 
     def entry(self, node: tree.Entry) -> _Code:
         sides = [side for side, size in zip((node.row, node.column), node.arg.shape, strict=True) if size != 1]
-        texts = [str(s.value - 1) if isinstance(s, tree.Number) else self.indices[s] if s else ":" for s in sides]
+        texts = [self.whole(side, -1) if side else ":" for side in sides]
         return _Code(f"{self.code(node.arg).at(_Level.ATOM)}[{', '.join(texts).removesuffix(', :')}]")
 
     def condition(self, node: Node) -> str:

@@ -107,3 +107,35 @@ def test_a_new_row_of_the_function_table_needs_nothing_else(run, monkeypatch):
     cube = Function("cube", "", lambda u: build.mul(build.number(3), build.power(u, 2)), lambda u: build.power(u, 3))
     monkeypatch.setitem(FUNCTIONS, "cube", cube)
     assert list(run(Formula(Apply("cube", build.symbol("x", "n"))), {"x": [1, 2]})) == [1, 8]
+
+
+FURTHER = {"x": [3.0, -4.0, 0.5], "A": [[1.0, -2.0, 0.0], [3.0, 4.0, 1.0], [0.5, 0.0, 2.0]], "t": 0.7, "k": 2}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sum_{i=1}^{n-1} (x_{i+1} - x_i)^2 + x_n + x_{n-1} + x_k",
+        "sum_{j=0}^k t^j / j! + prod_{j=k}^{n+1} (t + j) + binom(n, k) + Gamma(t)",
+        "sum_{j=3}^k j x + (prod_{j=1}^k (A + j A^T)) x + A^k x",
+        "sum_{j=0}^k (exp(j t) + sin(j t)) / (1 + (exp(j t) + sin(j t))^2)",
+        "t + int_0^t (exp(-t^2) + sin(t)) (1 + (exp(-t^2) + sin(t))^2) dt + int_0^inf exp(-s) ds",
+        "max_i(x_i) - min_{j: j != 2}(x_j) + argmin_i(x_i) + argmax_i(x_i^2)",
+        "||x||_inf + ||A||_inf + ||A||_2 + cbrt(-t)",
+        "softmax(A) [x_1, ..., x_n]^T",
+    ],
+)
+def test_source_of_ranges_integrals_and_derived_kinds(run, text):
+    formula = read(text, "x: n; A: n x n; t: scalar; k: natural")
+    np.testing.assert_allclose(run(formula, FURTHER | {"n": 3}), formula.evaluate(FURTHER))
+
+
+def test_unnamed_functions_and_sequences_are_arguments(run):
+    formula = read("grad_t(g(t^2)) + sum_{j=1}^2 tr(A_j)", "A_j: 2 x 2; t: scalar")
+    assert run(formula, {"t": 3, "dg": lambda z: z + 1, "A": lambda j: j * np.eye(2)}) == 66
+
+
+@pytest.mark.parametrize("text", ["lim_{t -> 0} t", "sum_{k=0}^inf t^k", "min_t(t^2)"])
+def test_what_has_no_source_is_named(text):
+    with pytest.raises(InputError, match="no NumPy form"):
+        read(text).to_numpy()
