@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from novikoff.data.cells import MISSING, TRUTHS, is_number
+from novikoff.data.cells import MISSING, TRUTHS, is_number, number
 from novikoff.tables import Row, Table
 from outcomes.errors import InputError
 
@@ -87,7 +89,7 @@ def lay_out(
                 doubts[k] = "holds words that repeat, as a category does"
     for k in features if features[1:] and not table.is_matrix else ():
         may_count = not _AXIS.fullmatch(header.cell(k)) if header else k == features[0]
-        if may_count and k not in kept and len(body) > (3 if header else 4) and _counts_up(body, k):
+        if may_count and k not in kept and len(body) > (3 if header else 4) and _counts_up(body, k, bool(header)):
             notes.append(f"column {k + 1} counts up but is read as a coordinate (--ignore leaves it out)")
             doubts[k] = "counts the rows, as an index does"
             break
@@ -195,18 +197,31 @@ def _usual_width(rows: Sequence[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _counts_up(body: Sequence[Row], k: int) -> bool:
-    return any(all(row.cell(k) == str(i) for i, row in enumerate(body, first)) for first in (0, 1))
+def _whole(cell: str) -> Fraction | None:
+    with suppress(InputError):
+        if (value := number(cell, "," if "," in cell else ".")).denominator == 1 and value >= 0:
+            return value
+    return None
+
+
+def _counts_up(body: Sequence[Row], k: int, any_start: bool = False) -> bool:
+    first = _whole(body[0].cell(k))
+    if first is None or not (any_start or first in (0, 1)):
+        return False
+    return all(_whole(row.cell(k)) == first + i for i, row in enumerate(body))
 
 
 def _is_index(header: Row, body: Sequence[Row], k: int, is_first: bool) -> bool:
     heading = header.cell(k)
-    if heading and _COUNTER.fullmatch(heading) and _counts_up(body, k):
-        return True
+    if heading and _COUNTER.fullmatch(heading):
+        numbers = {_whole(row.cell(k)) for row in body}
+        if any(numbers == set(range(first, first + len(body))) for first in (0, 1)):
+            return True
     if not _INDEX.fullmatch(heading) or not (is_first or heading.casefold() in ("id", "index", "idx")):
         return False
     cells = {row.cell(k) for row in body}
-    return all(cell.isdigit() or not is_number(cell) for cell in cells) and (len(cells) == len(body) or not heading)
+    names = all(cell.isdigit() or not is_number(cell) or (heading and _whole(cell) is not None) for cell in cells)
+    return names and (len(cells) == len(body) or not heading)
 
 
 def _is_value(cell: str) -> bool:

@@ -16,7 +16,7 @@ from novikoff.data.cells import is_number, number
 from novikoff.files import FilePath
 from novikoff.learning.wording import counted
 from novikoff.tables import Row, Table, read_table
-from novikoff.worksheets.exports.people import identity, unguarded
+from novikoff.worksheets.exports.people import identity, is_summary, unguarded
 from novikoff.worksheets.marks import Mark, Student
 from novikoff.worksheets.question import BLANK, tidy
 from novikoff.worksheets.records import damaged, digest, read_record, write_record
@@ -98,7 +98,7 @@ class _Saved:
 
     def __init__(self, path: FilePath, sheet: Worksheet, known: Sequence[str], details: set[str]) -> None:
         self.table, header = _marks_table(path)
-        self.rows = [row for row in self.table.rows if row.number > header.number]
+        self.rows = [row for row in self.table.rows if row.number > header.number and not is_summary(row)]
         self.most = {question.id: question.points for question in sheet.questions}
         self.seen: set[int] = set()
         width = max(len(row.cells) for row in (header, *self.rows))

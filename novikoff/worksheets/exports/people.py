@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from novikoff.data.cells import is_number
 from novikoff.tables import Row
 from outcomes.errors import InputError
 
@@ -48,7 +49,14 @@ def detail(details: Mapping[str, str], *roles: Role) -> str:
 def identity(name: str, details: Mapping[str, str]) -> str:
     """What tells a student from the others, even after a spreadsheet has taken the zeros off an id."""
     text = unicodedata.normalize("NFKC", detail(details, *IDENTIFYING) or name)
-    return re.sub(r"^0+(?=\d+$)", "", " ".join(text.casefold().split()))
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", " ".join(text.casefold().split()))
+
+
+def is_summary(row: Row) -> bool:
+    """Whether a row holds a spreadsheet's sums or means, and is no student."""
+    first, *rest = filter(None, row.cells)
+    is_named = re.fullmatch(r"(class |overall )?(totals?|sum|mean|average|median):?", first, re.IGNORECASE)
+    return bool(is_named) and all(is_number(cell) or cell[0] in "=-" for cell in rest)
 
 
 def unguarded(text: str) -> str:

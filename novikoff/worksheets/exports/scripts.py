@@ -11,7 +11,7 @@ from functools import cache
 from novikoff.files import FilePath
 from novikoff.tables import Row, Table
 from novikoff.worksheets.exports.matching import Match, match
-from novikoff.worksheets.exports.people import find_people, identity, role, unguarded
+from novikoff.worksheets.exports.people import find_people, identity, is_summary, role, unguarded
 from novikoff.worksheets.exports.sites import PLAIN, Slot, as_typed, find_slots
 from novikoff.worksheets.exports.table import ERROR, find_header, read_sheet
 from novikoff.worksheets.question import Question
@@ -54,7 +54,7 @@ def read_export(
     table = read_sheet(path, questions, tab)
     header = find_header(table, questions)
     below = [row for row in table.rows if row.number > header.number]
-    rows = [row for row in below if row.cells != header.cells]
+    rows = [row for row in below if row.cells != header.cells and not is_summary(row)]
     site, slots = find_slots(header, rows)
     slots = [slot for slot in slots if not student or slot.heading.casefold() != student.strip().casefold()]
 
@@ -99,6 +99,8 @@ def read_export(
         notices.append(f"There is no column for {_some('question', missing)}, which {_was(missing)} left unmarked.")
     if repeats := [str(row.number) for row in below if row.cells == header.cells]:
         notices.append(f"The header comes again in {_some('row', repeats)}, which {_was(repeats)} left out.")
+    if sums := [str(row.number) for row in below if is_summary(row)]:
+        notices.append(f"There are sums or means in {_some('row', sums)}, which {_was(sums)} left out.")
     if unanswered := [q.id for k, q in enumerate(questions) if all(script.cells[k] == Cell("") for script in scripts)]:
         notices.append(f"Nobody answered {_some('question', unanswered)}.")
     if silent := [str(script.row) for script in scripts if not any(cell.text for cell in script.cells)]:

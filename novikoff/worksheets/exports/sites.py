@@ -74,7 +74,7 @@ def find_slots(header: Row, rows: Sequence[Row] = ()) -> tuple[str, list[Slot]]:
     """The site that writes such a header, and its columns of answers. In any other table, each column may be one."""
     for site, find in _SITES.items():
         if slots := find(header, rows):
-            return site, slots
+            return site, sorted(slots, key=lambda slot: [part.zfill(4) for part in slot.number.split(".")])
     return PLAIN, _plain(header)
 
 

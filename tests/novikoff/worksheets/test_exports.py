@@ -58,6 +58,11 @@ def test_an_unsure_match_stops_and_asks(marked, text, said, match):
     assert marked(text, match=match).students[0].total == 5
 
 
+def test_columns_go_by_their_numbers_and_a_row_of_means_is_no_student(marked):
+    grades = marked(f"Name,Response 2,Response 1\nAnn,-3 2,{RIGHT}\nOverall average,0.5,-")
+    assert [(student.name, student.total) for student in grades.students] == [("Ann", 5)]
+
+
 def test_a_student_who_drew_another_question_goes_to_review(marked):
     grades = marked(
         EXPORTS["Moodle, with the questions"] + f"\nNg,Cy,cy@example.org,Find the Hessian.,{RIGHT},Run it.,1"
