@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from outcomes.errors import InputError
-from symbolic.reader.grammar import dots, evaluation
+from symbolic.reader.grammar import dots, evaluation, slips
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
@@ -15,7 +15,6 @@ from symbolic.reader.grammar.syntax import (
     Factors,
     Gap,
     Infinite,
-    Literal,
     Loop,
     Name,
     Raised,
@@ -29,9 +28,9 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.grammar.words import Vocabulary
 from symbolic.reader.lexing.source import MAX_REREAD, Place
+from symbolic.reader.lexing.stream import ends_operand, starts_operand
 from symbolic.reader.lexing.tables import BRACKETS, COMPARISONS
-from symbolic.reader.lexing.tokens import COLUMN, GLUED, QUAD, Token
-from symbolic.reader.lexing.visible import ends_operand, starts_operand
+from symbolic.reader.lexing.tokens import GLUED, Token
 
 _PRODUCTS = frozenset(["*", "@", "cdot", "times", "/", ".*", "./"])
 _SCRIPTS = frozenset(["^", "_", "'", ".T", "top", ".^", "**", "!"])
@@ -111,9 +110,9 @@ class Expressions(evaluation.Scripted):
             elif self.opens():
                 before, gap = factors[-1][1], self.token.gap
                 factors.append(("", self.factor()))
-                _refuse_slips(before, factors[-1][1], gap)
+                slips.refuse_slips(before, factors[-1][1], gap)
                 if gap == GLUED:
-                    self.refuse_fallen_script(before, factors[-1][1])
+                    slips.refuse_fallen_script(before, factors[-1][1], self.vocabulary.words, self.opens())
             else:
                 factors = dots.in_product(self, factors) if self.dotted else factors
                 return factors[0][1] if len(factors) == 1 else Factors(self.since(first), factors)
@@ -124,22 +123,6 @@ class Expressions(evaluation.Scripted):
         while self.glued() and self.opens():
             factors.append(("", self.factor()))
         return Factors(self.since(factor.place), factors) if len(factors) > 1 else factor
-
-    def refuse_fallen_script(self, left: Syntax, right: Syntax) -> None:
-        """Refuse `wT x` and `||x||2`, which is how a superscript comes out of a PDF."""
-        if left.place.end != right.place.start:
-            return
-        if isinstance(left, Name | Bracket) and isinstance(right, Name) and right.place.text == "T":
-            fallen = "T" not in self.vocabulary.words and self.opens()
-        else:
-            closed = left.function == "norm" if isinstance(left, Call) else left.place.text.endswith(")")
-            fallen = closed and isinstance(right, Literal) and right.value in (2, 22) and not self.opens()
-        if fallen:
-            mark = right.place.text[-1]
-            raise right.place.error(
-                f"this {mark} may be a superscript that was lost in copying",
-                f"Write ^{mark}, or a space for a product.",
-            )
 
     def opens(self) -> bool:
         """Whether another factor starts here."""
@@ -463,37 +446,3 @@ def _row(item: Syntax) -> list[Syntax]:
         return [item]
     plain = isinstance(item, Bracket) and item.opening == "[" and not isinstance(item.inner, Comparison)
     return [item.inner] if isinstance(item, Bracket) and plain else []
-
-
-def _refuse_slips(left: Syntax, right: Syntax, gap: int) -> None:
-    """Refuse factors side by side that were not meant as a product."""
-    if isinstance(left, Literal) and isinstance(right, Literal):
-        raise left.place.to(right.place).error("two numbers stand side by side", "Put * or a comma between them.")
-    if isinstance(left, Literal) and isinstance(right, Call) and right.function == "frac":
-        top, bottom = map(bare, right.arguments)
-        whole = [
-            part.value for part in (left, top, bottom) if isinstance(part, Literal) and part.value.denominator == 1
-        ]
-        if len(whole) == 3 and whole[1] < whole[2]:
-            hint = "Put a + or a * between its parts."
-            raise left.place.to(right.place).error("this may be a mixed number, or a product", hint)
-    if (
-        gap in (QUAD, COLUMN)
-        and isinstance(right, Bracket)
-        and right.opening == "("
-        and isinstance(right.inner, Literal | Comparison)
-    ):
-        raise right.place.error(
-            "this may be a factor, or a label or a remark", r"Put it in \text{...}, or write a * before it."
-        )
-    if gap == GLUED and isinstance(left, Name) and isinstance(right, Bracket) and right.opening == "[":
-        inner = right.inner
-        position = isinstance(inner, Literal) and inner.value.denominator == 1
-        if position or (isinstance(inner, Name) and inner.full in ("i", "j", "k")):
-            raise left.place.to(right.place).error(
-                "an entry is written with a subscript", "As in x_i, counting from 1."
-            )
-        if isinstance(inner, Name) and not inner.scripts:
-            raise left.place.to(right.place).error(
-                "these brackets may hold an argument, or a factor", "Use round ones for an argument."
-            )

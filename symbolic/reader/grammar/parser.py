@@ -29,8 +29,8 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.grammar.words import Vocabulary, split_words
 from symbolic.reader.lexing.source import MAX_POWER, Place
+from symbolic.reader.lexing.stream import starts_operand
 from symbolic.reader.lexing.tokens import GLUED, Token
-from symbolic.reader.lexing.visible import starts_operand
 from symbolic.terms.functions import FUNCTIONS
 
 _FUNCTION_LETTERS = ("f", "g", "h", "ell", "phi", "psi", "J", "L")

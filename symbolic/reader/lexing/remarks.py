@@ -2,8 +2,31 @@
 
 from __future__ import annotations
 
-from symbolic.reader.lexing.tables import CLOSERS, FUNCTION_NAMES, RELATIONS, words
-from symbolic.reader.lexing.tokens import QUAD, Token
+from symbolic.reader.lexing import tables
+from symbolic.reader.lexing.stream import Stream, ends_operand
+from symbolic.reader.lexing.tables import (
+    BRACKETS,
+    CLOSERS,
+    FONTS,
+    FUNCTION_NAMES,
+    GREEK,
+    OPERATORS,
+    RELATIONS,
+    SIGNS,
+    words,
+)
+from symbolic.reader.lexing.tokens import (
+    COLUMN,
+    GLUED,
+    INDENTED_ROW,
+    NEWLINE,
+    QUAD,
+    ROW,
+    WIDE,
+    Token,
+    skip,
+    take_argument,
+)
 
 _OPERATIONS = words(
     """minus plus times over divided multiplied negative negated twice thrice double half third quarter squared cubed
@@ -15,11 +38,13 @@ _OPENERS = words(
     """so thus hence then therefore and but where with since because as by using let now also i recall note if
     for here giving gives yields yielding implies or when while whereas given define set have answer solution"""
 )
+_REASONS = words("since because as by using where with from recall note")
+_CASES = words("if otherwise when else unless")
 _OPTIMA = words("min max argmin argmax")
 _SIGNS_AHEAD = words(r"+ - * / = \times \cdot \div")  # after a unit, as in `1 km + 3 m`, on which the value depends
 
 
-def is_mathematics(text: list[Token], *, apart: bool) -> bool:
+def _is_mathematics(text: list[Token], *, apart: bool) -> bool:
     r"""Whether `\text{...}` holds only numbers and signs. In brackets, or set apart, these label a line."""
     if any(token.kind == "letters" or token.text == "$" for token in text) or apart:
         return False
@@ -27,18 +52,18 @@ def is_mathematics(text: list[Token], *, apart: bool) -> bool:
     return not labels and any(token.kind == "number" or token.text in "+-/=" for token in text)
 
 
-def is_name(text: list[Token]) -> bool:
+def _is_name(text: list[Token]) -> bool:
     """Whether the words may name a quantity, as `sample mean` does."""
     return all(token.kind == "letters" for token in text) and text[0].text.lower() not in _OPENERS
 
 
-def constrains(text: list[Token], before: list[Token]) -> bool:
+def _constrains(text: list[Token], before: list[Token]) -> bool:
     """Whether the words bring in the constraints of a minimum or a maximum."""
     said = "".join(token.text.lower() for token in text if token.kind == "letters")
     return said in ("st", "subjectto", "suchthat", "subjto") and any(token.text in _OPTIMA for token in before)
 
 
-def refuse_if_it_counts(command: Token, text: list[Token], before: Token | None, gap: int, ahead: str) -> None:
+def _refuse_if_it_counts(command: Token, text: list[Token], before: Token | None, gap: int, ahead: str) -> None:
     """Refuse words that stand for an operation, a number or a function. `ahead` follows them in their row."""
     said = [token.text for token in text if token.kind == "letters"]
     if not said or text[0].text in ("(", "[") or (before and before.text in ("(", "[")):
@@ -65,3 +90,79 @@ def refuse_if_it_counts(command: Token, text: list[Token], before: Token | None,
             f"the words `{' '.join(said)[:40]}` may change the value",
             "Write them as a formula, or set a remark in brackets.",
         )
+
+
+def take(stream: Stream, token: Token) -> None:
+    """`\\text{...}`: a name, a function's name, or a remark."""
+    stack, done = stream.stack, stream.done
+    inner = take_argument(stack, token)
+    if not inner:
+        return None
+    if "".join(t.text for t in inner) in ("o.w.", "o.w", "o/w"):
+        inner = [inner[0].as_("letters", "otherwise")]
+    if stream.is_case_word(inner[0]):
+        return stack.extend(reversed(inner))
+    if _is_mathematics(inner, apart=stream.gap >= QUAD):
+        return stack.extend(reversed([inner[0].after(token.gap), *inner[1:]]))
+    word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
+    apart = stream.gap >= WIDE or not done or inner[0].gap > GLUED
+    ahead = stack[-1].text if stack else ""
+    used = ahead in ("(", "_", "^", r"\left") or (bool(done) and done[-1].text in OPERATORS | {"{"})
+    goes_on = bool(ahead) and ahead not in tables.ROW_ENDS and ahead not in ("&", r"\end", r"\quad", r"\qquad")
+    if word.lower() in FUNCTION_NAMES and (goes_on or not apart or (stream.depth and not done)):
+        return stream.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
+    if word == "or" and "cases" in stream.matrices:
+        raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
+    if word == "and" or (word == "or" and stream.is_in_brackets()):
+        return stream.emit(token.as_("sign", word))
+    spaced = token.place.source[inner[-1].place.end : inner[-1].place.end + 1] == " "
+    names = not done and (not ahead or ahead in ("=", ":=", ":", "&"))
+    used |= bool(done) and done[-1].text in ("in", "notin")
+    if word and len(inner) == 1 and not spaced and (used or not apart or names) and word not in _REASONS:
+        return stream.splice(token, [inner[0]._replace(font="mathrm")])
+    if inner[0].text.lower() in _CASES and done:
+        raise token.place.error(
+            "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
+        )
+    if _constrains(inner, done):
+        cause, hint = "constraints after an optimum are not read", r"Put them below its sign: \min_{x: x > 0}."
+        stream.gap = min(stream.gap, WIDE)
+        return stream.emit(token.fault(cause, hint), token.as_("sign", "words"))
+    _refuse_if_it_counts(token, inner, done[-1] if done else None, stream.gap, ahead * goes_on)
+    called = len(done) > 1 and done[-1].text in ("(", "[") and done[-2].kind != "sign" and done[-1].gap == GLUED
+    equated = not done and "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and _is_name(inner)
+    if called or equated:
+        raise token.place.error("words stand here in the place of a formula", "Write a letter for them.")
+    if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
+        done.pop()
+    elif done and done[-1].text in OPERATORS and goes_on:
+        raise token.place.error("words stand here in the place of a formula")
+    elif done and done[-1].text in (",", ".") and not goes_on:
+        done.pop()
+    elif done and ends_operand(done[-1]) and stream.gap in (ROW, INDENTED_ROW):
+        following = next((t for t in reversed(stack) if t.text != "&" and t.text not in tables.SPACES), token)
+        if following.kind in ("letters", "number") or following.text[1:] in GREEK or following.text in FONTS:
+            stream.emit(token.as_("sign", "words"))
+    elif done and ends_operand(done[-1]) and goes_on:
+        _aside(stream, token, inner)
+    stream.gap = max(stream.gap, WIDE)
+    return None
+
+
+def _aside(stream: Stream, token: Token, remark: list[Token]) -> None:
+    """Deal with a formula that follows a remark in its row, as in `\\text{since } A = A^T`."""
+    stack = stream.stack
+    while stack and stack[-1].text in tables.SPACES:
+        stack.pop()
+    if not stack or stack[-1].text in tables.DROPPED | tables.SILENT | tables.ROW_ENDS | {r"\end", "&"}:
+        return
+    ahead = SIGNS.get(stack[-1].text, stack[-1].text)
+    if ahead in RELATIONS or ahead in CLOSERS or ahead in ("+", "-", ".", ",") or stack[-1].gap >= NEWLINE:
+        return
+    if not (remark[0].text == "(" or stream.gap == COLUMN or remark[0].text.lower() in _REASONS):
+        stream.emit(token.as_("sign", "words"))
+        return
+    first = last = stack[-1]
+    while stack and stack[-1].text not in tables.ROW_ENDS and stack[-1].text != r"\end" and stack[-1].gap < NEWLINE:
+        last = stack.pop()
+    stream.notes.append(f"`{first.place.to(last.place).text}` is read as part of a remark.")

@@ -9,9 +9,9 @@ from itertools import takewhile
 from outcomes.errors import Span
 from symbolic.reader.lexing.macros import Macros
 from symbolic.reader.lexing.source import Place
+from symbolic.reader.lexing.stream import ends_operand, starts_operand
 from symbolic.reader.lexing.tables import RELATIONS
 from symbolic.reader.lexing.tokens import COLUMN, GLUED, INDENTED_ROW, NEWLINE, QUAD, ROW, Token
-from symbolic.reader.lexing.visible import ends_operand, starts_operand
 
 _OPENINGS = frozenset(["(", "[", "{", "⦃", "⟦", "⟨", "begin"])
 _CLOSINGS = frozenset([")", "]", "}", "⦄", "⟧", "⟩", "end"])

@@ -8,29 +8,25 @@ from __future__ import annotations
 
 import re
 from difflib import get_close_matches
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from outcomes.errors import InputError
 from outcomes.room import room
 from symbolic.reader.lexing import remarks, tables
 from symbolic.reader.lexing.mending import mended
 from symbolic.reader.lexing.source import MAX_NESTING
+from symbolic.reader.lexing.stream import CONDITIONS, Stream, braced, ends_operand, starts_operand
 from symbolic.reader.lexing.tables import (
     ACCENTS,
-    BRACKETS,
-    CLOSERS,
     FONTS,
     FUNCTION_NAMES,
     GREEK,
-    OPERATORS,
     RELATIONS,
     SIGNS,
 )
 from symbolic.reader.lexing.tokens import (
     COLUMN,
-    GLUED,
     INDENTED_ROW,
-    NEWLINE,
     QUAD,
     ROW,
     WIDE,
@@ -40,10 +36,9 @@ from symbolic.reader.lexing.tokens import (
     take_option,
 )
 
-_REASONS = tables.words("since because as by using where with from recall note")
-_CONDITIONS, _OTHERWISE = tables.words("if when for whenever"), tables.words("otherwise else elsewhere")
+__all__ = ["ends_operand", "lay_out", "starts_operand"]
+
 _EM = {"em": 1, "ex": 2.3, "pt": 10, "mm": 3.5, "cm": 0.35, "in": 0.14}
-_CASES = tables.words("if otherwise when else unless")
 
 
 @room
@@ -54,30 +49,7 @@ def lay_out(tokens: list[Token], notes: list[str]) -> list[Token]:
     return mended(_Layout(tokens, notes, 0).run())
 
 
-def ends_operand(token: Token) -> bool:
-    return (
-        token.kind != "sign"
-        or token.text in CLOSERS
-        or token.text in ("|", "‖", "'", ".T", "top", "dagger", ".", "!", "∞")
-    )
-
-
-def starts_operand(token: Token) -> bool:
-    return token.kind != "sign" or token.text in _STARTS
-
-
-_STARTS = frozenset(BRACKETS) | tables.words("| ‖ ∞ frac sqrt nabla partial sum prod cases")
-
-
-class _Layout:
-    def __init__(self, tokens: list[Token], notes: list[str], depth: int) -> None:
-        self.stack = tokens[::-1]
-        self.done: list[Token] = []
-        self.notes = notes
-        self.depth = depth
-        self.gap = GLUED
-        self.matrices: list[str] = []
-
+class _Layout(Stream):
     def run(self) -> list[Token]:
         while self.stack:
             token = self.stack.pop()
@@ -92,33 +64,11 @@ class _Layout:
                 self.emit(token.fault(error.cause, error.hint))
         return self.done
 
-    def emit(self, *tokens: Token) -> None:
-        for token in tokens:
-            if token.text == "}" and self.done and self.done[-1].text == "{" and not self.wants_argument(2):
-                self.gap = max(self.gap, self.done.pop().gap)
-            else:
-                self.done.append(token if token.gap >= self.gap else token.after(self.gap))
-                self.gap = GLUED
-
-    def is_case_word(self, token: Token) -> bool:
-        return "cases" in self.matrices and token.text.lower() in _CONDITIONS | _OTHERWISE
-
-    def in_chain(self) -> bool:
-        """Whether the side that has just ended follows an equals sign, or a row starts here."""
-        row = takewhile(lambda token: token.gap < ROW, reversed(self.done))
-        return self.gap >= ROW or any(token.text in ("=", ":=") for token in row)
-
-    def is_in_brackets(self) -> bool:
-        return sum((token.text in BRACKETS) - (token.text in CLOSERS) for token in self.done[-200:]) > 0
-
-    def wants_argument(self, back: int = 1) -> bool:
-        return len(self.done) >= back and self.done[-back].text in ("^", "_", "sqrt")
-
     def argument(self, owner: Token) -> list[Token]:
         """The next argument, laid out by itself."""
         if self.stack and (self.stack[-1].text in FONTS or self.stack[-1].text in ACCENTS):
             inner = self.stack.pop()
-            return self.inner([inner, *_braced(inner, take_argument(self.stack, inner))], owner)
+            return self.inner([inner, *braced(inner, take_argument(self.stack, inner))], owner)
         if self.stack and self.stack[-1].text in GREEK:
             return [self.stack.pop()]
         return self.inner(take_argument(self.stack, owner), owner)
@@ -128,18 +78,10 @@ class _Layout:
             raise owner.place.too_deep()
         return _Layout(tokens, self.notes, self.depth + 1).run()
 
-    def splice(self, owner: Token, tokens: list[Token]) -> None:
-        """Put an argument in the place of its command."""
-        if tokens and tokens[0].kind != "fault":
-            place = owner.place.to(tokens[0].place)
-            closed = len(tokens) == 1 and place.source[place.end : place.end + 1] == "}" and "{" in place.text
-            tokens[0] = tokens[0]._replace(place=place._replace(end=place.end + closed), gap=GLUED)
-        self.emit(*(_braced(owner, tokens) if self.wants_argument() and len(tokens) > 1 else tokens))
-
     def command(self, token: Token) -> None:
         text = token.text
         if self.is_case_word(token):
-            self.emit(token.as_("sign", "," if text.lower() in _CONDITIONS else "otherwise"))
+            self.emit(token.as_("sign", "," if text.lower() in CONDITIONS else "otherwise"))
         elif text in SIGNS:
             self.emit(token.as_("sign", SIGNS[text]))
             if SIGNS[text] == "frac":
@@ -169,7 +111,7 @@ class _Layout:
         elif text[1:].lower() in FUNCTION_NAMES and text not in tables.UNSUPPORTED and text not in tables.SILENT:
             self.emit(token.as_("function", FUNCTION_NAMES[text[1:].lower()]))
         elif text in tables.TEXTS:
-            self.remark(token)
+            remarks.take(self, token)
         elif text in (r"\begin", r"\end"):
             self.environment(token)
         elif text in (r"\pdv", r"\dv"):
@@ -183,7 +125,7 @@ class _Layout:
         for _ in range(2):
             if self.stack and (self.stack[-1].text in FONTS or self.stack[-1].text in ACCENTS):
                 dress = self.stack.pop()
-                arguments += _braced(dress, [dress, *_braced(dress, take_argument(self.stack, dress))])
+                arguments += braced(dress, [dress, *braced(dress, take_argument(self.stack, dress))])
             elif self.stack and self.stack[-1].text == "{" and arguments:
                 break
             else:
@@ -191,7 +133,7 @@ class _Layout:
                 found = take_argument(self.stack, token)
                 if not found:
                     raise token.place.error("a part of this fraction is empty")
-                arguments += _braced(opening, found)
+                arguments += braced(opening, found)
         self.stack += reversed(arguments)
 
     def dress(self, token: Token) -> None:
@@ -201,7 +143,7 @@ class _Layout:
             and len(self.stack) > 2
             and (len(self.stack[-2].text) > 1 or self.stack[-3].text != "}")
         ):
-            return self.remark(token)
+            return remarks.take(self, token)
         inner = self.argument(token)
         if not inner:
             raise token.place.error(f"{token.text} lacks an argument")
@@ -304,7 +246,7 @@ class _Layout:
         self.stack.append(self.done[-back - 1])
         above, below = self.done[-back:], self.argument(token)
         head = token.as_("sign", "frac") if token.text == r"\over" else token.as_("function", "binom")
-        self.done[-back:] = [head, *_braced(token, above), *_braced(token, below)]
+        self.done[-back:] = [head, *braced(token, above), *braced(token, below)]
         self.emit(token.as_("sign", "}"))
 
     def physics(self, token: Token) -> None:
@@ -316,10 +258,10 @@ class _Layout:
             parts.append(take_argument(self.stack, token))
         partial = token.as_("sign", "partial")
         order = [token.as_("number", "2")] if len(parts) == 3 else order
-        power = [token.as_("sign", "^"), *_braced(token, order)] if order else []
+        power = [token.as_("sign", "^"), *braced(token, order)] if order else []
         above = [partial, *power, *(parts.pop(0) if len(parts) > 1 else [])]
         below = [t for part in parts for t in (partial, *part)] + (power if len(parts) == 1 else [])
-        self.stack += reversed([token.as_("sign", "frac"), *_braced(token, above), *_braced(token, below)])
+        self.stack += reversed([token.as_("sign", "frac"), *braced(token, above), *braced(token, below)])
 
     def decoration(self, token: Token) -> None:
         text, stack = token.text, self.stack
@@ -328,7 +270,7 @@ class _Layout:
             rest = take_argument(stack, token) if grouped else []
             while stack and stack[-1].text not in ("}", "{", "$") and not grouped:
                 rest.append(stack.pop())
-            stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *_braced(token, rest)] if rest else [])
+            stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *braced(token, rest)] if rest else [])
         elif text in (r"\choose", r"\over"):
             self.infix(token)
         elif text == r"\not" and stack and stack[-1].text in ("=", r"\in"):
@@ -340,7 +282,7 @@ class _Layout:
         elif text in (r"\textcolor", r"\overset", r"\stackrel", r"\underset"):
             label, inner = take_argument(stack, token), self.argument(token)
             if text == r"\underset" and inner and (inner[-1].kind == "function" or inner[-1].text in ("sum", "prod")):
-                inner += [token.as_("sign", "_"), *_braced(token, self.inner(label, token))]
+                inner += [token.as_("sign", "_"), *braced(token, self.inner(label, token))]
             elif text != r"\textcolor" and not (len(inner) == 1 and inner[0].text in RELATIONS):
                 raise token.place.error(f"{text} is read only over a relation, or under argmin")
             elif [t.text for t in inner] == ["="] and _word(self.inner(label, token)) == "def" and not self.in_chain():
@@ -355,93 +297,13 @@ class _Layout:
                 if len(label) == 1 and label[0].text in tables.TEXTS:
                     take_argument(stack, token)
             laid = self.inner(inner, token)
-            self.emit(*(_braced(token, laid) if self.wants_argument() else laid))
+            self.emit(*(braced(token, laid) if self.wants_argument() else laid))
         elif text in tables.UNSUPPORTED:
             raise token.place.error(f"{token.place.text} is not supported", tables.UNSUPPORTED[text])
         else:
             near = get_close_matches(text, sorted(tables.KNOWN_COMMANDS), 1, 0.7)
             hint = f"Did you mean {near[0]}?" if near else r"If it is a macro, put its \newcommand before the formula."
             raise token.place.error(f"unknown command {text[:40] if text.isprintable() else ''}", hint)
-
-    def remark(self, token: Token) -> None:
-        """`\\text{...}`: a name, a function's name, or a remark."""
-        stack, done = self.stack, self.done
-        inner = take_argument(stack, token)
-        if not inner:
-            return None
-        if "".join(t.text for t in inner) in ("o.w.", "o.w", "o/w"):
-            inner = [inner[0].as_("letters", "otherwise")]
-        if self.is_case_word(inner[0]):
-            return stack.extend(reversed(inner))
-        if remarks.is_mathematics(inner, apart=self.gap >= QUAD):
-            return stack.extend(reversed([inner[0].after(token.gap), *inner[1:]]))
-        word = "".join(t.text for t in inner) if all(t.kind == "letters" for t in inner) else ""
-        apart = self.gap >= WIDE or not done or inner[0].gap > GLUED
-        ahead = stack[-1].text if stack else ""
-        used = ahead in ("(", "_", "^", r"\left") or (bool(done) and done[-1].text in OPERATORS | {"{"})
-        goes_on = bool(ahead) and ahead not in tables.ROW_ENDS and ahead not in ("&", r"\end", r"\quad", r"\qquad")
-        if word.lower() in FUNCTION_NAMES and (goes_on or not apart or (self.depth and not done)):
-            return self.splice(token, [inner[0].as_("function", FUNCTION_NAMES[word.lower()])])
-        if word == "or" and "cases" in self.matrices:
-            raise token.place.error("a condition with `or` is not read", "Give each part a case of its own.")
-        if word == "and" or (word == "or" and self.is_in_brackets()):
-            return self.emit(token.as_("sign", word))
-        spaced = token.place.source[inner[-1].place.end : inner[-1].place.end + 1] == " "
-        names = not done and (not ahead or ahead in ("=", ":=", ":", "&"))
-        used |= bool(done) and done[-1].text in ("in", "notin")
-        if word and len(inner) == 1 and not spaced and (used or not apart or names) and word not in _REASONS:
-            return self.splice(token, [inner[0]._replace(font="mathrm")])
-        if inner[0].text.lower() in _CASES and done:
-            raise token.place.error(
-                "a condition is read only among cases", r"Use \begin{cases}, or an indicator, as in [z > 0] z."
-            )
-        if remarks.constrains(inner, done):
-            cause, hint = "constraints after an optimum are not read", r"Put them below its sign: \min_{x: x > 0}."
-            self.gap = min(self.gap, WIDE)
-            return self.emit(token.fault(cause, hint), token.as_("sign", "words"))
-        remarks.refuse_if_it_counts(token, inner, done[-1] if done else None, self.gap, ahead * goes_on)
-        called = len(done) > 1 and done[-1].text in ("(", "[") and done[-2].kind != "sign" and done[-1].gap == GLUED
-        equated = not done and "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and remarks.is_name(inner)
-        if called or equated:
-            raise token.place.error("words stand here in the place of a formula", "Write a letter for them.")
-        if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
-            done.pop()
-        elif done and done[-1].text in OPERATORS and goes_on:
-            raise token.place.error("words stand here in the place of a formula")
-        elif done and done[-1].text in (",", ".") and not goes_on:
-            done.pop()
-        elif done and ends_operand(done[-1]) and self.gap in (ROW, INDENTED_ROW):
-            following = next((t for t in reversed(stack) if t.text != "&" and t.text not in tables.SPACES), token)
-            if following.kind in ("letters", "number") or following.text[1:] in GREEK or following.text in FONTS:
-                self.emit(token.as_("sign", "words"))
-        elif done and ends_operand(done[-1]) and goes_on:
-            self.aside(token, inner)
-        self.gap = max(self.gap, WIDE)
-        return None
-
-    def aside(self, token: Token, remark: list[Token]) -> None:
-        """Deal with a formula that follows a remark in its row, as in `\\text{since } A = A^T`."""
-        stack = self.stack
-        while stack and stack[-1].text in tables.SPACES:
-            stack.pop()
-        if not stack or stack[-1].text in tables.DROPPED | tables.SILENT | tables.ROW_ENDS | {r"\end", "&"}:
-            return
-        ahead = SIGNS.get(stack[-1].text, stack[-1].text)
-        if ahead in RELATIONS or ahead in CLOSERS or ahead in ("+", "-", ".", ",") or stack[-1].gap >= NEWLINE:
-            return
-        if not (remark[0].text == "(" or self.gap == COLUMN or remark[0].text.lower() in _REASONS):
-            self.emit(token.as_("sign", "words"))
-            return
-        first = last = stack[-1]
-        while stack and stack[-1].text not in tables.ROW_ENDS and stack[-1].text != r"\end" and stack[-1].gap < NEWLINE:
-            last = stack.pop()
-        self.notes.append(f"`{first.place.to(last.place).text}` is read as part of a remark.")
-
-
-def _braced(owner: Token, tokens: list[Token]) -> list[Token]:
-    place = tokens[-1].place if tokens else owner.place
-    closed = place.source[place.end : place.end + 1] == "}"
-    return [Token("sign", "{", owner.place), *tokens, Token("sign", "}", place._replace(end=place.end + closed))]
 
 
 def _is_quad(length: str) -> bool:
