@@ -15,7 +15,7 @@ from symbolic.printing.written import Written
 from symbolic.probability import doubts, slips
 from symbolic.probability.enumeration import Densities, Enumeration, Row
 from symbolic.probability.lowering import involves, lower
-from symbolic.probability.spelling import settled, two_valued
+from symbolic.probability.spelling import is_equation, settled, two_valued
 from symbolic.probability.tables import Network, Plan, times, total
 from symbolic.probability.world import Part, Unsupported, World, part_of, quantified
 from symbolic.refutation import Comparison, Counterexample, refute_claim
@@ -190,6 +190,8 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
     kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]
     general = plan in (_PLANS[-1], *_APART, _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
+    if isinstance(table, Densities) and not is_equation(claim) and not claim.contains(chance.Marginal):
+        general &= "discrete" in world.kinds.values()  # a density, unlike a chance, may exceed 1
     return Model(goal, [*others, *kept, *dict.fromkeys(table.hypotheses), *chances], tables, (), general)
 
 

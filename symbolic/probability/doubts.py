@@ -10,7 +10,7 @@ from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Density, Marginal, Moment, Probability
 from symbolic.terms.claims import Claim, Relation
 from symbolic.terms.tree import Binder, Node, Product, Symbol
-from symbolic.terms.walk import nodes
+from symbolic.terms.walk import free_indices, nodes
 
 
 def unsaid(world: World, claim: Claim) -> str:
@@ -22,9 +22,15 @@ def unsaid(world: World, claim: Claim) -> str:
         if plain and plain[0].free:
             return "nothing says what this density is"
     means = [part for part in parts if isinstance(part, Moment | Probability)]
-    known = frozenset().union(*(each.free for each in (*means, *world.others)))
-    for function in (part for part in parts if isinstance(part, FunctionSymbol) and means and part not in known):
-        return f"nothing says what {function.name.rstrip('_')} has to do with the distribution"
+    known = frozenset().union(*(each.free for each in (*means, *world.others, *(drawn for _, drawn in world.laws))))
+    sides = [side for side in claim.children if isinstance(claim, Relation) and not side.contains(Moment, Probability)]
+    for name in (part for part in parts if isinstance(part, Symbol | FunctionSymbol) and means and part not in known):
+        if name not in world.kinds and (isinstance(name, FunctionSymbol) or any(name in side.free for side in sides)):
+            return f"nothing says what {name.name.rstrip('_')} has to do with the distribution"
+    for mean in means:
+        indices = [index for index in free_indices(mean) if index in claim.free]
+        if indices and all(world.kinds.get(name, "guessed") == "guessed" for name in mean.free):
+            return f"the index {indices[0].name} may be what is random here"
     if any(isinstance(part, Binder) and _lists_values(world, part) for part in parts):
         return "nothing says that this sum runs over all the values of its variable"
     together = [{outcome.name for outcome in each.of + each.given} for each in densities]

@@ -10,7 +10,7 @@ from symbolic.probability.world import Unsupported, World, quantified
 from symbolic.terms import build, chance, tree
 from symbolic.terms.build import ONE, ZERO, mul, neg, power, sub
 from symbolic.terms.calls import Call
-from symbolic.terms.chance import Density, Marginal, Moment, Occurs, Probability
+from symbolic.terms.chance import Marginal, Moment, Occurs, Probability
 from symbolic.terms.claims import Claim, Has, Implies, Order, Relation, for_all
 from symbolic.terms.existence import Signs
 from symbolic.terms.functions import exp, log
@@ -34,22 +34,29 @@ def facts(world: World, claim: Node, hypotheses: Sequence[Claim]) -> list[Claim]
 
 
 def _gibbs(parts: Sequence[Node]) -> Iterator[Claim]:
-    """Jensen's inequality for the logarithm, under a density."""
-    for node in (part for part in parts if isinstance(part, Marginal) and part.is_scalar):
-        factors = build.factors_of(node.body)
-        for k, weight in enumerate(factors):
-            if isinstance(weight, Density) and [o.value for o in weight.of] == [node.variable]:
-                rest = mul(*factors[:k], *factors[k + 1 :])
-                fixed = (*weight.given, *weight.parameters)
-                if rest.contains(Apply) and not any(node.variable in part.free for part in fixed):
-                    above, below = (Marginal(node.variable, mul(weight, exp(g)), node.kind) for g in (rest, neg(rest)))
-                    yield Relation("<=", node, log(above))
-                    yield Relation(">=", node, neg(log(below)))
+    """Jensen's inequality for the logarithm, under a density. Means that are added are taken as one, too."""
+    for whole in (part for part in parts if isinstance(part, Marginal | tree.Add) and part.is_scalar):
+        bodies: dict[Marginal, list[Node]] = {}  # by the sum of the density alone
+        for factor, node in map(build.coefficient, build.terms_of(whole)):
+            if isinstance(node, Marginal) and (split := chance.weighted(node)) and len(split[0].of) == 1:
+                weight, rest = split
+                if not any(node.variable in part.free for part in (*weight.given, *weight.parameters)):
+                    key = Marginal(node.variable, weight, node.kind)
+                    bodies.setdefault(key, []).append(mul(build.number(factor), rest))
+        for key, terms in bodies.items():
+            if (len(terms) > 1 or isinstance(whole, Marginal)) and (rest := build.add(*terms)).contains(Apply):
+                mean, above, below = (
+                    Marginal(key.variable, mul(key.body, g), key.kind) for g in (rest, exp(rest), exp(neg(rest)))
+                )
+                yield Relation("<=", mean, log(above))
+                yield Relation(">=", mean, neg(log(below)))
 
 
 def limits(assumed: Sequence[Claim]) -> Iterator[Claim]:
     """What assumed moments and chances must meet to be those of any distribution."""
     for indices, claim in map(quantified, assumed):
+        if isinstance(claim, Relation) and isinstance(claim.left, Moment) and claim.left.kind == "Var":
+            yield from [Relation(">=", claim.right, ZERO)] * (claim.sign == "=" and claim.left.is_scalar)
         for part in (part for part in nodes(claim) if isinstance(part, Moment | Probability) and not part.given):
             if isinstance(part, Probability):
                 yield from (for_all(Relation("<=", *pair), *indices) for pair in ((ZERO, part), (part, ONE)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from symbolic.terms import chance
 from symbolic.terms.calls import FunctionSymbol
@@ -79,8 +79,18 @@ class World:
         for node in everything:
             if isinstance(node, chance.Occurs) and (part := part_of(node.event)):
                 self.kinds[part.name] = "event"
+        self._check_laws()
         drawn = [each.subject for _, each in self.laws if each.law.name == "Bernoulli"]
         self.bits = {name for name in drawn if isinstance(name, Symbol) and name.is_scalar}  # they are 0 or 1
+
+    def _check_laws(self) -> None:
+        seen: dict[object, Drawn] = {}
+        for _, drawn in self.laws:
+            name = cast(Part, part_of(drawn.subject)).name
+            if seen.setdefault((drawn.subject, self.parts(drawn.law, *drawn.given)), drawn).law is not drawn.law:
+                raise Unsupported("one variable is given two distributions")
+            if drawn.law.name in ("Normal", "Laplace") and getattr(name, "properties", None):
+                raise Unsupported(f"a variable with a {drawn.law.name} distribution is said to take only some values")
 
     def _take(self, indices: tuple[Index, ...], claim: Claim) -> bool:
         match claim:
