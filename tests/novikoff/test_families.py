@@ -92,3 +92,22 @@ def test_variables_with_a_superscript(formula, wrt, expected):
 )
 def test_claims(claim, given, status):
     assert nk.check_steps(claim, given=given).status == status
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("f^{(3)}(0) = -1", r"f(x) = \sin x", "proved"),
+        (r"f^{(3)}(y) = \cos y", r"f(x) = \sin x", "wrong"),
+        ("f'''(2) = 48", "f(x) = x^4", "proved"),
+        ("w^T(t) u = w^T(t-1) u + y(t-1) x^T(t-1) u", "w(t+1) = w(t) + y(t) x(t)", "proved"),
+        ("w^T(t) u = w^T(t-1) u", "w(t+1) = w(t) + y(t) x(t)", "wrong"),
+        (r"\sum_{j=0}^k a^j = \sum_{j=0}^{k-1} a^j + a^k", "k: natural; a > 0", "proved"),
+    ],
+)
+def test_orders_and_steps(claim, given, status):
+    assert nk.check_steps(claim, given=given).status == status
+
+
+def test_a_derivative_by_a_vector_that_is_counted_from_zero():
+    assert str(nk.derive(r"\sum_{j=0}^d \theta_j x_j", wrt="theta").result) == "x"

@@ -36,10 +36,13 @@ class Usage:
     lone: set[str] = field(default_factory=set)  # as in `k(x)`, which nobody writes for a product
     scaled: set[str] = field(default_factory=set)  # as in `s(2z)`, whose bracket a product would not need
     stepped: set[str] = field(default_factory=set)  # as in `w(t)` and `w(t+1)`
+    shifted: set[str] = field(default_factory=set)  # as in `y(t-1)`, which by itself is a product
+    iterates: bool = False  # whether there is a `w(t)`, which makes such names sequences too
 
     @property
     def called(self) -> set[str]:
-        return self.sure | ((self.likely | (self.primed & self.unprimed)) - self.alone)
+        steps = self.shifted - self.alone if self.iterates else set()
+        return self.sure | steps | ((self.likely | (self.primed & self.unprimed)) - self.alone)
 
     @property
     def doubtful(self) -> set[str]:
@@ -64,7 +67,7 @@ class Usage:
     def _name(self, cursor: Cursor, start: int, sloped: str) -> None:
         token, signs = cursor.tokens[start], cursor.signs
         key = token.text + ("_" + token.accent) * (token.accent in ("hat", "tilde"))
-        at, primes, power, lowered = start + 1, 0, False, False
+        at, primes, power, lowered, turned = start + 1, 0, False, False, False
         while signs[at] in ("_", "^", "'") and at < start + 60:
             end = at if signs[at] == "'" else cursor.closing(at + 1)
             marks = {each.text for each in cursor.tokens[at + 1 : end + 1]} - {"{", "}"}
@@ -76,6 +79,7 @@ class Usage:
                 key += "_star"
             else:
                 power |= not marks & {"(", "["}
+                turned = marks <= {"T", "top"}
             at = end + (cursor.tokens[end].kind != "end")
         key += "_" * lowered
         at += signs[at : at + 2] == ["{", "("] and signs[cursor.closing(at + 1) + 1] == "}"
@@ -94,6 +98,11 @@ class Usage:
             self.sure.add(key)
         elif strength:
             self.likely.add(key)
+        if plain and not primes and token.text not in "tk" and _STEP.fullmatch("".join(each.text for each in inside)):
+            self.shifted.add(key)
+        self.iterates |= (
+            (turned or not power) and token.text in _ITERATES and _is_step(cursor, token, at) and not primes
+        )
         if not primes and not power and _is_step(cursor, token, at):
             self.stepped.add(key)
             (self.sure if token.text in _ITERATES and signs[at + 2] == ")" else self.likely).add(key)
@@ -162,7 +171,7 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
     functions = vocabulary.functions
     if name.stem in WHOLE_WORDS and name.stem not in vocabulary.names:
         return True
-    if name.full in functions or (name.lower and (key in functions or name.stem in functions)):
+    if name.full in functions or (name.scripts and (key in functions or name.stem in functions)):
         return bool(primes) or not _holds_itself(cursor, name)
     if name.full in ("O", "o") and name.full not in vocabulary.names and cursor.glued():
         raise name.place.error("orders of growth, such as O(n), are not supported")

@@ -9,10 +9,21 @@ from outcomes.errors import InputError
 from symbolic.reader.grammar import chance_given
 from symbolic.reader.grammar.descriptions import FORMS, GRADED, Description, constant_start, describe, near
 from symbolic.reader.grammar.given import Declared, Defined, Given, Signature, merged, vocabulary_of
-from symbolic.reader.grammar.hypotheses import Stated, having, limits, links, one_of, quantified, related, with_trait
+from symbolic.reader.grammar.hypotheses import (
+    Stated,
+    abbreviated,
+    having,
+    limits,
+    links,
+    one_of,
+    quantified,
+    related,
+    with_trait,
+)
 from symbolic.reader.grammar.parser import parse
 from symbolic.reader.grammar.shapes import parse_dim, read_dim, read_name, word_cursor
 from symbolic.reader.grammar.statements import (
+    ABBREVIATIONS,
     ORDERS,
     PROPERTIES,
     Statement,
@@ -40,6 +51,8 @@ __all__ = ["PROPERTIES", "SQUARE", "parse_definition", "parse_given"]
 
 SQUARE: frozenset[Property] = frozenset(["symmetric", "positive definite", "diagonal", "orthogonal", "invertible"])
 _BY_SIGN: dict[Order, Property] = {">": "positive", ">>": "positive definite"}
+
+ENTRYWISE: dict[Order, Order] = {">>": ">", ">>=": ">=", "<<": "<", "<<=": "<="}  # what these say of vectors
 
 
 def parse_given(text: str, macros: Macros, outer: Vocabulary) -> Given:
@@ -69,6 +82,7 @@ def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
     reader.written[head] = tokens[: equals[0]]
     if (
         head.full in outer.names
+        or (head.stem in outer.functions and head.upper in tuple("3456"))  # a derivative
         or head.stem in tables.FUNCTION_NAMES
         or (len(head.stem) == 2 and not head.stem.islower())
     ):
@@ -86,7 +100,8 @@ def _head(tokens: list[Token]) -> tuple[Name, list[Name]]:
         while cursor.accept(",") or cursor.accept(";") or (head.stem in "pqPf" and cursor.accept("|")):
             parameters.append(read_name(cursor))
         cursor.close(")", opening)
-    if cursor.token.kind != "end":
+    transposed = head.upper[:1] == "T" and head.upper[1:].isalpha() and head.upper in texts(tokens[:4])  # `x^TAx`
+    if cursor.token.kind != "end" or transposed:
         raise (
             tokens[0]
             .place.to(tokens[-1].place)
@@ -135,7 +150,10 @@ class _Declarations:
             at = constant_start(tokens, at - 1) or at
         verb, rest = tokens[at], tokens[at + 1 :]
         said = "".join(token.text for token in rest if token.text not in "{}")
-        if verb.text not in (*ORDERS, ":=") and chance_given.speaks_of_chance(tokens[at:]):
+        word = at + (verb.text in ("is", "are", "has", "have") and bool(rest))
+        if tokens[word].text in ABBREVIATIONS:
+            self.abbreviation(tokens[:at], tokens[word].text, tokens[word + 1 :])
+        elif verb.text not in (*ORDERS, ":=") and chance_given.speaks_of_chance(tokens[at:]):
             self.chances(tokens[:at], chance_given.read_chances(tokens[at:]), every)
         elif len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
             self.stated.append(one_of([related(*link) for part in options for link in links(part)]))
@@ -159,6 +177,14 @@ class _Declarations:
         for stated in self.stated[start:]:
             stated.every += every
             stated.where += where
+
+    def abbreviation(self, subject: Tokens, word: str, rest: Tokens) -> None:
+        subjects, count = _listed(subject)
+        listed = "dots" in texts(subject) or texts(subject[1:]) == ["_", "i"]
+        if word == "orthonormal" and len(subjects) > 1:
+            raise span(subject).error("orthonormal is read of one matrix, or as in u_1, ..., u_n")
+        self.entries += [Declared(_named(subjects[0]), count=count)] * listed
+        self.stated += [abbreviated(word, each, rest, listed) for each in subjects]
 
     def defines(self, left: Tokens, right: Tokens, every: list[Declared], limited: bool) -> bool:
         """Whether an equation gives a new name its meaning."""
@@ -201,6 +227,8 @@ class _Declarations:
             left, sign, right = right, REVERSED[sign], left
         if simple and texts(right) == ["0"] and (name := _plain_name(left)):
             self.written[name] = left
+            if any(old.name.full == name.full and old.shape and is_column(old.shape) for old in self.entries):
+                sign = ENTRYWISE.get(sign, sign)
             if sign in _BY_SIGN:
                 self.entries.append(Declared(name, properties=frozenset([_BY_SIGN[sign]])))
                 return
@@ -305,7 +333,7 @@ class _Declarations:
 
         def is_product(name: Name) -> bool:
             whole = name.full in shapes or name.full in self.outer.names
-            return not whole and len(name.full) == 2 and set(name.full) <= known and name.full not in tables.GREEK
+            return not whole and len(name.full) in (2, 3) and set(name.full) <= known and name.full not in tables.GREEK
 
         for pending in [each for each in self.pending if not each[1] and is_product(each[0])]:
             self.pending.remove(pending)

@@ -168,6 +168,8 @@ def _set(cursor: Cursor, written: Tokens, found: Description) -> Shape | None:
         _interval(cursor, written, found)
         if cursor.sign != "^":
             return None
+    elif "in" in found.words and first.text.isupper() and (ahead.kind == "end" or ahead.text == "_"):
+        raise first.place.error(f"nothing says what the set {first.text} is", "Write R^n, or a hypothesis in formulas.")
     else:
         return read_dims(cursor)
     return _braced(cursor) if cursor.accept("^") else SCALAR

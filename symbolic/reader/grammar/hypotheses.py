@@ -134,3 +134,27 @@ def _counted(tokens: Tokens) -> list[Tokens]:
     """The items of `1, ..., n`, which may lack their commas."""
     at = texts(tokens).index("dots")
     return [part for part in (*split(tokens[:at], [","]), [tokens[at]], *split(tokens[at + 1 :], [","])) if part]
+
+
+def _filled(template: str, subject: Tokens) -> Tokens:
+    """The template's tokens, with the subject for each `X`."""
+    return [each for token in spelled(template, span(subject)) for each in (subject if token.text == "X" else [token])]
+
+
+def abbreviated(word: str, subject: Tokens, rest: Tokens, listed: bool) -> Stated:
+    """What a word such as `orthonormal` says of its subject, which is the general member if several are `listed`."""
+    place = span(subject)
+    if word in ("minimises", "maximises"):
+        if not rest:
+            raise place.error(f"nothing says what this {word}", "As in x^* minimises f.")
+        best, other = ([*rest, *_filled(point, subject)] for point in ("(X)", "(u_0)"))
+        stated = related(best, "<=" if word == "minimises" else ">=", other)
+        stated.every = [Declared(Name(place, "u", ("0",)))]
+        return stated
+    if rest:
+        raise span(rest).error("this cannot stand here", "Put a semicolon between declarations.")
+    if word == "orthonormal" and listed:
+        inner = _filled("X_i^T X_j", subject[:1])
+        return related(inner, "=", spelled(r"\delta_{ij}", place))
+    gram = _filled("(X) (X)^T" if "row" in word else "(X)^T (X)", subject)
+    return having(gram, "invertible") if "rank" in word else related(gram, "=", spelled("I", place))

@@ -33,7 +33,10 @@ KEYWORDS = frozenset(
     {*PROPERTIES, *TRAITS, *SIGN_WORDS, *CHANCE_WORDS, "monotone", "continuous", "function", "unit"}
     | {"scalar", "rows", "columns", "is", "are", "in"}
 )
-VERBS = KEYWORDS | ORDERS.keys() | {":", ":=", "~=", "⊥", "has", "have"}
+ABBREVIATIONS = frozenset(
+    ["full column rank", "full row rank", "orthonormal", "orthonormal rows", "minimises", "maximises"]
+)
+VERBS = KEYWORDS | ABBREVIATIONS | ORDERS.keys() | {":", ":=", "~=", "⊥", "has", "have"}
 
 # Each phrase, with or without hyphens, and the word that stands for it.
 _PHRASES = {
@@ -74,11 +77,18 @@ _PHRASES = {
         "partition": "form a partition of the sample space, form a partition, a partition of the sample space",
         "einstein": "einstein summation convention, einstein summation, einstein notation, summation convention",
         "event": "events",
+        "full column rank": "full column rank, of full column rank, linearly independent columns",
+        "full row rank": "full row rank, of full row rank, linearly independent rows",
+        "orthonormal": "orthonormal columns, orthonormal vectors",
+        "orthonormal rows": "orthonormal rows",
+        "minimises": "minimizes, a minimizer of, the minimizer of, a minimiser of, the minimiser of",
+        "maximises": "maximizes, a maximizer of, the maximizer of, a maximiser of, the maximiser of",
+        "": "entrywise, entry wise, elementwise, element wise, componentwise, component wise, entry by entry",
     }.items()
     for phrase in phrases.split(", ")
 }
 _FIRSTS = frozenset(phrase[0] for phrase in _PHRASES)
-_SPOKEN = (KEYWORDS | _FIRSTS | {"definite", "where", "or"}) - tables.words("in is are p i r s a")
+_SPOKEN = (KEYWORDS | _FIRSTS | {"definite", "where", "or"}) - tables.words("in is are p i r s a of the")
 _LAWS = frozenset(word.lower() for word in (*SPELLINGS, "Geometric", "Multinomial", "Dirichlet") if word not in "NU")
 _JOINTS = tables.words(", and with where")
 _OPENERS = tables.words("let assume suppose that where and with")
@@ -193,9 +203,9 @@ def _phrased(tokens: Tokens) -> Tokens:
             words: list[str] = []
             for k, ahead in enumerate(tokens[at : at + 8]):
                 words += [ahead.text.lower()] * (ahead.text != "-")
-                if ahead.text != "-" and (word := _PHRASES.get(tuple(words))):
+                if ahead.text != "-" and (word := _PHRASES.get(tuple(words))) is not None:
                     token, length = Token("letters", word, span(tokens[at : at + k + 1]), token.gap), k + 1
-        done.append(token)
+        done += [token] * bool(token.text)
         at += length
     return done
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symbolic.reader.grammar.claims import Argued, Related, Together
+from symbolic.reader.grammar.declarations import ENTRYWISE
 from symbolic.reader.grammar.syntax import Call, Factors, Literal, Raised, Syntax, Table, Terms, bare
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.arithmetic import common_shape, in_place
@@ -87,6 +88,8 @@ def _like(term: Term, written: Syntax, array: Term) -> Term:
 def _relation(scope: Scope, sign: Order, left: Term, right: Term, start: int) -> Term:
     place = left.place.to(right.place) if left.place.source == right.place.source else right.place
     rows, columns = common_shape(scope, [left, right], "compare")
+    if sign in ENTRYWISE and columns == 1 and rows != 1:
+        sign = ENTRYWISE[sign]
     if sign not in OPPOSITE and not scope.sizes.unify(rows, columns):
         raise Misfit(place, "only square matrices are ordered so, and not {}", left)
     if left.is_scalar != right.is_scalar:

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Syntax, Terms, Use, bare, descendants
-from symbolic.reader.meaning.functions import is_function
+from symbolic.reader.meaning.functions import is_function, step_of, transposed_step
 from symbolic.reader.meaning.plans import Term, Want
 from symbolic.reader.meaning.scope import Scope, first
+from symbolic.reader.meaning.scripts import letters_of
+from symbolic.terms.shapes import SCALAR
 
 
 def _is_function(scope: Scope, syntax: Syntax) -> bool:
@@ -60,6 +62,15 @@ def _called(scope: Scope, head: Syntax, argument: Bracket) -> Syntax | None:
     return Slope(head.place, "grad", found, variable, primes)
 
 
+def _member(scope: Scope, head: Syntax, argument: Bracket) -> Syntax | None:
+    """`w^T(t)`, which is `w(t)^T`."""
+    if not isinstance(head, Call) or not (use := transposed_step(head, argument)):
+        return None
+    (letter,) = letters_of(step_of(use))
+    said = scope.given.declared.get(letter) or scope.glossary.symbols.get(letter)
+    return None if said and said.shape not in (None, SCALAR) else replace(head, arguments=[use])
+
+
 @first(Factors)
 def combined(scope: Scope, syntax: Factors, want: Want) -> Term | None:
     factors = syntax.factors
@@ -67,7 +78,8 @@ def combined(scope: Scope, syntax: Factors, want: Want) -> Term | None:
         head = factors[k][1]
         if sign or not isinstance(argument, Bracket) or not isinstance(head, Bracket | Call):
             continue
-        if (found := _called(scope, head, argument)) and not _is_factor(scope, argument):
+        found = _member(scope, head, argument) or _called(scope, head, argument)
+        if found and not _is_factor(scope, argument):
             rest = [*factors[:k], (factors[k][0], found), *factors[k + 2 :]]
             return scope.term(replace(syntax, factors=rest) if len(rest) > 1 else found, want)
     return None

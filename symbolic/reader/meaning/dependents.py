@@ -13,6 +13,7 @@ from symbolic.reader.meaning.functions import is_function
 from symbolic.reader.meaning.habits import either
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, ANYTHING, Term, Want
 from symbolic.reader.meaning.scope import Function, Scope
+from symbolic.reader.meaning.task import compound_in
 from symbolic.terms.calls import FunctionSymbol, call
 from symbolic.terms.tree import Named, Node
 
@@ -45,7 +46,7 @@ def find_dependents(scope: Scope) -> dict[str, list[Name]]:
         body = slope.body
         while isinstance(body := bare(body), Slope):
             body = body.body
-        name, variable = name_in(body), name_in(slope.variable)
+        name, variable = name_in(body), (compound_in(slope.variable) or [name_in(slope.variable)])[0]
         if variable is None or slope.kind not in ("grad", "jac"):
             continue
         by = _whole(scope, variable).full

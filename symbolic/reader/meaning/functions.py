@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.given import Signature
-from symbolic.reader.grammar.syntax import Literal, Name, Syntax, Terms, Use, letter_of, spell
+from symbolic.reader.grammar.syntax import Bracket, Literal, Name, Syntax, Terms, Use, letter_of, spell
+from symbolic.reader.grammar.syntax import Call as Operation
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import constant, is_literal
@@ -148,6 +149,16 @@ def step_of(use: Use) -> str:
         else:
             return ""
     return script[1:] if script[0] == "+" else ""
+
+
+def transposed_step(head: Syntax, argument: Syntax) -> Use | None:
+    """The `w(t+1)` of the two factors `w^T` and `(t+1)`."""
+    match head, argument:
+        case Operation(function="transpose", arguments=[Name() as name]), Bracket(inner=inner):
+            use = Use(argument.place, name, [inner], 0)
+            glued = head.place.end == argument.place.start and head.place.text[-1] != "'"
+            return use if glued and letters_of(step_of(use)) in (["t"], ["k"]) else None
+    return None
 
 
 def _stepped(scope: Scope, syntax: Use, want: Want) -> Term | None:

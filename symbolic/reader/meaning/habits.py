@@ -65,12 +65,12 @@ def kinds(full: str, name: Name, want: Want) -> Options:
         if (letter not in _SCALAR_CAPITALS and len(letter) == 1) or is_bold(name):
             return (("matrix", 0),)
         scalar = (
-            full == "N"
+            letter == "N"
             or (want.kind == "scalar" and letter in _SCALAR_CAPITALS)
             or (name.font == "mathcal" and letter == "L")
         )
         if scalar:
-            return either("scalar", "matrix", 4 if full == "N" else 1)
+            return either("scalar", "matrix", 4 if letter == "N" else 1)
         return either("matrix", "scalar", 2 if len(letter) == 1 else 6)
     if is_bold(name):
         return (("column", 0),)

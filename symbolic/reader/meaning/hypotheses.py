@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import get_args
 
 from symbolic.reader.grammar.claims import Described
 from symbolic.reader.grammar.given import Declared, Either, Every
-from symbolic.reader.grammar.syntax import Name, Parsed, Syntax, Use, bare, descendants
+from symbolic.reader.grammar.syntax import Factors, Name, Parsed, Syntax, Use, bare, descendants
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
-from symbolic.reader.meaning.functions import function_named, step_of
+from symbolic.reader.meaning.functions import function_named, step_of, transposed_step
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want, fixed
 from symbolic.reader.meaning.scope import Scope, new_symbol, rule
 from symbolic.reader.meaning.scripts import is_count, is_shifted, letters_of, number, shift_of
@@ -111,6 +112,9 @@ def _scripts(root: Syntax) -> list[tuple[str, str]]:
             found += [(part.stem, script) for script in part.scripts]
         elif isinstance(part, Use) and (script := step_of(part)):
             found.append((part.name.stem, script))
+        elif isinstance(part, Factors):
+            uses = [transposed_step(a, b) for (_, a), (_, b) in pairwise(part.factors)]
+            found += [(use.name.stem, step_of(use)) for use in uses if use]
         else:
             found += [("", script) for script in getattr(part, "lower", ())]
     return found

@@ -9,7 +9,7 @@ from symbolic.reader.meaning.habits import either, is_bold, is_capital, new_shap
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Meaning, Scope, first
 from symbolic.terms import build, tree
-from symbolic.terms.shapes import Dim
+from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import Index, Node
 
 BOLD = "_bold"
@@ -19,7 +19,7 @@ def stem_of(scope: Scope, name: Name) -> str:
     """The stem, which has `_bar` or `_bold` where such a mark makes a name of its own."""
     if name.accent == "bar":
         return _barred(scope, name)
-    if (is_bold(name) or name.scripts) and has_bold_twin(scope, name.stem):
+    if (is_bold(name) or name.scripts) and name.lower != ("bold",) and has_bold_twin(scope, name.stem):
         return name.stem + BOLD
     return name.stem
 
@@ -29,6 +29,8 @@ def has_bold_twin(scope: Scope, stem: str) -> bool:
     if scope.is_declared(stem + BOLD) and stem not in scope.learned.bold:
         return True
     said = scope.given.declared.get(stem)
+    if said and said.shape == SCALAR and not is_bold(said.name) and stem in scope.task.bold:
+        return True
     taken = stem in scope.glossary.symbols or scope.is_defined(stem) or (said and not is_bold(said.name))
     if stem in scope.task.twins and not taken and scope.choose(f"bold {stem}", either("own", "same")) == "own":
         scope.learn(scope.learned.bold, stem)

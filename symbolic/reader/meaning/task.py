@@ -31,6 +31,7 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.meaning.habits import BOUNDS, is_bold, is_capital
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR, Dim
+from symbolic.terms.tree import implies
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,15 @@ class Task:
         return [part for part in self.parts if isinstance(part, Use)]
 
     @cached_property
+    def bold(self) -> frozenset[str]:
+        """The stems that the text writes in bold type, without scripts."""
+        return frozenset(n.stem for n in self.formulas[0].names if is_bold(n) and not n.scripts and n.accent != "bar")
+
+    @cached_property
     def twins(self) -> frozenset[str]:
         """The stems that are written, without scripts, both in bold and in plain type."""
         alone = [name for name in self.formulas[0].names if not name.scripts and name.accent != "bar"]
-        bold = {name.stem for name in alone if is_bold(name)}
-        plain = {name for name in alone if name.stem in bold and not is_bold(name)}
+        plain = {name for name in alone if name.stem in self.bold and not is_bold(name)}
         passed = [bare(argument) for use in (self.uses if plain else ()) for argument in use.arguments]
         return frozenset(name.stem for name in plain.difference(passed))
 
@@ -146,7 +151,7 @@ class Task:
                     names = [part for part in descendants(loop.body) if isinstance(part, Name)]
                     count = parse_dim(str(stop + 1)) if (stop := counts.of_syntax(loop.above)) else None
                     found |= {name.stem: count for name in names if name.lower[-1:] == (letter,) and letter != "t"}
-        whole = {*self.bare, *self.given.declared, *self.glossary.symbols} if found else set()
+        whole = {*self.bare, *self.moving, *self.given.declared, *self.glossary.symbols} if found else set()
         return found if found.keys() & whole.union(n.stem for each in self.formulas for n in each.variables) else {}
 
     @cached_property
@@ -259,6 +264,8 @@ def new_task(
     moving = frozenset(name.full for name in others if name)
     sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
+    known = {**glossary.symbols, **given.declared}
+    sizes -= {name for name in sizes & known.keys() if implies(known[name].properties, "integer")}
     if given.defined and (steps := _counters_of(given, written)):
         sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
     loops = tuple(loop for each in formulas for loop in each.loops)

@@ -46,8 +46,24 @@ def is_defined_function(scope: Scope, name: Name) -> bool:
     return scope.is_defined(name.full) or (scope.is_indexed(name.stem) and bool(name.lower))
 
 
+def _with_primes(scope: Scope, syntax: Use) -> Use:
+    """`f^{(3)}(x)` is a third derivative, if f itself is a function and `f^{(3)}` is none."""
+    name, plain = syntax.name, replace(syntax.name, upper="", power=None)
+    if name.upper not in tuple("123456") or syntax.primes or len(syntax.arguments) != 1:
+        return syntax
+    if scope.is_declared(name.full) or name.full in (*scope.given.functions, *scope.glossary.functions):
+        return syntax
+    primed = any(use.name.full == plain.full and use.primes for use in scope.task.uses)
+    sloped = any(isinstance(s.body, Use) and s.body.name.full == plain.full and s.order > 1 for s in scope.task.slopes)
+    defined = scope.given.defined.get(plain.full)
+    layered = defined and any(other.stem == name.stem for other in defined.body.names)
+    known = (scope.is_defined(plain.full) and not layered) or plain.full in scope.given.functions
+    return replace(syntax, name=plain, primes=int(name.upper)) if primed or sloped or known else syntax
+
+
 def use(scope: Scope, syntax: Use, want: Want) -> Term:
     """A function at its arguments."""
+    syntax = _with_primes(scope, syntax)
     name, place = syntax.name, syntax.place
     full = name.full if scope.is_defined(name.full) else name.stem
     if not is_defined_function(scope, name):
@@ -59,17 +75,30 @@ def use(scope: Scope, syntax: Use, want: Want) -> Term:
         scope.term(argument, wants[k] if k < len(wants) else ANYTHING) for k, argument in enumerate(syntax.arguments)
     ]
     if syntax.primes:
+        if not meaning.parameters:
+            raise place.error(f"{full} is defined without arguments, so it has no derivative at a point")
         parameter, body = meaning.parameters[0], meaning.body
-        if len(meaning.parameters) > 1 or syntax.primes > 2 or not body.is_scalar or parameter.kind == "matrix":
+        for _ in range(syntax.primes - 2 if parameter.is_scalar and body.is_scalar else 0):
+            body = Term(body.shape, place, tree.Derivative, body, parameter, 1, None)
+        beyond = syntax.primes > 2 and not parameter.is_scalar
+        if len(meaning.parameters) > 1 or beyond or not body.is_scalar or parameter.kind == "matrix":
             cause = "a prime is read on a scalar function of one argument"
             raise Misfit(place, cause, hint="Write grad_x(f), or (f(x))^T.")
         rows = parameter.shape[0]
         slope = Term(
-            (rows, rows if syntax.primes == 2 else 1), place, tree.Derivative, body, parameter, syntax.primes, None
+            (rows, rows if syntax.primes > 1 else 1),
+            place,
+            tree.Derivative,
+            body,
+            parameter,
+            min(syntax.primes, 2),
+            None,
         )
         meaning = replace(meaning, body=slope)
         arguments = arguments or [parameter]
         if parameter.is_scalar and not arguments[0].is_scalar:
+            if syntax.primes > 2:
+                raise Misfit(place, "this derivative is taken only at a number, and not at {}", arguments[0])
             each = partial(_entrywise_slope, full + "'" * syntax.primes)
             return Term(arguments[0].shape, place, each, slope, arguments[0])
     return named(scope, full + "'" * syntax.primes, meaning, place, arguments, subscripts)

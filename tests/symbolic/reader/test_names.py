@@ -303,3 +303,59 @@ def test_a_property_does_not_make_a_function_a_factor():
     assert read("log f(x)", "f > 0").glossary.functions["f"].has("positive")
     assert not read("h (1 - h)", "h > 0").glossary.functions
     assert assumed("k symmetric", "k(x, z)") == ["k(u, v) = k(v, u) for all u, v"]
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        ("x^TAx = 1", "x^T A x = 1"),
+        ("x^TAx > 0", "x^T A x > 0"),
+        ("x, y: n; x >= y entrywise", "x >= y"),
+        (r"x: n; x \succeq 0", "x >= 0"),
+        (r"x, y: n; x \preceq y", "x <= y"),
+        ("X has full column rank", "X^T X is invertible"),
+        ("X is of full row rank", "X X^T is invertible"),
+        ("U has orthonormal columns", "U^T U = I"),
+        ("u_1, ..., u_n are orthonormal", "u_i^T u_j = delta_{ij} for all i, j"),
+        ("x^* minimizes f", "f(x_star) <= f(u_0) for all u_0"),
+    ],
+)
+def test_hypotheses_as_they_are_written(given, claim):
+    assert assumed(given) == [claim]
+
+
+@pytest.mark.parametrize("given", [r"x \in V", r"x \in \mathcal{X}"])
+def test_a_set_is_no_size(given):
+    with pytest.raises(InputError, match="nothing says what the set"):
+        read("x", given)
+
+
+def test_a_product_on_the_left_defines_nothing():
+    assert assumed("H: n x n; v: n; HHv = v") == ["H H v = v"]
+    assert assumed("X^TXw_{lin} = X^T y") == ["X^T X w_lin = X^T y"]
+
+
+def test_a_bold_letter_is_not_the_declared_number():
+    claim = read_claim(r"||\mathbf{x} - \mathbf{y}|| >= 0", "x: scalar")
+    assert claim.glossary.symbols["x_bold"].shape == ("n", 1)
+    assert read_claim(str(claim), claim.given).node is claim.node
+
+
+def test_numbered_counts_are_numbers():
+    claim = read_claim(r"\sum_i x_i = N_1 \mu_1 + N_2 \mu_2", "x_i: p")
+    assert claim.glossary.symbols["N_1"].is_scalar
+
+
+def test_an_undefined_name_depends_on_an_inverse():
+    assert "ell" in read_claim(r"\nabla_{\Sigma^{-1}} \ell = 0").glossary.opaque
+
+
+def test_a_declared_whole_number_is_no_size():
+    claim = read(r"\sum_{j=0}^k A^j + A^k", "k: natural; A: n x n")
+    assert not claim.node.contains(tree.Size)
+
+
+def test_a_transposed_member_keeps_its_first_step():
+    claim = read_claim("w^T(t) u >= w^T(t-1) u + y(t-1) x^T(t-1) u")
+    assert str(claim) == "w(t)^T u >= w(t - 1)^T u + y(t - 1) x(t - 1)^T u"
+    assert [str(Formula(each, claim.glossary)) for each in claim.glossary.hypotheses] == ["t >= 1"]
