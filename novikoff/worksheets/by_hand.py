@@ -264,7 +264,8 @@ def _same_students(new: Sequence[Entry], old: Sequence[Entry]) -> dict[int, int]
     def agreement(i: int, j: int) -> int:
         return len(new[i].answers.items() & old[j].answers.items())
 
-    pairs = _pairs(*([identity(entry.name, entry.details) for entry in side] for side in (new, old)), agreement)
+    now, then = ([identity(entry.name, entry.details) for entry in side] for side in (new, old))
+    pairs = _pairs(now, then, agreement)
     # Where only one of the two exports has ids, the names have to do.
     kinds = {tuple(entry.details) for entry in new}
     taken = set(pairs.values())

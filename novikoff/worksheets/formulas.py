@@ -81,8 +81,9 @@ class FormulaTask(Task):
         return [Paragraph(["Simplify ", math(self.formula), "."])] if self._barred(self.formula) else []
 
     def statement(self) -> list[Block]:
-        blocks: list[Block] = [Bullets([text(reading) for reading in self.readings])] if self.readings else []
-        return blocks + [Paragraph(f"The answer must be free of: {', '.join(self.free_of)}.")] * bool(self.free_of)
+        return known(self.formula) + [Paragraph(f"The answer must be free of: {', '.join(self.free_of)}.")] * bool(
+            self.free_of
+        )
 
     def solution(self) -> Text:
         if not self.worked:
@@ -188,6 +189,14 @@ class FormulaTask(Task):
                     if first != reading and judge_equal(nodes[first], node, self.glossary.hypotheses).theorem:
                         found[reading] = first
         return found
+
+
+def known(formula: Formula) -> list[Block]:
+    """What a question's names stand for, and what is assumed of them."""
+    glossary = formula.glossary
+    readings = printing.readings(glossary, formula.node, *glossary.hypotheses)
+    items = [*map(text, readings), *([math(Formula(claim, glossary))] for claim in glossary.hypotheses)]
+    return [Bullets(items)] if items else []
 
 
 def is_plain(node: Node) -> bool:

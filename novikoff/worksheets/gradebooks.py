@@ -21,7 +21,7 @@ def finished(students: Sequence[Student], attempt: Attempt | None) -> tuple[list
     attempts = defaultdict(list)
     for student in students:
         attempts[identity(student.name, student.details)].append(student)
-    done, waiting = [], []
+    done, waiting = list[Student](), list[Student]()
     for rows in attempts.values():
         if len(rows) > 1 and not detail(rows[0].details, "id", "sis", "email", "login"):
             raise InputError(f"{len(rows)} rows have the name {rows[0].name!r}, and no id or address tells them apart")
@@ -54,7 +54,7 @@ def moodle(sheet: Worksheet, students: Sequence[Student], site: str) -> Rows:
     """Moodle asks which column identifies the students. It cannot go by name, nor by a column with gaps."""
     columns = {
         "Email address": [detail(student.details, "email") for student in students],
-        "ID number": [detail(student.details, "sis", *["id"] * (site != "Canvas")) for student in students],
+        "ID number": [detail(student.details, "sis", "sis" if site == "Canvas" else "id") for student in students],
         "Username": [detail(student.details, "login") for student in students],
     }
     # Google Forms heads its addresses Username.

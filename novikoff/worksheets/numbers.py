@@ -20,7 +20,7 @@ Entry = Any  # a whole number or a Fraction; or, for an irrational number, an In
 _NUMBER = r"[-+]?(?:\d+/\d+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\.\d+)"
 _LIST = re.compile(rf"[\[(<⟨]?\s*({_NUMBER}(?:(?:\s*[,;]\s*|\s+){_NUMBER})*)\s*[\])>⟩]?(?:\^T|ᵀ|')?")
 _NAME = r"\\?[^\W\d_][^\s=,;]{0,24}(?: ?\d+)?"
-_NEXT = re.compile(rf"(?:[,;]|\band\b|\bwith\b|(?<=[\d)\]}}]) ) ?(?={_NAME} ?=)(?![^(\[]*[)\]])")
+_NEXT = re.compile(rf"(?:[,;]|\band\b|\bwith\b|(?<=[\d)\]>}}]) ) ?(?={_NAME} ?=)(?![^(\[]*[)\]])")
 _OTHER_RELATION = re.compile(r"[!/~]=|[<>≤≥≠]|\\(?:[lg]eq?|[lg]t|neq?|not)(?![a-z])")
 _UNITS = re.compile(r"\s*\b(?:updates?|mistakes?|steps?|points?|times?)$", re.IGNORECASE)
 _COORDINATE = re.compile(r"(?<![A-Za-z\\])[xy](?![A-Za-z])")
@@ -36,6 +36,8 @@ def read_numbers(answer: str, wanted: int, quantity: Quantity) -> list[Entry]:
     """
     text = re.sub(r"\s*(?::=?|(?<![a-z])(?:is|are|equals)(?![a-z])|→|->|\\to\b)\s*", " = ", _bare(answer))
     text = quantity.as_equation(text)
+    if re.fullmatch(r"\d+ = [^,;=]+([,;] ?\d+ = [^,;=]+)+", text):  # entries by their numbers alone
+        text = re.sub(r"(\d+) =", r"point \1 =", text)
     named: dict[Place, list[Entry]] = {}
     parts = list(filter(str.strip, _NEXT.split(text)))
     for part in parts:
@@ -60,6 +62,9 @@ def read_numbers(answer: str, wanted: int, quantity: Quantity) -> list[Entry]:
         if found.keys() & named.keys() or (places and len(set(places)) < len(places)):
             raise InputError("it is not clear which numbers are the answer")
         named |= found
+    numbered = [place for place in named if isinstance(place, int)]
+    if len(numbered) == 1 and WHOLE not in named and len(named[numbered[0]]) > 1:
+        named[WHOLE] = named.pop(numbered[0])  # the 4 of `theta_4 = (2, 1)` counts updates
     values = _in_order(named)
     if OFFSET in named and isinstance(quantity, Weights) and wanted == quantity.dimension:
         if len(values) == wanted:

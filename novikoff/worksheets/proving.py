@@ -9,8 +9,9 @@ from itertools import takewhile
 from typing import cast, get_args
 
 from novikoff.documents.inline import math, text
-from novikoff.documents.model import Block, Bullets, Paragraph, Text
+from novikoff.documents.model import Block, Paragraph, Text
 from novikoff.verdicts import Chain, Verdict
+from novikoff.worksheets.formulas import known
 from novikoff.worksheets.question import Outcome, Task
 from novikoff.worksheets.typed import refuse_bulk
 from outcomes.errors import InputError
@@ -59,7 +60,6 @@ class ProofTask(Task):
 
     def __init__(self, reference: str, given: str, steps: int) -> None:
         self.formula, self.given, self.steps = read_claim(reference, given), given, steps
-        self.readings = printing.readings(self.formula.glossary, self.formula.node)
         claim = self.formula.node
         self.premises = list(conjuncts(claim.premise)) if isinstance(claim, Implies) else []
         assert isinstance(claim, Claim)
@@ -73,11 +73,9 @@ class ProofTask(Task):
         self.given = "; ".join([given, *(str(Formula(premise, self.formula.glossary)) for premise in self.premises)])
 
     def statement(self) -> list[Block]:
-        glossary = self.formula.glossary
-        known = [*map(text, self.readings), *([math(Formula(claim, glossary))] for claim in glossary.hypotheses)]
         steps = "one step" if self.steps == 1 else f"{self.steps} steps"
         how: Text = ["Prove that ", math(self.formula), f", in at least {steps}. Each relation is checked."]
-        return [*([Bullets(known)] if known else []), Paragraph(how)]
+        return [*known(self.formula), Paragraph(how)]
 
     def solution(self) -> Text:
         return [

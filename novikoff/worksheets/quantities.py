@@ -18,14 +18,14 @@ from symbolic.terms.tree import Symbol
 Place = int | str  # an entry, counted from 1, or one of these
 WHOLE, OFFSET = "whole", "offset"
 
-_FILLERS = "so thus hence therefore then the a my final last total answer result value of we get have it there in"
+_FILLERS = "so thus hence therefore then the a my final last total answer ans result value of we get have it there in"
 _STYLE = re.compile(r"\\(?:math\w+|text\w*|operatorname|boldsymbol|bm|vec|hat|left|right|(?:begin|end)\{\w+\})")
 
 
 def _words(label: str) -> list[str]:
     """The words of a label, less its typography and the words that any label may have."""
     text = unicodedata.normalize("NFKC", _STYLE.sub(" ", label)).replace("θ", "theta").replace("#", " number ")
-    words = re.sub(r"[\\{}]|(?<=[a-z]),(?= )", "", text).casefold().split()
+    words = re.sub(r"[\\{}\u0302\u20d7]|(?<=[a-z]),(?= )", "", text).casefold().split()
     return [word for word in words if word not in _FILLERS.split()]
 
 
@@ -56,10 +56,10 @@ class Weights(Quantity):
         return None if None in found else [place for place in found if place is not None]
 
     def _place(self, name: str) -> Place | None:
-        name = re.sub(r"\^(\(\w+\)|\*|star|t|top)|\*$|_?(final|new|end|hat)$|after\d+updates?$", "", name)
+        name = re.sub(r"\^(\*|star|top|t)|\^?\(\w+\)$|[*_]$|_?(final|new|end|hat)$|after\d+updates?$", "", name)
         if re.fullmatch(r"b|offset|bias|intercept|(theta|w)_?0", name):
             return OFFSET
-        if re.fullmatch(r"(theta|w|c|weights?(vector)?|separator|boundary|normal)*", name):
+        if re.fullmatch(r"[nv]|(theta|w|c|weights?(vector)?|separator|boundary|normal)*", name):
             return WHOLE
         entry = re.fullmatch(r"(?:theta|w|c)_?(\d{1,4})", name)
         return int(entry[1]) if entry else None
@@ -81,7 +81,7 @@ class Count(Quantity):
 
 
 COUNTS: dict[str, Quantity] = {
-    "updates": Count("updates update mistakes steps errors made needed perceptron t u"),
+    "updates": Count("updates update mistakes steps errors made needed perceptron iterations t u"),
     "mistakes": Count("mistakes mistake updates errors counts on each per point alpha α"),
     "misclassified": Count("misclassified mistakes errors wrong points still"),
 }
@@ -90,13 +90,13 @@ COUNTS: dict[str, Quantity] = {
 class Bound(Quantity):
     """Novikoff's bound, which is also given by saying that the number of updates is at most so many."""
 
-    _NAME = Count("bound upper novikoff novikoff's mistake mistakes updates max maximum on t")
+    _NAME = Count("bound upper novikoff novikoff's mistake mistakes updates max maximum on t b")
 
     def places(self, label: str) -> list[Place] | None:
         if self._NAME.places(label):
             return [WHOLE]
         with suppress(InputError):
-            if Reference.read("(R / gamma)^2", "R, gamma: scalar positive").judge(label, hint=True):
+            if Reference.read("(R / gamma)^2", "R, gamma: scalar positive; g = gamma; r = R").judge(label, hint=True):
                 return [WHOLE]
         return None
 

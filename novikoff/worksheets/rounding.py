@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from novikoff.documents.inline import math, text
-from novikoff.documents.model import Block, Bullets, Paragraph, Text
+from novikoff.documents.inline import math
+from novikoff.documents.model import Block, Paragraph, Text
 from novikoff.learning.wording import counted
+from novikoff.worksheets.formulas import known
 from novikoff.worksheets.numbers import Entry, read_numbers, values_of
 from novikoff.worksheets.quantities import Quantity, Value
 from novikoff.worksheets.question import Outcome, Task, certainty
 from outcomes.errors import InputError
 from outcomes.status import Status
-from symbolic import printing
 from symbolic.formula import read
 from symbolic.terms.walk import symbols, unfold
 from symbolic.values.exact import is_exact, sign
@@ -84,9 +84,7 @@ class NumberTask(RoundedTask):
             names = ", ".join(symbol.name for symbol in symbols(node))
             hint = f"Give a value to {names} in given." * bool(names)
             raise InputError("with decimals, the reference must come to a number or a list of numbers", hint=hint)
-        readings = printing.readings(self.formula.glossary, self.formula.node)
-        said = [Bullets([text(reading) for reading in readings])] if readings else []
-        super().__init__(values_of(node, {}), decimals, Value(self.formula), said)
+        super().__init__(values_of(node, {}), decimals, Value(self.formula), known(self.formula))
         self.states_itself = False
 
     def prompt(self) -> list[Block]:

@@ -62,7 +62,7 @@ def understand(answer: str, glossary: Glossary) -> Typed:
     if re.search(r"[A-Za-z]{2} .*\$|\$.* [A-Za-z]{2}", text, re.S):
         text = text.replace("$", "")
     parts = [part.strip() for part in _BREAK.split(text) if part.strip()]
-    named = []
+    named: list[tuple[str, str]] = []
     while len(parts) > 1 and len(named) < MAX_NAMES and (let := _LET.fullmatch(_bare(parts[0]))):
         if not let[1] and not _is_used(let[2], parts[1:]):
             break
