@@ -193,10 +193,8 @@ class FormulaTask(Task):
 
 def known(formula: Formula) -> list[Block]:
     """What a question's names stand for, and what is assumed of them."""
-    glossary = formula.glossary
-    readings = printing.readings(glossary, formula.node, *glossary.hypotheses)
-    items = [*map(text, readings), *([math(Formula(claim, glossary))] for claim in glossary.hypotheses)]
-    return [Bullets(items)] if items else []
+    readings = printing.readings(formula.glossary, formula.node)
+    return [Bullets([text(reading) for reading in readings])] if readings else []
 
 
 def is_plain(node: Node) -> bool:

@@ -35,7 +35,8 @@ _FORMULA = re.compile(
 )
 _RELATION = re.compile(r"[=<>≤≥⇒⟹⇔]|\\(?:[lg]eq?|implies|iff)(?![a-z])")
 _OPENING = re.compile(
-    r"^(?:(?:so|thus|hence|therefore|then|and|now|but|also|since|because|let|proof|which gives)\b[,:.]?\s*"
+    r"^(?:(?:since|because|as)\b[^=<>≤≥,]*,\s*"
+    r"|(?:so|thus|hence|therefore|then|and|now|but|also|since|because|let|proof|which gives)\b[,:.]?\s*"
     r"|we (?:have|get|know)(?: that)?:?\s*|(?:by|using|expanding|adding|rearranging)\b[^=<>,:]*[,:]\s*|\d+[.)]\s+)*",
     re.I,
 )
@@ -111,11 +112,13 @@ class ProofTask(Task):
                 return "undecided", f"Step {k} {doubt}.", None
             steps += [(relation, step.reference.node, step.answer.node)] if role == "claim" else []
         stated = [step for step in _stated(steps) if step[1] is not step[2] and self._bears(step)]
-        shown = list(_stretches(stated))
+        # The judge may prove the claim in one step, but a line that only states it shows nothing.
+        bare = [step for step in steps if _spelled(step) in map(_spelled, self.goals)]
+        shown = list(_stretches([step for step in stated if step not in bare or self.steps == 1]))
         if not all(any(self._gives(step, goal) for step in shown) for goal in self.goals):
-            if len(stated) < self.steps:
-                return "unfinished", "The steps do not reach the claim.", None
-            return "undecided", "Every step is right, but they do not end at the claim.", None
+            if len({frozenset(step[1:]) for step in stated}) < self.steps:
+                return "unfinished", "There are too few steps that lead to the claim.", None
+            return "undecided", "Every step is right, but they could not be followed to the claim.", None
         if (count := len({frozenset(step[1:]) for step in stated})) < self.steps:
             return "unfinished", f"This is true, but shows {count} of the {self.steps} steps wanted.", None
         return found.status, "Every step is right, and they reach the claim.", None
@@ -177,6 +180,10 @@ def _lines(answer: str) -> Iterator[str]:
 def _facing(step: Step) -> Step:
     sign, left, right = step
     return (_REVERSED[sign], right, left) if sign in _REVERSED else step
+
+
+def _spelled(step: Step) -> set[str]:
+    return {printing.plain(side, Glossary()) for side in step[1:]}
 
 
 @lru_cache(1024)
