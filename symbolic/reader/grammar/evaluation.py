@@ -79,8 +79,9 @@ def evaluated(parser: Scripted, body: Syntax, loose: bool = False) -> Syntax:
 
 def after_terms(parser: Scripted, terms: list[tuple[bool, Syntax]]) -> list[tuple[bool, Syntax]]:
     """A bar after terms takes them all, back to the last that has ends of its own."""
-    closed = [any(isinstance(part, Integrated | Evaluated) for part in descendants(term)) for _, term in terms]
-    first = max((k + 1 for k in range(len(terms) - 1) if closed[k]), default=0)
+    first = len(terms) - 1
+    while first and not any(isinstance(part, Integrated | Evaluated) for part in descendants(terms[first - 1][1])):
+        first -= 1
     taken = terms[first:]
     if len(taken) == 1:
         return [*terms[:first], (taken[0][0], evaluated(parser, taken[0][1], loose=True))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 
 from symbolic.reader.grammar import compounds
 from symbolic.reader.grammar.syntax import letter_of
@@ -183,8 +184,12 @@ def _is_product(token: Token, ahead: str) -> bool:
     letters = token.text.removesuffix("e") if ahead == "^" else token.text
     if len(token.text) > 4 or re.search(r"(.)\1", letters):
         return False
-    alone = re.findall(r"(?<![A-Za-z\\])[A-Za-z]{1,2}(?![A-Za-z])", token.place.source)
-    return letters in _RUNS or set(letters) <= set("".join(alone))
+    return letters in _RUNS or _letters_alone(token.place.source).issuperset(letters)
+
+
+@lru_cache(maxsize=1)
+def _letters_alone(source: str) -> frozenset[str]:
+    return frozenset("".join(re.findall(r"(?<![A-Za-z\\])[A-Za-z]{1,2}(?![A-Za-z])", source)))
 
 
 _UNSUPPORTED = tables.words("cot csc erf std vec rank lg if of is or the for so")

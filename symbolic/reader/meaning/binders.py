@@ -25,6 +25,7 @@ from symbolic.reader.grammar.syntax import (
     bare,
     descendants,
 )
+from symbolic.reader.lexing.source import MAX_NODES
 from symbolic.reader.meaning import loops
 from symbolic.reader.meaning.constants import constant, is_literal
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Term, Want, fixed
@@ -150,7 +151,18 @@ def _at(variable: Node, point: Node, body: Node) -> Node:
             raise ShapeError("a derivative that is part of a formula cannot be taken at a point with it")
         return node
 
-    return walk.substitute(walk.rewrite(body, pinned), {variable: point})
+    value = walk.substitute(walk.rewrite(body, pinned), {variable: point})
+    if _length(value, {}) > MAX_NODES:
+        raise ShapeError(f"with its values put in, this has more than {MAX_NODES:,} parts")
+    return value
+
+
+def _length(node: Node, known: dict[Node, int]) -> int:
+    """How many parts are printed. A defined name counts as one."""
+    if node not in known:
+        children = node.arguments if isinstance(node, tree.Named) else node.children
+        known[node] = 1 + sum(_length(child, known) for child in children)
+    return known[node]
 
 
 def _between(variable: Node, start: Node, stop: Node, body: Node) -> Node:

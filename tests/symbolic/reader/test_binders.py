@@ -99,6 +99,7 @@ def test_a_factorial_before_an_equals_sign():
         (r"\int_0^1 x_t dt", "as a subscript"),
         (r"\lim_{n \to \infty} \|ones(n)\|^2 / n", "also the size"),
         (r"\frac{\partial}{\partial t^2} t^3", "orders"),
+        pytest.param("[" * 40 + "t" + "]_{t=cos(t)}^{t+sin(t)}" * 40, "20,000 parts", id="ends inside ends"),
         ("n!!", "double factorial"),
         ("2.5!", "whole number"),
         (r"\mu_{y_i}", "itself an entry"),
