@@ -1,11 +1,24 @@
-from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
+import importlib
+import pkgutil
 
+from hypothesis import HealthCheck, settings
+
+# How long a draw takes depends on the machine's load, so that one health check is off.
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
 
-# Hypothesis also draws the constants of whichever modules are loaded, so a seed alone would not fix a test's examples.
-if hasattr(providers, "_get_local_constants"):
-    providers._get_local_constants = lambda: providers._local_constants
+
+def pytest_collection_finish(session):
+    """Hypothesis also draws the constants of the modules that are loaded, so a seed fixes examples only if all are."""
+    if any(hasattr(getattr(item, "obj", None), "hypothesis") for item in session.items):
+        for name in ("novikoff", "proofs", "symbolic", "numeric", "outcomes"):
+            for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+                if not module.name.endswith("__main__"):
+                    importlib.import_module(module.name)

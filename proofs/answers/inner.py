@@ -11,6 +11,7 @@ from proofs.answers.repairs import Site, without
 from symbolic.calculus import work_out
 from symbolic.calculus.finite_differences import pending
 from symbolic.terms import build, tree
+from symbolic.terms.calls import Call
 from symbolic.terms.shapes import SCALAR, ShapeError
 from symbolic.terms.tree import Derivative, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, rewrite
@@ -27,7 +28,7 @@ def _links(root: Node) -> list[tuple[Node, Node, Symbol]]:
     found: list[tuple[Node, Node, Symbol]] = []
     for derivative in pending(root):
         variable = next((node for node in nodes(derivative.variable) if isinstance(node, Symbol)), None)
-        if variable and isinstance(derivative, Derivative):
+        if variable and isinstance(derivative, Derivative) and not derivative.variable.contains(tree.Named, Call):
             for node in nodes(derivative.arg):
                 arguments = node.children[1:] if isinstance(node, tree.Div) else node.children
                 if isinstance(node, _OUTER | tree.Div | tree.Extreme):

@@ -6,7 +6,7 @@ from copy import copy
 
 import numpy as np
 
-from symbolic.terms.tree import Node
+from symbolic.terms.tree import Node, Symbol
 from symbolic.values.arithmetic import WARY, Array
 from symbolic.values.domain import inside
 from symbolic.values.operations import Scope
@@ -53,7 +53,8 @@ class Probe:
         return other
 
     def _value(self, node: Node) -> Array:
-        step = self._program.step_for(node)
+        bound = any(isinstance(name, Symbol) and name.name not in self._scope.values for name in node.free)
+        step = None if bound else self._program.step_for(node)
         if step is None:
             return np.array([np.nan])
         self._program.advance(self._scope, self._found)

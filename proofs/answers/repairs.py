@@ -68,7 +68,8 @@ def sites(root: Node, definitions: bool = False) -> list[Site]:
         node = site.node
         for position, child in enumerate(node.children):
             own = position == 0 if isinstance(node, tree.Entry | Named) else position or not isinstance(node, tree.Over)
-            own = own and child not in getattr(node, "bound", ()) and not isinstance(child, FunctionSymbol)
+            named = isinstance(node, tree.Derivative | tree.Differential) and position == 1
+            own = own and not (named or child in getattr(node, "bound", ()) or isinstance(child, FunctionSymbol))
             if own and (definitions or not isinstance(node, Named)):
                 queue.append(Site(child, site, position))
     return found

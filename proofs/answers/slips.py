@@ -140,8 +140,9 @@ class _Search:
                 )
         for site in parts if exact or not any(map(build.is_zero, claim.children)) else ():
             node, above = site.node, site.parent.node if site.parent else None
-            if isinstance(node, tree.Power) and node.exponent is build.TWO:
-                yield from self.changed(site, node.base, "exponent")
+            if isinstance(node, tree.Power):
+                for step in (-1, 1) if exact else (-1,):
+                    yield from self.changed(site, _raised(node, step), "exponent")
             elif isinstance(node, tree.Apply) and node.function == "sqrt":
                 yield from self.changed(site, node.arg, "exponent")
             elif (
@@ -169,6 +170,12 @@ class _Search:
                     claim,
                     wanted,
                 )
+
+
+def _raised(node: tree.Power, step: int) -> Node:
+    if not isinstance(node.exponent, tree.Number):
+        return build.power(node.base, build.add(node.exponent, build.number(step)))
+    return node.base if node.exponent.value + step == 1 else build.power(node.base, node.exponent.value + step)
 
 
 def _side_of(site: Site) -> int:

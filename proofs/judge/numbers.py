@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from outcomes.budget import ONE_CLAIM, affordable, budget
 from proofs.judge.judgement import Judgement
 from proofs.judge.vacuity import contradictory, is_open, unless_vacuous, with_requirements
 from proofs.kernel import algebra
@@ -38,8 +39,9 @@ def settled(
     theorem = by_lemmas(claim, context, lemmas, prover) if lemmas else None
     theorem = theorem or find_proof(claim, context, prover, SHORT_SEARCH)
     if theorem is None and not (equation and claim.contains(Limit, Integral)):
-        if not equation and (found := refute_claim(claim, hypotheses)).status == "wrong":
-            return found
+        with budget(affordable(ONE_CLAIM) // 2):
+            if not equation and (found := refute_claim(claim, hypotheses)).status == "wrong":
+                return found
         theorem = find_proof(claim, context, prover, FULL_SEARCH // (1 + 2 * equation))
     if theorem and (theorem.conclusion is not claim or not set(theorem.hypotheses) <= set(context)):
         theorem = None

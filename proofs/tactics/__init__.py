@@ -17,7 +17,7 @@ from symbolic.terms.claims import Claim
 
 Lemma = Claim | Theorem
 
-FULL_SEARCH, SHORT_SEARCH, _SIDE_CONDITION = 200_000, 20_000, 10_000  # units of work
+FULL_SEARCH, SHORT_SEARCH, _SIDE_CONDITION = 200_000, 6_000, 10_000  # units of work
 
 
 def find_proof(claim: Claim, hypotheses: Sequence[Claim], prover: Prover, work: int = FULL_SEARCH) -> Theorem | None:

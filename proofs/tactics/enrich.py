@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, islice
 
 from proofs.kernel import algebra, axioms, logic
 from proofs.kernel.theorem import Refusal, Theorem
@@ -16,6 +16,7 @@ from proofs.tactics.knowledge import KINDS, Item, Knowledge
 from proofs.tactics.polynomials import generics
 from proofs.tactics.readback import Stuck
 from proofs.tactics.sight import Sight, at_generic_entry
+from proofs.tactics.splits import unequal
 from proofs.tactics.squares import squares_for, variants
 from symbolic.index.forms import factor_of
 from symbolic.terms import build, tree
@@ -51,6 +52,8 @@ def prepared(known: Knowledge, goal: int) -> tuple[Knowledge, Sight]:
         known = equations.substituted(known) if known.equations else known
         if known is before or not known.rules:
             break
+    if ordered := list(_ordered(digest(known))):
+        known = known.knowing(ordered)
     sight = in_sight(known, goal)
     if positive := list(_positive(known, sight)):
         known = known.restarted([*known.positive, *positive], known.sources)
@@ -71,6 +74,13 @@ def _pinned(known: Knowledge, goal: int) -> Iterator[Theorem]:
             case Relation("<", Symbol() as k, tree.Number(value)) if k.has("integer") and item.goal == goal:
                 if theorem := known.session.quickly(known, Relation("=", k, build.number(value - 1))):
                     yield theorem
+
+
+def _ordered(known: Knowledge) -> Iterator[Theorem]:
+    for claim in unequal(known):
+        either = (Relation(sign, claim.left, claim.right) for sign in (">", "<"))
+        proofs = (known.session.quickly(known, order) for order in either if order not in known.shown)
+        yield from islice(filter(None, proofs), 1)
 
 
 def _declared(known: Knowledge, goal: int) -> Iterator[Theorem]:

@@ -22,6 +22,7 @@ from proofs.tactics.polynomials import generics
 from proofs.tactics.readback import Stuck
 from proofs.tactics.sight import Sight
 from symbolic.index import Prover
+from symbolic.refutation import refute_claim
 from symbolic.terms import tree
 from symbolic.terms.binders import Extremum
 from symbolic.terms.claims import And, Claim, ForAll, Implies, Or, Relation, conjuncts
@@ -30,7 +31,7 @@ from symbolic.terms.walk import fresh_index, nodes, substitute
 
 _MOST_CASES = 7  # splits on one path
 _MOST_PENDING = 6  # side conditions of side conditions
-_ONE_SIGN = 3000  # units of work
+_ONE_SIGN = 10_000  # units of work
 _FEW, _SOME, _MANY = 60, 400, 2500  # products
 
 
@@ -145,12 +146,14 @@ def _by_parts(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
 
 
 def _remembered(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
-    """The sign of a factor is asked for both ways, so the search that must fail is kept short."""
+    """Many of the claims that convexity asks for are false, so each gets a glance at values first."""
     key = frozenset(known.assumed), claim
     if key not in known.session.settled:
         known.session.settled[key] = None
+        plain = not any(part.contains(Bends) for part in (claim, *known.assumed))
         with suppress(OutOfBudget), budget(ONE_CLAIM if claim.contains(Bends, tree.Derivative) else _ONE_SIGN):
-            known.session.settled[key] = prove(known, claim, effort)
+            if not plain or refute_claim(claim, list(known.assumed), glance=True).status != "wrong":
+                known.session.settled[key] = prove(known, claim, effort)
     return known.session.settled[key]
 
 

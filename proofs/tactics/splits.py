@@ -41,13 +41,17 @@ def _alternatives(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
                 known.session.quickly(known, c) for c in (part, opposite)
             ):
                 yield logic.either(part)
+    yield from (axioms.apart(claim.left, claim.right) for claim in unequal(known))
+
+
+def unequal(known: Knowledge) -> Iterator[Relation]:
+    """The claims that two numbers differ, where it is not known which is the larger."""
     for item in known.comparisons:
         claim = item.claim
         assert isinstance(claim, Relation)
-        if claim.sign == "!=" and not item.cost and (form := known.form(build.sub(claim.left, claim.right))):
-            settled = len(form) == 1 and known.signs.of_monomial(next(iter(form)))[1]
-            if not settled and not any(known.session.quickly(known, Relation(s, *claim.children)) for s in ("<", ">")):
-                yield axioms.apart(claim.left, claim.right)
+        form = known.form(build.sub(claim.left, claim.right)) if claim.sign == "!=" and not item.cost else None
+        if form and not (len(form) == 1 and known.signs.of_monomial(next(iter(form)))[1]):
+            yield claim
 
 
 def guessed(known: Knowledge, goal: int) -> Iterator[Theorem]:

@@ -1,0 +1,57 @@
+import pytest
+
+from proofs.answers.steps import judge_claim
+from symbolic.formula import read_claim
+
+
+def verdict(text, given=""):
+    return judge_claim(read_claim(text, given))
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "mistake", "words"),
+    [
+        ("e^t <= 1 + t", "t: scalar", "direction", "exp(t) >= 1 + t"),
+        ("-2 t < 4 => t < -2", "t: scalar", "direction", "t > -2"),
+        ("||x||^2 > 0", "x: n", "strict", "||x||^2 >= 0"),
+        ("a b = a c => b = c", "a, b, c: scalar", "division", "a, which may be 0."),
+        ("a b <= a c => b <= c", "a, b, c: scalar", "division", "a, which may be 0 or negative"),
+        ("t = 2 <=> t^2 = 4", "t: scalar", "one-way", "t = 2 => t^2 = 4"),
+        ("t^2 = 4 => t = 2", "t: scalar", "one-way", "the other way only"),
+        ("u^T x <= ||x||", "u, x: d", "missing-hypothesis", "||u|| = 1"),
+        ("f((a + b) / 2) <= (f(a) + f(b)) / 2", "a, b: scalar; f: R -> R", "missing-hypothesis", "f is convex"),
+        ("k <= R / g", "k > 0; g > 0; R > 0; k g^2 <= R^2", "exponent", "(R / g)^2"),
+        ("2 t + 3 = 7 => 2 t = 7 + 3", "t: scalar", "sign", "3 should be -3"),
+        ("sum_i (x_i - m) = 0 => sum(x) = m", "x: n; m: scalar", "factor", "n m"),
+        ("d/dz log(z) = 2 / z", "W: 1 x n; x: n; z = W x", "factor", "1/2"),
+    ],
+)
+def test_the_mistake_is_named(text, given, mistake, words):
+    found = verdict(text, given)
+    assert (found.status, found.mistake) == ("wrong", mistake)
+    assert words in found.message and found.counterexample is not None
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "reason"),
+    [
+        ("u^T x <= ||x||", "u, x: d; ||u|| = 1; ||x|| <= 3", "Cauchy–Schwarz, and ||u|| = 1"),
+        ("2 a b <= a^2 + b^2", "a, b: scalar", "the sign of a square"),
+        ("log(t) <= t - 1", "t > 0", "the concavity of log"),
+        ("(a + b)^2 = a^2 + 2 a b + b^2", "a, b: scalar; a > b", "algebra"),
+    ],
+)
+def test_a_proved_step_says_what_it_follows_from(text, given, reason):
+    found = verdict(text, given)
+    assert (found.status, found.reason) == ("proved", reason)
+
+
+def test_an_arrow_that_narrows_the_domain_warns_unless_the_hypotheses_see_to_it():
+    text, given = "a t = b => t = b / a", "a, b, t: scalar"
+    assert verdict(text, given).warnings == ("this step holds only where a is not 0.",)
+    found = verdict(text, given + "; a > 1")
+    assert (found.status, found.warnings, found.conditions) == ("proved", (), ())
+
+
+def test_contradictory_hypotheses_are_named_in_the_message():
+    assert verdict("t = 5", "t > 1; t < 0").message == "The hypotheses t > 1 and t < 0 contradict each other."
