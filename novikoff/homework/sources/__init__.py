@@ -9,7 +9,7 @@ from novikoff.homework.passages import Passage
 from novikoff.homework.sources.includes import Library
 from novikoff.homework.sources.latex import Typesetter
 from outcomes.errors import InputError
-from symbolic.reader.lexing.source import make_room
+from outcomes.room import room
 
 FORMATS = {
     **dict.fromkeys(["tex", "ltx"], "tex"),
@@ -34,6 +34,7 @@ def _guess_format(text: str) -> str:
     return "md" if re.search(r"^(?:```|~~~)", text, re.MULTILINE) else "txt"
 
 
+@room
 def passages_in(text: str, format: str = "", library: Library | None = None, given: str = "") -> list[Passage]:
     r"""The passages of a document. Without a library, no file is read. The macros of `given` are known in it.
 
@@ -41,7 +42,6 @@ def passages_in(text: str, format: str = "", library: Library | None = None, giv
     >>> [(p.kind, p.text.strip(), p.line_at()) for p in found]
     [('given', 'x: n', 1), ('prose', 'So $a = c$.', 2), ('maths', 'a = c', 2)]
     """
-    make_room()
     library = library or Library(None)
     format = format or _guess_format(text)
     tex = Typesetter(library)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import NamedTuple
 
 from outcomes.errors import InputError
@@ -18,8 +17,6 @@ MAX_HEIGHT = 400  # operations inside one another
 MAX_NODES = 20_000  # parts of the bodies of definitions, counted at each use with arguments
 MAX_CASES = 20  # rows of a `cases`, and parameters of a function whose gradient is written out
 MAX_REREAD = 10_000  # tokens that the parser may read again after a wrong guess
-
-_FRAMES = 10_000
 
 
 class IllShaped(InputError):
@@ -51,9 +48,3 @@ class Place(NamedTuple):
 
     def too_deep(self) -> InputError:
         return self.error(f"this is nested more than {MAX_NESTING} levels deep")
-
-
-def make_room() -> None:
-    """Let Python recurse through a deep formula. The room stays, since whatever uses the tree recurses too."""
-    if sys.getrecursionlimit() < _FRAMES:
-        sys.setrecursionlimit(_FRAMES)
