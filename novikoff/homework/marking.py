@@ -18,9 +18,6 @@ from proofs.answers.lines.trial import Rules
 from proofs.answers.lines.working import Working
 from symbolic.reader import Given, split_chain
 
-# A document has many steps, and most that cannot be settled at once are not meant as claims.
-STEP_WORK, GLANCE = 60_000, 4_000
-
 _PROBLEM = re.compile(r"\b(?:problem|exercise|question|task|ex|q)\.? ?\d|^\W*\d+\W*$", re.I)
 _OWN_SCOPE = re.compile(r"problem|exercise|question|example|theorem|lemma|proposition|corollary|claim", re.I)
 _UNREAD = "it cannot be read"
@@ -28,7 +25,7 @@ _UNREAD = "it cannot be read"
 
 class Marker:
     def __init__(self, given: Given, any_layout: bool, hint: bool) -> None:
-        self.working = Working(given, Rules(is_document=True, any_layout=any_layout, work=STEP_WORK, glance=GLANCE))
+        self.working = Working(given, Rules(is_document=True, any_layout=any_layout))
         self.memory, self.hint = self.working.memory, hint
         self.findings: list[Finding] = []
 

@@ -27,7 +27,7 @@ def refuted(trial: Trial) -> list[Attempt]:
     found = [attempt for attempt in trial.failed if attempt.is_best and attempt.verdict.status == "wrong"]
     sound = [a for a in found if all(fact.is_sound for fact in a.hypotheses.values())]
     fullest = max(sound, key=lambda a: len(a.hypotheses) + len(a.premise), default=None)
-    others = [a for a in sound if a is not fullest and not a.is_plain][-2:] + [a for a in found if a.is_plain][:1]
+    others = [a for a in sound if a is not fullest and not a.is_plain][-1:] + [a for a in found if a.is_plain][:1]
     return [*([fullest] if fullest else []), *(a for a in others if a is not fullest)]
 
 
@@ -38,10 +38,8 @@ def open_question(trial: Trial) -> Attempt | None:
 
 def diagnosed(trial: Trial) -> Attempt | None:
     """The refuted attempt whose mistake is a slip, or else the first, with its diagnosis."""
-    attempts = refuted(trial)
-    for attempt in sorted(
-        attempts, key=lambda attempt: (attempt.is_plain == trial.link.is_order, len(attempt.hypotheses))
-    ):
+    attempts, is_leaning = refuted(trial), trial.link.is_order or bool(trial.link.premise)
+    for attempt in sorted(attempts, key=lambda a: (a.is_plain == is_leaning, len(a.hypotheses)))[:2]:
         trial.diagnose(attempt)
         if attempt.verdict.mistake in SLIPS:
             return attempt

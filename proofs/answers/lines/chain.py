@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from outcomes.budget import ONE_CLAIM
 from outcomes.errors import InputError
 from outcomes.status import Status, holds, weakest
 from proofs.answers.equality import accepts_transpose
@@ -56,8 +55,7 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
     if len(split.sides) > MAX_STEPS + 1:
         raise InputError(f"a worked solution may have up to {MAX_STEPS} steps", hint="Check it in parts, or as a file.")
     statements = statements_in(split.chains, lambda offset: text.count("\n", 0, offset) + 1)
-    rules = Rules(is_document=False, any_layout=accepts_transpose(layout), work=ONE_CLAIM, glance=ONE_CLAIM)
-    working = Working(declared, rules)
+    working = Working(declared, Rules(is_document=False, any_layout=accepts_transpose(layout)))
     marked = []
     for statement in statements:
         _check_form(statement, text, is_first=not marked)

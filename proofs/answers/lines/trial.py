@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from outcomes.budget import OutOfBudget, budget
+from outcomes.budget import ONE_CLAIM, OutOfBudget, budget
 from outcomes.errors import InputError
 from proofs.answers.lines.memory import Entry, Fact, Memory
 from proofs.answers.lines.statements import is_zero, opening
@@ -29,6 +29,8 @@ MAX_HYPOTHESES = 8  # of the lines before an equation, the newest that bear on i
 MAX_READINGS = 6  # of the reader's other readings
 MAX_SEARCHES = 3  # attempts that get all the work
 
+GLANCE, SEARCH, LONG_SEARCH, RESERVE = 4_000, 30_000, 180_000, 250_000  # units of work
+
 _USUAL = (
     ("g", "g(z) = sigmoid(z)"),
     ("s", "s(z) = sigmoid(z)"),
@@ -39,15 +41,28 @@ _USUAL = (
 View = Callable[[list[Entry]], list[Entry]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rules:
-    """How steps are judged. In a document there may always be an assumption that was not seen."""
+    """How steps are judged. In a document there may always be an assumption that was not seen.
+
+    A document also holds many relations that are no claims. So each attempt first gets only a glance, and the
+    searches that find nothing are paid from a reserve, which each step adds to.
+    """
 
     is_document: bool
     any_layout: bool
-    work: int  # for one attempt
-    glance: int  # for the first look at it. Most attempts are identities, or fail at the first point
     prover: Prover = field(default_factory=Prover)
+    reserve: int = RESERVE
+
+    @property
+    def glance(self) -> int:
+        return GLANCE if self.is_document else ONE_CLAIM
+
+    def affordable(self, work: int) -> int:
+        return min(work, max(self.reserve, 3 * GLANCE)) if self.is_document else ONE_CLAIM
+
+    def earn(self) -> None:
+        self.reserve = min(RESERVE, max(self.reserve, 0) + GLANCE // 2)
 
 
 @dataclass(frozen=True)
@@ -158,12 +173,12 @@ class Trial:
                 self.error = error
                 return None
         found = next((attempt for attempt in self._attempts(first, leaning) if self.holds(attempt)), None)
-        if not searching or self.rules.glance == self.rules.work or (found and found.verdict.status == "proved"):
+        if not searching or not self.rules.is_document or (found and found.verdict.status == "proved"):
             return found
         open_ones = [a for a in self.failed if a.verdict.status == "undecided" and not lone_names(a)]
         open_ones.sort(key=lambda attempt: not attempt.is_best)
         for attempt in [found] if found else open_ones[: MAX_SEARCHES if self.link.is_order else 2]:
-            verdict = self.judge(attempt, self.rules.work * (1 if attempt.is_best or attempt.note else 3))
+            verdict = self._search(attempt, SEARCH if attempt.is_best or attempt.note else LONG_SEARCH)
             if verdict.status != "undecided" or not attempt.verdict:
                 attempt.verdict = verdict
             if attempt.verdict:
@@ -184,10 +199,19 @@ class Trial:
 
     def diagnose(self, attempt: Attempt) -> None:
         """Name the mistake of a refuted attempt, if that can be done."""
-        work = self.rules.work * (1 if attempt.is_plain else 3)
-        if not attempt.is_diagnosed and (verdict := self.judge(attempt, work, True)).status == "wrong":
-            attempt.verdict = verdict
+        if not attempt.is_diagnosed:
+            work = LONG_SEARCH if self.link.is_order and not attempt.is_plain else SEARCH // (1 + attempt.is_plain)
+            verdict = self._search(attempt, work, diagnose=True)
+            attempt.verdict = verdict if verdict.status == "wrong" else attempt.verdict
         attempt.is_diagnosed = True
+
+    def _search(self, attempt: Attempt, work: int, diagnose: bool = False) -> Verdict:
+        allowed = self.rules.affordable(work)
+        with budget(allowed) as account:
+            verdict = self.judge(attempt, allowed, diagnose)
+        if verdict.status != "proved" and verdict.correction is None:
+            self.rules.reserve -= allowed - account.left
+        return verdict
 
     def judge(self, attempt: Attempt, work: int, diagnose: bool = False) -> Verdict:
         any_layout = self.rules.any_layout or self.link.any_layout

@@ -276,6 +276,7 @@ class Working:
             self.thread,
             any_layout=self.rules.is_document and _is_fraction_of_differentials(sides[0]),
         )
+        self.rules.earn()
         plan = self._plan(statement, run, k, head, link)
         step = Step(statement, link, memory, self.rules, is_opening=k == 1)
         if self.rules.is_document and k == 1 and len(sides) == 2 and (fact := is_restated(link, memory.facts)):
