@@ -43,7 +43,7 @@ def _call(printer: Printer, node: Call) -> Piece:
     operators = [
         _operator(dialect, function, k, order, _which(printer, node, k)) for k, order in enumerate(node.orders) if order
     ]
-    return Piece("".join(reversed(operators)) + name.text + arguments, Level.LOOSE)
+    return Piece("".join(reversed(operators)) + name.text + arguments, Level.LOOSE, open=any(node.orders[:lowered]))
 
 
 def _lowered(printer: Printer, function: FunctionSymbol) -> int:
@@ -56,7 +56,8 @@ def _which(printer: Printer, node: Call, argument: int) -> str:
     lowered = _lowered(printer, node.function)
     if argument < lowered:
         return printer.dialect.below(printer.text(node.arguments[argument]))
-    return printer.dialect.below(str(argument - lowered + 1)) if len(node.arguments) > lowered + 1 else ""
+    several = len(node.arguments) > lowered + 1 or printer.glossary.counters.get(node.function.name) in ("theta", "w")
+    return printer.dialect.below(str(argument - lowered + 1)) if several else ""
 
 
 def _operator(dialect: Plain, function: FunctionSymbol, argument: int, order: int, which: str) -> str:

@@ -111,3 +111,27 @@ def test_orders_and_steps(claim, given, status):
 
 def test_a_derivative_by_a_vector_that_is_counted_from_zero():
     assert str(nk.derive(r"\sum_{j=0}^d \theta_j x_j", wrt="theta").result) == "x"
+
+
+@pytest.mark.parametrize(("formula", "wrt"), [(r"(h_\theta(x) - y)^2", "theta"), ("h_w(x)^2", "x"), ("k(x, x)", "x")])
+def test_hessians_read_back(formula, wrt):
+    found = nk.derive(formula, wrt=wrt, order=2)
+    for text in str(found.result), found.result.latex:
+        assert nk.check(text, found.result).status == "proved"
+
+
+def test_the_order_of_numbered_gradients_transposes():
+    given = "x, z: n"
+    assert nk.check(r"(\nabla_1 \nabla_2 k(x, z))^T", r"\nabla_z \nabla_x k(x, z)", given).status == "proved"
+    assert nk.check(r"\nabla_1 \nabla_2 k(x, z)", r"\nabla_z \nabla_x k(x, z)", given).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "question", "given"),
+    [
+        (r"\eta^2 ||w_k||^2", "||w^{(k+1)} - w^{(k)}||^2", r"w^{(k+1)} = w^{(k)} - \eta w^{(k)}"),
+        (r"2 (h(x) - y) \nabla h(x)", r"\nabla_\theta (h_\theta(x) - y)^2", ""),
+    ],
+)
+def test_an_answer_may_spell_a_name_more_simply(answer, question, given):
+    assert nk.check(answer, question, given).status == "proved"

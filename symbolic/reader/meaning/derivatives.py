@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import product
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
-from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Call,
     Factors,
-    Literal,
     Name,
     Raised,
     Slope,
@@ -21,17 +18,16 @@ from symbolic.reader.grammar.syntax import (
     Use,
     bare,
     descendants,
-    letter_of,
 )
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
 from symbolic.reader.meaning.compounds import as_variable, written_in
-from symbolic.reader.meaning.dependents import CONSTANTS, name_in
-from symbolic.reader.meaning.entries import select
-from symbolic.reader.meaning.functions import call, is_function, slope_shape, usual_call
-from symbolic.reader.meaning.habits import FEATURE_MAPS, KERNELS, LENIENT, POINTLESS, is_bold, is_capital
+from symbolic.reader.meaning.dependents import CONSTANTS
+from symbolic.reader.meaning.functions import is_function, slope_shape, usual_call
+from symbolic.reader.meaning.habits import LENIENT, POINTLESS, is_bold, is_capital
 from symbolic.reader.meaning.lookup import is_iterated
 from symbolic.reader.meaning.marks import stem_of
+from symbolic.reader.meaning.partials import by_argument, by_numbers, doubt_calls
 from symbolic.reader.meaning.plans import A_MATRIX, A_SCALAR, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope, first
 from symbolic.reader.meaning.task import compound_in
@@ -130,6 +126,8 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     place, start = syntax.place, len(scope.mentions)
     if syntax.kind == "differential":
         return _differential(scope, syntax, want)
+    if mixed := by_numbers(scope, syntax):
+        return mixed
     if regrouped := _transposed_gradient(scope, syntax) or _partials(scope, syntax):
         return scope.term(regrouped, want)
     _refuse_undefined(scope, syntax)
@@ -141,7 +139,11 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         use = usual_call(scope, use, syntax.variable)
     elif isinstance(use, Name) and any(map(scope.is_defined, names := _parameters(scope, use.full))):
         use = Use(use.place, use, [Name(use.place, name) for name in names], 0)
-    if isinstance(use, Use) and not is_defined_function(scope, use.name) and (at_point := _unnamed(scope, syntax, use)):
+    if (
+        isinstance(use, Use)
+        and not is_defined_function(scope, use.name)
+        and (at_point := by_argument(scope, syntax, use))
+    ):
         return at_point
     body = scope.term(use)
     written = syntax.variable or _implied(scope, syntax, start)
@@ -152,7 +154,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         variable = scope.term(written)
     else:
         raise written.place.error(NO_VARIABLE)
-    _doubt_calls(scope, use, written, held)
+    doubt_calls(scope, use, written, held)
     shape = slope_shape(body, variable, syntax.order, place)
     if syntax.kind == "grad" and isinstance(written, Name):
         _expect_number(scope, body, written.full)
@@ -206,85 +208,6 @@ def primed_formula(scope: Scope, syntax: Call, want: Want) -> Term | None:
         return None
     scope.note("`{}` is read as the derivative by {}.", syntax.place, variable.full)
     return scope.term(Slope(syntax.place, "grad", inner, variable), want)
-
-
-def _doubt_calls(scope: Scope, body: Syntax, written: Syntax, held: set[str]) -> None:
-    """A model `f(x)` may depend on its weights without showing them. `held` has the names that the body uses."""
-    variable = name_in(written)
-    if variable is None:
-        return
-    for use in descendants(body):
-        if (
-            not isinstance(use, Use)
-            or use.name.full not in scope.inferred
-            or use.name.stem in (*FEATURE_MAPS, *KERNELS)
-        ):
-            continue
-        if not any(letter_of(name).lower() == letter_of(variable.stem).lower() for name in held):
-            cause = f"nothing says how {use.name.full} depends on {variable.full}"
-            raise use.place.error(cause, "Define it, or write that among its arguments.")
-        names = [part for each in use.arguments for part in descendants(each) if isinstance(part, Name)]
-        if not any(name.stem == variable.stem or scope.is_defined(name.full) for name in names):
-            scope.opaque.add(use.name.full)
-
-
-def _unnamed(scope: Scope, syntax: Slope, use: Use) -> Term | None:
-    """`\\nabla f(x + t v)`: the gradient of a function that has only a name, if it is taken at its arguments."""
-    place, variable, written = syntax.place, name_in(syntax.variable), use.arguments
-    part = bare(syntax.variable) if syntax.variable else None
-    whole, lower = (part.base, part.lower) if isinstance(part, Subscripted) else (part, ())
-    if whole and not isinstance(bare(whole), Name | Literal):  # `d f(A z) / d (A z)_k`
-        same = [k for k, each in enumerate(written) if essence(each) == essence(whole)]
-        if len(same) == 1:
-            term = call(scope, use, by=(same[0],) * syntax.order).at(place)
-            return select(scope, term, lower * syntax.order, place) if lower else term
-    by = syntax.variable.name if isinstance(syntax.variable, Use) else variable
-    inner = [k for k, each in enumerate(written) if isinstance(each, Use) and by and each.name.full == by.full]
-    if len(inner) == 1 and by and not scope.is_defined(by.full):  # `d L(f(x), y) / df`
-        return call(scope, use, by=(inner[0],) * syntax.order).at(place)
-    if not written or not (variable or isinstance(syntax.variable, Literal | None)):
-        return None
-    held = [[part for part in descendants(argument) if isinstance(part, Name)] for argument in written]
-    entry: tuple[str, ...] = ()
-    if isinstance(syntax.variable, Literal):
-        found = [k for k in range(len(written)) if k + 1 == syntax.variable.value]
-    elif variable is None:
-        found = [k for k, names in enumerate(held) if any(name.full in _PARAMETERS[:3] for name in names)]
-        if len(written) > 1 and not found and syntax.order < 3:
-            return _all_partials(scope, syntax, use)
-    elif syntax.arguments and len(written) == 1 and not variable.scripts:
-        found = [0]
-    else:
-        names = [name for each in held for name in each]
-        if any(
-            name.full in (variable.full, variable.stem) or name.full in scope.dependents or scope.is_defined(name.full)
-            for name in names
-        ):
-            return None
-        found = [k for k, each in enumerate(held) if any(letter_of(name.stem) == variable.stem for name in each)]
-        if found and variable.scripts:
-            return None
-        entry = variable.lower
-        found = found or [k for k, letter in enumerate("xyz"[: len(written)]) if letter == variable.stem]
-        if not found or variable.upper or (use.name.full in scope.given.functions and scope.is_declared(variable.stem)):
-            return None
-    if len(written) > 1 and len(found) != 1:
-        raise place.error("this gradient must name its variable", f"As in \\nabla_{{{written[0].place.text}}}.")
-    term = call(scope, use, by=(found[0] if found else 0,) * syntax.order).at(place)
-    if entry:
-        return select(scope, term, entry * syntax.order, place)
-    return transposed(term, place) if syntax.kind == "jac" and term.kind == "column" else term
-
-
-def _all_partials(scope: Scope, syntax: Slope, use: Use) -> Term:
-    """The gradient or the Hessian of a function of several numbers."""
-    place, count = syntax.place, len(use.arguments)
-    call(scope, use, A_SCALAR)
-    entries = [call(scope, use, by=by) for by in product(range(min(count, MAX_CASES)), repeat=syntax.order)]
-    if count > MAX_CASES or not all(entry.is_scalar for entry in entries):
-        raise Misfit(place, "this gradient must name its variable", hint="As in \\nabla_x.")
-    width = count ** (syntax.order - 1)
-    return Term((count, width), place, lambda *parts: tree.Block(parts, width), *entries)
 
 
 def _of_function(scope: Scope, syntax: Slope, use: Use, written: Name, plain: Term) -> Term:

@@ -240,8 +240,17 @@ def _is_component(scope: Scope, name: Name) -> bool:
     return any(each.stem in habits.FEATURE_MAPS or habits.is_bold(each) for each in whole)
 
 
+def with_parameters(scope: Scope, use: Use) -> Use:
+    """`h(x)`, after a text that has only `h_theta(x)`, is short for that."""
+    name, glossary = use.name, scope.glossary
+    scripts = tuple(glossary.counters.get(f"{name.stem}_", "").split(","))
+    short = not name.scripts and name.full not in glossary.functions and set(scripts) <= set(_PARAMETERS)
+    return replace(use, name=replace(name, lower=scripts)) if short else use
+
+
 def call(scope: Scope, syntax: Use, want: Want = ANYTHING, by: tuple[int, ...] = ()) -> Term:
     """`f(x)` or `g'(z)`, or the derivative of f at this point, taken by each of its written arguments `by`."""
+    syntax = with_parameters(scope, syntax)
     name, place, primes, order = syntax.name, syntax.place, syntax.primes, len(by)
     if not syntax.arguments:
         syntax = Use(place, name, usual_call(scope, name).arguments, primes)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from symbolic.reader.grammar import counts
@@ -107,7 +107,7 @@ def _scripted(formula: Parsed, stems: Set[str]) -> Parsed:
             found = new[base] = replace(base, place=part.place, upper=_script(part), braced=True)
             gone.update(descendants(part.exponent))
         elif isinstance(part, Syntax) and not isinstance(part, Name):
-            found = new[part] = replace(part, **{f: visit(getattr(part, f)) for f in part.__match_args__[1:]})
+            found = new[part] = replace(part, **{f.name: visit(getattr(part, f.name)) for f in fields(part)[1:]})
         return found  # type: ignore[no-any-return]
 
     def kept(parts: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -264,8 +264,8 @@ def new_task(
     moving = frozenset(name.full for name in others if name)
     sizes = given.sizes | glossary_sizes(glossary) | formula.sizes
     sizes |= {name.lower[0] for name in written if name.stem == "I" and name.lower[:1] in (("n",), ("m",), ("d",))}
-    known = {**glossary.symbols, **given.declared}
-    sizes -= {name for name in sizes & known.keys() if implies(known[name].properties, "integer")}
+    known = [(name, said) for name in sizes if (said := given.declared.get(name) or glossary.symbols.get(name))]
+    sizes -= {name for name, said in known if implies(said.properties, "integer")}
     if given.defined and (steps := _counters_of(given, written)):
         sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
     loops = tuple(loop for each in formulas for loop in each.loops)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from symbolic.reader.grammar.syntax import Name, Use
+from symbolic.reader.grammar.syntax import Name, Use, spell
 from symbolic.reader.lexing.source import Place
+from symbolic.reader.meaning.dependents import dependent
 from symbolic.reader.meaning.entries import positions
 from symbolic.reader.meaning.functions import call
 from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
@@ -167,3 +168,21 @@ def _each_entry(body: Node, changes: dict[Node, Node]) -> Node:
     result = visit(body)
     shape = changes[next(iter(arrays))].shape
     return result if result.shape == shape else build.mul(result, build.ones(shape))
+
+
+def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
+    """A name that stands for a value of its own."""
+    if full in scope.locals:
+        return scope.locals[full].at(name.place)
+    if full in scope.dependents:
+        return dependent(scope, full, name, want, kind)
+    if not scope.is_defined(full):
+        if like and scope.is_declared(like) and not scope.is_defined(like):
+            scope.symbol(like, Name(name.place, like))
+        return scope.symbol(full, name, want, like, kind)
+    meaning = scope.meaning(full, name.place)
+    if meaning.indices:
+        example = spell(full, tuple(index.letter for index in meaning.indices))
+        raise name.place.error(f"{full} is defined with an index", f"Write {example}.")
+    scope.spell(full, name)
+    return named(scope, full, meaning, name.place, [], [])
