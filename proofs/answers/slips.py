@@ -28,7 +28,7 @@ from symbolic.terms.walk import free_indices, nodes, symbols
 from symbolic.values import evaluate
 
 _MOST_JUDGED = 12  # neighbours of each kind
-_ONE_NEIGHBOUR, _ALL = 40_000, 250_000  # units of work
+_ONE_NEIGHBOUR, _ALL = 20_000, 90_000  # units of work
 _WEAK: dict[Order, Order] = {"<": "<=", ">": ">=", "<<": "<<=", ">>": ">>="}
 _TESTS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 

@@ -100,6 +100,10 @@ def evident(claim: Claim, positive: Sequence[Theorem] = ()) -> Theorem:
             shown = signs.meets(Condition(subject, "nonzero"))
         case Has(subject, "invertible"):
             shown = subject.shape[0] == subject.shape[1] and signs.meets(Condition(subject, "invertible"))
+        case Has(subject, "positive definite"):
+            shown = (signs.entries(subject) if subject.is_scalar else signs.definite(subject)) == 2
+        case Relation(">>=" | ">>" as sign, subject, other) if build.is_zero(other):
+            shown = signs.definite(subject) > (sign == ">>")
         case Has(subject, "integer"):
             shown = tree.is_whole(subject)
         case Has(subject, "positive"):

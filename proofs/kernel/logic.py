@@ -133,6 +133,19 @@ def instantiate(general: Theorem, value: Node) -> Theorem:
     return _theorem("instantiate", instance, general, adding=needed)
 
 
+def instances(claim: ForAll) -> list[Claim]:
+    """The claim at each value of an index whose size is a number."""
+    index = claim.variable
+    require(isinstance(index, Index) and isinstance(index.size, int), "these values cannot be listed")
+    assert isinstance(index, Index)
+    return [_instance(claim.claim, index, build.number(k + 1)) for k in range(int(index.size))]
+
+
+def each_value(claim: ForAll, *proofs: Theorem) -> Theorem:
+    require([proof.conclusion for proof in proofs] == instances(claim), "each value needs its proof")
+    return _theorem("each value", claim, *proofs)
+
+
 def induction(claim: ForAll, base: Theorem, step: Theorem) -> Theorem:
     """For a natural number k: from P(0), and P(k + 1) under the hypothesis P(k)."""
     k, body = claim.variable, claim.claim

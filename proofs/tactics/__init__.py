@@ -24,13 +24,13 @@ def find_proof(claim: Claim, hypotheses: Sequence[Claim], prover: Prover, work: 
     """A theorem with this conclusion, and with none but these hypotheses. With no `work`, only what is plain."""
     inductive = work and any(counters(claim))
     with suppress(OutOfBudget, NoProof), budget(work // (4 if inductive else 1) or _SIDE_CONDITION):
-        if theorem := prove(start(hypotheses, prover), claim, Effort() if work else QUICK):
+        if theorem := prove(start(hypotheses, claim, prover), claim, Effort() if work else QUICK):
             return theorem
     if inductive:
         with suppress(OutOfBudget, NoProof), budget(work):
             plain = logic.plain(claim)
             assert isinstance(plain, Claim)
-            theorem = by_induction(start(hypotheses, prover), plain)
+            theorem = by_induction(start(hypotheses, claim, prover), plain)
             return theorem and logic.restate(theorem, claim)
     return None
 

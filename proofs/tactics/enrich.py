@@ -85,9 +85,10 @@ def _ordered(known: Knowledge) -> Iterator[Theorem]:
 
 def _declared(known: Knowledge, goal: int) -> Iterator[Theorem]:
     """What a declaration says of a matrix, and the index form does not use."""
-    for name in in_sight(known, goal).of(Symbol):
-        if name.has("positive definite") and not name.is_scalar and has(name, "positive definite") not in known.shown:
-            yield algebra.evident(has(name, "positive definite"))
+    for matrix in in_sight(known, goal).of(Symbol, tree.Inverse):
+        if not matrix.is_scalar and (definite := has(matrix, "positive definite")) not in known.shown:
+            with suppress(Refusal):
+                yield algebra.evident(definite)
 
 
 def _at_single_indices(known: Knowledge, goal: int) -> Iterator[Theorem]:

@@ -40,7 +40,7 @@ class Session:
     prover: Prover
     quickly: Callable[[Knowledge, Claim], Theorem | None]
     thoroughly: Callable[[Knowledge, Claim], Theorem | None]
-    polynomials: Polynomials = field(default_factory=Polynomials)
+    polynomials: Polynomials
     pending: set[Claim] = field(default_factory=set)
     settled: dict[tuple[frozenset[Claim], Claim], Theorem | None] = field(default_factory=dict)  # by what is assumed
     goals: Iterator[int] = field(default_factory=lambda: count(1))
@@ -152,6 +152,9 @@ class Knowledge:
             elif isinstance(claim, ForAll):
                 if not isinstance(claim.variable, Index):
                     self.rules.append(item)
+                elif self.polynomials.is_listed(claim.variable):
+                    for k in range(int(claim.variable.size)):
+                        then(logic.instantiate(theorem, build.number(k + 1)))
                 elif len(generics(claim)) < _MOST_GENERICS:
                     then(logic.instantiate(theorem, unused_generic(claim.variable.size, claim)))
             elif isinstance(claim, Implies | Or):

@@ -8,6 +8,7 @@ from math import floor
 
 from outcomes.budget import OutOfBudget, budget, spend
 from symbolic.index.algebra import Algebra
+from symbolic.index.concrete import Concrete
 from symbolic.index.convert import Converter
 from symbolic.index.derivative import Differentiator
 from symbolic.index.existence import Existence
@@ -21,6 +22,7 @@ from symbolic.terms.tree import Index, Node
 
 _HIGHEST_OPENED = 6  # a higher power of a bracket stays whole
 _ONE_FORM = 20_000  # units of work
+_MOST_LISTED = 40
 _MOST_BOUND = 6  # summed indices in a term that is looked into
 
 Scope = tuple[Index, ...]
@@ -49,8 +51,10 @@ class _Counted(Algebra):
 class Polynomials:
     """The forms of one search. A form here is a guess: only the kernel's own comparison counts."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_numbers: bool = False) -> None:
+        """With `in_numbers`, sums over sizes that are numbers are written out."""
         self.algebra = algebra = _Counted()
+        self.in_numbers = in_numbers
         self._differentiator = Differentiator(algebra)
         self._convert = Converter(algebra, self._differentiator, {})
         self._stages, self._relations = Stages(self._convert), Relations(algebra)
@@ -73,12 +77,20 @@ class Polynomials:
             try:
                 with budget(_ONE_FORM):
                     self._forms[node] = self.tidy(
-                        self._stages.split_logs(self._stages.constrained(self._convert(node)))
+                        self._stages.split_logs(self._stages.constrained(self._converted(node)))
                     )
             except (NoProof, OutOfBudget):
                 self._forms[node] = None
                 spend(1)
         return self._forms[node]
+
+    def _converted(self, node: Node) -> Form:
+        form = self._convert(node)
+        return Concrete(self.algebra).written_out(form) if self.in_numbers else form
+
+    def is_listed(self, variable: Node) -> bool:
+        """Whether an index is taken one value at a time."""
+        return self.in_numbers and isinstance(variable, Index) and variable.size in range(_MOST_LISTED + 1)
 
     def aligned(self, form: Form) -> Form:
         """With each sum over a range as the difference of the sums up to its ends."""

@@ -18,7 +18,7 @@ from proofs.tactics.derivatives import with_sides, without_derivatives
 from proofs.tactics.enrich import lightly, prepared, stages
 from proofs.tactics.facts import moved
 from proofs.tactics.knowledge import Knowledge, Session
-from proofs.tactics.polynomials import generics
+from proofs.tactics.polynomials import Polynomials, generics
 from proofs.tactics.readback import Stuck
 from proofs.tactics.sight import Sight
 from symbolic.index import Prover
@@ -47,9 +47,11 @@ class Effort:
 QUICK = Effort(thorough=False)
 
 
-def start(hypotheses: Sequence[Claim], prover: Prover) -> Knowledge:
+def start(hypotheses: Sequence[Claim], goal: Claim, prover: Prover) -> Knowledge:
+    polynomials = Polynomials(in_numbers=any(claim.contains(tree.Block) for claim in (goal, *hypotheses)))
     return Knowledge(
-        Session(prover, quickly, lambda known, claim: for_any_index(known, claim, Effort(by_terms=False))), ()
+        Session(prover, quickly, lambda known, claim: for_any_index(known, claim, Effort(by_terms=False)), polynomials),
+        (),
     ).assuming(*hypotheses)
 
 
@@ -122,6 +124,8 @@ def _by_parts(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
             return logic.conjunction(claim, *(_required(known, part, effort) for part in conjuncts(claim)))
         case Implies(premise, conclusion):
             return logic.implication(premise, _required(known.assuming(premise), conclusion, effort))
+        case ForAll(variable) if known.polynomials.is_listed(variable):
+            return logic.each_value(claim, *(_required(known, each, effort) for each in logic.instances(claim)))
         case ForAll(variable, body):
             return logic.generalise(variable, _required(known.apart_from(variable), body, effort))
         case Bends():

@@ -139,7 +139,7 @@ def columns(known: Knowledge, sight: Sight, variable: Symbol) -> list[Node]:
     quadratic = [chain[-1] for chain in chains if len(chain) > 2 and not isinstance(chain[-2], tree.Inverse)]
     products = [build.mul(*chain[k:]) for chain in chains for k in range(1, len(chain) - 1)]
     solved = [product for product in products if isinstance(product.children[0], tree.Inverse)]
-    parts = [*quadratic, *solved, *(norm.arg for norm in sight.of(tree.Norm)), *sight.of(Symbol)]
+    parts = [*quadratic, *solved, *(norm.arg for norm in sight.of(tree.Norm)), *sight.of(Symbol, tree.Ones)]
     fitting = distinct(known, (part for part in [*parts, *products] if part.shape == variable.shape))
     mixed = [
         build.add(a, build.mul(way, b)) for a, b in combinations(fitting[:3], 2) for way in (build.ONE, build.MINUS_ONE)

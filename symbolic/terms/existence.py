@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Extremum, Limit, Series
+from symbolic.terms.binders import Extremum, Infinity, Limit, Series, SeriesProduct
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
@@ -74,6 +74,8 @@ class Signs:
                 return _declared_sign(function, function.gives == SCALAR)
             case tree.Derived():
                 return of(node.definition())
+            case SeriesProduct(counter, start, stop, body) if not isinstance(stop, Infinity):
+                return of(start if body is counter else body) if body.is_scalar else 0
             case Series() | Limit():
                 return min(1, of(node.body))
             case Extremum(arg):
@@ -118,6 +120,10 @@ class Signs:
                 return 2
             case tree.Named(_, inner) | tree.Inverse(inner) | tree.Transpose(inner):
                 return self.definite(inner)
+            case tree.Div(above, below) if below.is_scalar and self.entries(below):
+                return self.definite(above)
+            case tree.Sum(_, body, conditions):
+                return min(self.definite(body), 1 if conditions else 2)
             case tree.DiagMatrix():
                 return self.entries(node.arg)
             case tree.Add(terms) if all(term.shape == node.shape for term in terms):
