@@ -135,3 +135,36 @@ def test_the_order_of_numbered_gradients_transposes():
 )
 def test_an_answer_may_spell_a_name_more_simply(answer, question, given):
     assert nk.check(answer, question, given).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        (r"\frac{\partial z^{l+1}}{\partial z^l} = W^{l+1}", "z^{l+1} = W^{l+1} z^l", "proved"),
+        (r"\frac{\partial z^{l+1}_k}{\partial z^l_j} = w^l_{kj}", r"z^{l+1}_k = \sum_j w^l_{kj} z^l_j", "proved"),
+        (r"\frac{dL}{dh_{t-1}} = \frac{dL}{dh_t} \frac{dh_t}{dh_{t-1}}", "", "proved"),
+        (r"z^T K z = ||\sum_i z_i \phi(x_i)||^2", r"K_{ij} = \phi(x_i)^T \phi(x_j)", "proved"),
+        (r"z^T K z = \sum_i z_i^2 ||\phi(x_i)||^2", r"K_{ij} = \phi(x_i)^T \phi(x_j)", "wrong"),
+        (r"r^T r = \sum_i (y_i - w^T x_i)^2", "r_i = y_i - w^T x_i", "proved"),
+        (r"\sum_k \pi_k (\mu_k - \mu) = 0", r"\mu = \sum_k \pi_k \mu_k; \sum_k \pi_k = 1", "proved"),
+        (r"n L = \sum_j L_j", r"L = \frac1n \sum_{i=1}^n L_i", "proved"),
+        (r"\frac{d}{dt} f(x(t), y(t)) = \frac{df}{dx} x'(t) + \frac{df}{dy} y'(t)", "", "proved"),
+        ("(u v)' = u' v + u v'", "", "proved"),
+        ("(u v)' = u' v'", "", "wrong"),
+        ("(u' v)' = v' u", "", "proved"),
+        (r"V(s) - \gamma V(s') = r", r"V(s) = r + \gamma V(s')", "proved"),
+    ],
+)
+def test_steps_of_a_course(claim, given, status):
+    assert nk.check_steps(claim, given=given).status == status
+
+
+def test_a_name_that_an_equation_ties_to_the_variable_is_no_constant():
+    assert nk.check_steps(r"\frac{dy}{dx} = -x/y", given="x, y: scalar; x^2 + y^2 = 1").status != "wrong"
+
+
+def test_no_derivative_passes_over_a_recurrence():
+    loss, given = r"\sum_{t=1}^T ||h_t - V y_t||^2", "h_t = W h_{t-1} + V x_t"
+    with pytest.raises(nk.InputError, match="several steps of a recurrence"):
+        nk.derive(loss, wrt="V", given=given)
+    assert nk.derive(loss, wrt="V", given="h_t = W h_{t-1}").status == "proved"

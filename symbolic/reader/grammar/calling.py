@@ -115,8 +115,13 @@ def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: boo
     glued = cursor.tokens[opening].gap == GLUED
     usual = letter in FUNCTION_LETTERS or (letter in _COSTS and (glued or name.font == "mathcal"))
     texts = [token.text for token in inside]
-    lone = bool(inside) and inside[0].kind in ("name", "number") and set(texts[1::2]) <= {"_", "^"}
-    lone = lone and texts[0] != letter and not any(text.isdigit() for text in texts[2:] if "^" in texts)
+    lone = bool(inside) and inside[0].kind in ("name", "number") and set(texts[1::2]) <= {"_", "^", "'"}
+    lone = (
+        lone
+        and texts[0] != letter
+        and "'" not in texts[:-1]
+        and not any(text.isdigit() for text in texts[2:] if "^" in texts)
+    )
     if power:
         return "likely" if letter in FUNCTION_LETTERS and lone and glued else ""
     if {",", ";"} & set(texts) or texts.count("|") % 2:

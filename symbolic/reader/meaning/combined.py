@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
+from symbolic.reader.grammar.claims import Related
 from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Name, Slope, Syntax, Terms, Use, bare, descendants
+from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.functions import is_function, step_of, transposed_step
+from symbolic.reader.meaning.habits import is_bold, is_capital
 from symbolic.reader.meaning.plans import Term, Want
 from symbolic.reader.meaning.scope import Scope, first
 from symbolic.reader.meaning.scripts import letters_of
 from symbolic.terms.shapes import SCALAR
+
+_SCHOOL = frozenset("fghuv")
 
 
 def _is_function(scope: Scope, syntax: Syntax) -> bool:
@@ -89,3 +95,38 @@ def _is_factor(scope: Scope, bracket: Syntax) -> bool:
     """Whether the bracket holds a function with no argument, as the second of `(f + g)(f - g)` does."""
     called = {part.name for part in descendants(bracket) if isinstance(part, Use)}
     return any(_is_function(scope, part) and part not in called for part in descendants(bracket))
+
+
+def _is_primed(syntax: Syntax) -> bool:
+    return isinstance(syntax, Call) and syntax.function == "transpose" and syntax.option == "'"
+
+
+def _at_school(syntax: Any, x: Name) -> Any:
+    """The syntax with each of the functions called at x, and each prime a derivative."""
+    if isinstance(syntax, list | tuple) and not isinstance(syntax, Place):
+        return type(syntax)(_at_school(part, x) for part in syntax)
+    if isinstance(syntax, Name):
+        return Use(syntax.place, syntax, [x], 0) if syntax.full in _SCHOOL else syntax
+    if _is_primed(syntax):
+        return Slope(syntax.place, "grad", _at_school(syntax.arguments[0], x), x)
+    if isinstance(syntax, Syntax):
+        return replace(syntax, **{f.name: _at_school(getattr(syntax, f.name), x) for f in fields(syntax)})
+    return syntax
+
+
+@first(Related)
+def rule_of_school(scope: Scope, syntax: Related, want: Want) -> Term | None:
+    """`(u v)' = u' v + u v'`: functions of a number that is never written."""
+    task = scope.task
+    if "'" not in syntax.place.text or task.uses or task.transposed - _SCHOOL:
+        return None
+    primed = [part.arguments[0] for part in descendants(syntax) if isinstance(part, Call) and _is_primed(part)]
+    outer = [part for part in primed if isinstance(part, Bracket) and not any(map(_is_primed, descendants(part)))]
+    names = [part for part in descendants(syntax) if isinstance(part, Name)]
+    held = {name.full for part in outer for name in descendants(part) if isinstance(name, Name)}
+    if not held & _SCHOOL or any(is_capital(n.stem) or is_bold(n) or n.scripts or n.stem == "x" for n in names):
+        return None
+    if any(scope.is_declared(letter) for letter in (*held & _SCHOOL, "x")):
+        return None
+    scope.note("A prime is read as the derivative by x.")
+    return scope.term(_at_school(syntax, Name(syntax.place, "x")), want)

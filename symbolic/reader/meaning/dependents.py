@@ -6,13 +6,18 @@ left out, as the chain rule has it.
 
 from __future__ import annotations
 
-from symbolic.reader.grammar.syntax import Call, Name, Slope, Subscripted, Syntax, bare
+from collections.abc import Set
+
+from symbolic.reader.grammar.claims import Related
+from symbolic.reader.grammar.given import Every
+from symbolic.reader.grammar.syntax import Call, Name, Slope, Subscripted, Syntax, Use, bare, descendants
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.entries import is_letter
 from symbolic.reader.meaning.functions import is_function
 from symbolic.reader.meaning.habits import either
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, ANYTHING, Term, Want
 from symbolic.reader.meaning.scope import Function, Scope
+from symbolic.reader.meaning.scripts import letters_of
 from symbolic.reader.meaning.task import compound_in
 from symbolic.terms.calls import FunctionSymbol, call
 from symbolic.terms.tree import Named, Node
@@ -39,6 +44,38 @@ def _whole(scope: Scope, name: Name) -> Name:
     return Name(name.place, stem, upper=name.upper, font=name.font, accent=name.accent)
 
 
+def _is_same_array(name: Name, variable: Name) -> bool:
+    """Whether they are one name or entries of one, and not two steps such as `h_t` and `h_{t-1}`."""
+    steps = [each.upper or "".join(each.lower[:1]) for each in (name, variable)]
+    moves = all(steps) and any(letter in ("t", "l", "ell", "T", "L") for step in steps for letter in letters_of(step))
+    return name.stem.lower() == variable.stem.lower() and not (moves and steps[0] != steps[1])
+
+
+def refuse_hidden(scope: Scope, body: Syntax, variable: Syntax, held: Set[str]) -> None:
+    """A member that a recurrence gives depends on its right side, which no derivative here would follow."""
+    if not scope.learned.sequences:
+        return
+    by = (compound_in(variable) or [name_in(variable)])[0]
+    sources: dict[str, set[str]] = {}
+    for each in scope.given.hypotheses:
+        root = each.root.claim if isinstance(each.root, Every) else each.root
+        if isinstance(root, Related) and root.relations == ["="]:
+            head = root.sides[0].name if isinstance(root.sides[0], Use) else root.sides[0]
+            if isinstance(head, Name) and any(head.stem == stem for stem, _ in scope.learned.sequences):
+                names = (part.stem for part in descendants(root.sides[1]) if isinstance(part, Name))
+                sources.setdefault(head.stem, set()).update(names)
+    members = [part for part in descendants(body) if isinstance(part, Name) and by and part.full != by.full]
+    defined = [name for key in held if key in scope.given.defined for name in scope.given.defined[key].body.names]
+    reached = {name.stem for name in (*members, *defined) if not by or name.full != by.full} & sources.keys()
+    sources |= {key: {name.stem for name in each.body.names} for key, each in scope.given.defined.items()}
+    found = set[str]().union(*(sources[stem] for stem in reached))
+    while more := set[str]().union(*(sources.get(stem, ()) for stem in found)) - found:
+        found |= more
+    if by and found & {by.stem, by.stem.lower()}:
+        cause = "a derivative through several steps of a recurrence is not supported"
+        raise body.place.error(cause, "Define the steps that it passes, as in h_1 = W h_0; h_2 = W h_1.")
+
+
 def find_dependents(scope: Scope) -> dict[str, list[Name]]:
     """Each such name, with its variables as they are written."""
     found: dict[str, dict[str, Name]] = {}
@@ -50,12 +87,15 @@ def find_dependents(scope: Scope) -> dict[str, list[Name]]:
         if variable is None or slope.kind not in ("grad", "jac"):
             continue
         by = _whole(scope, variable).full
-        if name is None or name.stem.lower() == variable.stem.lower() or is_function(scope, name):
+        if name is None or _is_same_array(name, variable) or is_function(scope, name):
             continue
         full = _whole(scope, name).full
         fixed = full in scope.task.sizes or scope.is_index(full) or (full in CONSTANTS and not name.upper)
         if full != by and not fixed and not scope.is_defined(full) and not scope.is_defined(name.stem):
-            options = either("constant", "varies") if scope.is_declared(full) else either("varies", "constant")
+            equations = [each for each in scope.given.hypotheses if getattr(each.root, "relations", None) == ["="]]
+            tied = any({full, by} <= {part.full for part in each.names} for each in equations)
+            is_own = scope.is_declared(full) and not tied
+            options = either("constant", "varies") if is_own else either("varies", "constant")
             if scope.choose(f"dependence of {full}", options) == "varies":
                 found.setdefault(full, {}).setdefault(by, variable)
 

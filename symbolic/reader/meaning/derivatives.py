@@ -22,7 +22,7 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.lexing.source import MAX_CASES
 from symbolic.reader.meaning.arithmetic import transposed
 from symbolic.reader.meaning.compounds import as_variable, written_in
-from symbolic.reader.meaning.dependents import CONSTANTS
+from symbolic.reader.meaning.dependents import CONSTANTS, refuse_hidden
 from symbolic.reader.meaning.functions import is_function, slope_shape, usual_call
 from symbolic.reader.meaning.habits import LENIENT, POINTLESS, is_bold, is_capital
 from symbolic.reader.meaning.lookup import is_iterated
@@ -155,6 +155,7 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     else:
         raise written.place.error(NO_VARIABLE)
     doubt_calls(scope, use, written, held)
+    refuse_hidden(scope, use, written, held)
     shape = slope_shape(body, variable, syntax.order, place)
     if syntax.kind == "grad" and isinstance(written, Name):
         _expect_number(scope, body, written.full)

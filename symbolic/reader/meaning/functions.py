@@ -130,6 +130,8 @@ def usual_call(scope: Scope, name: Name, variable: Syntax | None = None) -> Use:
     spelled = {tuple(argument.place.text for argument in use.arguments) for use in plain}
     if len(spelled) == 1:
         return Use(name.place, name, plain[0].arguments, 0, plain[0].marks)
+    if isinstance(variable, Name) and len({use.place.text for use in uses}) == 1 and len(uses[0].arguments) > 1:
+        return Use(name.place, name, uses[0].arguments, 0, uses[0].marks)
     if isinstance(variable, Name) and not variable.scripts and all(len(use.arguments) == 1 for use in uses):
         return Use(name.place, name, [variable], 0)
     raise name.place.error(f"{name.full} is a function, and has no argument here", f"Write {name.place.text}(x).")

@@ -8,6 +8,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import cast
 
+from outcomes.budget import affordable
 from outcomes.errors import InputError
 from outcomes.room import room
 from symbolic.printing.written import Written
@@ -28,7 +29,7 @@ from symbolic.reader.meaning import (
     uses,
 )
 from symbolic.reader.meaning import derivatives as slopes
-from symbolic.reader.meaning.dependents import find_dependents
+from symbolic.reader.meaning.dependents import find_dependents, refuse_hidden
 from symbolic.reader.meaning.einstein import with_convention
 from symbolic.reader.meaning.functions import function_named
 from symbolic.reader.meaning.hypotheses import assume
@@ -127,6 +128,8 @@ class Job:
             term = scope.term(root, Want(Term(self.shape, root.place, tree.Pi).kind) if self.shape else Want())
         if scope.nesting + self.formula.nesting > MAX_NESTING + 1:
             raise root.place.too_deep()
+        if self.task.variable and not self.task.strict:
+            refuse_hidden(scope, root, self.task.variable, set(scope.meanings))
         if self.task.compound and not self.task.strict:
             term = slopes.in_terms_of(scope, term, self.task.compound)[0]
         assume(scope, self.formula)
@@ -188,7 +191,7 @@ def _search(job: Job, first: Attempt, forced: dict[str, str]) -> tuple[Attempt, 
     seen: set[frozenset[tuple[str, str]]] = set()
     attempt, cost = first, 0
     best, best_forced, best_cost = first, forced, first.complaints if first.term else None
-    for count in range(max(4, min(MAX_ATTEMPTS, _WORK // length))):
+    for count in range(max(4, min(MAX_ATTEMPTS, affordable(3 * _WORK) // (3 * length)))):
         scope, late = attempt.scope, count >= _CHEAPEST_FIRST
         suspects = [key for _, keys in scope.complaints for key in keys]
         if attempt.misfit:

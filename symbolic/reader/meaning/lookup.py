@@ -147,7 +147,8 @@ def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         scope.raised.add(stem)
         return one_of(scope, stem, name, (upper, *lower), A_COLUMN if lower else want)
     iterate = spell(stem, (), upper)
-    if lower and (scope.is_declared(iterate) or all(_counts(scope, "", script) for script in lower)):
+    entry = all(_counts(scope, "", script) or script in scope.task.paired for script in lower)
+    if lower and (scope.is_declared(iterate) or entry):
         kind = "column" if len(lower) == 1 else "matrix"
         return select(scope, whole(scope, iterate, name, kind=kind, like=_like(stem, upper)), lower, name.place)
     return whole(scope, spell(stem, lower, upper, name.commas), name, want, like=_like(labelled, upper))

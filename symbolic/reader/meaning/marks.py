@@ -88,6 +88,10 @@ def primed(scope: Scope, syntax: Call, want: Want) -> Term | None:
     if syntax.function != "transpose" or syntax.option != "'" or not isinstance(name := syntax.arguments[0], Name):
         return None
     full, task = name.full + "'", scope.task
+    if full in scope.locals:
+        return scope.locals[full].at(syntax.place)
+    if scope.is_parameter(full) and not scope.is_known(full):
+        return scope.symbol(full, Name(syntax.place, name.stem, font=name.font), want)
     if not scope.is_known(full):
         if scope.is_defined(name.full) or any(scope.is_index(script) for script in name.scripts):
             return None

@@ -10,6 +10,7 @@ from symbolic.reader.meaning.entries import is_letter, positions, select
 from symbolic.reader.meaning.habits import either, is_capital
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Scope
+from symbolic.reader.meaning.sequences import is_made_of_members
 from symbolic.reader.meaning.uses import named, whole
 from symbolic.terms import build
 from symbolic.terms.shapes import SCALAR
@@ -28,6 +29,8 @@ def side_of_matrix(scope: Scope, stem: str, name: Name, want: Want) -> Term | No
     if any(matrix == stem for matrix, _, _ in scope.families.values()) or name.full in task.moving:
         return None
     if not (scope.is_declared(stem) or (stem in task.bare and stem in task.multiplied)) or stem == "I":
+        return None
+    if is_made_of_members(scope, stem):
         return None
     matrix = whole(scope, stem, Name(name.place, stem, font=name.font), A_MATRIX)
     if matrix.kind != "matrix":

@@ -151,12 +151,13 @@ def sequence(scope: Scope, stem: str, style: Style, name: Name, want: Want, coun
         properties = frozenset().union(*(entry.properties for entry in said if _is_general(entry.name)))
         if shapes:
             gives: Form = shapes[0]
-        elif (scope.is_declared(stem) or stem in scope.task.compared) and not scope.is_indexed(stem):
+        elif _is_like_stem(scope, stem):
             gives = scope.term(Name(name.place, stem), want).shape
         else:
             scope.inferred.add(stem)
             options = scope.kinds(name, habits.members(stem, name, want), bool(properties))
-            kind = "matrix" if properties & habits.SQUARE else scope.choose(f"members of {stem}", options)
+            is_matrix_wanted = properties & habits.SQUARE or (len(name.lower) == 2 and bool(name.upper))
+            kind = "matrix" if is_matrix_wanted else scope.choose(f"members of {stem}", options)
             gives = habits.new_shape(stem, kind, scope.sizes)
             if properties & habits.SQUARE:
                 scope.sizes.unify(*gives)
@@ -223,6 +224,8 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
                 return True
             scope.learn(scope.learned.rows, stem)
         return False
+    if is_made_of_members(scope, stem):
+        return True
     if scope.is_declared(stem):
         return _passes_entries(scope, stem, script, name, summed or stepping or assumed)
     if habits.is_capital(stem) and stem not in ("Y", "N") and len(name.scripts) == 1:
@@ -232,6 +235,17 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
     if stepping or shifted:
         return not (task.has_whole(stem) and style == "lower" and set(letters) <= {"i", "j", *task.sizes})
     return assumed and _is_iterate(scope, stem, script) and not task.is_summed(stem) and script[0] in "kt"
+
+
+def is_made_of_members(scope: Scope, stem: str) -> bool:
+    """Whether the stem is defined by its members, as in `mu = sum_k pi_k mu_k`. They are then no entries of it."""
+    defined = scope.given.defined.get(stem)
+    return bool(defined and not defined.indices and any(n.stem == stem and n.scripts for n in defined.body.names))
+
+
+def _is_like_stem(scope: Scope, stem: str) -> bool:
+    alike = scope.is_declared(stem) or stem in scope.task.compared
+    return alike and not scope.is_indexed(stem) and not is_made_of_members(scope, stem)
 
 
 def _is_edge(scope: Scope, name: Name) -> bool:

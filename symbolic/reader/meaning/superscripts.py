@@ -11,7 +11,20 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from symbolic.reader.grammar import counts
-from symbolic.reader.grammar.syntax import Call, Factors, Name, Parsed, Raised, Syntax, bare, descendants, letter_of
+from symbolic.reader.grammar.claims import Related
+from symbolic.reader.grammar.given import Defined
+from symbolic.reader.grammar.syntax import (
+    Call,
+    Factors,
+    Name,
+    Parsed,
+    Raised,
+    Subscripted,
+    Syntax,
+    bare,
+    descendants,
+    letter_of,
+)
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.scripts import shift_of
 from symbolic.reader.meaning.task import Task, new_task
@@ -108,6 +121,9 @@ def _scripted(formula: Parsed, stems: Set[str]) -> Parsed:
             gone.update(descendants(part.exponent))
         elif isinstance(part, Syntax) and not isinstance(part, Name):
             found = new[part] = replace(part, **{f.name: visit(getattr(part, f.name)) for f in fields(part)[1:]})
+        if isinstance(part, Subscripted) and isinstance(part.base, Raised) and isinstance(found.base, Name):
+            found = found.base  # `w^l_{jk}` is one name with both its scripts
+            found.lower, found.place = found.lower + part.lower, part.place
         return found  # type: ignore[no-any-return]
 
     def kept(parts: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -124,6 +140,16 @@ def _counts(part: Raised) -> bool:
     return _script(part) not in ("", "2")
 
 
+def _definition(written: Parsed, scripted: Parsed) -> Defined | None:
+    """`w^{t+1} = ...` defines a name, as `w^{(t+1)} = ...` does."""
+    match written.root, scripted.root:
+        case Related(sides=[Raised() | Subscripted(), _]), Related(sides=[Name() as head, body], relations=["="]):
+            names = tuple(name for name in scripted.names if name is not head)
+            is_sample = head.upper in ("i", "j", "n")
+            return None if is_sample else Defined(head, (), (), replace(scripted, root=body, names=names))
+    return None
+
+
 def with_superscripts(task: Task, usual: bool = True) -> Task:
     """The task in which such superscripts are scripts. The reading that is not `usual` is the other plausible one."""
     if not any(name.stem in _COUNTERS for name in (*task.written, *task.variables)) and not task.strict:
@@ -134,11 +160,14 @@ def with_superscripts(task: Task, usual: bool = True) -> Task:
         stems = set() if stems else found.possible()
     if not stems:
         return task
-    given = replace(
-        task.given,
-        defined={name: replace(d, body=_scripted(d.body, stems)) for name, d in task.given.defined.items()},
-        hypotheses=tuple(_scripted(each, stems) for each in task.given.hypotheses),
-    )
-    return new_task(
-        _scripted(task.formulas[0], stems), given, task.glossary, task.strict, task.compound or task.variable
-    )
+    defined = {name: replace(each, body=_scripted(each.body, stems)) for name, each in task.given.defined.items()}
+    hypotheses = []
+    for written in task.given.hypotheses:
+        made = _definition(written, scripted := _scripted(written, stems))
+        if made and made.head.full not in defined:
+            defined[made.head.full] = made
+        else:
+            hypotheses.append(scripted)
+    given = replace(task.given, defined=defined, hypotheses=tuple(hypotheses))
+    variable = task.compound or task.variable
+    return new_task(_scripted(task.formulas[0], stems), given, task.glossary, task.strict, variable)

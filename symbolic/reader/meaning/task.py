@@ -90,6 +90,12 @@ class Task:
         return [part for part in self.parts if isinstance(part, Use)]
 
     @cached_property
+    def paired(self) -> frozenset[str]:
+        """The letters that stand beside an i or a j in a subscript, as the k of `w_kj`, and so are indices too."""
+        pairs = [name.lower for name in self.written if len(name.lower) == 2 and {"i", "j"} & set(name.lower)]
+        return frozenset(letter for pair in pairs for letter in pair if letter in ("k", "l"))
+
+    @cached_property
     def bold(self) -> frozenset[str]:
         """The stems that the text writes in bold type, without scripts."""
         return frozenset(n.stem for n in self.formulas[0].names if is_bold(n) and not n.scripts and n.accent != "bar")

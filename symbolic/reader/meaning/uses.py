@@ -10,9 +10,11 @@ from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning.dependents import dependent
 from symbolic.reader.meaning.entries import positions
 from symbolic.reader.meaning.functions import call
-from symbolic.reader.meaning.plans import ANYTHING, Misfit, Sized, Term, Want
+from symbolic.reader.meaning.habits import is_capital
+from symbolic.reader.meaning.plans import A_COLUMN, ANYTHING, Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Meaning, Scope
 from symbolic.terms import build, tree, walk
+from symbolic.terms.derived import Stack
 from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Derivative, Named, Node
 
@@ -170,6 +172,20 @@ def _each_entry(body: Node, changes: dict[Node, Node]) -> Node:
     return result if result.shape == shape else build.mul(result, build.ones(shape))
 
 
+def _all_entries(scope: Scope, full: str, meaning: Meaning, name: Name, want: Want) -> Term | None:
+    """The matrix K of `K_ij = ...`, or the vector z of `z_i = ...`. The L beside `L_i` may as well be their sum."""
+    indices, array = meaning.indices, meaning.body
+    is_vector = len(indices) == 1 and not is_capital(full) and (want == A_COLUMN or full in scope.task.transposed)
+    if name.scripts or meaning.parameters or meaning.free or not array.is_scalar:
+        return None
+    if not (is_vector or (len(indices) == 2 and is_capital(full))):
+        return None
+    if len(indices) == 2:
+        array = Term((1, indices[1].size), name.place, Stack, indices[1].term, array, True)
+    array = Term((indices[0].size, array.shape[1]), name.place, Stack, indices[0].term, array, False)
+    return Term(array.shape, name.place, Named, full, array, (), ())
+
+
 def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str = "", kind: str = "") -> Term:
     """A name that stands for a value of its own."""
     if full in scope.locals:
@@ -181,6 +197,8 @@ def whole(scope: Scope, full: str, name: Name, want: Want = ANYTHING, like: str 
             scope.symbol(like, Name(name.place, like))
         return scope.symbol(full, name, want, like, kind)
     meaning = scope.meaning(full, name.place)
+    if meaning.indices and (array := _all_entries(scope, full, meaning, name, want)):
+        return array
     if meaning.indices:
         example = spell(full, tuple(index.letter for index in meaning.indices))
         raise name.place.error(f"{full} is defined with an index", f"Write {example}.")
