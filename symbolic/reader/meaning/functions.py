@@ -146,7 +146,7 @@ def step_of(use: Use) -> str:
     for negative, part in argument.terms if isinstance(argument, Terms) else [(False, argument)]:
         if isinstance(part, Literal) and part.value.denominator == 1:
             script += "+-"[negative] + str(part.value)
-        elif isinstance(part, Name) and (part.full in ("t", "k", "i", "n", "T")):
+        elif isinstance(part, Name) and part.full in ("t", "k", "i", "n", "T", "K", "N", "M"):
             script += "+-"[negative] + part.full
         else:
             return ""
@@ -177,7 +177,7 @@ def _stepped(scope: Scope, syntax: Use, want: Want) -> Term | None:
     if not known and (name.stem, "bracket") not in scope.learned.sequences:
         return None
     function = sequence(scope, name.stem, "bracket", name, want)
-    if letters:
+    if letters and letters[0].islower():
         scope.counters.setdefault(name.stem, letters[0])
     return Term(function.gives, syntax.place, calls.call, function.term, number(scope, script, syntax.place))
 

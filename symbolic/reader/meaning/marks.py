@@ -112,3 +112,14 @@ def primed(scope: Scope, syntax: Call, want: Want) -> Term | None:
     if scope.is_defined(full):
         return scope.term(replace(name, stem=full, lower=(), upper=""), want)
     return scope.symbol(full, Name(syntax.place, name.stem, font=name.font), want)
+
+
+@first(Call)
+def next_point(scope: Scope, syntax: Call, want: Want) -> Term | None:
+    """`x^+`, where that is declared or defined. Otherwise it is a pseudo-inverse."""
+    if syntax.function != "pinv" or syntax.option != "+" or not isinstance(name := syntax.arguments[0], Name):
+        return None
+    full = name.full + "^+"
+    if scope.is_defined(full):
+        return scope.term(Name(syntax.place, full), want)
+    return scope.symbol(full, Name(syntax.place, name.stem, font=name.font), want) if scope.is_known(full) else None

@@ -393,15 +393,18 @@ class Scope:
         said = self.given.declared.get(full)
         if said and said.shape not in (None, SCALAR) and self.task.states and not self.is_defined(full):
             return self.choose(f"parameter {full}", habits.either("shared", "hidden", 3)) == "hidden"
-        if self.is_declared(full) or not any(name.scripts for name in self.task.by_stem.get(full, ())):
+        if self.is_declared(full):
             return self.is_defined(full)
-        return self.choose(f"parameter {full}", habits.either("shared", "hidden", 2)) == "hidden"
+        scripted = any(name.scripts for name in self.task.by_stem.get(full, ()))
+        return self.choose(f"parameter {full}", habits.either("shared", "hidden", 2 if scripted else 3)) == "hidden"
 
     def _stand_in(self, name: Name) -> Term:
         """A hidden parameter, as in `z = W x; g(z) = 1 / (1 + e^-z)`, under a name of its own."""
         full = next(n for k in range(1, MAX_NESTING * 200) if not self.is_known(n := f"{letter_of(name.stem)}_{k}"))
         self.note("The parameter {0} is called {1} here, since {0} has another meaning.", name.full, full)
-        return self.symbol(full, name, A_SCALAR if name.full in self.given.declared else ANYTHING)
+        return self.symbol(
+            full, name, ANYTHING if any(n.scripts for n in self.task.by_stem.get(name.full, ())) else A_SCALAR
+        )
 
     @contextmanager
     def apart(self, full: str, formula: Parsed) -> Iterator[None]:

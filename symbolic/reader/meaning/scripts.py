@@ -35,7 +35,11 @@ def shift_of(script: str) -> tuple[str, int]:
 def is_count(scope: Scope, script: str) -> bool:
     """Whether the script can be a whole number, and is no label."""
     return script != ":" and all(
-        letter in _COUNTERS or letter in scope.task.sizes or letter in scope.counting or scope.is_index(letter)
+        letter in _COUNTERS
+        or letter in scope.task.sizes
+        or letter in scope.counting
+        or letter in scope.learned.steps
+        or scope.is_index(letter)
         for letter in letters_of(script)
     )
 

@@ -17,13 +17,16 @@ from symbolic.reader.meaning.entries import is_letter, select
 from symbolic.reader.meaning.marks import BOLD
 from symbolic.reader.meaning.plans import Term, Want
 from symbolic.reader.meaning.scope import Function, Scope
-from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number
+from symbolic.reader.meaning.scripts import is_count, is_shifted, is_step, letters_of, number, shift_of
 from symbolic.reader.meaning.sizes import Form, found
 from symbolic.reader.meaning.task import Learned
 from symbolic.terms import walk
 from symbolic.terms.calls import Style, call
 from symbolic.terms.shapes import SCALAR, is_matrix, summands
-from symbolic.terms.tree import Named, Node
+from symbolic.terms.tree import Named, Node, implies
+
+_GENERAL = ("i", "j", "k", "l", "ell", "m", "n", "s", "t")
+_ENDS = ("K", "L", "M", "N", "T")
 
 
 def _split(name: Name, stem: str) -> tuple[str, Style, str, tuple[str, ...]]:
@@ -46,7 +49,7 @@ def _said(given: Given, stem: str, style: str) -> Iterator[Declared]:
 
 
 def _is_general(name: Name) -> bool:
-    return (name.upper or name.lower[0]) in ("i", "j", "k", "l", "ell", "m", "n", "s", "t")
+    return (name.upper or name.lower[0]) in _GENERAL
 
 
 def _definitions(given: Given, stem: str, style: str) -> list[Defined]:
@@ -95,7 +98,11 @@ def revised(given: Given, learned: Learned) -> Given:
 def member(scope: Scope, stem: str, name: Name, want: Want) -> Term | None:
     """The member of a sequence that a name with scripts is, if it is one."""
     stem, style, script, rest = _split(name, stem)
-    if not is_count(scope, script) or stem == "I":
+    if stem == "I":
+        return None
+    if not is_count(scope, script):
+        if not scope.is_declared(name.full):
+            _learn_count(scope, stem, style, script)
         return None
     known = scope.glossary.functions.get(stem)
     if not (known and known.style == style) and (stem, style) not in scope.learned.sequences:
@@ -117,11 +124,32 @@ def member(scope: Scope, stem: str, name: Name, want: Want) -> Term | None:
         steps, rest = [script, *rest[: count - 1]], rest[count - 1 :]
         wanted = Want("column" if len(rest) == 1 else "matrix", True) if rest else want
         function = sequence(scope, stem, style, name, wanted, count)
-        if letters := letters_of(script):
-            scope.counters.setdefault(stem, letters[0])
+        if (letter := shift_of(script)[0]) in _GENERAL and scope.counters.get(stem, "n") in "mn":
+            scope.counters[stem] = letter
         within_range(scope, stem, script, name)
         term = Term(function.gives, name.place, call, function.term, *(number(scope, s, name.place) for s in steps))
     return select(scope, term, rest, name.place) if rest else term
+
+
+def _learn_count(scope: Scope, stem: str, style: Style, script: str) -> None:
+    """Beside `x_{k+1}` or a declared `x_k`, the K of `x_K` is a whole number too, and no label."""
+    given, known, letters = scope.task.given, scope.glossary.functions.get(stem), letters_of(script)
+
+    def is_whole(letter: str) -> bool:
+        said = given.declared.get(letter) or scope.glossary.symbols.get(letter)
+        if said and implies(said.properties, "integer"):
+            return True
+        return (letter in _ENDS and not (said and said.shape not in (None, SCALAR))) or is_count(scope, letter)
+
+    if script == ":" or not all(map(is_whole, letters)):
+        return
+    names = (*scope.task.by_stem.get(stem, ()), *(each.head for each in _definitions(given, stem, style)))
+    shifted = any(_belongs(name, stem, style) and is_shifted(name.scripts[0]) for name in names)
+    declared = any(entry.name.scripts[0] in ("k", "t") for entry in _said(given, stem, style))
+    if shifted or declared or (known and known.style == style) or (stem, style) in scope.learned.sequences:
+        for letter in letters:
+            if not is_count(scope, letter):
+                scope.learn(scope.learned.steps, letter)
 
 
 def within_range(scope: Scope, stem: str, script: str, name: Name) -> None:

@@ -30,7 +30,7 @@ from symbolic.reader.meaning.scripts import shift_of
 from symbolic.reader.meaning.task import Task, new_task
 from symbolic.terms.shapes import SCALAR, is_matrix
 
-_COUNTERS = ("t", "k", "i", "j", "l", "ell", "n")
+_COUNTERS = ("t", "k", "i", "j", "l", "ell", "n", "K", "L", "M", "N")
 _RATES = ("gamma", "rho", "beta", "lambda", "e")
 _S = TypeVar("_S")
 
@@ -95,7 +95,7 @@ class _Superscripts:
             return not self.task.loops or letters != {"n"}
         if stem in self.plain or not (letter_of(stem) == "W" or any(map(habits.is_vector, names))):
             return False
-        moves = letters <= {"t", "l", "ell"} and letter_of(stem) != "x"
+        moves = not letters.isdisjoint(("t", "l", "ell")) and letter_of(stem) != "x"
         return moves or not set(parts).isdisjoint(_arrays(self.task))
 
     def usual(self) -> set[str]:

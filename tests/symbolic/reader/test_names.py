@@ -359,3 +359,30 @@ def test_a_transposed_member_keeps_its_first_step():
     claim = read_claim("w^T(t) u >= w^T(t-1) u + y(t-1) x^T(t-1) u")
     assert str(claim) == "w(t)^T u >= w(t - 1)^T u + y(t - 1) x(t - 1)^T u"
     assert [str(Formula(each, claim.glossary)) for each in claim.glossary.hypotheses] == ["t >= 1"]
+
+
+@pytest.mark.parametrize(
+    ("member", "given"),
+    [
+        ("w_K", "w_k: d"),
+        ("w_K", "K in N; w_{k+1} = w_k + x_k for all k < K"),
+        ("w_{N+1}", "w_{t+1} = w_t + x_t"),
+        ("w_p", "p in N; ||w_{k+1}|| <= ||w_k||"),
+        ("w^{(T)}", "w^{(t+1)} = w^{(t)} + x^{(t)}"),
+        ("w^K", "w^{t+1} = w^t + x^t"),
+        ("w(K)", "w(t+1) = w(t) + x(t)"),
+    ],
+)
+def test_any_whole_number_names_a_member(member, given):
+    claim = read_claim(f"u^T {member} >= 1", given)
+    assert any(isinstance(part, Call) and part.function.is_sequence for part in nodes(claim.node))
+    assert read_claim(str(claim), claim.given).node is claim.node
+
+
+def test_a_capital_subscript_is_a_label_where_there_is_no_sequence():
+    assert "L_T" in read_claim("L_T >= 1").glossary.symbols
+
+
+def test_a_parameter_is_a_name_of_its_own_where_its_letter_does_not_fit():
+    claim = read_claim("z^T x g(theta^T x) = 1", "g(z) = 1 / (1 + e^{-z})")
+    assert claim.glossary.definitions["g"].parameters[0].is_scalar
