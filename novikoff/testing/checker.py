@@ -23,10 +23,8 @@ PATIENCE = 20.0  # seconds, for a call that makes no progress that can be counte
 
 _SHRINK_TRIES = 600
 _SHRINK_WORK = 1_500_000
-_SHRINK_LINES = 2_000_000
-_HINT_LINES = 2_000_000
+_HINT_LINES = 1_500_000
 _REPEATED = 3  # the first problems are tried twice running
-_QUICK = 100_000  # lines of a call that is worth repeating
 _LEAST_TRIED = 8
 _MOST_READINGS = 12
 
@@ -129,7 +127,7 @@ class _Search:
             if not given and self.runner.spent > most_lines and (self.failure or self.tried >= _LEAST_TRIED):
                 return
             self.tried += 1
-            for _ in range(1 + (not given and self.tried <= _REPEATED and self.runner.lines < _QUICK)):
+            for _ in range(1 + (not given and self.tried <= _REPEATED)):
                 failure = self.runner.attempt(self.task, problem)
                 if failure is None:
                     self.passed.append(problem)
@@ -206,7 +204,7 @@ class _Search:
         return self._report([*passed[-1:], problem], Failure("memory", failure.got), fault)
 
     def _shrunk(self, start: Problem, first: Failure) -> tuple[Problem, Failure]:
-        problem, failure, work, most_lines = start, first, 0, self.runner.spent + _SHRINK_LINES
+        problem, failure, work, most_lines = start, first, 0, self.runner.spent + self.task.shrink_lines
         seen: set[bytes] = set()
         candidates = self.task.smaller(problem.inputs)
         while len(seen) < _SHRINK_TRIES and work < _SHRINK_WORK and (inputs := next(candidates, None)):

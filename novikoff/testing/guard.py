@@ -24,8 +24,9 @@ import numpy as np
 
 # Lines in these packages are not counted: they do not loop for ever, and their first use runs more than later ones.
 _LIBRARIES = sys.stdlib_module_names | set(
-    "IPython _pytest autograd colorama hypothesis ipykernel jax joblib llvmlite matplotlib mpmath novikoff numba "  # noqa: SIM905
-    "numeric numpy pandas proofs rich scipy sklearn symbolic sympy tensorflow threadpoolctl torch tqdm zmq".split()
+    "IPython _pytest autograd colorama cvxopt cvxpy hypothesis ipykernel jax joblib llvmlite matplotlib mpmath "  # noqa: SIM905
+    "narwhals novikoff numba numeric numpy pandas proofs rich scipy sklearn symbolic sympy tensorflow threadpoolctl "
+    "torch tqdm zmq".split()
 )
 _POLL = 0.05  # seconds
 _GRACE = 200  # lines

@@ -27,7 +27,7 @@ class Memory:
 
     def __init__(self, function: object) -> None:
         self.numbers: set[int] = set()
-        self.names: set[str] = set()  # of local variables
+        self.names: set[str] = set()  # of variables and attributes
         self._undo: list[Callable[[], object]] = []
         seen: dict[int, object] = {}
         waiting: list[object] = [function]
@@ -80,7 +80,7 @@ class Memory:
 
     def _save_function(self, function: FunctionType) -> list[object]:
         codes = list(nested(function.__code__))
-        self.names.update(name for code in codes for name in (*code.co_varnames, *code.co_cellvars))
+        self.names.update(name for code in codes for name in (*code.co_varnames, *code.co_cellvars, *code.co_names))
         scope = function.__globals__
         named = {name: scope.get(name, _ABSENT) for code in codes for name in code.co_names}
         stored = {op.argval for code in codes for op in dis.get_instructions(code) if op.opname == "STORE_GLOBAL"}

@@ -7,26 +7,28 @@ import os
 import re
 import reprlib
 import traceback
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping, Set
+from types import MethodType
 from typing import Any
 
 import numpy as np
 
 from novikoff.testing.calling.conventions import parameters_of, plain
 from novikoff.testing.calling.models import as_function
-from novikoff.testing.guard import Limits, guarded, is_library
+from novikoff.testing.guard import Limits, Outcome, guarded, is_library
 from novikoff.testing.memory import Memory
 from novikoff.testing.task import Failure, Problem, Task, Unreadable, written
 from outcomes.errors import InputError
 
 _LINES_PER_WORK = 30
+_LONG = 50_000  # lines of a call whose outcome is kept
 
 
 class Runner:
     """`before` is told of each call that is about to be made."""
 
     def __init__(self, learner: Any, max_lines: int, patience: float, skipped: Mapping[str, str]) -> None:
-        self.skipped = skipped
+        self.learner, self.skipped = learner, skipped
         self.lacks: set[str] = set()  # what calls have missed in their surroundings
         self.function = as_function(learner)
         if not callable(self.function):
@@ -42,6 +44,7 @@ class Runner:
         self.before: Callable[[Task, Problem], None] | None = None
         self.lines = self.spent = 0
         self.changed: set[str] = set()  # the inputs that it has written to
+        self._long: dict[Hashable, Outcome] = {}
         self._pace = 0.0  # the most lines that a call has run for each unit of work
         self._home = getattr(inspect.unwrap(self.function), "__globals__", {}).get("__name__")
 
@@ -75,6 +78,8 @@ class Runner:
         name = getattr(error, "name", None)
         if isinstance(error, NameError) and name in self.skipped:
             return f"it needs {name}, but {self.skipped[name]}."
+        if isinstance(error, NameError) and name in ("xrange", "raw_input", "mat"):
+            return f"it was written for an older Python or NumPy, which had {name}."
         if isinstance(error, NameError) and "*" in self.skipped:
             return f"it needs {name}, and {self.skipped['*']}."
         if (
@@ -98,8 +103,14 @@ class Runner:
         if self.before:
             self.before(task, problem)
         limits = Limits(lines, self._usual(problem), self.patience)
-        outcome = guarded(lambda: task.call(self, problem, inputs), limits, self._home, seed)
-        self.lines, self.spent = outcome.lines, self.spent + outcome.lines
+        key = task.key(problem), seed
+        outcome = self._long.get(key)
+        if outcome is None or (outcome.end == "endless" and outcome.lines < lines):
+            outcome = guarded(lambda: task.call(self, problem, inputs), limits, self._home, seed)
+            self.spent += outcome.lines
+            if key[0] and outcome.lines > _LONG and not isinstance(self.learner, MethodType):
+                self._long[key] = outcome
+        self.lines = outcome.lines
         if outcome.end == "endless":
             return Failure("endless", f"no result after {self.max_lines:,} lines of Python")
         if outcome.end == "stalled":

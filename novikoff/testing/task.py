@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from inspect import Parameter, Signature
 from typing import Any, Literal, Protocol
@@ -62,7 +62,7 @@ class Caller(Protocol):
     function: Callable[..., Any]
     parameters: Mapping[str, Parameter]
     numbers: Set[int]  # the whole constants in its code
-    names: Set[str]  # of the variables in its code
+    names: Set[str]  # of the variables and attributes in its code
     max_lines: int
     lines: int  # that the last call ran
 
@@ -83,6 +83,7 @@ class Task(ABC):
     limit: str = ""  # what a pass does not show
     calling: str = ""  # how the function is called and read, where that was found out
     enough_lines = math.inf  # after which the remaining problems are left out
+    shrink_lines = 2_000_000  # that making a failure smaller may take
     most_doubts = 6  # after which the search ends
     keeps_inputs = True  # whether a change to an argument is a fault
 
@@ -127,6 +128,10 @@ class Task(ABC):
         """Call the function on `inputs`, which are copies of the problem's."""
         value = caller.function(*inputs.values(), **self.settings(caller.parameters, problem))
         return value.result if isinstance(value, Fitted) else value
+
+    def key(self, problem: Problem) -> Hashable:
+        """What a call depends on, if a long one need not be made twice."""
+        return None
 
     def settle(self, problem: Problem, failure: Failure, again: Callable[[Problem], Failure | None]) -> Failure | None:
         """A second look at a failure, which may excuse it, doubt it, or try `again` with a larger budget."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 _TOLERANCE = 1e-5
 

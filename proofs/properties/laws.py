@@ -15,14 +15,9 @@ from numeric.least_squares import least_squares
 from numeric.perceptron import Run, perceptron
 from numeric.separability import separability
 from proofs.properties.planted import Exact, InseparableData, LabelledData, SeparableData, fractions
+from proofs.properties.requiring import require
 
 Order = Sequence[int] | None
-
-
-def require(condition: Any, claim: str) -> None:
-    """An assertion that `python -O` does not remove."""
-    if not condition:
-        raise AssertionError(f"it is false that {claim}")
 
 
 def _steer(share: Fraction, label: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 RIDGE_TOLERANCE = 1e-4
 LOGISTIC_TOLERANCE = 1e-3

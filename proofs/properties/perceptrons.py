@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 _ROUNDING = 1e-6  # relative; float32 weights with a rate of 0.1 stay within it
 _MOST_LISTED = 3000

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 _TOLERANCE = 1e-5  # leaves room for float32, and for the 1e-6 that is often added to a covariance
 

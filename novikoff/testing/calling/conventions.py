@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
 from itertools import islice, product
 from typing import Any
 
@@ -15,6 +17,7 @@ from novikoff.testing.calling.models import Fitted
 from novikoff.testing.calling.roles import Assignment, spoken
 
 _MOST_YIELDED = 100_000
+_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "itertuples", "columns"}
 _SIGNS = re.compile(r"\+?1\s*(and|or|,|/)\s*-1|-1\s*(and|or|,|/)\s*\+?1|(±|\+/?-)\s*1")
 _BITS = re.compile(r"(?<![\d.-])(0\s*(and|or|,|/)\s*1|1\s*(and|or|,|/)\s*0)(?!\d|\.\d)")
 
@@ -31,6 +34,7 @@ class Convention:
     longer: bool = False  # the start has an entry for the offset
     tall: bool = False  # the start is a column
     lists: bool = False
+    frames: bool = False  # the points and labels are those of pandas
 
     @property
     def roles(self) -> dict[str, str]:
@@ -44,7 +48,7 @@ class Convention:
     @property
     def meaning(self) -> tuple[object, ...]:
         """What is passed, whatever the shape of the vectors."""
-        return tuple(self.roles.items()), self.columns, self.bits, self.ones, self.longer, self.lists
+        return tuple(self.roles.items()), self.columns, self.bits, self.ones, self.longer, self.lists, self.frames
 
     def name_of(self, role: str) -> str | None:
         return next((name for name, each in self.roles.items() if each == role), None)
@@ -56,6 +60,11 @@ class Convention:
             arguments = {
                 name: each.tolist() if isinstance(each, np.ndarray) else each for name, each in arguments.items()
             }
+        if self.frames:
+            import pandas  # type: ignore[import-untyped,unused-ignore]
+
+            kinds = {"points": pandas.DataFrame, "table": pandas.DataFrame, "labels": pandas.Series}
+            arguments |= {name: kinds[role](shaped[role]) for name, role in self.roles.items() if role in kinds}
         value = by_name(function, arguments)
         if inspect.isgenerator(value):
             return list(islice(value, _MOST_YIELDED))
@@ -97,7 +106,11 @@ class Convention:
     def _spoken(self, role: str) -> str:
         words = spoken(role)
         if role in ("points", "table", "pairs"):
-            words += f", as {'columns' if self.columns else 'rows'}" + " in lists" * self.lists
+            words += (
+                f", as {'columns' if self.columns else 'rows'}"
+                + " in lists" * self.lists
+                + " of a DataFrame" * self.frames
+            )
             words += f", with a constant 1 {self.ones}" * bool(self.ones)
         if role in ("labels", "table", "pairs") and self.bits is not None:
             words += ", 0 or 1" if self.bits else ", +1 or -1"
@@ -116,10 +129,15 @@ def by_name(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
     return function(*(arguments[name] for name in placed), **{k: v for k, v in arguments.items() if k not in placed})
 
 
+@lru_cache(maxsize=16)
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(function)
+
+
 def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     """The parameters. Where there are none to read, as in compiled code or for `*args`, two that go by position."""
     try:
-        parameters = inspect.signature(function).parameters
+        parameters = (_signature if inspect.isfunction(function) else inspect.signature)(function).parameters
         if not parameters or next(iter(parameters.values())).kind != inspect.Parameter.VAR_POSITIONAL:
             return parameters
     except ValueError:
@@ -127,8 +145,11 @@ def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Paramete
     return {name: inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in ("first", "second")}
 
 
-def conventions(found: Sequence[Assignment], codings: Sequence[bool | None], linear: bool) -> list[Convention]:
+def conventions(
+    found: Sequence[Assignment], codings: Sequence[bool | None], linear: bool, names: Set[str]
+) -> list[Convention]:
     """Every convention for these assignments. A `linear` model may expect a constant feature."""
+    frames = bool(names & _PANDAS) and find_spec("pandas") is not None
 
     def each(assignment: Assignment) -> Iterator[Convention]:
         def either(*roles: str) -> tuple[bool, ...]:
@@ -140,6 +161,7 @@ def conventions(found: Sequence[Assignment], codings: Sequence[bool | None], lin
             yield (convention := Convention(assignment, *form))
             if not (convention.columns or convention.upright or convention.tall):
                 yield Convention(assignment, *form, lists=True)
+                yield from [Convention(assignment, *form, frames=True)] * frames
 
     return sorted((convention for one in found for convention in each(one)), key=lambda convention: convention.cost)
 

@@ -13,11 +13,11 @@ _ROLES = {
     "points": (
         "the points",
         r"(train(ing)?)?(t?xs?|data(set|mat\w*|arr)?|features?(matrix)?|inputs?|points|samples|examples|phi|design\w*)"
-        r"(tr|train|mat|arr|data|set|list|in|norm\w*|cent\w*|std)?|a",
+        r"(tr|train|training|mat|matrix|arr|array|vectors?|values|data|set|list|in|norm\w*|cent\w*|std)?|a",
     ),
     "labels": (
         "the labels",
-        r"(train(ing)?|class|true)?(ys?|labels?|targets?|outputs?|classes)(tr|train|mat|arr|data|true|vec\w*|list)?",
+        r"(train(ing)?|class|true)?(ys?|labels?|targets?|outputs?|classes)(tr|train|mat|arr|array|data|true|vec\w*|list)?",
     ),
     "table": ("the points, each with its label last", r"(train(ing)?)?(data(set)?|points|samples|examples|set)|train"),
     "pairs": ("a list of (point, label)", r"(train(ing)?)?(data(set)?|points|samples|examples|set|pairs)|train|[dst]"),
@@ -26,21 +26,25 @@ _ROLES = {
     "passes": (
         "the number of passes",
         r"t|(n|nb|no|num|number|max|maximum|total)?(of)?(train(ing)?)?(epochs?|iter(ation)?s?|its?|itr|pass(es)?|"
-        r"steps|cycles|loops?|updates)(num|count|max)?|train(ing)?steps?",
+        r"steps|cycles|loops?|updates)(num|count|max)?|train(ing)?steps?|"
+        r"(?!.*(print|log|verb|change|check|every|per|show|eval|plot|stop|min|cur|start|init))\w*(epoc|iter)\w*",
     ),
-    "rate": ("the rate", r"(l|learn(ing)?)?rate|lr|eta0?|alpha|gamma|step(size)?|mu|rho|r"),
+    "rate": ("the rate",
+             r"(l|learn(ing)?)?(rate|step)0?|lrn?|l?r0|eta0?|al(ph|f)a|gamma|step(size|len\w*)|mu|nu|rho|r"),
     "penalty": (
         "the penalty",
         r"(reg|l2)?(l|lam|la?mb?da?|lamb)(factor|reg|val(ue)?|param)?|reg\w*|l2\w*|penalty|alpha|c|ridge|weightdecay",
     ),
-    "tolerance": ("a tolerance", r"tol(erance)?|eps(ilon)?|thresh(old)?|precision"),
-    "start": ("the start", r"(init(ial)?|start)?(w|theta|th|weights?|beta|coefs?)(0|init(ial)?|in|start)?|start|init"),
+    "tolerance": ("a tolerance", r"r?tol(erance)?|eps(ilon)?|thresh(old)?|precision"),
+    "start": ("the start",
+              r"(init(ial)?|start)?(w|theta|th|weights?|beta|coefs?)(0|init(ial)?|in|start|vec\w*)?|start|init"),
     "bias": ("the start of the offset", r"(init(ial)?)?(b|bias|theta0|th0|w0|intercept)(0|init|in)?"),
     "offset": ("whether to learn an offset", r"(fit|use|with|add|has|include)?(offset|intercept|bias)"),
     "features": ("the number of features", r"d|dims?|dimensions?|(n|num|no)?(of)?(features?|inputs?)(size|dim|num)|"
                  r"(n|num|no)(of)?(features?|inputs?|dims?)"),
     "size": ("the number of points", r"n|m|(n|num)(samples|points|examples)"),
-    "count": ("k", r"k|(n|num)?(of)?(clusters|components|centroids|centers|comp)|(n|num|top|new)(dims?|k)"),
+    "count": ("k",
+              r"k|(n|num)?(of)?(clusters|components|centroids|centers|comp)|(n|num|top|new)(dims?|k|pcs?)"),
     "centres": ("the first centres",
                 r"(init(ial)?|start(ing)?)?(centroids|cent(er|re)s|means|mus?)(0|init)?|start|init"),
     "rounds": (
@@ -66,7 +70,7 @@ class Assignment(NamedTuple):
     roles: dict[str, str]
     cost: float
     guessed: tuple[str, ...]
-    unset: int  # parameters that have a usual name, and are left at their defaults
+    strain: int  # parameters that are not used as their names suggest
 
 
 def spoken(role: str) -> str:
@@ -79,7 +83,7 @@ def suggests(name: str, role: str) -> bool:
     >>> suggests("X_train", "points"), suggests("n_iters", "passes"), suggests("lambda_", "rate")
     (True, True, False)
     """
-    return (name, role) in _LECTURE or bool(re.fullmatch(_ROLES[role][1], name.lower().replace("_", "")))
+    return bool(re.fullmatch(_ROLES[role][1], name.lower().replace("_", "")))
 
 
 def named(parameters: Mapping[str, Parameter]) -> list[Parameter]:
@@ -105,8 +109,8 @@ def assignments(
             places = [needed.index(role) for role in taken if role in needed]
             swaps = sum(a > b for a, b in combinations(places, 2))
             guessed = tuple(name for name, role in roles.items() if role not in needed and not suggests(name, role))
-            unset = sum(role is None and cost > 0 for role, cost in chosen)
-            found.append(Assignment(roles, sum(cost for _, cost in chosen) + swaps / 4 + rank / 8, guessed, unset))
+            strain = sum(cost >= 1 for _, cost in chosen)
+            found.append(Assignment(roles, sum(cost for _, cost in chosen) + swaps / 4 + rank / 8, guessed, strain))
     return sorted(found, key=lambda each: each.cost)[:_MOST_ASSIGNMENTS]
 
 
@@ -114,7 +118,9 @@ def _choices(
     parameter: Parameter, needed: Sequence[str], extras: Sequence[str], kept: Set[str]
 ) -> list[tuple[str | None, float]]:
     """A parameter's possible roles, each with how unlikely it is. None leaves it at its default."""
-    usual = [role for role in (*needed, *extras) if suggests(parameter.name, role)]
+    usual = [
+        role for role in (*needed, *extras) if suggests(parameter.name, role) or (parameter.name, role) in _LECTURE
+    ]
     if parameter.default is parameter.empty:
         data = any(suggests(parameter.name, role) for role in ("points", "labels"))
         others = (
@@ -130,6 +136,8 @@ def _replaces(role: str, default: object, kept: Set[str]) -> bool:
     """Whether a value for this role may stand in for such a default."""
     if role in kept or role in _ONLY_IF_REQUIRED or role in _DATA:
         return False
+    if role == "tolerance":  # a threshold of 100 is something else
+        return isinstance(default, float) and default < 0.5
     if role == "options":
         return isinstance(default, dict)
     if role == "kernel":

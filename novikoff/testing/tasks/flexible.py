@@ -6,7 +6,7 @@ import copy
 import re
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
@@ -40,6 +40,7 @@ class FlexibleTask(Task):
     """Each candidate is a copy of the task with its `convention`, `reading` and `variant` set."""
 
     keeps_inputs = False
+    shrink_lines = 400_000
     roles: tuple[str, ...]  # of the task's `parameters`
     results: tuple[str, ...]  # what the laws take after the inputs
     assumes = ""  # the definition that is tried first, as a sentence
@@ -53,6 +54,7 @@ class FlexibleTask(Task):
     convention: Any
     reading: Reading | None = None
     variant = Variant()
+    judged = 0  # calls whose result was held to the laws
     held = False  # to the assumed variant
 
     def __init__(self, strict: bool = False, laws: Sequence[Law] = ()) -> None:
@@ -87,7 +89,7 @@ class FlexibleTask(Task):
     def conventions(self, caller: Caller) -> Sequence[Any]:
         found = assignments(caller.parameters, self.needs(), (*self.extras, *_COMMON), self.kept)
         codings = stated_codings(documentation(caller.function)) if self.classes else (None,)
-        return conventions(found, codings, self.linear)
+        return conventions(found, codings, self.linear, caller.names)
 
     def closeness(self, problem: Problem, results: tuple[Any, ...]) -> float:
         """How near results that break a law come to obeying it, from 0 to 1."""
@@ -107,6 +109,10 @@ class FlexibleTask(Task):
     def call(self, caller: Caller, problem: Problem, inputs: Inputs) -> Any:
         return self.convention.call(caller.function, self.values(problem, inputs))
 
+    def key(self, problem: Problem) -> Hashable:
+        inputs = tuple((value.shape, value.tobytes()) for value in problem.inputs.values())
+        return self.convention, inputs, tuple(problem.budget.items())
+
     def read(self, problem: Problem, value: Any) -> tuple[Any, ...]:
         if self.reading is None:
             raise Unreadable
@@ -115,6 +121,7 @@ class FlexibleTask(Task):
     def judge(self, problem: Problem, value: Any) -> Failure | None:
         results = self.read(problem, value)
         self.widths.add(_sizes(problem)[1])
+        self.judged += 1
         return self.verdict(problem, results)
 
     def verdict(self, problem: Problem, results: tuple[Any, ...]) -> Failure | None:
@@ -149,6 +156,10 @@ class FlexibleTask(Task):
             return "It needs more points than features."
         return f"It takes only points of {usual} features." * (d != usual and self.widths <= {1, usual})
 
+    def reservation(self) -> str:
+        few = self.excused.total() > 3 * self.judged
+        return f"refused most of its inputs. {' '.join(self.excused)}" * few
+
     def remarks(self) -> list[str]:
         matched = f"It matches another definition than the one assumed: {self.variant.words}."
         excuses = [f"{words[:-1]}, which left out {count} of the calls." for words, count in self.excused.items()]
@@ -181,7 +192,7 @@ class FlexibleTask(Task):
 
     def bound(self, **settings: Any) -> Self:
         other = copy.copy(self)
-        vars(other).update(settings, excused=Counter(), widths=set())
+        vars(other).update(settings, excused=Counter(), widths=set(), judged=0)
         return other
 
     def adapter(self, caller: Caller) -> str:
@@ -203,7 +214,7 @@ class _Discovery:
         self.outcomes: dict[str, Any] = {}  # each way in which a first probe has failed, and under what convention
         self.answered: set[object] = set()
         self.endless: list[Any] = []
-        self.unset = np.inf  # once a setting is seen to be taken, it is not left out again
+        self.strain = np.inf  # once a call that goes by the names has given a result, none goes against them
 
     def candidates(self) -> Iterator[FlexibleTask]:
         found, every = False, self.task.conventions(self.caller)[:_MOST_CONVENTIONS]
@@ -226,7 +237,7 @@ class _Discovery:
         yield from (candidate for _, candidate in ranked[: 1 if ranked[0][1].reading is None else _MOST_PARTIAL])
 
     def _fitting(self, convention: Any, lines: int) -> Iterator[FlexibleTask]:
-        if convention.meaning in self.answered or convention.assignment.unset > self.unset:
+        if convention.meaning in self.answered or convention.assignment.strain > self.strain:
             return
         task, returned = self.task.bound(convention=convention), []
         probes = task.probes()
@@ -252,7 +263,7 @@ class _Discovery:
             )
             return
         self.answered.add(convention.meaning)
-        self.unset = convention.assignment.unset
+        self.strain = convention.assignment.strain
         for variant in task.variants()[: 1 if task.held else None]:
             for reading in readings:
                 candidate = task.bound(reading=reading, variant=variant)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import replace
 from inspect import Parameter
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -21,8 +22,9 @@ from numeric.gradcheck import gradcheck
 from outcomes.errors import InputError
 
 _SIZES = ((5, 3, 4), (4, 2, 3), (6, 4, 2), (3, 5, 4), (7, 3, 2))  # n points, d features and c classes; all unequal
+_STEP = 1e-5
 _POINTS = 3  # for each of those
-_MOST_LAYOUTS, _MOST_USABLE = 1500, 24
+_MOST_LAYOUTS, _MOST_USABLE = 1500, 100
 _PROBE_LINES = 50_000
 
 
@@ -105,8 +107,10 @@ class LossTask(Task):
     checker = "check_algorithm"
     success = "returns the gradient of its own loss"
     keeps_inputs = False
+    shrink_lines = 30_000
     layout: dict[str, Form]
     loss = ""
+    found = False  # whether any candidate has been
     gradients: dict[str, str]
 
     def __init__(self, wrt: str | None = None) -> None:
@@ -120,6 +124,8 @@ class LossTask(Task):
         failed: list[tuple[float, LossTask]] = []
         outcomes: dict[str, str] = {}
         for layout in (layouts := list(_layouts(choices))):
+            if failed and _is_flat(layout) and not _is_flat(failed[0][1].layout):
+                continue  # where the code takes n for 1, a mean and a sum are the same
             task = copy.copy(self)
             task.layout, task.parameters = layout, tuple(layout)
             problem = next(iter(task.problems(frozenset())))
@@ -134,44 +140,49 @@ class LossTask(Task):
                 each.loss, each.gradients = loss, gradients
                 found = ", ".join(f"gradient in {argument} = {key}" for key, argument in gradients.items())
                 each.calling = f"{caller.name}({words}). Read as: loss = {loss}, {found}."
-                failure = caller.afresh(each, problem, brief=False)
-                if failure is None and each.confirmed:
+                slopes = caller.value(each, replace(problem, budget={"glance": True}))
+                if not isinstance(slopes, list) or not any(np.any(slope.numeric) for slope in slopes):
+                    continue
+                if all(np.allclose(slope.claimed, slope.numeric, rtol=1e-3, atol=1e-5) for slope in slopes):
+                    self.found = True
                     yield each
-                elif failure and failure.kind == "result":
-                    failed.append((_misfit(failure.value) + len(failed) / 50, each))
+                else:
+                    failed.append((max(map(_misfit, slopes)) + len(failed) / 50, each))
             if len(failed) >= _MOST_USABLE or (isinstance(value, Failure) and value.kind == "stalled"):
                 break
-        if not failed:
+        if failed:
+            yield min(failed, key=lambda each: each[0])[1]
+        elif not self.found:
             tried = f"{len(layouts)} shapes of the arguments were tried. None gave a loss and a gradient to compare."
             raise NoConvention((tried, *list(outcomes.values())[:3]), _adapter(caller, choices))
-        yield min(failed, key=lambda each: each[0])[1]
 
     def _readings(self, parts: Parts, problem: Problem) -> Iterator[tuple[str, dict[str, str]]]:
         """Each way to take one number for the loss, and other results for gradients in arguments of their shapes."""
         whole = {key: part for key, part in parts.items() if key != "result" and np.isfinite(part).all()}
         whole = {key: part for key, part in whole.items() if key.rpartition("[")[0] not in whole}
         free = [name for name, form in self.layout.items() if form.entries in ("numbers", "positive")]
-        free = [self.wrt] if self.wrt else sorted(free, key=lambda name: not suggests(name, "start"))
-        learned = [name for name in free if suggests(name, "start") or suggests(name, "bias")]
-        for loss in (
-            key for key, part in whole.items() if part.size == 1 and not re.fullmatch(_GRADIENT, name_in(key))
-        ):
+        free = [name for name in free if not suggests(name, "penalty") or self.layout[name].shape] or free
+        free = [self.wrt] if self.wrt else [name for name in free if not suggests(name, "labels")] or free
+        learned = {name for name in free if suggests(name, "start") or suggests(name, "bias")}
+        for loss, number in whole.items():
+            if number.size != 1 or re.fullmatch(_GRADIENT, name_in(loss)):
+                continue
             fits = {
                 key: [name for name in free if part.squeeze().shape == problem.inputs[name].squeeze().shape]
                 for key, part in whole.items()
                 if key != loss
             }
-            # Beside the gradient in the weights, a further result is as likely a prediction or an accuracy.
-            if any(set(names) & set(learned) for key, names in fits.items() if whole[key].size > 1):
-                fits = {key: [name for name in names if name in learned] for key, names in fits.items()}
-            elif any(problem.inputs[name].size > 1 for name in learned) and not any(
-                fits[key] for key in fits if whole[key].size > 1
-            ):
+            arrays = {name for key, names in fits.items() if whole[key].size > 1 for name in names}
+            if not arrays and any(part.size > 1 for part in whole.values()):
                 continue
+            # Beside the gradient in the weights, a further result is as likely a prediction or an accuracy.
+            if arrays & learned:
+                fits = {
+                    key: [name for name in names if name in learned or len(problem.inputs[name].shape) > 1]
+                    for key, names in fits.items()
+                }
             fits = {key: names for key, names in fits.items() if names}
-            for names in product(*fits.values()):
-                if names:
-                    yield loss, _first_for_each(fits, names)
+            yield from ((loss, _first_for_each(fits, names)) for names in product(*fits.values()) if names)
 
     def problems(self, numbers: Set[int]) -> Iterable[Problem]:
         random = np.random.default_rng(0)
@@ -181,7 +192,7 @@ class LossTask(Task):
 
     def _problem(self, inputs: Inputs) -> Problem:
         entries = sum(value.size for value in inputs.values())
-        return Problem(inputs, None, "the slopes of the loss that it returns", 100 * entries)
+        return Problem(inputs, None, "the slopes of the loss that it returns", 200 * entries)
 
     def pose(self, inputs: Inputs, parent: Problem | None = None) -> Problem | None:
         whole = [name for name, form in self.layout.items() if form.entries not in ("numbers", "positive", "one-hot")]
@@ -189,7 +200,7 @@ class LossTask(Task):
 
     def call(self, caller: Caller, problem: Problem, inputs: Inputs) -> Any:
         def at(**changed: Any) -> Any:
-            return by_name(caller.function, copy.deepcopy(inputs | changed))
+            return by_name(caller.function, {name: np.array(value)[()] for name, value in (inputs | changed).items()})
 
         def loss(name: str) -> Callable[[Any], Any]:
             def value(x: Any) -> Any:
@@ -208,8 +219,8 @@ class LossTask(Task):
             if key not in parts or parts[key].size != x.size:
                 return None
             if np.isfinite(parts[self.loss]).all():
-                found = gradcheck(loss(name), parts[key].reshape(x.shape), x)
-                slopes.append(Slope(name, found.status, found.claimed, found.numeric))
+                slope = _glance(name, loss(name), parts[key].reshape(x.shape), x)
+                slopes.append(slope if "glance" in problem.budget else _confirmed(slope, loss(name), x))
         return slopes
 
     def judge(self, problem: Problem, value: Any) -> Failure | None:
@@ -279,6 +290,31 @@ def _layouts(choices: dict[str, list[Form]]) -> Iterator[dict[str, Form]]:
     ranks = islice(product(*(range(len(forms)) for forms in choices.values())), 100 * _MOST_LAYOUTS)
     for chosen in sorted(ranks, key=sum)[:_MOST_LAYOUTS]:
         yield {name: forms[k] for (name, forms), k in zip(choices.items(), chosen, strict=True)}
+
+
+def _is_flat(layout: dict[str, Form]) -> bool:
+    """Whether the points or labels are a single one, or the labels lie across the points."""
+    data = [form.shape for name, form in layout.items() if suggests(name, "points") or suggests(name, "labels")]
+    return any("n" not in shape for shape in data) or {"1n", "nd"} <= set(data)
+
+
+def _glance(name: str, f: Callable[[Any], float], claimed: Any, x: Any) -> Slope:
+    """Plain central differences. They can confirm a gradient, but a kink or noise may be all that they object to."""
+    steps = _STEP * np.eye(x.size).reshape(-1, *x.shape)
+    numeric = np.reshape([(f(x + step) - f(x - step)) / (2 * _STEP) for step in steps], x.shape)
+    return Slope(
+        name, "tested" if np.allclose(claimed, numeric, rtol=1e-6, atol=1e-8) else "undecided", claimed, numeric
+    )
+
+
+def _confirmed(slope: Slope, f: Callable[[Any], float], x: Any) -> Slope:
+    """The verdict of a careful check on the entry that is furthest off."""
+    if slope.status == "tested":
+        return slope
+    worst = np.nan_to_num(np.abs(slope.claimed - slope.numeric), nan=-1).argmax()
+    along = np.eye(x.size)[worst].reshape(x.shape)
+    found = gradcheck(lambda t: f(x + (t - x.flat[worst]) * along), slope.claimed.flat[worst], x.flat[worst])
+    return slope._replace(status=found.status)
 
 
 def _first_for_each(keys: Iterable[str], names: Iterable[str]) -> dict[str, str]:

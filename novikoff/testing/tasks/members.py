@@ -22,7 +22,7 @@ _ORDERS = {
     "mean": "It is the batch perceptron: it adds the mean of the mistakes of a pass.",
     "share": "It is the batch perceptron: it adds up the mistakes of a pass, and divides by n.",
     "random": "It visits the points in a random order.",
-    "other": "It visits the points in an order of its own, such as a seeded shuffle.",
+    "other": "It visits the points in an order of its own, such as a shuffle.",
 }
 _BATCH = ("sum", "mean", "share")
 _TIES = {0: "A tie is a mistake.", 1: "A score of 0 predicts +1.", -1: "A score of 0 predicts -1."}
@@ -152,7 +152,5 @@ def identified(rough: Member, b: float, runs: Sequence[Run], shuffles: Callable[
         members = (replace(form, order=order) for order in orders for rate in rates for form in forms(rate))
         return next((each for each in members if all(each.gives(*run, ties=True) for run in runs)), None)
 
-    # Off a tie, as from a random start, y - sign(score) is one more constant rate.
-    found = fitting(["cyclic", "restart", "reverse"], [rough.rate])
-    found = found or fitting(["random" if shuffles() else "other"], [rough.rate])
+    found = fitting(["random"] if shuffles() else ["cyclic", "restart", "reverse", "other"], [rough.rate])
     return found or fitting(_BATCH, [rough.rate / 2, rough.rate, rough.rate * 2]) or rough

@@ -17,9 +17,9 @@ from novikoff.testing.task import Caller, Failure, Inputs, Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Law, Variant, doubt
 from proofs.properties import instances, objectives
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
-_PASSES = (500, 3000, 15_000)
+_PASSES = (500, 3000, 12_000)
 _LOOP = 400  # lines of a call on a few points, above which it is iterating
 _MAX_CONDITION = 1000  # so that the normal equations, which square it, still meet the tolerance
 _TINY = ([[1, 0], [0, 1], [-1, -1], [1, -1], [-1, 1]], [[2, 1], [0, -1], [-1, 1], [1, 1], [-1, -2], [0, 1], [1, -1]])
@@ -204,7 +204,7 @@ class RidgeTask(ObjectiveTask):
     options = ", 'ridge'"
     success = "minimises the objective"
     assumes = "The objective assumed is ||X w + b - y||^2 + lam ||w||^2."
-    stated = r"minimi[sz]es \|\|[^|]*\|\|\^2 \+ lam\w* \|\|\w+\|\|\^2"
+    stated = r"(?i)minimi[sz]es \|\|[^|]*\|\|\^2 \+ lam\w* \|\|\w+\|\|\^2"
     expected = "the minimiser of ||X w + b - y||^2 + lam ||w||^2"
     build, law, gap_of = instances.regression, objectives.ridge_gradient_vanishes, objectives.ridge_gap
     tolerance = objectives.RIDGE_TOLERANCE
@@ -322,6 +322,9 @@ class LogisticTask(ObjectiveTask):
     def posed(self, values: Iterable[Any]) -> Problem:
         problem = super().posed(values)
         return problem if self.penalised else replace(problem, expected=self.expected.partition(" + (lam")[0])
+
+    def remarks(self) -> list[str]:
+        return [remark for remark in super().remarks() if self.penalised or remark != self.assumes]
 
     def fair(self, inputs: Inputs) -> bool:
         """Without a penalty there is a minimum only if positive weights make the signed points cancel."""

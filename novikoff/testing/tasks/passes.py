@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from novikoff.testing.calling import readings
-from novikoff.testing.calling.readings import Reading, Seen, places
-from novikoff.testing.task import Inputs, Problem, fewer
+from novikoff.testing.calling.readings import Parts, Reading, Seen, places
+from novikoff.testing.task import Inputs, Problem, Unreadable, fewer
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Variant
 from proofs.properties import instances, perceptrons
@@ -98,6 +98,10 @@ class KernelTask(_PassesTask):
     def readings(self, seen: Seen) -> Iterable[Reading]:
         for alpha in places(seen, lambda inputs: inputs["y"].shape, r"alphas?|a|betas?|mistakes|counts"):
             yield readings.joint(alpha=alpha)
+        parts = seen[0][1]
+        for alpha, kept in product(parts, parts):
+            if readings.name_in(alpha).startswith("alpha") and parts[kept].shape == (parts[alpha].size, 2):
+                yield _scattered(alpha, kept)
 
     def hold(self, problem: Problem, *results: Any) -> None:
         (K, y, passes), (tie, order, (signed, offset)) = problem.inputs.values(), self.variant.value
@@ -107,3 +111,17 @@ class KernelTask(_PassesTask):
         K, y, passes = inputs.values()
         yield from (inputs | {"K": K[np.ix_(kept, kept)], "y": y[kept]} for kept in fewer(len(y)))
         yield inputs | {"passes": np.array(passes - 1)}
+
+
+def _scattered(alpha: str, kept: str) -> Reading:
+    """For a model that keeps only its support vectors. Each of those points holds its own number."""
+
+    def take(parts: Parts, inputs: Inputs) -> tuple[Any, ...]:
+        counts = np.zeros(len(inputs["y"]))
+        try:
+            counts[parts[kept].reshape(-1, 2)[:, 0].astype(int)] = parts[alpha].ravel()
+        except (KeyError, IndexError, ValueError):
+            raise Unreadable from None
+        return (counts,)
+
+    return Reading(f"alpha = {alpha}, for the points in {kept}", take)

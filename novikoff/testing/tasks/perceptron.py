@@ -22,7 +22,7 @@ from novikoff.testing.tasks.perceptron_faults import NEVER_STOPS, VARIANTS, Floa
 from outcomes.errors import InputError
 from proofs.properties import perceptrons as laws
 from proofs.properties import planted
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 # Irregular, so that no score is tied after the start; large, so that a random start is soon outweighed.
 _EASY = ([[37, 11], [-23, -41], [13, 59], [-67, 19], [53, -29]], [1, -1, 1, -1, 1])
@@ -130,7 +130,9 @@ class FamilyTask(FlexibleTask):
             return None
 
         def shuffles() -> bool:
-            return any(not np.array_equal(run(X, y, seed), weights) for X, y, weights in runs for seed in (1, 2))
+            if self.member.start is not None:  # another seed would give another start too
+                return False
+            return any(not np.array_equal(run(X, y, seed), weights) for X, y, weights in runs[1:] for seed in (1, 2))
 
         sets = [probe.inputs.values() for probe in (*self.probes()[::3], self._problem(*_HARDER))]
         sets.append(self._problem(_HARDER[0], np.negative(_HARDER[1])).inputs.values())
@@ -272,7 +274,7 @@ class FamilyTask(FlexibleTask):
             return "separates the points, but it updates after each one, and so is no batch perceptron."
         if self.cap and self.drawn and self.separated < _LEAST_SEPARATED:
             return f"stops after about {self.cap:,} passes, and that is too few to show whether it learns."
-        return ""
+        return super().reservation()
 
     def remarks(self) -> list[str]:
         name = self.convention.name_of("passes") or self.convention.name_of("options")

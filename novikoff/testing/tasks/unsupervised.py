@@ -12,12 +12,12 @@ import numpy as np
 
 from novikoff.testing.calling.conventions import documentation
 from novikoff.testing.calling.readings import Place, Reading, Seen, joint, places
-from novikoff.testing.task import Failure, Inputs, Problem
+from novikoff.testing.task import Caller, Failure, Inputs, Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Variant
 from proofs.properties import instances
 from proofs.properties import unsupervised as laws
-from proofs.properties.laws import require
+from proofs.properties.requiring import require
 
 _CLOUDS = (
     [[0, 1], [9, 8], [-8, 9], [1, -2], [7, 9], [-9, 6], [2, 2]],
@@ -48,6 +48,7 @@ class KMeansTask(DrawnTask):
     options = ", 'k-means'"
     expected = "a fixed point of Lloyd's algorithm"
     extras = ("count", "passes", "tolerance")
+    stated = r"(?i)\bempty\b"
     build = instances.clustering
     examples = tuple((X, X[:3]) for X in _CLOUDS)
 
@@ -57,6 +58,17 @@ class KMeansTask(DrawnTask):
     @property
     def _started(self) -> bool:
         return "centres" in self.convention.roles.values()
+
+    def call(self, caller: Caller, problem: Problem, inputs: Inputs) -> Any:
+        with np.errstate(invalid="raise" if self.reading and not self.held else "ignore"):
+            return super().call(caller, problem, inputs)
+
+    def _excuse(self, problem: Problem, failure: Failure) -> str:
+        """Many courses leave out the case of an empty cluster, whose mean is 0 / 0."""
+        empty = isinstance(failure.value, ZeroDivisionError | FloatingPointError) and "divi" in failure.got
+        if empty and not self.held:
+            return "It divides by zero when a cluster becomes empty."
+        return super()._excuse(problem, failure)
 
     def budget(self, inputs: Inputs) -> dict[str, Any]:
         return {"count": len(inputs["start"]), "passes": 40, "tolerance": 1e-12}

@@ -60,3 +60,33 @@ def test_the_command_outlives_the_function(novikoff_test, body, code, words):
 def test_bad_input(novikoff_test, source, words, cause):
     result = novikoff_test(source, *words)
     assert result.exit_code == 2 and cause in result.stderr and not result.stdout
+
+
+SOLVER = "def fit(X, y):\n    return np.linalg.pinv(X, CUTOFF) @ y\n"
+
+
+def test_a_script_gives_up_its_definitions_without_being_run(novikoff_test, tmp_path):
+    helper = "import numpy as np\nimport not_installed\ndata = np.loadtxt('gone.csv')\nCUTOFF = float('1e-12')\n"
+    (tmp_path / "helper.py").write_text(helper)
+    top = f"%matplotlib inline\nfrom helper import np, CUTOFF\nopen({str(tmp_path / 'ran')!r}, 'w')\nprint 'old'\n"
+    result = novikoff_test(f"{top}{SOLVER}X = np.load('gone.npy')\nwhile True: fit = input()", "--as", "least-squares")
+    assert result.exit_code == 0 and not (tmp_path / "ran").exists(), result.output
+
+
+def test_a_function_that_needs_a_missing_file_is_undecided(novikoff_test):
+    result = novikoff_test(f"import numpy as np\nCUTOFF = np.loadtxt('gone.csv')\n{SOLVER}", "--as", "least-squares")
+    assert result.exit_code == 3 and "needs CUTOFF, but line 2" in result.output
+
+
+def test_a_notebook_with_a_method_and_a_law(tmp_path):
+    cells = [
+        "!pip install numpy\nimport numpy as np",
+        "class Model:\n    def exact(self, X, y:",
+        "%%time\nclass Model:\n    def exact(self, X, y):\n        self.w = np.linalg.pinv(X) @ y",
+        "def is_positive(X, y, lam, w, b):\n    return w > 0",
+    ]
+    path = tmp_path / "work.ipynb"
+    path.write_text(json.dumps({"cells": [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]}))
+    words = ["test", f"{path}:Model.exact", "--as", "least-squares", "--law", f"{path}:is_positive"]
+    result = CliRunner().invoke(main, words)
+    assert result.exit_code == 1 and "Broken law: is_positive" in result.output
