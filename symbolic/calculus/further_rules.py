@@ -9,9 +9,10 @@ from symbolic.terms import build
 from symbolic.terms.binders import Extremum, Infinity, Integral, Series, SeriesProduct
 from symbolic.terms.build import ONE, add, hadamard, is_zero, mul, transpose
 from symbolic.terms.calls import Call
+from symbolic.terms.derived import RepeatedProduct, RowSoftmax
 from symbolic.terms.shapes import SCALAR, ShapeError, is_column, is_row
 from symbolic.terms.tree import Apply, Index, Indicator, Node, Sum, Trace
-from symbolic.terms.walk import fresh_like, nodes, substitute
+from symbolic.terms.walk import bare, fresh_like, nodes, substitute
 
 # The differential of a part: zero for a constant.
 D = Callable[[Node], Node]
@@ -70,6 +71,23 @@ def factor_by_factor(node: SeriesProduct, d: D) -> Node:
     return Series(t, node.start, node.stop, mul(before, d(node.body), after))
 
 
+def repeated(node: RepeatedProduct, d: D) -> Node:
+    matrix, times = node.arg, node.exponent
+    t = fresh_like(build.symbol("t", properties=["integer"]), node)
+    assert not isinstance(t, Index)
+    before, after = (RepeatedProduct(matrix, count) for count in (build.sub(t, ONE), build.sub(times, t)))
+    change = Series(t, ONE, times, mul(before, d(matrix), after))
+    _with_fixed_ends(change, d)
+    return change
+
+
+def trace_of_repeated(node: Trace, d: D) -> Node | None:
+    power = bare(node.arg)
+    if not isinstance(power, RepeatedProduct) or not is_zero(d(power.exponent)):
+        return None
+    return mul(power.exponent, Trace(mul(RepeatedProduct(power.arg, build.sub(power.exponent, ONE)), d(power.arg))))
+
+
 def leibniz(node: Integral, d: D) -> Node:
     for part in nodes(node.body):
         jumps = isinstance(part, Indicator) or (isinstance(part, Apply) and part.function == "sign")
@@ -93,3 +111,18 @@ def best_term(node: Extremum, d: D) -> Node | None:
     other = fresh_like(index, node)
     best = Extremum(substitute(node.arg, {index: other}), other, node.sense, ())
     return Sum(index, d(node.arg), (Indicator("=", node.arg, best),))
+
+
+def _centred(softmax: RowSoftmax, d: D) -> Node:
+    """The change in each entry, less the mean change in its row."""
+    change, width = d(softmax.arg), softmax.shape[1]
+    return build.sub(change, mul(hadamard(softmax, change), build.ones((width, 1)), build.ones((1, width))))
+
+
+def softmax_by_rows(node: RowSoftmax, d: D) -> Node:
+    return hadamard(node, _centred(node, d))
+
+
+def log_softmax_by_rows(node: Apply, d: D) -> Node | None:
+    inner = bare(node.arg)
+    return _centred(inner, d) if node.function == "log" and isinstance(inner, RowSoftmax) else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from outcomes.errors import InputError
@@ -127,15 +128,20 @@ def work_out(root: Node) -> Node:
         return root
 
     def value(node: Node) -> Node:
-        if isinstance(node, Optimiser):
+        if isinstance(node, Optimiser) and isinstance(node.variable, Symbol):
             raise InputError("argmin has no value of its own here", hint="Use `minimize` to solve for it.")
         if isinstance(node, Differential):
             return Differentiator(node.arg, node.variable, Tidy()).stages(node.arg)[-1].node
         if not isinstance(node, Derivative):
             return node
-        goal, restore = _with_plain_variable(node)
-        # An outer derivative may yet be taken by any name, so no property but symmetry is used.
-        found = _by_differentials(Draft(Glossary()), goal, goal.arg, root.free)
-        return restore(found if goal.at is None else substitute(found, {goal.variable: goal.at}))
+        return _value_of(node, root.free & node.free)
 
     return rewrite(root, value)
+
+
+@lru_cache(maxsize=64)
+def _value_of(derivative: Derivative, held: frozenset[Node]) -> Node:
+    """An outer derivative may yet be taken by a name that is `held`, so no property of it but symmetry is used."""
+    goal, restore = _with_plain_variable(derivative)
+    found = _by_differentials(Draft(Glossary()), goal, goal.arg, held)
+    return restore(found if goal.at is None else substitute(found, {goal.variable: goal.at}))

@@ -12,10 +12,10 @@ from symbolic.calculus import further_rules as further
 from symbolic.calculus.further_rules import D, pair
 from symbolic.index import Prover
 from symbolic.terms import build
-from symbolic.terms.binders import Extremum, Integral, Limit, Series, SeriesProduct
+from symbolic.terms.binders import Extremum, Integral, Limit, Optimiser, Series, SeriesProduct
 from symbolic.terms.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
 from symbolic.terms.calls import Call
-from symbolic.terms.derived import Root
+from symbolic.terms.derived import RepeatedProduct, Root, RowSoftmax
 from symbolic.terms.functions import FUNCTIONS, exp, log, sigmoid
 from symbolic.terms.shapes import SCALAR, Shape, is_column
 from symbolic.terms.tree import (
@@ -26,6 +26,7 @@ from symbolic.terms.tree import (
     Det,
     DiagMatrix,
     Diagonal,
+    Differential,
     Div,
     Entry,
     Extreme,
@@ -329,6 +330,7 @@ def _length(u: Node) -> Node:
 
 RULES: list[Rule] = [
     Rule("power rule, which holds inside a trace", Trace, _trace_of_power),
+    Rule("power rule, which holds inside a trace", Trace, further.trace_of_repeated),
     Rule("one entry of softmax", Entry, _softmax_entry, lambda u: build.entry(Softmax(u), Index("i", "n")), _VECTOR),
     Rule("sum rule", Add, _term_by_term, linear=True),
     Rule("sum rule", Sum, lambda node, d: Sum(node.index, d(node.body), node.conditions), linear=True),
@@ -355,6 +357,7 @@ RULES: list[Rule] = [
     Rule("chain rule", Apply, _of_log(_log_one_plus_exp), lambda u: log(add(ONE, exp(u)))),
     Rule("log-sum-exp", Apply, _of_log(_log_sum_exp), lambda u: log(Total(exp(u))), _VECTOR),
     Rule("log-softmax", Apply, _of_log(_log_softmax), lambda u: log(Softmax(u)), _VECTOR),
+    Rule("log-softmax of each row", Apply, further.log_softmax_by_rows),
     Rule("the logarithm of a product is a sum of logarithms", Apply, _of_log(_log_product)),
     Rule("laws of logarithms", Apply, _of_log(_log_laws)),
     _log_of("abs", lambda u: div(ONE, u)),
@@ -376,6 +379,8 @@ RULES: list[Rule] = [
     Rule("p-norm", Norm, _norm(None)),
     Rule("softmax", Softmax, _softmax, Softmax, _VECTOR),
     Rule("log-sum-exp", LogSumExp, lambda node, d: pair(Softmax(node.arg), d(node.arg)), LogSumExp, _VECTOR),
+    Rule("softmax of each row", RowSoftmax, further.softmax_by_rows),
+    Rule("product rule", RepeatedProduct, further.repeated),
     Rule("chain rule", Call, further.through_call),
     Rule("sum rule", Series, further.term_by_term, linear=True),
     Rule("product rule", SeriesProduct, further.factor_by_factor),
@@ -386,7 +391,12 @@ RULES: list[Rule] = [
     ),
     Rule("definition", Derived, lambda node, d: d(node.definition()), linear=True),
 ]
-REFUSED: dict[type[Node], str] = {Limit: "a limit", Extremum: "an optimum over a variable or under constraints"}
+REFUSED: dict[type[Node], str] = {
+    Limit: "a limit",
+    Extremum: "an optimum over a variable or under constraints",
+    Optimiser: "an argmin or argmax",
+    Differential: "a differential",
+}
 _BY_KIND = {kind: [rule for rule in RULES if rule.kind is kind] for kind in {rule.kind for rule in RULES}}
 
 

@@ -75,6 +75,8 @@ class Converter:
     def _other(self, node: Node) -> Form:
         if isinstance(node, tree.Derived):
             return self(node.definition())
+        if isinstance(node, Limit) and (series := node.as_series()):
+            return self(series)
         if isinstance(node, Limit | Integral) and self.mask is ONE:
             with suppress(NoProof):
                 existence = Existence(self.differentiator, self.known, almost=False)

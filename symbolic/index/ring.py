@@ -286,6 +286,7 @@ class Ring(ABC):
                 there = self.at({tuple([power for power in monomial if power[0] != hit]): 1}, goes, self.inside(hit))
                 return self.total(there, tuple([i for i in bound if i != goes]))
         closed = ONE
+        self.spend(len(monomial) * len(bound) // 16)
         for indices, part in _components(monomial, bound):
             if part:
                 tokens, opened = self.opened(part)

@@ -11,7 +11,8 @@ from outcomes.errors import InputError
 from symbolic.index import Prover
 from symbolic.refutation.hunt import Hunt, only_exists
 from symbolic.refutation.logic import Case, cases, replaced, square
-from symbolic.refutation.settings import letters_in
+from symbolic.refutation.sequences import members
+from symbolic.refutation.settings import counters, letters_in
 from symbolic.refutation.sides import OUT_OF_WORK, SEARCH_WORK, Comparison, Side, contradicted, refute
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
@@ -89,20 +90,23 @@ def _joined(point: Point, other: Point) -> Point:
 
 def _meeting(hypotheses: Sequence[Claim]) -> Point | None:
     """Sizes that are too large to compute with are scaled down, twice over, if no hypothesis can count up to them."""
-    hunt = Hunt(None, hypotheses, forever=True)
+    hunt = Hunt(None, hypotheses)
     if (found := hunt.run()) or hunt.grounded:
         return found
     if may_count(nodes(*(part for part in hypotheses if not only_exists(part)))):
         return None
     fixed = {dim for node in nodes(*hypotheses) for dim in node.shape if isinstance(dim, int)}
     for more in (4, 0) if any(map(is_large, fixed)) else ():
-        if not (found := Hunt(None, hypotheses, forever=True).run(stand_ins=to_scale(fixed, more))):
+        if not (found := Hunt(None, hypotheses).run(stand_ins=to_scale(fixed, more))):
             break
     return found
 
 
 def witness(hypotheses: Sequence[Claim], *roots: Node) -> Point | None:
-    """A point that meets all the hypotheses exactly, and at which the trees, or all parts of the claims, exist."""
+    """A point that meets all the hypotheses exactly, and at which the trees, or all parts of the claims, exist.
+
+    Hypotheses about every step of a sequence are met a little beyond the steps that are spoken of.
+    """
     sides = [side for root in roots for side in _sides(root)]
     left = [
         *conjuncts(*hypotheses),
@@ -140,6 +144,12 @@ def _is_identity(case: Case) -> bool:
     return equation and not case.hypotheses and not special
 
 
+def _can_go_on(hypotheses: Sequence[Claim]) -> bool:
+    """Whether they are seen to hold for ever. If not, as the perceptron's cannot, they speak of the steps made."""
+    with budget(_WITNESS):
+        return Hunt(None, hypotheses, forever=True).run() is not None
+
+
 def _searched(case: Case, glance: bool) -> Comparison:
     claim = case.claim
     if not glance and any(Side(part).status(Prover()) == "undecided" for part in (claim, *case.hypotheses)):
@@ -155,7 +165,8 @@ def _searched(case: Case, glance: bool) -> Comparison:
     hunt = Hunt(_worked(claim), hypotheses)
     found = hunt.run(glance)
     if found and hunt.partial:
-        found = Hunt(_worked(claim), hypotheses, forever=True).run(glance)
+        if _can_go_on(hypotheses) or not (members(claim) or claim.free & {*counters([claim, *hypotheses])}):
+            found = Hunt(_worked(claim), hypotheses, forever=True).run(glance)
         hunt.doubt = "the claim fails at the first steps, but the hypotheses could not be kept at all later ones"
     if isinstance(found, Counterexample):
         return Comparison("wrong", found)

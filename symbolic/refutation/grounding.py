@@ -69,7 +69,8 @@ class Grounding:
         unroll.ending = summed_forever(*given, goal).difference(*(step.sequences for step in steps))
         given = [unrolled(part, unroll) for part in given if not steps_of(part)]
         goal = unrolled(goal, unroll)
-        more, self.whole = instances(steps, unroll, forever) if steps else ([], True)
+        reached = max([0, *(value for name, value in setting.counts.items() if isinstance(name, Symbol))])
+        more, self.whole = instances(steps, unroll, reached, forever) if steps else ([], True)
         *given, goal = map(self._concrete, (*given, *more, goal))
         given = [found for part in conjuncts(*given, *self._added) for found in self._finite(part)]
         given += [has(s, "invertible") for s in symbols(*given, goal) if "invertible" in s.properties]

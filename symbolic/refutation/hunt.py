@@ -32,6 +32,7 @@ _PLAIN = np.array([0, 1, 0, -1, 1, 2, 0.5, 0, -2, 3, -0.5, 0.25, 4, -3, 0.75, 1.
 _MARGINS = np.array([0.3, 0.03, 0.03, 1e-3, 0.03, 1e-8])  # by which strict comparisons are made to hold
 _CLEAR = 0.02  # the margin from which floats are believed, short of confirming
 _VANISHING = 1e-4  # floats take an equation to be met once a factor of both its sides has all but vanished
+_FAR_WORK = 40_000  # units of the budget, for all the large sizes together
 _SOLVING_WORK = 40_000  # operations for one point
 
 
@@ -56,9 +57,10 @@ class Hunt:
         chosen = [setting._replace(sizes={**setting.sizes, **(stand_ins or {})}) for setting in chosen]
         if glance:
             chosen = chosen[1:4:2] or chosen
+        far = [setting for setting in chosen[1:] if max(setting.sizes.values(), default=0) > LARGE]
         with suppress(OutOfBudget):
             spaces: list[tuple[Grounding, Space]] = []
-            for ground in self._grounded(chosen):
+            for ground in self._grounded([setting for setting in chosen if setting not in far]):
                 spaces.append((ground, Space(ground.system, ground.sizes)))
                 self.movable |= bool(len(spaces[-1][1].moving))
                 plain = None if self.claim else self._drawn(*spaces[-1], glance=True)
@@ -71,6 +73,10 @@ class Hunt:
                 if (space.width <= MAX_MOVING or not self.solved) and (values := self._solved(ground, space)):
                     return self._point(ground, values)
             self.finished = True
+            with budget(_FAR_WORK):
+                for ground in self._grounded(far):
+                    if values := self._drawn(ground, Space(ground.system, ground.sizes), glance):
+                        return self._point(ground, values)
         return None
 
     def _point(self, ground: Grounding, values: Values) -> Point:

@@ -18,6 +18,7 @@ from symbolic.terms.binders import Extremum, Infinity, Series, SeriesProduct
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import And, Claim, ForAll, Implies, Relation, conjuncts
 from symbolic.terms.existence import Signs, needs
+from symbolic.terms.members import Varied
 from symbolic.terms.tree import Index, Node, Number, Symbol
 from symbolic.terms.walk import map_children, nodes, substitute
 from symbolic.values.arithmetic import RELATIONS, NoValue
@@ -26,6 +27,7 @@ from symbolic.values.sizes import Sizes, length
 MAX_TERMS = 40
 
 _HORIZON = 4
+_AHEAD = 2  # steps
 _FORMS = {"lower": "{}_{}", "upper": "{}^({})", "bracket": "{}({})"}
 
 
@@ -116,7 +118,7 @@ class Unrolling:
                 return self._member(function, [self._whole(argument) for argument in arguments])
             case tree.Named():
                 return self(node.body)
-            case tree.Derived() if isinstance(node, tree.Binder):
+            case tree.Derived() if isinstance(node, tree.Binder | Varied):
                 return self(node.definition())
             case ForAll(Index() as index, inner):
                 each = self._each(inner, index, 1, length(index.size, self.sizes))
@@ -236,8 +238,8 @@ def degree_of(claim: Claim, counter: Symbol) -> float:
     return max(degree(side, [counter]) for part in parts for side in part.children)
 
 
-def instances(steps: Sequence[Step], unroll: Unrolling, forever: bool) -> tuple[list[Claim], bool]:
-    """The instances as far as members are in use, and whether the later ones then hold too.
+def instances(steps: Sequence[Step], unroll: Unrolling, reached: int, forever: bool) -> tuple[list[Claim], bool]:
+    """The instances a little beyond the members in use and the step `reached`, and whether the later ones hold too.
 
     With `forever` they are made to, or NoValue is raised.
     """
@@ -255,7 +257,7 @@ def instances(steps: Sequence[Step], unroll: Unrolling, forever: bool) -> tuple[
     stops = {step: max((k for k in range(MAX_TERMS + 1) if applies(step, k)), default=-1) for step in finite}
     if MAX_TERMS in stops.values():
         raise NoValue(f"a sequence is not followed for over {MAX_TERMS} steps")
-    top = max([*used, *(stop + 1 for stop in stops.values())])
+    top = max([*used, reached, *(stop + 1 for stop in stops.values())])
     defined = [step.defines for step in endless]
     bound = {
         s
@@ -275,7 +277,8 @@ def instances(steps: Sequence[Step], unroll: Unrolling, forever: bool) -> tuple[
         offsets = [step.offset(member) for member in moving]
         known = [int(offset) for offset in offsets if offset is not None] or [0]
         tail = forever and step in endless and not step.sequences.isdisjoint(bound) and step.defines in (None, *bound)
-        stop = stops[step] if step in stops else top + 1 - min(known) if tail else top - max(known)
+        ahead = _AHEAD * (not forever and not step.sequences.isdisjoint(bound))
+        stop = stops[step] if step in stops else top + 1 - min(known) if tail else top + ahead - max(known)
         if tail:
             stop = next(k for k in range(stop, stop + MAX_TERMS + 1) if applies(step, k) or k == stop + MAX_TERMS)
             if None in offsets or not applies(step, stop):

@@ -32,7 +32,7 @@ def letters_in(*roots: Node) -> list[str]:
     return sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
 
 
-def _counters(roots: Sequence[Node]) -> list[Symbol]:
+def counters(roots: Sequence[Node]) -> list[Symbol]:
     """The free names that say which members of a sequence are meant."""
     places: list[Node] = [position for member in members(*roots) for position in member.arguments]
     for node in nodes(*(root for root in roots if members(root))):
@@ -50,11 +50,11 @@ def _bound(roots: Sequence[Node]) -> list[Node]:
     return [variable for variable in each if isinstance(variable, Symbol) and variable.has("integer")]
 
 
-def _numbers(roots: Sequence[Node], counters: Sequence[Node]) -> list[int]:
+def _numbers(roots: Sequence[Node], names: Sequence[Node]) -> list[int]:
     """The numbers with which a size or a counter is compared."""
     found: set[int] = set()
     for node in nodes(*roots):
-        counts = node.contains(tree.Size, Index, tree.Total, tree.Norm) or not node.free.isdisjoint(counters)
+        counts = node.contains(tree.Size, Index, tree.Total, tree.Norm) or not node.free.isdisjoint(names)
         if counts and isinstance(node, Relation | tree.Indicator | tree.Extreme):
             found |= {int(abs(part.value)) for part in nodes(node) if isinstance(part, tree.Number)}
     return sorted({*(number for number in found if 2 < number <= _COUNTED), *size_bounds(nodes(*roots))})[-3:]
@@ -91,7 +91,7 @@ def _shuffled(options: list[list[int]]) -> Iterator[tuple[int, ...]]:
 def settings(claim: Claim | None, hypotheses: Sequence[Claim]) -> Iterator[Setting]:
     """Those that no hypothesis on sizes and counters alone rules out. Sizes, counts and functions all grow in turn."""
     roots = [*([claim] if claim else []), *hypotheses]
-    names: list[Node] = [*free_indices(*roots), *_counters(roots)]
+    names: list[Node] = [*free_indices(*roots), *counters(roots)]
     entries = [node for node in nodes(*roots) if isinstance(node, tree.Entry)]
     sides = [side for node in entries for side in zip((node.row, node.column), node.arg.shape, strict=True)]
     least = max((int(at.value) for at, dim in sides if isinstance(at, tree.Number) and isinstance(dim, str)), default=1)

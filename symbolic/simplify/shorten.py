@@ -10,6 +10,7 @@ from itertools import product
 from math import gcd, prod
 from typing import Literal
 
+from outcomes.budget import spend
 from symbolic.simplify.products import Exact, Powers, Term, exact, root_or_power, split
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
@@ -95,6 +96,7 @@ class Shortener:
 
     def _search(self, node: Node) -> Node:
         tidy = self.tidy
+        spend(5)
         if node in self.familiar or not (operands := tidy.operands(node)):
             return node
         parts = [self(operand) for operand in operands]

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
+from outcomes.budget import spend
 from symbolic.simplify.arithmetic import Arithmetic
 from symbolic.simplify.products import Term, split, whole_power
 from symbolic.terms import build
 from symbolic.terms.binders import Integral, Series
 from symbolic.terms.build import ONE, ZERO, is_zero
+from symbolic.terms.derived import Stack
 from symbolic.terms.shapes import SCALAR, is_column, is_matrix, is_row
 from symbolic.terms.tree import (
     Add,
@@ -82,6 +84,7 @@ class Tidy(Arithmetic):
 
     def rebuild(self, node: Node, parts: list[Node]) -> Node:
         """The node's operation on simplified operands."""
+        spend(2 + len(parts))
         match node:
             case Add():
                 return self.fill(self.add(*parts), node.shape)
@@ -118,6 +121,10 @@ class Tidy(Arithmetic):
                 return map_children(node, dict(zip(node.children, parts, strict=True)).__getitem__)
             case Norm(arg, 2):
                 return self.first_met((Norm, arg), node)
+            case Stack(index, Entry(whole, row, column) | Transpose(Entry(whole, row, column)), across):
+                if (row, column) in ((index, None), (None, index)) and index not in whole.free:
+                    whole = whole if (column is index) == across else build.transpose(whole)
+                    return self(whole) if whole.shape == node.shape else node
         return node
 
     def replace(self, node: Node, change: Callable[[Node], Node | None]) -> Node:

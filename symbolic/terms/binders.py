@@ -70,6 +70,14 @@ class Limit(Binder):
     def _shape(self) -> Shape:
         return self.body.shape
 
+    def as_series(self) -> Series | None:
+        """The infinite series, if this is the limit of its partial sums."""
+        sums = self.body
+        if isinstance(sums, Series) and sums.stop is self.variable and self.point is Infinity(1):
+            endless = Series(sums.variable, sums.start, self.point, sums.body)
+            return endless if self.variable not in endless.free else None
+        return None
+
 
 @fields_by_position
 class _Optimum(Binder):

@@ -51,6 +51,11 @@ def _bits(value: int | Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
+def _cost(value: Any) -> int:
+    """Of one step of elimination with a number of this size, in units of the budget."""
+    return 1 + _bits(value) // 256 if is_exact(value) else 8
+
+
 def _divide(top: Any, bottom: Any) -> Any:
     if is_missing(top) or is_missing(bottom) or _sure_sign(bottom) == 0:
         return math.nan
@@ -91,7 +96,7 @@ def _reduce(rows: list[list[Any]], width: int) -> tuple[list[int], Any]:
         rows[top] = [_divide(entry, pivot) for entry in rows[top]]
         for k, row in enumerate(rows):
             if k != top and not (is_exact(row[column]) and row[column] == 0):
-                spend(len(row) * (1 + _bits(pivot) // 256 if is_exact(pivot) else 8) // 2)
+                spend(_cost(pivot) * len(row) // 2)
                 rows[k] = [entry - row[column] * lead for entry, lead in zip(row, rows[top], strict=True)]
         pivots.append(column)
     return pivots, product
@@ -128,6 +133,7 @@ def least_eigenvalue_sign(matrix: Array) -> int | None:
             others = [sign(entry) for entry in matrix.flat]
             return None if None in others else -1 if any(others) else 0
         k = signs.index(1)
+        spend(_cost(matrix[k, k]) * matrix.size)
         rest = np.arange(len(matrix)) != k
         matrix = matrix[rest][:, rest] - np.outer(
             matrix[rest, k], _each(_divide, matrix[k, rest], matrix[k, k : k + 1])

@@ -16,8 +16,9 @@ import numpy as np
 
 from outcomes.budget import spend
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Extremum, Infinity, Optimiser
+from symbolic.terms.binders import Extremum, Infinity, Limit, Optimiser
 from symbolic.terms.calls import Call
+from symbolic.terms.derived import SpectralNorm
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import Dim, is_column, summands
 from symbolic.terms.tree import Apply, Differential, Index, Node, Symbol
@@ -30,7 +31,7 @@ from symbolic.values.sizes import Sizes, in_proportion, is_large, length
 Axes = tuple[Index, ...]
 
 _AFFORDABLE = 20_000  # operations for one point, beyond which large sizes get stand-ins
-_CUBIC = tree.Mul, tree.Inverse, tree.PseudoInverse, tree.Det, tree.MatrixPower
+_CUBIC = tree.Mul, tree.Inverse, tree.PseudoInverse, tree.Det, tree.MatrixPower, SpectralNorm
 
 
 def change_in(variable: Symbol) -> Symbol:
@@ -49,6 +50,8 @@ def _meaning(node: Node) -> Node:
             return node.body
         case tree.Derived() if type(node) not in OPERATIONS:
             return node.definition()
+        case Limit() if series := node.as_series():
+            return series
         case Call():
             return Concrete(node.function, SINE).at(node)
         case Differential() if node.arg is node.variable:
@@ -210,7 +213,9 @@ class Program:
         return [found[k] for k in self._results]
 
     def step_for(self, node: Node) -> int | None:
-        """Add the steps for one more tree, unless it has a free index that the roots lack."""
+        """Add the steps for one more tree, unless it has a free name or index that the roots lack."""
+        if any(isinstance(name, Symbol) and name not in self._places for name in node.free):
+            return None
         place = self._place(node)
         return self._aligned(place, self.indices) if set(place[1]) <= set(self.indices) else None
 

@@ -67,7 +67,7 @@ def worked_out(goal):
     try:
         return work_out(goal)
     except InputError as error:
-        assert "three or more indices" in str(error) or "a limit" in str(error)
+        assert any(cause in str(error) for cause in ("three or more indices", "a limit", "an optimum", "an argmin"))
         assume(False)
 
 
@@ -116,6 +116,7 @@ def test_gradients_of_ranges_and_derived_nodes_match_differences(goal):
         ("v^T g(W x)", "W", "g: R -> R; W: m x n", 1, "(v .* g'(W x)) x^T"),
         ("sum_i g(x_i)", "x", "x: n", 2, "diag(g''(x))"),
         (r"\sum_{t=0}^T \gamma^t w^T x_t", "w", r"x_t \in R^d", 1, "sum_{t=0}^T gamma^t x_t"),
+        ("||diag(x_1, ..., x_n) y||^2", "x", "x, y: n", 1, "2 x .* y .^ 2"),
         ("x^T D x", "D", "D: n x n diagonal", 1, "diag(x .^ 2)"),
         ("log det(D) + tr(A D)", "D", "D: n x n diagonal", 1, "D^-1 + diag(diag(A))"),
     ],

@@ -12,6 +12,7 @@ from symbolic.refutation import refute_claim, witness
 from symbolic.values import evaluate
 
 LAGRANGE = "x, y, l: scalar; 1 = 2 l x; 1 = 2 l y; x^2 + y^2 = 1"
+UPDATES = "g > 0; R > 0; a_0 = 0; a_{k+1} >= a_k + g; b_0 = 0; b_{k+1} <= b_k + R^2; a_k^2 <= b_k"
 SMOOTH = "f: R^n -> R; f is L-smooth; L > 0; x, y: n"
 
 
@@ -51,6 +52,8 @@ def test_a_counterexample_is_plain(text, given, point):
         (r"f(y) <= f(x) + \nabla f(x)^T (y - x) + L/4 ||y - x||^2", SMOOTH),
         (r"\sum_{k=0}^\infty g^k r_k = r_0 + \sum_{k=0}^\infty g^k r_{k+1}", r"0 <= g < 1; r_k \in R"),
         ("a_k >= 0.001", "a_0 = 1; a_{k+1} = a_k / 2"),
+        ("k <= R / g", UPDATES),
+        ("e_t <= (1 - m)^{t+1} e_0", "e_t > 0; e_{t+1} <= (1 - m) e_t; 0 < m < 1"),
         (r"\min_x (a x^2 + b x) = -b^2/(2a)", "a, b: scalar; a > 0"),
     ],
 )
@@ -63,6 +66,8 @@ def test_a_false_claim_is_wrong(text, given):
     [
         ("x + y <= 1.415", "x, y: scalar; x^2 + y^2 = 1"),
         ("x = y", LAGRANGE),
+        ("k <= R^2 / g^2", UPDATES),
+        (r"\sum_{t=1}^T a_t <= b_1", "T: size; a_t <= b_t - b_{t+1}; b_t >= 0"),
         ("x^T y < 1", r"x, y: n; ||x|| = 1; ||y|| = 1; x \ne y"),
         (r"\log(1 + e^x) > x", "x: scalar"),
         (r"a (y (w^T x + b) - 1) = 0 \implies y (w^T x + b) = 1", r"w, x: d; b: scalar; y \in \{-1,1\}; a > 0"),
@@ -81,6 +86,7 @@ def test_a_true_claim_is_tested(text, given):
         ("x = 1", "x: scalar; e^{-200 x^2} = 0"),
         ("x = 1", "x: scalar; x^2 = 2; x^2 = 2 + 10^{-30}"),
         ("x = 1", "x: scalar; sign(x^2 - 2) + 0.5 = 0"),
+        ("c t <= 0", "a_{t+1} <= a_t - c; a_t >= 0"),
         ("U = 0", "U: 10 x 100; U^T U = I"),
         ("sum_{i: i <= 50000000} x_i = sum(x)", "x: n"),
         ("sum_{i: i <= 50000000} x_i^2 >= ||x||^2", "x: n"),
