@@ -18,6 +18,7 @@ from symbolic.terms.walk import nodes, symbols
 ARROW = re.compile(r"<?=+>|<?-+>|[⇒⟹⇔⟺→⟶∴]|\\(?:implies|iff|to|therefore|[A-Za-z]*[rR]ightarrow)(?![a-z])")
 
 MAX_NAMES = 10  # that an answer defines
+MAX_SYMBOLS = 2000
 _BULK = 600  # nodes of derivatives that any answer may come to
 
 # Only words that claim nothing are passed over. Any other, such as "not" or "if", is left for a person to read.
@@ -94,7 +95,9 @@ def statements(text: str) -> list[str]:
 
 
 def refuse_bulk(text: str, asked: Formula) -> None:
-    """Refuse an answer whose derivatives are far more work than the question's, before any is worked out."""
+    """Refuse a huge answer, or one whose derivatives are far more work than the question's, before any is done."""
+    if len(re.findall(r"\\?[A-Za-z]+|\d+|[^\s{}]", text)) > MAX_SYMBOLS:
+        raise InputError(f"it is over the limit of {MAX_SYMBOLS:,} symbols")
     if not re.search(r"grad|nabla|partial|hess|jac|[∇∂']|\bd", text):
         return
     total = 0.0
