@@ -121,7 +121,7 @@ def _under(formula: Formula, variable: Node, order: int, method: str) -> Derivat
     introduced: list[str] = []
     for mean in moving:
         body, averaged = _opened(mean, whole)
-        weight = build.ONE if outer is means[mean] else None
+        weight: Node | None = build.ONE if outer is means[mean] else None
         if weight is None and mean.is_scalar and outer.is_scalar:
             weight = work_out(Derivative(outer, means[mean], 1, None))
         if weight is None or (order == 2 and not weight.free.isdisjoint([whole, *map(means.get, moving)])):

@@ -24,6 +24,7 @@ from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Not,
 from symbolic.terms.claims import And, Claim, Relation, conjuncts, for_all
 from symbolic.terms.tree import Add, Apply, Block, Entry, Index, Mul, Node, Number, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute, unfold
+from symbolic.values.pair import Rows
 
 # The simplest first. After the last, a claim counts as tested.
 _PLANS = (Plan(2, "even", "tied"), Plan(2, "uneven", "linked", 3), Plan(3, "uneven", "linked"))
@@ -64,7 +65,10 @@ def refute(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = False)
     found = _search(claim, hypotheses, glance)
     if found.status != "wrong" or glance:
         return found
-    found = replace(found, slip=slips.named(claim, hypotheses, lambda *case: _search(*case, False).status == "tested"))
+    found = replace(
+        found,
+        slip=slips.named(claim, hypotheses, lambda goal, assumed: _search(goal, assumed, False).status == "tested"),
+    )
     guesses = [each for each in hypotheses if isinstance(each, Random) and each.kind == "guessed"]
     declares = any(each.contains(*chance.ASSUMPTIONS) and each not in guesses for each in hypotheses)
     if found.slip == slips.INDEPENDENCE and claim.contains(Density) and not declares:
@@ -330,8 +334,8 @@ def _shown(point: Counterexample, model: Model, claim: Claim, root: Claim, state
     return Refutation("wrong", found, tuple(lines))
 
 
-def _constant(rows: Sequence[Sequence[object]]) -> Node:
-    entries = [build.number(Fraction(entry)) for row in rows for entry in row]  # type: ignore[arg-type]
+def _constant(rows: Rows) -> Node:
+    entries = [build.number(Fraction(entry)) for row in rows for entry in row]
     return entries[0] if len(entries) == 1 else Block(tuple(entries), len(rows[0]))
 
 

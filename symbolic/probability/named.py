@@ -13,7 +13,7 @@ from symbolic.terms.build import ONE, ZERO, add, mul, sub
 from symbolic.terms.chance import Drawn
 from symbolic.terms.claims import REVERSED, Claim, Order, Relation
 from symbolic.terms.laws import LAWS, Family
-from symbolic.terms.tree import Apply, Entry, Extreme, Index, Indicator, Node, Number
+from symbolic.terms.tree import Apply, Div, Entry, Extreme, Index, Indicator, Node, Number
 from symbolic.terms.walk import substitute
 
 _FEW = 30  # values of a count that are added one by one
@@ -87,7 +87,8 @@ def _rate(world: World, x: Node, atom: Node) -> Node | None:
     """The t of exp(t X)."""
     if not (isinstance(atom, Apply) and atom.function == "exp"):
         return None
-    factors = build.factors_of(atom.arg)
+    top, *below = atom.arg.children if isinstance(atom.arg, Div) else (atom.arg,)
+    factors = (*build.factors_of(top), *(build.div(ONE, each) for each in below))
     constants = [factor for factor in factors if not world.is_random(factor)]
     return mul(*constants) if [factor for factor in factors if factor not in constants] == [x] else None
 

@@ -70,7 +70,7 @@ def is_operator(head: Name, arguments: list[Name], random: Set[str], used: Set[s
     """Whether `Var(X) = ...` or `P(A) = ...` is a hypothesis, and defines nothing. `used` is on its right side."""
     stems = {argument.stem for argument in arguments}
     if head.full in ("Var", "var", "Cov", "cov", "Corr", "corr", "Std", "Pr", "Prob"):
-        return stems.isdisjoint(used) or not stems.isdisjoint(random | USUALLY_RANDOM)
+        return stems.isdisjoint(used) or not stems.isdisjoint(random) or not used.isdisjoint(["E", "Var", "Cov"])
     if head.full not in ("E", "V", "P", "p", "q"):
         return False
     usual = head.full.isupper() and all(

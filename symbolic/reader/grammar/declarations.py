@@ -21,7 +21,7 @@ from symbolic.reader.grammar.hypotheses import (
     with_trait,
 )
 from symbolic.reader.grammar.parser import parse
-from symbolic.reader.grammar.shapes import parse_dim, read_dim, read_name, word_cursor
+from symbolic.reader.grammar.shapes import read_dim, word_cursor
 from symbolic.reader.grammar.statements import (
     ABBREVIATIONS,
     ORDERS,
@@ -35,6 +35,14 @@ from symbolic.reader.grammar.statements import (
     statements,
     texts,
     verb_at,
+)
+from symbolic.reader.grammar.subjects import (
+    are_numbered,
+    listed_subjects,
+    moving_name,
+    plain_name,
+    read_head,
+    whole_name,
 )
 from symbolic.reader.grammar.syntax import Name, Parsed, spell
 from symbolic.reader.grammar.words import INDEX_LETTERS, Vocabulary, split_words
@@ -72,12 +80,13 @@ def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
         return None
     reader = _Declarations(outer)
     try:
-        head, parameters = _head(tokens[: equals[0]])
+        head, parameters = read_head(tokens[: equals[0]])
     except InputError:
         return None
-    if "|" in texts(tokens[: equals[0]]) and not chance_given.spells_out(
-        head, parameters, set(texts(tokens[equals[0] :]))
-    ):
+    used = set(texts(tokens[equals[0] :]))
+    if "|" in texts(tokens[: equals[0]]) and not chance_given.spells_out(head, parameters, used):
+        return None
+    if parameters and chance_given.is_operator(head, parameters, outer.random, used):
         return None
     reader.written[head] = tokens[: equals[0]]
     if (
@@ -89,36 +98,6 @@ def parse_definition(tokens: list[Token], outer: Vocabulary) -> Given | None:
         return None
     reader.pending.append((head, parameters, tokens[equals[0] + 1 :], tokens[equals[0]].place))
     return reader.finish()
-
-
-def _head(tokens: list[Token]) -> tuple[Name, list[Name]]:
-    cursor = word_cursor(tokens)
-    head, parameters = read_name(cursor), []
-    opening = cursor.token
-    if cursor.accept("("):
-        parameters.append(read_name(cursor))
-        while cursor.accept(",") or cursor.accept(";") or (head.stem in "pqPf" and cursor.accept("|")):
-            parameters.append(read_name(cursor))
-        cursor.close(")", opening)
-    transposed = head.upper[:1] == "T" and head.upper[1:].isalpha() and head.upper in texts(tokens[:4])  # `x^TAx`
-    if cursor.token.kind != "end" or transposed:
-        raise (
-            tokens[0]
-            .place.to(tokens[-1].place)
-            .error("only a name can be defined", "As in r = X w - y, or J(w) = ||r||^2.")
-        )
-    if len({name.full for name in parameters}) < len(parameters):
-        raise head.place.error("two parameters of this function have one name")
-    return head, parameters
-
-
-def _plain_name(tokens: Tokens) -> Name | None:
-    """The name that the tokens are, if they are one."""
-    try:
-        head, parameters = _head(tokens)
-    except InputError:
-        return None
-    return None if parameters else head
 
 
 class _Declarations:
@@ -158,7 +137,7 @@ class _Declarations:
         elif len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
             self.stated.append(one_of([related(*link) for part in options for link in links(part)]))
         elif verb.text == ":=" or (verb.text == "=" and self.defines(tokens[:at], rest, every, bool(where))):
-            head, parameters = _head(tokens[:at])
+            head, parameters = read_head(tokens[:at])
             self.written[head] = tokens[:at]
             if re.fullmatch(re.escape(head.full) + r"(\^T|\^top|'|\.T)", said):
                 self.entries.append(Declared(head, properties=frozenset(["symmetric"])))
@@ -167,7 +146,7 @@ class _Declarations:
         elif verb.text in ORDERS:
             self.chain(tokens, simple=not where)
         elif said == "differential":
-            self.differential = _moving(tokens[:at])
+            self.differential = moving_name(tokens[:at])
         elif said == "size" or texts(rest[:1]) == ["index"]:
             self.counters(tokens[:at], rest)
         elif not rest and verb.text in (":", "in"):
@@ -179,17 +158,17 @@ class _Declarations:
             stated.where += where
 
     def abbreviation(self, subject: Tokens, word: str, rest: Tokens) -> None:
-        subjects, count = _listed(subject)
+        subjects, count = listed_subjects(subject)
         listed = "dots" in texts(subject) or texts(subject[1:]) == ["_", "i"]
         if word == "orthonormal" and len(subjects) > 1:
             raise span(subject).error("orthonormal is read of one matrix, or as in u_1, ..., u_n")
-        self.entries += [Declared(_named(subjects[0]), count=count)] * listed
+        self.entries += [Declared(whole_name(subjects[0]), count=count)] * listed
         self.stated += [abbreviated(word, each, rest, listed) for each in subjects]
 
     def defines(self, left: Tokens, right: Tokens, every: list[Declared], limited: bool) -> bool:
         """Whether an equation gives a new name its meaning."""
         try:
-            head, parameters = _head(left)
+            head, parameters = read_head(left)
         except InputError:
             return False
         used = set(texts(split_words(right, self.outer))) | set(texts(right))
@@ -211,10 +190,10 @@ class _Declarations:
         counts: list[Dim | None] = []
         for side in split(tokens, ORDERS):
             if ["dots"] in map(texts, split(side, [","])):
-                (member,), count = _listed(side)
+                (member,), count = listed_subjects(side)
                 at = tokens.index(side[0])
                 tokens = [*tokens[:at], *member, *tokens[at + len(side) :]]
-                self.entries.append(Declared(_named(member), SCALAR, count=count))
+                self.entries.append(Declared(whole_name(member), SCALAR, count=count))
                 counts.append(count)
         if len(set(counts)) > 1:
             raise span(tokens).error("these lists have different lengths")
@@ -225,7 +204,7 @@ class _Declarations:
         """A relation between a name and 0 may be a property of the name."""
         if texts(left) == ["0"]:
             left, sign, right = right, REVERSED[sign], left
-        if simple and texts(right) == ["0"] and (name := _plain_name(left)):
+        if simple and texts(right) == ["0"] and (name := plain_name(left)):
             self.written[name] = left
             if any(old.name.full == name.full and old.shape and is_column(old.shape) for old in self.entries):
                 sign = ENTRYWISE.get(sign, sign)
@@ -237,7 +216,7 @@ class _Declarations:
         self.stated.append(related(left, sign, right))
 
     def counters(self, subject: Tokens, rest: Tokens) -> None:
-        names = [_named(part).full for part in _listed(subject)[0]]
+        names = [whole_name(part).full for part in listed_subjects(subject)[0]]
         if rest[0].text == "size":
             self.letters.update(names)
             return
@@ -250,13 +229,13 @@ class _Declarations:
     def describe(
         self, subject: Tokens, said: Description, every: list[Declared], simple: bool, count: Dim | None = None
     ) -> None:
-        subjects, listed = _listed(subject)
+        subjects, listed = listed_subjects(subject)
         count = listed or count
         for part in subjects:
             if said.is_function:
                 self.function(part, said)
                 continue
-            name = _plain_name(part) if simple else None
+            name = plain_name(part) if simple else None
             if name and said.count and name.full in ("i", "j", "k", "l"):
                 self.indices[name.full] = said.count
                 continue
@@ -265,7 +244,7 @@ class _Declarations:
                 runs = count or next((entry.count for entry in every if entry.name.full in name.scripts), None)
                 self.entries.append(Declared(name, said.shape, frozenset(said.properties), tuple(said.families), runs))
             elif said.families or not (said.properties or said.bounds or said.values or "unit" in said.words):
-                _named(part)
+                whole_name(part)
             else:
                 self.stated += [having(part, quality) for quality in sorted(said.properties)]
             for sign, bound in said.bounds:
@@ -275,15 +254,15 @@ class _Declarations:
     def chances(self, subject: Tokens, said: chance_given.Chances, every: list[Declared]) -> None:
         subject, *given = split(subject, ["|"])
         said.given += [part for each in given for part in split(each, [","]) if part]
-        subjects, count = _listed(subject)
-        if "iid" in said.words and not count and _are_numbered(subjects):
-            subjects, count = _listed([*subjects[0], *spelled(", ...,", span(subject)), *subjects[-1]])
+        subjects, count = listed_subjects(subject)
+        if "iid" in said.words and not count and are_numbered(subjects):
+            subjects, count = listed_subjects([*subjects[0], *spelled(", ...,", span(subject)), *subjects[-1]])
         count = count or next((entry.count for entry in every), None)
         description = describe(said.rest) if said.rest else Description()
         if said.words & {"event", "disjoint", "partition"}:
             description.shape, description.properties = SCALAR, {"binary"}
         for part in (name for each in subjects for name in chance_given.members(each)):
-            name, parameters = _head(part)
+            name, parameters = read_head(part)
             self.random.add(name.stem)
             if description.is_function or parameters:
                 self.function(part, description)
@@ -302,14 +281,14 @@ class _Declarations:
         traits = said.traits
         if subject[0].text in ("nabla", "grad") and [trait for trait, _ in traits] == ["lipschitz"] and subject[1:]:
             subject, traits = subject[1:], [("smooth", traits[0][1])]
-        name, _ = _head(subject)
+        name, _ = read_head(subject)
         if said.takes:
             self.functions[name.full] = Signature(name, said.takes, said.shape or SCALAR, frozenset(said.properties))
         else:
             self.functions.setdefault(name.full, Signature(name, properties=frozenset(said.properties)))
         for trait, constant in traits:
             self.stated.append(with_trait(name, trait, constant))
-            if constant and (letter := _plain_name(constant)):
+            if constant and (letter := plain_name(constant)):
                 self.written[letter] = constant
                 self.entries.append(Declared(letter, SCALAR, frozenset(["positive"])))
         if "monotone" in said.words:
@@ -317,7 +296,7 @@ class _Declarations:
         points = [(f"u_{k + 1}", shape) for k, shape in enumerate(said.takes or [None])]
         value = [*subject, *spelled(f"({', '.join(point for point, _ in points)})", name.place)]
         for stated in [related(value, sign, bound) for sign, bound in said.bounds] + limits(value, said):
-            stated.every = [Declared(_named(spelled(point, name.place)), shape) for point, shape in points]
+            stated.every = [Declared(whole_name(spelled(point, name.place)), shape) for point, shape in points]
             self.stated.append(stated)
 
     def sort(self) -> None:
@@ -464,51 +443,6 @@ def _is_indexed(head: Name, body: Parsed, given: Given) -> bool:
 
 def _as_claim(subject: Tokens, quality: Property) -> Stated:
     return related(subject, ">", spelled("0", span(subject))) if quality == "positive" else having(subject, quality)
-
-
-def _named(tokens: Tokens) -> Name:
-    cursor = word_cursor(tokens)
-    name = read_name(cursor)
-    if cursor.token.kind != "end":
-        raise cursor.token.place.error(f"{cursor.token.place.text} cannot stand here", near(cursor.token.text) + FORMS)
-    return name
-
-
-def _moving(tokens: Tokens) -> Name:
-    """The x of `dx: differential`."""
-    if tokens[0].text[0] == "d":
-        first = tokens[0].as_("letters", tokens[0].text[1:])
-        tokens = [first, *tokens[1:]] if first.text or len(tokens) == 1 else tokens[1:]
-        if not tokens[0].text:
-            raise first.place.error("the variable is missing", "Write dx: differential.")
-    return _named(tokens)
-
-
-def _listed(tokens: Tokens) -> tuple[list[Tokens], Dim | None]:
-    """The subjects of a statement. `x_1, ..., x_n` is the one subject `x_i`, of which there are n."""
-    parts = split(tokens, [",", "and"])
-    if not all(parts):
-        raise span(tokens).error("a name is missing in this list")
-    if ["dots"] not in map(texts, parts):
-        return parts, None
-    if len(pair := chance_given.members(parts[0])) > 1:  # (x_1, y_1), ..., (x_n, y_n)
-        dots = spelled(", ...,", span(tokens))
-        found = [_listed([*a, *dots, *b]) for a, b in zip(pair, chance_given.members(parts[-1]), strict=False)]
-        inner = [token for names, _ in found for token in (dots[0], *names[0])][1:]
-        return [[parts[0][0], *inner, parts[0][-1]]], found[0][1]
-    first, last = _named(parts[0]), _named(parts[-1]) if texts(parts[-1]) != ["dots"] else None
-    if first.scripts not in (("0",), ("1",)) or (last and (last.stem != first.stem or len(last.scripts) != 1)):
-        raise span(tokens).error("dots are read here as in x_1, ..., x_n")
-    count = parse_dim(last.scripts[0]) if last and first.scripts == ("1",) else None
-    letter, place = "i" if count else "t", span(tokens)
-    return [[parts[0][0], *spelled(f"^{{({letter})}}" if first.upper else f"_{letter}", place)]], count
-
-
-def _are_numbered(subjects: list[Tokens]) -> bool:
-    """Whether they are `X_1, X_2, X_3`."""
-    names = [_plain_name(subject) for subject in subjects]
-    found = [name and (name.stem, name.scripts) for name in names]
-    return len(names) > 1 and found == [names[0] and (names[0].stem, (str(k + 1),)) for k in range(len(names))]
 
 
 def _checked(entry: Declared) -> Declared:

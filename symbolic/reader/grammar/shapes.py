@@ -82,4 +82,6 @@ def read_name(cursor: Cursor) -> Name:
         name.lower = (cursor.whole(),)
     if not name.scripts and cursor.sign == "'" and cursor.tokens[cursor.at + 1].kind == "end":
         name.stem += cursor.take().text
+    elif not name.scripts and (cursor.accept("^", "+") or cursor.accept("^", "{", "+", "}")):
+        name.stem += "^+"
     return name

@@ -191,6 +191,7 @@ def _draws(ahead: Tokens) -> bool:
     words = [text for text in texts(ahead[:8]) if text not in tables.FONTS and text not in tables.TEXTS]
     words = [text for text in words if text not in ("{", "}", r"\left", "iid")]
     named = bool(words) and (words[0].lstrip("\\").lower() in _LAWS or words[0] in ("N", "U", "B"))
+    named |= bool(words) and words[0].istitle() and words[0].isalpha() and len(words[0]) > 3
     return named and words[1:2] in (["("], ["["], ["_"])
 
 
@@ -199,7 +200,8 @@ def _phrased(tokens: Tokens) -> Tokens:
     at = 0
     while at < len(tokens):
         token, length = tokens[at], 1
-        if token.text.lower() in _FIRSTS and not (done and done[-1].text in "_^"):
+        declared = texts(tokens[at + 1 : at + 2]) in ([":"], ["="]) and (not done or done[-1].text == ";")
+        if token.text.lower() in _FIRSTS and not (done and done[-1].text in "_^") and not declared:
             words: list[str] = []
             for k, ahead in enumerate(tokens[at : at + 8]):
                 words += [ahead.text.lower()] * (ahead.text != "-")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import Any, Literal
 
 from symbolic.reader.grammar.chance import Averaged, Chance, Combined, Distributed, Diverged
 from symbolic.reader.grammar.chance_given import Assumed
@@ -36,7 +37,7 @@ def _moment(kind: str, arguments: Node, given: Node, below: Node) -> Node:
     held = frozenset().union(*(argument.free for argument in arguments.children))
     over = tuple(name for name in below.children if not held.isdisjoint(name.free))
 
-    def moment(word: str, *parts: Node) -> Node:
+    def moment(word: Any, *parts: Node) -> Node:
         return chance.Moment(word, parts, given.children, over)
 
     if kind == "Corr":
@@ -198,7 +199,7 @@ def _law(scope: Scope, syntax: Distributed, subject: Syntax | None) -> tuple[Ter
         parameters, value = _gaussian(scope, syntax, subject)
     else:
         parameters = [scope.term(each, A_COLUMN if name == "Categorical" else A_SCALAR) for each in written]
-        value = subject and scope.term(subject, A_SCALAR)
+        value = scope.term(subject, A_SCALAR) if subject else None
         one_hot = name == "Categorical" and value and scope.sizes.match(value.shape, parameters[0].shape)
         for term in (*parameters, *([value] if value and not one_hot else [])):
             if term.kind != ("column" if name == "Categorical" and term is not value else "scalar"):
@@ -219,9 +220,12 @@ def _rate_or_scale(parameter: Syntax) -> habits.Options:
 
 def _gaussian(scope: Scope, syntax: Distributed, subject: Syntax | None) -> tuple[list[Term], Term | None]:
     centre, written = syntax.parameters
+    match written:
+        case Call(_, "diag", [Raised(sign="^") as power]):  # diag(sigma^2) has the squares of the entries
+            written = replace(written, arguments=[replace(power, sign="each")])
     spread = scope.term(written, A_MATRIX if densities.is_covariance(written) else A_SCALAR)
     wanted = A_SCALAR if spread.is_scalar else A_COLUMN
-    value = subject and scope.term(subject, wanted)
+    value = scope.term(subject, wanted) if subject else None
     shape = value.shape if value else SCALAR if spread.is_scalar else (spread.shape[0], 1)
     mean = constant("zeros", shape, centre.place) if is_literal(centre, 0) else scope.term(centre, wanted)
     for term in filter(None, (value, mean)):
@@ -324,7 +328,7 @@ def _drawn(subject: Node, law: chance.Law, given: Node) -> Claim:
     return chance.Drawn(subject, law, given.children)
 
 
-def _sample(kind: str, index: Index, *members: Node) -> Claim:
+def _sample(kind: Literal["independent", "identical", "iid", "uncorrelated"], index: Index, *members: Node) -> Claim:
     if kind != "uncorrelated":
         return chance.Sample(index, members, kind)
     other = Index("j" if index.name != "j" else "i", index.size)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Literal
 
 from symbolic.reader.grammar.chance import Averaged, Chance, Distributed, sections
 from symbolic.reader.grammar.chance_given import Assumed
@@ -21,12 +22,14 @@ from symbolic.terms.functions import log
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node, Symbol
 
+Total = Literal["sum", "integral", "either"]
 _PARAMETERS = ("theta", "phi", "w", "psi", "eta", "lambda", "beta", "mu")
 
 
 def is_covariance(syntax: Syntax) -> bool:
     """Whether the second parameter of a Gaussian is written as a matrix is."""
-    return any(name.stem[0].isupper() and name.stem != "N" for name in names_in(syntax))
+    diagonal = isinstance(syntax, Call) and syntax.function == "diag"
+    return diagonal or any(name.stem[0].isupper() and name.stem != "N" for name in names_in(syntax))
 
 
 def is_vector_of_chances(scope: Scope, syntax: Syntax) -> bool:
@@ -140,7 +143,7 @@ def _bound(scope: Scope, names: Sequence[Name]) -> Iterator[list[Term]]:
     scope.locals = outer
 
 
-def _over(kind: str, body: Node, *variables: Symbol) -> Node:
+def _over(kind: Total, body: Node, *variables: Symbol) -> Node:
     for variable in reversed(variables):
         body = chance.Marginal(variable, body, kind)
     return body
@@ -295,5 +298,5 @@ def of_variables(scope: Scope, syntax: Use) -> Term | None:
     return Term(SCALAR, place, build.sub, entropy([names[0]], given), entropy([names[0]], [names[1], *given]))
 
 
-def _entropy(kind: str, joint: Node, conditional: Node, *variables: Symbol) -> Node:
+def _entropy(kind: Total, joint: Node, conditional: Node, *variables: Symbol) -> Node:
     return build.neg(_over(kind, build.mul(joint, log(conditional)), *variables))

@@ -1,0 +1,110 @@
+"""Claims about chance as courses write them, and what is said of the wrong ones."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+import novikoff as nk
+from symbolic.formula import read_claim
+from symbolic.probability import lower, refute
+from tests.cases import load
+from tests.symbolic.probability.oracle import Oracle
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", load("probability"), ids=lambda case: case["text"][:50])
+def test_verdict(case):
+    chain = nk.check_steps(case["text"], given=case["given"])
+    assert (chain.status, chain.first_wrong) == (case["status"], case.get("first_wrong"))
+
+
+def refuted(text, given):
+    claim = read_claim(text, given)
+    return claim, refute(claim.node, claim.glossary.hypotheses)
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "slip"),
+    [
+        ("E[X Y] = E[X] E[Y]", "X, Y random", "independence"),
+        ("E[X^2] = E[X]^2", "X random", "square"),
+        ("E[1 / X] = 1 / E[X]", "X random; X > 0", "expectation"),
+        ("Var(a X + b) = a Var(X)", "X random", "variance"),
+        ("Var(X - Y) = Var(X) - Var(Y)", "X, Y independent", "variance"),
+        ("E[X^2 Y^2] = E[X^2] E[Y^2]", "X, Y uncorrelated", "independence"),
+        ("Var(Y) = E[Var(Y | X)] + E[X]", "X, Y random", None),
+        ("P(X > 0 | Y > 0) = P(Y > 0 | X > 0)", "X, Y random", "conditional"),
+    ],
+)
+def test_the_table_that_is_shown_meets_the_hypotheses_and_breaks_the_claim(text, given, slip):
+    claim, found = refuted(text, given)
+    assert (found.status, found.slip and found.slip[0]) == ("wrong", slip)
+    outcomes = [(Fraction(1), {})]
+    for line in filter(lambda line: line.startswith("P("), found.table):
+        rows = re.findall(r"P\((.*?)\) = ([\d/]+)", line)
+        rows = [(Fraction(p), dict(pair.split(" = ") for pair in values.split(", "))) for values, p in rows]
+        outcomes = [(p * q, at | more) for p, at in outcomes for q, more in rows]
+    assert sum(p for p, _ in outcomes) == 1
+    oracle = Oracle(outcomes, found.counterexample.values, {})
+    assumed = [each for each in claim.glossary.hypotheses if type(each) is type(claim.node)]
+    assert all(oracle.holds(each, {}) for each in assumed)
+    assert not oracle.holds(claim.node, {})
+    assert oracle.number(claim.node.left, {}) == found.counterexample.left[0][0]
+
+
+def test_a_named_distribution_is_refuted_by_exact_parameters():
+    _, found = refuted("Var(X) = 1 / lambda", "X ~ Exp(lambda)")
+    rate = Fraction(found.counterexample.values["lambda"])
+    assert (found.status, found.table, found.counterexample.left) == ("wrong", (), ((1 / rate**2,),))
+
+
+def test_a_guess_is_told_and_never_accuses():
+    claim, found = refuted("Var(a X) = a Var(X)", "")
+    assert claim.glossary.notes == ("Nothing declares it, so X is taken as random, and a as constant.",)
+    assert (found.status, found.detail) == ("undecided", "it fails if X is random, which nothing declares")
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "condition"),
+    [
+        ("E[2 X] = 2 E[X]", "X random", "the expectations exist"),
+        ("P(X > t) = exp(-t)", "X ~ Exp(1)", "t >= 0"),
+        ("p(x, y) = p(x | y) p(y)", "", "the densities are positive"),
+        ("grad_m log N(x | m, S) = S^-1 (x - m)", "x, m: d", "S is positive definite"),
+    ],
+)
+def test_what_is_assumed_is_printed(text, given, condition):
+    (verdict,) = nk.check_steps(text, given=given).verdicts
+    assert verdict.status == "proved"
+    assert condition in verdict.conditions
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "limit"),
+    [
+        ("E[(sum_i X_i)^5] = 0", "X_1, ..., X_n iid", "more than 4 members"),
+        ("E[(X + Y + Z + U + V + 1)^8] = 0", "X, Y, Z, U, V random", "more than 2,000 terms"),
+    ],
+)
+def test_past_a_limit_the_reason_is_given(text, given, limit):
+    claim = read_claim(text, given)
+    assert limit in lower(claim.node, claim.glossary.hypotheses).reason
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "cause"),
+    [
+        ("E[X]", "X ~ Zipf(2)", "this distribution is not known"),
+        ("E[X]", r"X \sim N(0)", "takes its mean and its variance"),
+        ("E[X]", "X independent", "independent of"),
+        ("E[X]", "X is Gaussian", "lacks its mean"),
+        ("Var(X, Y)", "", "Var takes one formula"),
+        ("N(0, 1) + 1", "", "a distribution stands here"),
+        ("p(x | y)", "p(y | x) = x^y (1 - x)^{1 - y}", "defined only for other variables"),
+        (r"\nabla_\theta E_\theta[f(X)]", "", "depends on the variable"),
+    ],
+)
+def test_what_cannot_be_read_is_named(text, given, cause):
+    with pytest.raises(nk.InputError, match=cause):
+        nk.parse(text, given=given)
