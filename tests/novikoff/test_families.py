@@ -168,3 +168,23 @@ def test_no_derivative_passes_over_a_recurrence():
     with pytest.raises(nk.InputError, match="several steps of a recurrence"):
         nk.derive(loss, wrt="V", given=given)
     assert nk.derive(loss, wrt="V", given="h_t = W h_{t-1}").status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("dg/dz = 2 z", "z: scalar; g(z^{(k)}) = (z^{(k)})^2"),
+        ("dg/dz = 0", "g(t) = t^2"),
+        ("-dg/dz = g(g - 1)", "g(z) = 1 / (1 + e^{-z})"),
+        ("k(x, x') = k(x', x)", r"k(x, x') = \exp(-||x - x'||^2)"),
+        ("||c^+ - c|| = ||g||", "c^+ = c + g"),
+        (r"\frac{d}{d \sigma^2} \log \sigma^2 = 1 / \sigma^2", ""),
+        ("u^T w_{k+1} >= u^T w_k + 1", "x_k, w_k: d; u^T x_k >= 1; w_{k+1} = w_k + x_k"),
+    ],
+)
+def test_proved_as_meant(claim, given):
+    assert nk.check_steps(claim, given=given).status == "proved"
+
+
+def test_a_slip_in_a_derivative_by_a_square():
+    assert nk.check_steps(r"\nabla_{\sigma^2} \log \sigma^2 = 2 / \sigma").status == "wrong"

@@ -193,7 +193,13 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
 def _holds_itself(cursor: Cursor, name: Name) -> bool:
     """Whether this is the `g(1 - g)` of a sigmoid's derivative."""
     texts = [token.text for token in cursor.tokens[cursor.at : cursor.at + 5]]
-    return texts[:4] == ["(", "1", "-", name.stem] and texts[4] in (")", "^")
+    return (texts[:4] == ["(", "1", "-", name.stem] and texts[4] in (")", "^")) or texts == [
+        "(",
+        name.stem,
+        "-",
+        "1",
+        ")",
+    ]
 
 
 def is_point(cursor: Cursor, name: Name, variable: Syntax) -> bool:

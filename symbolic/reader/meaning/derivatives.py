@@ -139,6 +139,8 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
         use = usual_call(scope, use, syntax.variable)
     elif isinstance(use, Name) and any(map(scope.is_defined, names := _parameters(scope, use.full))):
         use = Use(use.place, use, [Name(use.place, name) for name in names], 0)
+    elif isinstance(use, Name) and _is_renamed(scope, use, syntax.variable) and syntax.variable:
+        use = Use(use.place, use, [syntax.variable], 0)
     if (
         isinstance(use, Use)
         and not is_defined_function(scope, use.name)
@@ -170,6 +172,14 @@ def slope(scope: Scope, syntax: Slope, want: Want) -> Term:
     if isinstance(use, Use) and not use.primes and at is None and isinstance(written, Name):
         term = _of_function(scope, syntax, use, written, term)
     return transposed(term, place) if _is_turned(scope, syntax, body, variable) else term
+
+
+def _is_renamed(scope: Scope, function: Name, variable: Syntax | None) -> bool:
+    """Whether `dg/dz` is of a function that was defined at one point, as `g(z^(k))`."""
+    defined = scope.given.defined.get(function.full)
+    if not defined or len(defined.parameters) != 1 or not isinstance(variable, Name) or variable.scripts:
+        return False
+    return bool(defined.parameters[0].scripts) and defined.parameters[0].stem == variable.stem
 
 
 def _is_turned(scope: Scope, syntax: Slope, body: Term, variable: Term) -> bool:

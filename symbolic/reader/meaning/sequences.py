@@ -232,6 +232,7 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
     )
     stepping = any(is_step(scope, letter) for letter in letters)
     assumed = any(letter in scope.ranging for letter in letters)
+    stepping |= assumed and not task.advancing.isdisjoint(letters)
     counted = task.states and letters[:1] in (["k"], ["t"]) and letters[0] in task.bare
     shifted = is_shifted(script) and (summed or assumed or counted or letters[:1] in (["i"], ["j"]))
     if scope.is_indexed(stem) or not (summed or stepping or assumed or shifted or set(letters) & set("ij")):

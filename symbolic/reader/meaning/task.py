@@ -90,6 +90,13 @@ class Task:
         return [part for part in self.parts if isinstance(part, Use)]
 
     @cached_property
+    def advancing(self) -> frozenset[str]:
+        """The k of a `theta_{k+1}` anywhere, which shows that k counts steps wherever it stands."""
+        names = (*self.written, *(each.head for each in self.given.defined.values()))
+        shifts = [counts.of_script(s) for name in names for s in name.scripts if s[1:2] in ("+", "-")]
+        return frozenset(letter for shift in shifts for letter, _ in shift.letters if letter in ("k", "t"))
+
+    @cached_property
     def paired(self) -> frozenset[str]:
         """The letters that stand beside an i or a j in a subscript, as the k of `w_kj`, and so are indices too."""
         pairs = [name.lower for name in self.written if len(name.lower) == 2 and {"i", "j"} & set(name.lower)]
