@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from novikoff.learning import perceptron as perceptron
     from novikoff.learning import separability as separability
     from novikoff.learning.fits import least_squares_fit as least_squares_fit
-    from novikoff.minimizers import minimize as minimize
+    from novikoff.optima import maximize as maximize
+    from novikoff.optima import minimize as minimize
     from novikoff.proving import prove as prove
     from novikoff.proving import theorems as theorems
     from novikoff.verdicts import Chain as Chain
@@ -42,7 +43,7 @@ _HOMES = {
     "outcomes.errors": ["InputError"],
     "symbolic.formula": ["Formula"],
     "novikoff.derivations": ["Derivation", "derive", "parse"],
-    "novikoff.minimizers": ["minimize"],
+    "novikoff.optima": ["maximize", "minimize"],
     "novikoff.verdicts": ["Chain", "Reference", "Verdict", "check", "check_steps"],
     "novikoff.homework": ["check_file", "check_files", "check_text"],
     "novikoff.learning": ["batch_perceptron", "gradient_descent", "least_squares", "perceptron", "separability"],

@@ -15,6 +15,7 @@ from outcomes.room import room
 COMMANDS = (
     "derive",
     "minimize",
+    "maximize",
     "check",
     "notes",
     "perceptron",

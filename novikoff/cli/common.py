@@ -18,6 +18,13 @@ wrt_option = click.option("--wrt", metavar="NAME", help="The variable. Not neede
 offset_option = click.option("--offset", is_flag=True, help="Allow an offset b, so the boundary may miss the origin.")
 
 
+def problem_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """What `minimize` and `maximize` share."""
+    unknowns = click.option("--wrt", metavar="NAMES", help="The unknowns, as in 'w, b', or one row, as in 'mu_k'.")
+    constraints = click.option("--subject-to", multiple=True, metavar="TEXT", help="Such as 'sum(p) = 1; p >= 0'.")
+    return unknowns(constraints(click.option("--dual", is_flag=True, help="Derive the dual problem.")(command)))
+
+
 class ResultCommand(click.Command):
     """A command whose function returns a Result and prints nothing. It gains --json and --out.
 

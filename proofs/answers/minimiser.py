@@ -1,131 +1,253 @@
-"""A proposed minimiser, checked by substitution, and where that is not enough by a search for a lower value."""
+"""A proposed optimiser: the claim that it is allowed, and that no allowed point does better."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
 
 from outcomes.errors import InputError
 from proofs.answers.diagnosis import diagnose
-from proofs.answers.equality import too_narrow
 from proofs.answers.verdict import Verdict, unrefuted
-from proofs.derivations.minimum import minimize
+from proofs.judge import Judgement, judge
+from proofs.kernel.algebra import is_smooth
+from proofs.optima.cases import Outcome, Values, can_bind, fails_somewhere
+from proofs.optima.dual import Dual
+from proofs.optima.linear import is_affine
+from proofs.optima.optimality import Optimality, judged, unbeaten
+from proofs.optima.optimum import said
+from proofs.optima.posing import DISCRETE, pose
+from proofs.optima.problem import at
+from proofs.optima.solving import Solver
+from proofs.optima.working import Section, same
 from symbolic.formula import Formula
 from symbolic.index import Prover
-from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import say
-from symbolic.refutation import Comparison, Side, compare, narrower, refute
+from symbolic.refutation import Side, refute_claim, witness
 from symbolic.terms import build, tree
-from symbolic.terms.binders import Optimiser
-from symbolic.terms.existence import Signs, needs
+from symbolic.terms.binders import Extremum, Optimiser
+from symbolic.terms.claims import Claim, Has, Relation, all_of
 from symbolic.terms.shapes import describe, is_matrix
-from symbolic.terms.tree import Derivative, Inverse, Node, Symbol
-from symbolic.terms.walk import substitute, unfold
-from symbolic.values.kinks import kinks
-from symbolic.values.pair import guarded
-from symbolic.values.points import least_size, wild
-from symbolic.values.program import Program
-from symbolic.values.search import NOWHERE
-
-_HAIR = build.number(Fraction(1, 10**20))  # a step so short that it finds any slope that is left
+from symbolic.terms.tree import Derivative, Node, Symbol
+from symbolic.values.pair import Counterexample
 
 
 class Objective:
-    """A formula to be minimised, with what is worked out from it once for all answers."""
+    """An `argmin`, `argmax`, `min` or `max`, with what is worked out from it once for all answers."""
 
     def __init__(self, reference: Formula) -> None:
-        assert isinstance(reference.node, Optimiser) and isinstance(reference.node.variable, tree.Symbol)
-        self.reference, self.glossary = reference, reference.glossary
-        self.formula, self.variable = reference.node.arg, reference.node.variable
-        self.gradient = Side(Derivative(self.formula, self.variable, 1, None))
+        assert isinstance(reference.node, Optimiser | Extremum)
+        if not isinstance(reference.node.variable, Symbol):
+            raise InputError("an answer cannot be compared with the best value of an index")
+        self.reference, self.glossary, self.variable = reference, reference.glossary, reference.node.variable
+        self.problem = pose(reference, exactly=True).problem
+        self.unknown = self.problem.unknowns[0]  # the variable, with constraints in place of some properties
+        self.noun = f"{self.problem.sense}imiser"
+        self.gradient = Side(Derivative(self.problem.objective, self.unknown, 1, None))
 
     def show(self, node: Node) -> Formula:
         return Formula(node, self.glossary)
 
+    def holds_unknown(self, node: Node) -> bool:
+        return not node.free.isdisjoint([self.variable, *self.problem.unknowns])
+
     @cached_property
-    def solution(self) -> Node | None:
-        """The minimiser in closed form, checked, if there is one."""
-        with suppress(InputError):
-            result = minimize(self.reference).result if self.is_free else None
-            return result.node if result else None
-        return None
+    def solver(self) -> Solver:
+        """A quadratic has an optimum only if it curves the right way, so the question takes that for granted."""
+        problem, x, solver = self.problem, self.unknown, Solver(self.problem)
+        if problem.unknowns[1:] or problem.constraints or is_matrix(x.shape) or not self.is_free:
+            return solver
+        if not is_affine(gradient := solver.algebra.gradient(problem.objective, x), x):
+            return solver
+        hessian = solver.algebra.short(solver.algebra.gradient(gradient, x))
+        hessian = hessian if problem.sense == "min" else solver.algebra.short(build.neg(hessian))
+        curved, known = (
+            Relation(">" if x.is_scalar else ">>", hessian, build.zeros(hessian.shape)),
+            solver.asked.hypotheses,
+        )
+        if fails_somewhere(Relation(">=" if x.is_scalar else ">>=", *curved.children), known) and witness(
+            [*known, curved]
+        ):
+            solver = Solver(problem.assuming([*solver.granted, curved]))
+        return solver
 
     @cached_property
     def is_free(self) -> bool:
-        """Whether the gradient must be zero at a minimiser: there is no kink, and no equation binds the variable."""
-        bound = self.variable.properties - {"symmetric", "positive", "positive definite", "invertible"}
-        bends = kinks(Program(Side(self.formula).worked))
-        return not bound and not any(self.variable in gap.free for gap in bends)
+        """Whether the gradient must be zero at an optimiser: there is no kink, and no constraint can bind."""
+        problem = self.problem
+        smooth = is_smooth(problem.objective, frozenset(problem.unknowns))
+        return smooth and not self.unknown.properties & DISCRETE and not any(map(can_bind, problem.region))
 
     @cached_property
-    def curvatures(self) -> list[Node]:
-        """The Hessian, proved. For a matrix variable, those along the changes `v u^T` with u or with v fixed."""
-        x = self.variable
-        if x.has("symmetric") and not x.is_scalar:
-            return []
-        seconds = [Derivative(self.formula, x, 2, None)] if not is_matrix(x.shape) else []
-        if not seconds:
-            u, v = build.symbol("u'", x.shape[1]), build.symbol("v'", x.shape[0])
-            moved = substitute(self.formula, {x: build.add(x, build.mul(v, build.transpose(u)))})
-            seconds = [Derivative(moved, along, 2, None) for along in (v, u)]
-        sides = [Side(second) for second in seconds]
-        return [side.worked for side in sides] if all(side.status(Prover()) == "proved" for side in sides) else []
+    def _ours(self) -> Outcome:
+        with suppress(InputError):
+            if not self.unknown.properties & DISCRETE:
+                return self.solver.outcome
+        return Outcome()
 
     @cached_property
-    def is_quadratic(self) -> bool:
-        return bool(self.curvatures) and not any(self.variable in hessian.free for hessian in self.curvatures)
+    def best(self) -> Values | None:
+        """Our own solution, unless the judge faults it."""
+        found = self.solver.optimality if self._ours.values else None
+        return self._ours.values if found and all(found.judgements) else None
+
+    @property
+    def solution(self) -> Node | None:
+        return self.best[self.unknown] if self.best else None
 
     @cached_property
-    def is_convex(self) -> bool:
-        """Whether the form of the Hessian shows that, on a domain with no gaps."""
-        if is_matrix(self.variable.shape) or any(self.variable in need.subject.free for need in needs(self.formula)):
-            return False
-        signs = Signs()
-        return any((signs.entries if h.is_scalar else signs.definite)(h) for h in self.curvatures)
+    def lagrangian(self) -> Formula | None:
+        found = self.solver.lagrangian
+        return found.problem.show(found.node) if found.of_constraints else None
 
     @cached_property
-    def curves_up_somewhere(self) -> bool:
-        """Whether a quadratic has a minimum for some values of the other names."""
-        program = Program(self.curvatures[0], small=True)
-        sizes = program.in_proportion(dict.fromkeys(program.letters, least_size(program)))
-        (rows,) = wild(program.symbols, sizes, 64, np.random.default_rng(3), 1).run(program)
-        side = round(rows.shape[1] ** 0.5)
-        hessians = rows[np.isfinite(rows).all(axis=1), : side * side].reshape(-1, side, side)
-        return bool((np.linalg.eigvalsh(hessians)[:, 0] > 0).any())
+    def dualised(self) -> tuple[Solver, Dual | None]:
+        solver = Solver(self.solver.asked, for_dual=True)
+        return solver, solver.dual(solver.lagrangian.node, Section(""))
+
+    @property
+    def dual(self) -> Formula | None:
+        """The dual function."""
+        found = self.dualised[1]
+        return found.problem.show(found.problem.objective) if found else None
+
+    @cached_property
+    def granted(self) -> list[Claim]:
+        """What is assumed beyond the question: what it takes for granted, and that our solution lies in the domain."""
+        inside = [c for c in self.solver.assumed if not _is_invertible(c)] if self.best else []
+        return [*(claim for claim in self.solver.asked.hypotheses if claim not in self.problem.hypotheses), *inside]
+
+    @property
+    def known(self) -> list[Claim]:
+        return [*self.problem.hypotheses, *self.granted]
+
+    def conditions(self, *more: Claim) -> tuple[str, ...]:
+        taken = [claim for claim in self.granted if claim in self.solver.asked.hypotheses]
+        rest = self.solver.unproved([*(claim for claim in self.granted if claim not in taken), *more])
+        return tuple(dict.fromkeys(said(claim, self.problem) for claim in (*taken, *rest)))
 
     def judge(self, answer: Node, prover: Prover) -> Verdict:
-        """The verdict on a proposed minimiser."""
-        x = self.variable
+        """The verdict on a proposed optimiser. Where there are several, any is right."""
+        x, problem = self.unknown, self.problem
         if answer.shape != x.shape:
             message = f"This {describe(answer.shape)} cannot be the {describe(x.shape)} that is asked for."
             return self._explained(Verdict("wrong", message, "shape"), answer, prover)
-        if x in answer.free:
+        if self.holds_unknown(answer):
             return Verdict("unfinished", say("The answer still holds {}, which is to be solved for.", self.show(x)))
-        if (outside := self._outside(answer, prover)) is not None:
-            return outside
-        if not self.is_free:
-            return self._undercut(answer)
-        slope = compare(Derivative(self.formula, x, 1, answer), build.zeros(x.shape), prover)
-        if slope.status == "wrong":
-            verdict = Verdict("wrong", "The gradient is not zero at this point, so it is no minimiser.", "other")
-            verdict = verdict.with_witness(slope.counterexample, x, "the gradient at the answer", "what it must be")
-            return self._explained(verdict, answer, prover)
-        if self.is_quadratic:
-            unique = Side(guarded(build.zeros(x.shape), *map(Inverse, self.curvatures)))
-            if found := narrower(answer, unique):
-                verdict = too_narrow(Side(answer), Side(self.formula), found, self.glossary, "minimiser")
-                return replace(verdict, values={"the answer": None})
-        assumed = tuple(in_words(need, self.reference) for need in needs(answer))
-        if slope and not x.has("positive") and (self.is_convex or (self.is_quadratic and self.curves_up_somewhere)):
-            why = "the formula is convex" if self.is_convex else "a quadratic that has a minimum has it there"
-            verdict = unrefuted(slope, f"The gradient is zero at this point, and {why}.")
-            return replace(verdict, conditions=assumed + ("a minimum exists",) * (not self.is_convex))
-        verdict = self._undercut(answer)
-        return replace(verdict, conditions=assumed + verdict.conditions) if verdict else verdict
+        if len(problem.unknowns) > 1 and not self.best:
+            return Verdict(
+                "undecided", "The other unknowns have no closed form that was found, so this could not be judged."
+            )
+        values, exists = {**(self._ours.values or {}), x: answer}, problem.existence(answer)
+        for message, point in self._objections(values, exists):
+            return self._refuted(answer, message, point, prover)
+        found = self.solver.certify(
+            replace(self._ours, values=values), [*self.granted, *exists], self._ours if self.best else None
+        )
+        if found.allowed is not None and found.allowed.status == "wrong":
+            return self._refuted(
+                answer, f"This is not a value that {x.name} may take.", found.allowed.counterexample, prover
+            )
+        if found.best.status == "wrong":
+            return self._refuted(answer, self._beaten, found.best.counterexample, prover)
+        return replace(self._unrefuted(found), conditions=self.conditions(*exists))
+
+    def judge_value(self, answer: Node, prover: Prover) -> Verdict | None:
+        """The verdict on a proposed best value, if we know where it is taken."""
+        if not self.best or not answer.is_scalar or self.holds_unknown(answer):
+            return None
+        problem, ours = self.problem, self.solver.optimality
+        assert ours
+        equal, known = (
+            same(answer, at(problem.objective, self.best)),
+            [*self.solver.asked.hypotheses, *self.solver.assumed],
+        )
+        found, conditions = judged(equal, known, prover), self.conditions(*self.solver.assumed)
+        if found.status == "wrong":
+            verdict = Verdict("wrong", f"This is not the formula's value at the {self.noun}.", "other")
+            return verdict.with_witness(found.counterexample, answer, "the answer", f"the {problem.noun}")
+        if found.theorem and ours.is_proved:
+            claim = all_of(equal, *problem.met_by(self.best), unbeaten(problem, self.best))
+            found = judge(
+                claim,
+                [*known, *problem.region],
+                prover,
+                [found.theorem, *filter(None, (j.theorem for j in ours.judgements))],
+            )
+        elif found:
+            return Verdict(
+                "tested", "This is the value at a point that no other was found to beat.", conditions=conditions
+            )
+        return replace(
+            unrefuted(found, "The formula takes this value, and no allowed point does better."), conditions=conditions
+        )
+
+    @property
+    def _beaten(self) -> str:
+        better = "lower" if self.problem.sense == "min" else "higher"
+        return f"The formula takes a {better} value elsewhere, so this is no {self.noun}."
+
+    def _objections(self, values: Values, exists: Sequence[Claim]) -> Iterator[tuple[str, Counterexample]]:
+        """What a search that knows our solution finds more surely than the judge's own."""
+        problem, x = self.problem, self.unknown
+        tests: list[tuple[str, Claim, list[Claim]]] = []
+        tests += [(f"This is not a value that {x.name} may take.", claim, []) for claim in problem.met_by(values)]
+        if self.is_free:
+            slope = same(
+                Derivative(at(problem.objective, {y: values[y] for y in problem.unknowns[1:]}), x, 1, values[x]),
+                build.zeros(x.shape),
+            )
+            tests.append((f"The gradient is not zero at this point, so it is no {self.noun}.", slope, []))
+        if self.best:
+            rival = at(unbeaten(problem, values), self.best)
+            tests.append((self._beaten, rival, problem.met_by(self.best)))
+            for claim in exists if not self.best[x].contains(tree.PseudoInverse) else ():
+                if _is_invertible(claim) or (isinstance(claim, Relation) and claim.sign != "!="):
+                    message = say(
+                        f"The answer exists only where {{}}, but the {self.noun} exists elsewhere too.",
+                        said(claim, problem),
+                    )
+                    wide = Relation(">=", *claim.children) if isinstance(claim, Relation) else claim
+                    tests.append((message, wide, self.solver.assumed))
+        for words, claim, given in tests:
+            if claim not in given and (point := refute_claim(claim, [*self.known, *given]).counterexample):
+                yield words, point
+
+    def _refuted(self, answer: Node, message: str, point: Counterexample | None, prover: Prover) -> Verdict:
+        x, ours = self.unknown, self._ours
+        if message == self._beaten:
+            stationary = ours.values and not self.best and judge(same(answer, ours.values[x]), self.known, prover)
+            if stationary and not self.problem.objective.free <= set(self.problem.unknowns):
+                return Verdict(
+                    "undecided", f"This is a stationary point, but for some values of the names no {self.noun}."
+                )
+        if len(self.problem.unknowns) > 1 and (ours.others or ours.free):
+            return Verdict("undecided", "This is not the solution that was found, but there are several.")
+        verdict = Verdict("wrong", message, "other")
+        if point and point.relation:
+            names = (
+                ("the formula at the answer", "the formula elsewhere")
+                if message == self._beaten
+                else ("what it is at the answer", "what it must be")
+            )
+            verdict = verdict.with_witness(
+                point, max(point.relation.children, key=lambda side: not side.is_scalar), *names
+            )
+        elif point:
+            verdict = replace(verdict, counterexample=point.values, _witness=point)
+        return verdict if "exists only" in message else self._explained(verdict, answer, prover)
+
+    def _unrefuted(self, found: Optimality) -> Verdict:
+        weakest: Judgement = min(found.judgements, key=lambda each: (bool(each), each.status == "proved"))
+        if weakest.status == "tested":
+            return Verdict("tested", f"No proof was found, but no better point either, in {weakest.detail}.")
+        return unrefuted(
+            weakest,
+            "This point is allowed, and no allowed point does better."
+            if found.allowed
+            else "No point does better than this one.",
+        )
 
     def _explained(self, verdict: Verdict, answer: Node, prover: Prover) -> Verdict:
         diagnosis = self.solution and diagnose(Side(answer), Side(self.solution), self.glossary, prover)
@@ -134,73 +256,6 @@ class Objective:
         correction = self.show(diagnosis.correction) if diagnosis.correction else None
         return replace(verdict, message=diagnosis.message, mistake=diagnosis.mistake, correction=correction)
 
-    def _outside(self, answer: Node, prover: Prover) -> Verdict | None:
-        """The verdict on an answer that breaks an equation that the variable's declaration implies."""
-        has, square = self.variable.has, build.hadamard(answer, answer)
-        rules: list[tuple[bool, str, Node, Node]] = [
-            (has("probability"), "the sum of its entries", tree.Total(answer), build.ONE),
-            (has("signs"), "the square of each entry", square, build.ones(answer.shape)),
-            (has("binary"), "the square of each entry", square, answer),
-        ]
-        if has("symmetric"):
-            rules.append((True, "its transpose", build.transpose(answer), answer))
-        if has("diagonal") and not answer.is_scalar:
-            rules.append((True, "the answer", answer, tree.DiagMatrix(tree.Diagonal(answer))))
-        if has("orthogonal"):
-            rules.append((True, "its Gram matrix", build.dot(answer, answer), build.identity(answer.shape[1])))
-        for applies, name, left, right in rules:
-            if applies and (found := compare(left, right, prover).counterexample):
-                verdict = Verdict("wrong", f"This is not a value that {self.variable.name} may take.", "other")
-                return verdict.with_witness(found, left, name, "what it must be")
-        return None
 
-    def _weights(self) -> list[Symbol]:
-        """The names that multiply whole terms. With a negative weight there is seldom a minimum to ask about."""
-        found: list[Symbol] = []
-        stack = [unfold(self.formula)]
-        while stack:
-            node = stack.pop()
-            if isinstance(node, tree.Mul | tree.Hadamard | tree.Div):
-                linear = any(part is self.variable for part in map(_whole, node.children))
-                names = [part for part in map(_whole, node.children) if isinstance(part, Symbol) and not linear]
-                found += [name for name in names if not name.properties and not is_matrix(name.shape)]
-            if isinstance(node, tree.Add | tree.Mul | tree.Hadamard | tree.Div | tree.Sum | tree.Total):
-                stack += [child for child in node.children if self.variable in child.free]
-        return list(dict.fromkeys(found))
-
-    def _undercut(self, answer: Node) -> Verdict:
-        """Search for a lower value of the formula, anywhere and close to the answer."""
-        x, weights = self.variable, self._weights()
-        positive: dict[Node, Node] = {name: build.symbol(name.name, *name.shape, ["positive"]) for name in weights}
-        formula, answer = substitute(Side(self.formula).valued, positive), substitute(answer, positive)
-        there = substitute(formula, {x: answer})
-        there = guarded(there, tree.Apply("log", answer)) if x.has("positive") else there
-        rivals = [(f"the formula at {x.name}", formula)]
-        if not x.properties:
-            step = build.symbol("step", *x.shape)
-            for name, move in (("one step", step), ("10^-20 of a step", build.mul(_HAIR, step))):
-                rivals.append((f"the formula {name} on", substitute(formula, {x: build.add(answer, move)})))
-        searched = Comparison("undecided")
-        for name, rival in rivals:
-            searched = refute(there, tree.Extreme("min", there, rival))
-            if searched.counterexample:
-                verdict = Verdict(
-                    "wrong", "The formula takes a lower value elsewhere, so this is no minimiser.", "other"
-                )
-                return verdict.with_witness(searched.counterexample, there, "the formula at the answer", name)
-            if searched.detail == NOWHERE and (found := narrower(guarded(answer, there), answer)):
-                verdict = Verdict("wrong", "The formula does not exist at this point, so it is no minimiser.", "other")
-                return verdict.with_witness(found, answer, "the formula at the answer", "the answer")
-            if not searched:
-                return unrefuted(searched, "")
-        assumed = tuple(say("{} is positive", self.show(name)) for name in weights)
-        return Verdict(
-            "tested", f"No proof was found, but no lower value either, in {searched.detail}.", conditions=assumed
-        )
-
-
-def _whole(node: Node) -> Node:
-    """The name that a node is an entry or the transpose of."""
-    while isinstance(node, tree.Entry | tree.Transpose):
-        node = node.arg
-    return node
+def _is_invertible(claim: Claim) -> bool:
+    return isinstance(claim, Has) and claim.quality == "invertible"

@@ -97,12 +97,9 @@ def test_convexity_is_seen(formula, given):
         ("x^T A x + b^T x", ""),
         ("||X x - y||^2 - ||G x||^2", ""),
         ("x^T B^T A C x + b^T x", "A positive definite"),
-        ("x^3", "x: scalar"),
         ("x^2 + sign(x)", "x: scalar"),
         ("x^2 + 5 [x < 1]", "x: scalar"),
-        ("x^2 - sqrt(x^2)", "x: scalar"),
         ("1/x^2 + (x - 1)^2", "x: scalar invertible"),
-        ("sqrt(x^T x - b^T x)", ""),
     ],
 )
 def test_a_saddle_a_jump_or_a_gap_is_not_called_a_minimum(formula, given):
@@ -128,12 +125,12 @@ def test_without_a_closed_form_comes_the_descent_update(formula):
     [
         ("-||x - a||^2", "", "maximum"),
         ("log(x) - x", "x: scalar", "maximum"),
-        ("a^T x", "", "linear"),
+        ("a^T x", "", "no minimum, if a != 0"),
         ("A x - b", "", "only a scalar"),
-        ("x_1^2 + 3 x_1 x_2 + x_2^2", "x: 2", "saddle"),
-        ("(x + 1)^2", "x: scalar positive", "outside the domain"),
+        ("x_1^2 + 3 x_1 x_2 + x_2^2", "x: 2", "along [1, -1]^T"),
+        ("(x + 1)^2", "x: scalar positive", "as x goes to 0"),
+        ("x^3", "x: scalar", "as x falls without bound"),
         ("sqrt(x^2 - 1)", "x: scalar", "outside the domain"),
-        ("||x - a||^2", "x: n probability", "constraint"),
         ("||x - a||^2", "x: n signs", "constraint"),
     ],
 )

@@ -48,7 +48,7 @@ SHRINKAGE = "argmin_x((x - a)^2/2 + lambda |x|)", "x: scalar; a: scalar; lambda:
         ("X^T sigmoid(-X w) = X^T y", *LOGISTIC, "sign"),
         ("a (1 - p) = b p", "argmin_p(-a log(p) - b log(1 - p))", "p: scalar; a: scalar; b: scalar", "right"),
         ("sign(a) max(0, |a| - 1.000001 lambda)", *SHRINKAGE, "other"),
-        ("-1/sqrt(2)", "argmin_x(x^2 - log(x))", "x: scalar", "other"),
+        ("-1/sqrt(2)", "argmin_x(x^2 - log(x))", "x: scalar", "sign"),
     ],
 )
 def test_traps(answer, reference, given, expected):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from symbolic.calculus.differentials import Differentiator
 from symbolic.calculus.isolate import Isolator, read_off, without_units
+from symbolic.simplify import explicit
 from symbolic.simplify.explicit import written_out
 from symbolic.simplify.products import Powers, Term, split
 from symbolic.simplify.shorten import Shortener
@@ -13,13 +14,13 @@ from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build
 from symbolic.terms.build import ONE
 from symbolic.terms.shapes import is_matrix, is_row
-from symbolic.terms.tree import Block, Differential, Entry, Named, Node, Size, Sum, Symbol
+from symbolic.terms.tree import Block, DiagMatrix, Differential, Entry, Named, Node, PseudoInverse, Size, Sum, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute, unfold
 
 
 @dataclass(frozen=True)
 class LinearEquation:
-    """The gradient is `scale` times (the sum of `left X right` over `sides`, less `constant`). `scale` is positive."""
+    """The gradient is `scale` times (the sum of `left X right` over `sides`, less `constant`)."""
 
     scale: Node
     sides: list[tuple[Node, Node]]
@@ -28,27 +29,34 @@ class LinearEquation:
     def applied_to(self, value: Node, tidy: Tidy) -> Node:
         return tidy.add(*(tidy.mul(left, value, right) for left, right in self.sides))
 
+    def merged(self, tidy: Tidy) -> LinearEquation:
+        """With `(1 + lambda) I` for `I + lambda I`."""
+
+        def one(side: Node) -> Node:
+            terms = list(map(split, build.terms_of(side)))
+            if side.is_scalar or len(terms) < 2 or any(term.chain != terms[0].chain for term in terms):
+                return side
+            return tidy.mul(tidy.add(*(tidy.join(Term(t.coefficient, t.scalars)) for t in terms)), *terms[0].chain)
+
+        return LinearEquation(self.scale, [(one(left), one(right)) for left, right in self.sides], self.constant)
+
+    def with_positive_lead(self, tidy: Tidy) -> LinearEquation:
+        """Of an equation with one pair of sides: negated, if every term of its matrix has a minus sign."""
+        ((left, right),) = self.sides
+        if any(split(term).coefficient > 0 for term in build.terms_of(right if left is ONE else left)):
+            return self
+
+        def negated(node: Node) -> Node:
+            return tidy.fill(tidy.add(*(tidy.mul(build.MINUS_ONE, term) for term in build.terms_of(node))), node.shape)
+
+        sides = (left, negated(right)) if left is ONE else (negated(left), right)
+        return LinearEquation(build.neg(self.scale), [sides], negated(self.constant))
+
 
 def is_affine(node: Node, variable: Symbol) -> bool:
     """Whether linearity alone differentiates it."""
     differentiator = Differentiator(node, variable, Tidy())
     return variable not in node.free or (differentiator.is_affine(node) and not differentiator.kinks)
-
-
-def cleared(derivative: Node, variable: Symbol, shorten: Shortener) -> tuple[Node, Node] | None:
-    """A derivative by a scalar as a numerator and a denominator, if the variable stands in a denominator."""
-    tidy = shorten.tidy
-    pieces = shorten.multiply_out(tidy(_opened(derivative, variable)), only=variable)
-    pieces = [rewrite(piece, lambda node: tidy.outside(node) if isinstance(node, Sum) else node) for piece in pieces]
-    below = Powers()
-    for piece in pieces:
-        for base, exponent in split(piece).scalars.items():
-            if variable in base.free and exponent < 0:
-                below[base] = max(below.get(base, 0), -exponent)
-    if not below:
-        return None
-    denominator = tidy.join(Term(1, below))
-    return shorten(tidy.add(*(tidy.mul(piece, denominator) for piece in pieces))), denominator
 
 
 def linear_equation(gradient: Node, variable: Symbol, shorten: Shortener) -> LinearEquation | None:
@@ -122,3 +130,26 @@ def _merged(triples: list[tuple[Node, Node, Node]], tidy: Tidy) -> list[tuple[No
     for factor, left, right in triples:
         by_right.setdefault(right, []).append(tidy.mul(factor, left))
     return [(tidy.add(*lefts), plain(right)) for right, lefts in by_right.items()]
+
+
+def inverse_of(matrix: Node, tidy: Tidy) -> Node | None:
+    """None if its numbers, or the sizes of its factors, show that it has none."""
+    if rows := explicit.numbers(matrix):
+        return explicit.inverse(rows)
+    term, side = split(matrix), matrix.shape[0]
+    for inner in (factor.shape[1] for factor in term.chain[:-1]):
+        if inner == 1 or (isinstance(inner, int) and isinstance(side, int) and inner < side):
+            return None
+    if len(term.chain) == 1 and isinstance(term.chain[0], DiagMatrix):
+        return tidy.diag(tidy.div(ONE, tidy.diagonal(matrix)))
+    return tidy.inverse(matrix)
+
+
+def shortest_solution(equation: LinearEquation, tidy: Tidy) -> Node:
+    """By pseudo-inverses. It solves the equation if anything does."""
+    ((left, right),) = equation.sides
+    chain, constant = split(left).chain, split(equation.constant)
+    if right is ONE and chain[1:] and left is build.dot(chain[-1], chain[-1]) and constant.chain[:1] == chain[:1]:
+        return tidy.scaled(constant, build.mul(PseudoInverse(chain[-1]), *constant.chain[1:]))
+    left, right = (tidy.inverse(side) if side.is_scalar else PseudoInverse(side) for side in (left, right))
+    return tidy.mul(left, equation.constant, right)
