@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
+import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -26,37 +29,51 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
+def processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def seconds(job: Callable[[], object], before: Callable[[], object] = lambda: None, runs: int = 5) -> float:
-    """The best of a few runs."""
+    """The best of a few runs, in processor time, that of child processes included."""
     times = []
     for _ in range(runs):
         before()
-        start = time.perf_counter()
+        start = processor_time()
         job()
-        times.append(time.perf_counter() - start)
+        times.append(processor_time() - start)
     return min(times)
 
 
 def against_sympy() -> None:
-    """Ours includes reading, the steps and every check. SymPy starts from a built expression and an empty cache."""
+    """Ours includes reading, the steps and every check. SymPy starts from a built expression and an empty cache.
+
+    Each formula is timed the first time that it is met, after one other has loaded the code.
+    """
     ours, theirs = [], []
+    first = nk.derive("log(1 + s^T Z s)", "s")
+    first.formula.to_sympy().diff(first.wrt.to_sympy())
     for line in CASES.read_text(encoding="utf-8").splitlines():
         case: dict[str, Any] = json.loads(line)
-        found = nk.derive(case["expr"], case["wrt"], case["given"], case["order"])
+        job = partial(nk.derive, case["expr"], case["wrt"], case["given"], case["order"])
+        taken, found = seconds(job, runs=1), job()
         expression, variable = found.formula.to_sympy(), found.wrt.to_sympy()
-        del found
         try:
-            theirs.append(seconds(partial(expression.diff, *[variable] * case["order"]), clear_cache))
+            theirs.append(seconds(partial(expression.diff, *[variable] * case["order"]), clear_cache, runs=1))
         except Exception:  # SymPy cannot do this one, so it counts for neither side
             continue
-        ours.append(seconds(partial(nk.derive, case["expr"], case["wrt"], case["given"], case["order"])))
+        ours.append(taken)
     mine, peer = statistics.median(ours), statistics.median(theirs)
     print(f"median of {len(ours)}: {mine * 1e3:.1f} ms; SymPy's diff {peer * 1e3:.1f} ms; ratio {mine / peer:.2f}")
 
 
-def cold_start() -> None:
+def cold_start(cache: str) -> None:
+    """Both sides have their bytecode cached, as after an installation."""
+    settings = {**os.environ, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+
     def python(*words: str) -> str:
-        return subprocess.run([sys.executable, *words], capture_output=True, check=True, text=True).stdout
+        command = [sys.executable, *words]
+        return subprocess.run(command, capture_output=True, check=True, text=True, env=settings).stdout
 
     mine, peer = (seconds(partial(python, *words), runs=7) for words in (COMMAND, ["-c", "import sympy"]))
     print(f"cold command: {mine:.2f} s; import sympy {peer:.2f} s; ratio {mine / peer:.2f}")
@@ -83,5 +100,6 @@ def scaling() -> None:
 if __name__ == "__main__":
     print(f"SymPy {sympy.__version__}")
     against_sympy()
-    cold_start()
+    with tempfile.TemporaryDirectory() as folder:
+        cold_start(folder)
     scaling()

@@ -17,6 +17,7 @@ from outcomes.status import Status
 from symbolic.calculus.methods import work_out
 from symbolic.terms import build, tree
 from symbolic.terms.calls import Call
+from symbolic.terms.existence import needs
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Derivative, Differential, Entry, Index, Named, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, rewrite, substitute
@@ -75,9 +76,12 @@ def against_differences(derivative: Derivative | Differential, result: Node) -> 
 def _tried(trial: _Trial) -> Evidence:
     random = np.random.default_rng(0)
     count = _POINTS_WITH_KINKS if kinks(trial.program) else _POINTS
+    open_ended = all(need in ("nonzero", "invertible") for _, need in needs(*trial.program.roots[:2]))
     for sizes in unequal_sizes(trial.program):
         if trial.program.work(sizes) > MAX_WORK:
             continue
+        if open_ended and (found := trial.judge(mild(trial.program.symbols, sizes, count, random), random)):
+            return found
         points = inside(trial.program, sizes, count, random, roots=(0, 1))
         if points and (found := trial.judge(points, random)):
             return found

@@ -38,10 +38,11 @@ from symbolic.index.forms import (
 from symbolic.index.opaque import opaque
 from symbolic.index.ranges import FEW
 from symbolic.index.scalars import MAX_BITS
-from symbolic.index.signs import NONNEGATIVE, POSITIVE, is_nonzero, sign
+from symbolic.index.signs import NONNEGATIVE, POSITIVE, atom_sign, is_nonzero, sign
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Infinity, Integral, Limit, Series, SeriesProduct
 from symbolic.terms.calls import Call
+from symbolic.terms.existence import needs
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Node
@@ -312,11 +313,19 @@ class Converter:
         value = plus(before, ONE if dim == 1 else algebra.position(index))
         scope = Converter(algebra, self.differentiator, {**self.bound, node.variable: value}, self.mask)
         body = scope(node.body) if adds else scope._unexpanded(node.body)
+        if not (endless or algebra.never_negative(minus(count, ONE))) and scope._signs_others(node, index):
+            return self._other(node)
         if endless:
             return algebra.endless_sum(body, index) if self.mask is ONE else self._other(node)
         if dim == ENDLESS:
             return algebra.over_range("sum" if adds else "product", body, index, count)
         return body if dim == 1 else algebra.total(body, (index,)) if adds else algebra.product(body, index)
+
+    def _signs_others(self, node: Series | SeriesProduct, index: int) -> bool:
+        """Whether a term such as log(c t) would show the sign of c, of which an empty range says nothing."""
+        subjects = [s for s, need in needs(node.body) if node.variable in s.free]
+        factors = [f for subject in subjects for f, _ in self.algebra.content(self._unexpanded(subject))[0]]
+        return any(index not in factor.indices and atom_sign(factor.atom) != POSITIVE for factor in factors)
 
     def _chain(self, node: Series | SeriesProduct) -> Form:
         """A product of matrices. The factors that it surely has come off its end, or off the start of a power."""

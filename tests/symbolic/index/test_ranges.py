@@ -88,6 +88,7 @@ FALSE = r"""
 [r = 0] \sum_{t=0}^{T} r^t = 0
 \sum_{t=1}^{\infty} r^t = 1 / (1 - r)
 \sum_{t=0}^{\infty} 2^t = -1
+|c| + \sum_{t=1}^{T-1} t \log(c t) = c + \sum_{t=1}^{T-1} t \log(c t)
 \sum_{t=1}^{\infty} (a_t - a_{t+1}) = a_1
 \sum_{t=0}^{\infty} q^t a_{m+t} = a_m + \sum_{t=0}^{\infty} q^t a_{m+t+1}
 (X^T X)^{m+1} w = (X^T X)^m w
