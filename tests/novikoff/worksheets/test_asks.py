@@ -12,6 +12,8 @@ from novikoff.worksheets.sheet import parse_worksheet
 LOSS = "given = 'X: n x d; w: d; y: n'\nreference = 'grad_w(||X w - y||^2 / n)'"
 FORM = "given = 'A: n x n; x: n'\nreference = 'grad_x(x^T A x)'"
 LEAST = "ask = 'optimiser'\ngiven = 'X: n x d; y: n'\nreference = 'argmin_w(||X w - y||^2)'"
+LIKELY = "ask = 'maximizer'\ngiven = 'k, m: scalar positive'\nreference = 'argmax_p(k log p + m log(1 - p))'"
+NEAREST = "given = 'a, x: n'\nreference = 'argmin_{x: a^T x = 1}(||x||^2)'\nask = "
 NUMBER = "given = 'z = 1'\nreference = 'sigmoid(z)'\ndecimals = 3"
 BOUND = "ask = 'bound'\nX = [[1, 2], [-1, -1], [1, -2]]\ny = [1, 1, -1]\noffset = true\ndecimals = 1"
 SIMPLIFY = "given = 'a, b: scalar; s = exp(a) exp(b)'\nreference = 'log(s) - b'\nfree_of = ['log', 'b']"
@@ -49,6 +51,10 @@ CASES = [
     ("ask = 'chain'\n" + FORM, "grad_x(x^T A x) -> A x + A^T x -> (A + A^T) x", "proved"),
     (LEAST, "2 X^T (X w - y) = 0 => X^T X w = X^T y => w = (X^T X)^-1 X^T y", "proved"),
     (LEAST, "2 X^T (X w - y) = 0 => X^T X w = X^T y", "unfinished"),
+    (LIKELY, "The maximiser is p = k / (k + m).", "proved"),
+    (LIKELY, "m / (k + m)", "wrong"),
+    (NEAREST + "'optimizer'", "a / ||a||^2", "proved"),
+    (NEAREST + "'optimizer'", "0", "wrong"),
     (NUMBER, "0.731", "proved"),
     (NUMBER, "sigmoid(z) = 1 / (1 + exp(-1)) ≈ 0.73106", "proved"),
     (NUMBER, "The probability is about 0.731.", "proved"),
