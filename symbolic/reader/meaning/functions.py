@@ -126,7 +126,7 @@ def function_named(scope: Scope, name: Name, numeric: bool = False) -> tuple[Ter
 def usual_call(scope: Scope, name: Name, variable: Syntax | None = None) -> Use:
     """The call that a function's bare name is short for: the one that is written elsewhere, or that at the variable."""
     uses = [use for use in scope.task.uses if use.name.full == name.full and use.arguments]
-    plain = [use for use in uses if all(isinstance(argument, Name) for argument in use.arguments)]
+    plain = [use for use in uses if all(isinstance(a, Name) and not is_function(scope, a) for a in use.arguments)]
     spelled = {tuple(argument.place.text for argument in use.arguments) for use in plain}
     if len(spelled) == 1:
         return Use(name.place, name, plain[0].arguments, 0, plain[0].marks)

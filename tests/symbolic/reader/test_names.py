@@ -386,3 +386,9 @@ def test_a_capital_subscript_is_a_label_where_there_is_no_sequence():
 def test_a_parameter_is_a_name_of_its_own_where_its_letter_does_not_fit():
     claim = read_claim("z^T x g(theta^T x) = 1", "g(z) = 1 / (1 + e^{-z})")
     assert claim.glossary.definitions["g"].parameters[0].is_scalar
+
+
+@pytest.mark.parametrize("text", ["f(f) <= f(x + 1)", "f(g) = g(f)"])
+def test_a_function_is_no_argument(text):
+    with pytest.raises(InputError, match="has no argument here"):
+        read_claim(text, "f, g: R -> R")
