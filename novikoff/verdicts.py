@@ -202,8 +202,8 @@ class Chain(Result, chain.Chain):
         steps = list(zip_longest(self.verdicts, self.relations, self.roles))
         for k, (step, relation, role) in enumerate(steps):
             opens = k == 0 or str(step.reference) != str(self.verdicts[k - 1].answer)
-            left = _side(step.reference) if opens else None
-            sign, is_claim = _RELATIONS.get(relation, relation or "="), role in ("claim", None)
+            left = _side(step.reference) if opens and relation != "" else None
+            sign, is_claim = _RELATIONS.get(relation, "=" if relation is None else relation), role in ("claim", None)
             why = text(step.reason) if step and sign != "=" else ""
             reason = (step.mistake or why) if is_claim else role
             lines.append(Line(_side(step.answer), left, sign, reason, step.status if is_claim else None, str(k + 1)))

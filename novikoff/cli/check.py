@@ -84,7 +84,7 @@ def command(
         if len(file) > 1:
             return check_files(file, given, layout=layout, hint=hint, progress=True)
         return check_file(file[0], given, layout=layout, hint=hint, progress=True)
-    if answer is None or (reference is None and "=" not in answer):
+    if answer is None:
         raise click.UsageError("give an answer and a reference, a chain a = b = c, or --file FILE.")
     from novikoff.verdicts import check, check_steps
 

@@ -181,6 +181,7 @@ def _take(side: Side, words: str, spoken: Spoken, memory: Memory, is_denied: boo
     if is_denied or is_asked:
         for name in names if is_denied and phrases and len(names) == 1 else ():
             memory.retract(name)
+        memory.pass_over(names if is_asked and words.strip(" ,") else (), line)
         return
     if spoken.statement.cue.stance == "introduces" and _WIDENING.search(words) and len(names) == 1:
         memory.retract(min(names))
@@ -221,7 +222,7 @@ def _is_bold(side: Side) -> bool:
 
 
 def _declare(text: str, spoken: Spoken, memory: Memory) -> bool:
-    scope = memory.scope(True) if spoken.statement.cue.passing else memory.section()
+    scope = memory.lasting(spoken.statement.cue.passing)
     with suppress(InputError):
         memory.declare(memory.parse(text), spoken.passage.line_at(), scope)
         return True

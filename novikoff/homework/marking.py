@@ -11,10 +11,10 @@ from novikoff.homework.descriptions import describe
 from novikoff.homework.findings import Finding, Outcome
 from novikoff.homework.passages import Passage
 from outcomes.errors import InputError, Span
+from proofs.answers.lines.attempts import Rules
 from proofs.answers.lines.marks import Mark
 from proofs.answers.lines.memory import ITEM
 from proofs.answers.lines.statements import in_order, statements_in
-from proofs.answers.lines.trial import Rules
 from proofs.answers.lines.working import Working
 from symbolic.reader import Given, split_chain
 

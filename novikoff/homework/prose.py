@@ -99,7 +99,7 @@ def spoken_in(passage: Passage, statements: Sequence[Statement]) -> list[Spoken]
 
 def _is_named(statement: Statement, passage: Passage, gap: str) -> bool:
     """Whether words are the left side of a statement that starts with a relation, as in "the loss is $< 1$"."""
-    is_inline = not passage.display and not statement.is_row and bool(re.search(r"\w$", words_of(passage.before)))
+    is_inline = not passage.display and not statement.is_row and bool(words_of(passage.before))
     return statement.goes_on and (is_inline or bool(_NAMING.search(gap)) or "cases}" in passage.text[:20])
 
 

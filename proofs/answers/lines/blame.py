@@ -5,14 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import cast
 
-from proofs.answers.lines.trial import Attempt, Trial, derivatives, has_kink, has_sizes, is_equation, names_of
+from proofs.answers.lines.attempts import (
+    Attempt,
+    derivatives,
+    has_kink,
+    has_sizes,
+    is_equation,
+    lone_names,
+    names_of,
+)
+from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import say
 from symbolic.terms import build
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import Claim
-from symbolic.terms.tree import Binder, Index, Named, Node, Size, Symbol
+from symbolic.terms.tree import Binder, Index, Named, Node, Size
 from symbolic.terms.walk import nodes, substitute, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
@@ -27,7 +36,7 @@ def refuted(trial: Trial) -> list[Attempt]:
     found = [attempt for attempt in trial.failed if attempt.is_best and attempt.verdict.status == "wrong"]
     sound = [a for a in found if all(fact.is_sound for fact in a.hypotheses.values())]
     fullest = max(sound, key=lambda a: len(a.hypotheses) + len(a.premise), default=None)
-    others = [a for a in sound if a is not fullest and not a.is_plain][-1:] + [a for a in found if a.is_plain][:1]
+    others = [a for a in sound if a is not fullest and not a.is_plain][-1:] + [a for a in found if a.is_plain][:2][::-1]
     return [*([fullest] if fullest else []), *(a for a in others if a is not fullest)]
 
 
@@ -39,15 +48,20 @@ def open_question(trial: Trial) -> Attempt | None:
 def diagnosed(trial: Trial) -> Attempt | None:
     """The refuted attempt whose mistake is a slip, or else the first, with its diagnosis."""
     attempts, is_leaning = refuted(trial), trial.link.is_order or bool(trial.link.premise)
-    for attempt in sorted(attempts, key=lambda a: (a.is_plain == is_leaning, len(a.hypotheses)))[:2]:
+    for attempt in sorted(attempts, key=lambda a: (a.is_plain == is_leaning, len(a.hypotheses)))[:3]:
         trial.diagnose(attempt)
         if attempt.verdict.mistake in SLIPS:
             return attempt
-    for attempt in [a for a in trial.failed if a.note and a.verdict.status == "wrong"][: 2 * (not trial.link.is_order)]:
+    return (None if trial.link.is_order else in_other_reading(trial)) or next(iter(attempts), None)
+
+
+def in_other_reading(trial: Trial) -> Attempt | None:
+    """Another reading under which only a sign or a factor is wrong. That is then the one that was meant."""
+    for attempt in [a for a in trial.failed if a.note and a.verdict.status == "wrong" and not lone_names(a)][-3:]:
         trial.diagnose(attempt)
         if attempt.verdict.mistake in ("sign", "factor"):
             return attempt
-    return attempts[0] if attempts else None
+    return None
 
 
 def is_arithmetic(attempt: Attempt, thought: int) -> bool:
@@ -77,7 +91,13 @@ def holds_if_symmetric(trial: Trial, attempt: Attempt) -> bool:
 def is_flat(root: Node) -> bool:
     """Whether something is differentiated by a name that it does not hold. The text then means more by it."""
     bodies = ((node.arg, names_of(node.variable)) for node in derivatives(root))
-    return any(isinstance(body, Named | Symbol | Call) and not moving & names_of(body) for body, moving in bodies)
+    return any(body.contains(Named, Call) and not moving & names_of(body) for body, moving in bodies)
+
+
+def is_trivial(attempt: Attempt) -> bool:
+    """Whether the repair only makes the two sides the same text. Nobody means to write that."""
+    mended = attempt.verdict.correction
+    return attempt.halves is not None and mended is not None and mended.node is attempt.halves[0]
 
 
 def is_by_a_constant(attempt: Attempt) -> bool:
@@ -94,7 +114,8 @@ def is_by_a_constant(attempt: Attempt) -> bool:
     }
     is_written = all(node.name in sizes for node in nodes(mended.node) if isinstance(node, Size))
     own = attempt.relation if isinstance(mended.node, Claim) or not attempt.halves else attempt.halves[1]
-    return is_written and (attempt.is_plain or names_of(mended.node) <= names_of(own))
+    is_long = not attempt.premise and all(names_of(half) and half.children for half in attempt.halves or ())
+    return is_written and (is_long or names_of(mended.node) <= names_of(own))
 
 
 def misreading(attempt: Attempt) -> str:
@@ -110,6 +131,9 @@ def unseen(trial: Trial, attempt: Attempt) -> str:
     """Why something may have been said of the step's names that was not read. Empty if all of it was."""
     memory = trial.memory
     names = sorted(names_of(attempt.claim.node))
+    is_constant = attempt.halves and not names_of(attempt.halves[1]) and not derivatives(attempt.relation)
+    if is_constant and attempt.is_plain and is_equation(attempt.relation):
+        return "it may be a condition on its names"
     if attempt.verdict.mistake in _CONDITIONAL:
         return "the text may take that for granted"
     for name in names:

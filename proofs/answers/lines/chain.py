@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from outcomes.errors import InputError
 from outcomes.status import Status, holds, weakest
 from proofs.answers.equality import accepts_transpose
+from proofs.answers.lines.attempts import (
+    Rules,
+)
 from proofs.answers.lines.marks import Mark
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import Statement, statements_in
-from proofs.answers.lines.trial import Rules
 from proofs.answers.lines.working import Working
 from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
@@ -19,7 +21,8 @@ from symbolic import printing
 from symbolic.formula import Formula, read
 from symbolic.printing.conditions import conditions
 from symbolic.reader import Given, IllShaped, read_given, split_chain
-from symbolic.terms.claims import all_of
+from symbolic.reader.grammar.declarations import parse_given
+from symbolic.terms.claims import all_of, has
 
 MAX_STEPS = 200
 
@@ -54,6 +57,12 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
     split = split_chain(text, declared)
     if len(split.sides) > MAX_STEPS + 1:
         raise InputError(f"a worked solution may have up to {MAX_STEPS} steps", hint="Check it in parts, or as a file.")
+    if not any(side.relation for side in split.sides) and (stated := _property(text, declared)):
+        verdict = judge_claim(stated)
+        verdict = verdict.withholding() if hint else verdict
+        summary = _summary([verdict.status], [1] * (verdict.status == "wrong"), bool(stated.glossary.hypotheses))
+        first_wrong = 1 if verdict.status == "wrong" else None
+        return Chain((verdict,), verdict.status, first_wrong, summary, verdict.conditions, (), ("",), ("claim",), (1,))
     statements = statements_in(split.chains, lambda offset: text.count("\n", 0, offset) + 1)
     working = Working(declared, Rules(is_document=False, any_layout=accepts_transpose(layout)))
     marked = []
@@ -87,6 +96,23 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
     )
 
 
+def _property(text: str, declared: Given) -> Formula | None:
+    """The claim of a text such as `f convex` or `X^T X invertible`, which is read as a declaration is."""
+    try:
+        said = parse_given(text, declared.macros, declared.vocabulary)
+    except InputError:
+        return None
+    qualities = {name: entry.properties for name, entry in said.declared.items() if entry.properties}
+    square = {name: replace(said.declared[name], properties=frozenset()) for name in qualities}
+    bare = replace(said, declared={**said.declared, **square})
+    whole = read("0", declared + bare).glossary
+    kept = len(whole.hypotheses) - len(said.hypotheses)
+    glossary = replace(whole, hypotheses=whole.hypotheses[:kept])
+    names = {name: read(said.declared[name].name.place.text, glossary).node for name in qualities}
+    claims = [*whole.hypotheses[kept:], *(has(names[name], q) for name in qualities for q in sorted(qualities[name]))]
+    return Formula(all_of(*claims), glossary) if claims else None
+
+
 def _check_form(statement: Statement, text: str, is_first: bool) -> None:
     first = statement.sides[0]
     empty = next((side for side in statement.sides if not side.tokens), None)
@@ -95,7 +121,9 @@ def _check_form(statement: Statement, text: str, is_first: bool) -> None:
         return
     side = empty or lone or first
     span = side.relation_span if side.relation and (empty or is_first) else side.span
-    raise InputError("this needs a side on each side of a relation", text, span, "Write a chain: a = b <= c.")
+    raise InputError(
+        "this needs a side on each side of a relation", text, span, "Write a chain, a = b <= c, or a reference too."
+    )
 
 
 def _raise_unread(marks: Sequence[Mark], declared: Given) -> None:
@@ -130,7 +158,7 @@ def _steps(marked: Sequence[tuple[Statement, list[Mark]]]) -> Iterator[tuple[str
         if statement.arrow:
             opener, premise = marked[k - 1]
             claims = [mark for mark in premise if mark.role == "claim" and not opener.arrow] + marks
-            verdicts = [_verdict(mark) for mark in claims]
+            verdicts = [_verdict(mark) for mark in claims] or [Verdict("undecided", "This arrow leads to no relation.")]
             status = weakest(verdict.status for verdict in verdicts)
             deciding = [verdict for verdict in verdicts if verdict.status == status][-1 if holds(status) else 0]
             deciding = replace(deciding, reference=_whole(premise), answer=_whole(marks))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from outcomes.errors import InputError
+from proofs.answers.lines.attempts import (
+    Attempt,
+)
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import Statement
-from proofs.answers.lines.trial import Attempt
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import listed, say
@@ -28,6 +30,7 @@ class Mark:
     words: str = ""
     cause: str = ""  # of a claim that is not judged, in words that all of its kind share
     unlock: str = ""  # the declaration that it lacks
+    repeats: bool = False  # whether an earlier line said just this
     error: InputError | None = None
     attempt: Attempt | None = None
     refutation: Verdict | None = None  # of a doubted step; it stands if the sides round the new one are equal
@@ -50,6 +53,20 @@ class Mark:
     def is_identity(self) -> bool:
         """Whether it is an equation that holds whatever was assumed, and so tells a later line nothing."""
         return self.holds and self.side.relation == "=" and self.attempt is not None and self.attempt.is_plain
+
+    def remarking(self, remark: str) -> Mark:
+        assert self.verdict is not None
+        return replace(self, verdict=replace(self.verdict, remarks=(*self.verdict.remarks, remark)))
+
+
+@dataclass
+class Run:
+    """A chain so far. It may go on in a later formula."""
+
+    sides: list[Side]
+    marks: list[Mark] = field(default_factory=list)  # one for each side but the first
+    anchor: int = 0  # the last side that is known to follow from the first
+    defines: bool = False  # whether the first side is a name that the chain gives its meaning
 
 
 def shown(attempt: Attempt, is_document: bool) -> Verdict:

@@ -6,14 +6,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from outcomes.errors import InputError
+from proofs.answers.lines.statements import is_zero, spelling
 from symbolic.reader import Given, Side
 from symbolic.reader.grammar.declarations import SQUARE, parse_given
 from symbolic.reader.grammar.given import size_letters
 from symbolic.reader.grammar.parser import parse
-from symbolic.reader.grammar.syntax import Name, Parsed, letter_of
+from symbolic.reader.grammar.syntax import Name, Parsed, descendants, letter_of
 from symbolic.reader.lexing.macros import expand
 from symbolic.reader.lexing.tokens import Token, tokenize
 
@@ -50,6 +52,12 @@ class Entry:
     def name(self) -> str:
         return self.slot[1]
 
+    @cached_property
+    def names(self) -> list[Name]:
+        """Those that its definition or its hypotheses use."""
+        parts = [*(defined.body for defined in self.given.defined.values()), *self.given.hypotheses]
+        return [name for part in parts for name in written_in(part)]
+
     @property
     def is_stale(self) -> bool:
         """Whether it is carried over from a section that has ended."""
@@ -77,6 +85,12 @@ def stems(parsed: Parsed) -> frozenset[str]:
     return frozenset(name.stem for name in (*parsed.names, *parsed.variables))
 
 
+def written_in(parsed: Parsed) -> list[Name]:
+    """All the names of a formula, with those that it calls or describes."""
+    called = (getattr(part, key, None) for part in descendants(parsed.root) for key in ("name", "subject"))
+    return [*parsed.names, *parsed.variables, *(name for name in called if isinstance(name, Name))]
+
+
 def _keys(name: str) -> frozenset[str]:
     """What a formula must spell if it uses a name: its letter in either case, and its numbers."""
     return frozenset([letter_of(name).lower(), *re.findall(r"\d+", name)])
@@ -93,8 +107,28 @@ def _spelled(tokens: Iterable[Token]) -> set[str]:
 
 
 def _mentioned(*parts: Parsed) -> frozenset[str]:
-    names: list[Name] = [name for part in parts for name in (*part.names, *part.variables)]
+    names: list[Name] = [name for part in parts for name in written_in(part)]
     return frozenset(key for name in names for key in (*_keys(name.full), *map(str.lower, name.lower)))
+
+
+def _is_used(entry: Entry, names: Sequence[Name]) -> bool:
+    """Whether formulas use a name as it is written. An `x_i` may be a row of `X`, and an `X` be made of such."""
+    if not entry.keys or not entry.in_prose:
+        return True
+    heads = [defined.head for defined in entry.given.defined.values()]
+    own = letter_of(heads[0].stem if heads else entry.name)
+    if heads:
+        is_fixed = bool(heads[0].scripts) and heads[0].full == entry.name and not heads[0].scripts[0].islower()
+        return any(
+            name.stem == heads[0].stem and (not is_fixed or name.full == entry.name or "".join(name.scripts).islower())
+            for name in names
+        )
+    is_member = entry.slot[2].startswith("members")
+    return any(
+        own in (letter := letter_of(name.stem), *name.lower)
+        or (own.lower() == letter.lower() and (name.scripts or is_member))
+        for name in names
+    )
 
 
 class Memory:
@@ -118,6 +152,10 @@ class Memory:
     def section(self) -> Scope:
         """The scope of what outlasts its list item."""
         return next(scope for scope in reversed(self.scopes) if scope.level < ITEM)
+
+    def lasting(self, passing: bool) -> Scope:
+        """The scope of a declaration: its train of thought if it is made in passing, and else its section."""
+        return self._passing if passing else self.section()
 
     def begin(self, level: int, is_problem: bool = False) -> None:
         """Start a section or an item. Shapes and functions of those that end are carried over, unless to a problem."""
@@ -198,8 +236,7 @@ class Memory:
             put(("property", "", ""), Given(einstein=True), frozenset())
         about: dict[tuple[str, str], list[Parsed]] = defaultdict(list)
         for stated in more.hypotheses:
-            subject = getattr(stated.root, "subject", None)  # a function that is only described is no name in use
-            if names := [name.stem for name in (subject, *stated.names) if isinstance(name, Name)]:
+            if names := [name.stem for name in written_in(stated)]:
                 about[names[0], stated.root.place.source].append(stated)
         for (name, said), group in about.items():
             put(("hypothesis", name, said), Given(hypotheses=tuple(group)), _keys(name), _mentioned(*group))
@@ -270,9 +307,19 @@ class Memory:
             spelled = spelled.union(*(entry.mentions for entry in more))
         return sorted(found, key=lambda entry: (entry.slot[0] != "shape", self._order[entry]))
 
-    def relevant(self, sides: Iterable[Side]) -> list[Entry]:
+    def relevant(self, sides: Sequence[Side]) -> list[Entry]:
         """What these sides may use. So a stale declaration of another name spoils nothing, and a long file is fast."""
-        return self._needed(token for side in sides for token in side.tokens)
+        parts = [self.parsed(side) for side in sides]
+        near = self._needed(token for side in sides for token in side.tokens)
+        if not all(isinstance(part, Parsed) for part in parts):
+            return near
+        written = [part for part in parts if isinstance(part, Parsed)] + [d.body for d in self.base.defined.values()]
+        names = [name for part in written for name in written_in(part)]
+        found: set[Entry] = set()
+        while more := [entry for entry in near if entry not in found and _is_used(entry, names)]:
+            found.update(more)
+            names += [name for entry in more for name in entry.names]
+        return [entry for entry in near if entry in found]
 
     def _given(self, entries: Sequence[Entry]) -> Given:
         return sum((entry.given for entry in entries), self.base)
@@ -289,7 +336,7 @@ class Memory:
         if side.tokens not in self._parsed:
             try:
                 found: Parsed | InputError = parse(
-                    list(side.tokens), side.place, self.given(self.relevant([side])).vocabulary
+                    list(side.tokens), side.place, self.given(self._needed(side.tokens)).vocabulary
                 )
             except InputError as error:
                 found = error
@@ -309,4 +356,13 @@ class Memory:
         return {token.text for token in tokens if token.kind == "name"}.union(*short)
 
     def remember(self, fact: Fact) -> None:
-        self.facts = [*self.facts, fact][-MAX_FACTS:]
+        """Keep a fact. It takes the place of one that says the same, or that gives its left side another value."""
+        same = spelling(fact.left), fact.right.relation
+        replaces = fact.value_of or (fact.right.relation == "=" and not is_zero(fact.left) and fact.is_sound)
+        kept = [
+            old
+            for old in self.facts
+            if (spelling(old.left), old.right.relation) != same
+            or not (replaces or spelling(old.right) == spelling(fact.right))
+        ]
+        self.facts = [*kept, fact][-MAX_FACTS:]

@@ -7,7 +7,11 @@ from dataclasses import replace
 from itertools import islice
 
 from proofs.answers.equality import ill_shaped
-from proofs.answers.lines.trial import Attempt, Link, Trial
+from proofs.answers.lines.attempts import (
+    Attempt,
+    Link,
+)
+from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.reader import IllShaped, Side
 from symbolic.reader.lexing.sides import depths
@@ -25,7 +29,7 @@ _TRANSPOSES = ["^", "T"], ["^", "top"], ["^", "{", "T", "}"], ["^", "{", "top", 
 def _first_that_holds(trial: Trial, links: Iterable[tuple[Link, str]]) -> str:
     for link, what in links:
         again = Trial(link, trial.memory, trial.rules)
-        if (attempt := again.read_best()) and again.holds(attempt):
+        if (attempt := again.readings.best()) and again.holds(attempt):
             return what
     return ""
 

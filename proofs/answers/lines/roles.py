@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from outcomes.errors import InputError
+from proofs.answers.lines.attempts import (
+    Attempt,
+    derivatives,
+    names_of,
+)
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
-from proofs.answers.lines.trial import Attempt, derivatives, names_of
 from symbolic.formula import Formula
 from symbolic.reader import Given, Side
 from symbolic.reader.grammar.declarations import parse_definition
@@ -23,6 +28,7 @@ from symbolic.terms.walk import nodes
 
 Role = Literal["claim", "definition", "assumption", "update", "question"]
 
+_DOTS = re.compile(r"dots|\.\.|…")
 _COUNTERS = frozenset("ijklmnt")
 
 
@@ -90,20 +96,21 @@ def head_of(left: Side, right: Side, memory: Memory) -> Head | None:
         except InputError:
             return None
         return found and Head(found[0], found[1].head, found[1].parameters, None, None)
+    own, other = spelling(left), spelling(right)
+    if found and found[1].parameters and "(" in own and not {"+", "-"} & set(own):
+        call = own[: own.index("(") + 1]
+        if any(other[k : k + len(call)] == call for k in range(len(other))):  # as in k(x, z) = k(z, x)
+            return None
     return found and Head(found[0], found[1].head, found[1].parameters, found[1].body, found[2])
 
 
 def is_counting(statement: Statement) -> bool:
     """Whether it only runs a counter over its range, as `i = 1, ..., n` does."""
     left, right = (spelling(side) for side in statement.sides[:2])
-    ranges = "..." in right or ".." in right or "dots" in statement.sides[1].place.source or len(right) == 1
-    return (
-        len(statement.sides) == 2
-        and len(left) == 1
-        and left[0] in _COUNTERS
-        and ranges
-        and (len(right) > 1 or left[0] in "ijk" or "dots" in statement.sides[1].place.source)
-    )
+    if len(statement.sides) != 2 or len(left) != 1 or left[0] not in _COUNTERS:
+        return False
+    is_start = len(right) == 1 and right[0].isdigit()
+    return "dots" in right or (is_start and (left[0] in "ij" or bool(_DOTS.search(statement.sides[1].place.source))))
 
 
 def as_unknown(left: Side, head: Head, premise: tuple[Fact, ...], memory: Memory) -> Side | None:

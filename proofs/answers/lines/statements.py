@@ -66,6 +66,16 @@ def is_zero(side: Side) -> bool:
     return spelling(side) == ("0",)
 
 
+def is_fraction_of_differentials(side: Side) -> bool:
+    """Whether a side is a derivative written as a fraction, which courses lay out in either way."""
+    words = spelling(side)
+    return words[:1] == ("frac",) and len(words) > 2 and (words[1] == "partial" or words[1].startswith("d"))
+
+
+def is_derivative(side: Side) -> bool:
+    return bool({"nabla", "partial", "grad"} & set(spelling(side))) or is_fraction_of_differentials(side)
+
+
 def opening(side: Side) -> Side:
     """The side as the first of a statement."""
     return replace(side, relation="")

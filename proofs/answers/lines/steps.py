@@ -7,21 +7,21 @@ from dataclasses import dataclass, field, replace
 from outcomes.errors import InputError
 from proofs.answers.equality import ill_shaped
 from proofs.answers.lines import blame, repairs, roles
-from proofs.answers.lines.marks import Mark, shown
-from proofs.answers.lines.memory import Fact, Memory
-from proofs.answers.lines.roles import Role
-from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
-from proofs.answers.lines.trial import (
+from proofs.answers.lines.attempts import (
     Attempt,
     Link,
     Rules,
-    Trial,
     derivatives,
     has_kink,
     has_sizes,
     lone_names,
     names_of,
 )
+from proofs.answers.lines.marks import Mark, shown
+from proofs.answers.lines.memory import Fact, Memory
+from proofs.answers.lines.roles import Role
+from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
+from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.reader import IllShaped, Side
 
@@ -32,6 +32,10 @@ _WORDS: dict[Role, str] = {
     "update": "an update rule",
     "question": "asked or denied, and not claimed",
 }
+
+
+_NEAR = 30  # lines
+MISCOPIED, NO_SLIPS = frozenset(["sign", "factor"]), frozenset[str]()
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Step:
         self.is_opening = is_opening
         self.trial = Trial(link, memory, rules)
 
+    def instead(self, link: Link) -> Step:
+        """The step with something else in the place of its left side."""
+        return Step(self.statement, link, self.memory, self.rules, is_opening=False)
+
     def mark(self, role: Role, verdict: Verdict | None = None, **more: object) -> Mark:
         words = {"words": _WORDS[role]} | more
         return Mark(self.statement, self.link.right, role, verdict, **words)  # type: ignore[arg-type]
@@ -56,9 +64,9 @@ class Step:
     def judged(self, attempt: Attempt) -> Mark:
         return self.mark("claim", shown(attempt, self.rules.is_document), attempt=attempt)
 
-    def acquit(self, plan: Plan, first: Attempt | None = None) -> Mark | None:
+    def acquit(self, plan: Plan, first: Attempt | None = None, searches: bool = False) -> Mark | None:
         """The mark of a step that holds."""
-        attempt = self.trial.run(first, plan.leans, searching=plan.leans and bool(plan.slips))
+        attempt = self.trial.run(first, plan.leans, searches=searches and plan.leans and bool(plan.slips))
         if attempt is None and self.rules.is_document:
             attempt = self._as_rounded() or self._in_other_layout()
         return self.judged(attempt) if attempt else None
@@ -82,7 +90,8 @@ class Step:
         """The mark of a step that did not hold."""
         trial = self.trial
         best = next((attempt for attempt in trial.failed if attempt.is_best), None)
-        other = blame.diagnosed(trial) if best is None and plan.slips and self.rules.is_document else None
+        is_unknown = best is None or best.verdict.status != "wrong" or lone_names(best)
+        other = blame.in_other_reading(trial) if is_unknown and plan.slips and self.rules.is_document else None
         if other and self._is_slip(other):
             return self.judged(other)
         if best is None or (isinstance(trial.error, IllShaped) and not self.rules.is_document):
@@ -104,6 +113,8 @@ class Step:
             return self.judged(attempt)
         if attempt and is_strict and (verdict := repairs.mended(trial, attempt)) is not None:
             return self.judged(replace(attempt, verdict=verdict))
+        if attempt and is_strict and trial.is_forgetful and (verdict := self._misfit(plan)) is not None:
+            return self.mark("claim", verdict)
         if attempt and attempt.verdict.holds_if and is_strict and self._is_rewriting(attempt):
             return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "the text may assume that")))
         if plan.otherwise != "claim":
@@ -140,10 +151,13 @@ class Step:
         if blame.is_flat(attempt.relation) or (mistake == "factor" and not blame.is_by_a_constant(attempt)):
             return False
         if attempt.is_plain and roles.is_pinning(attempt) and self.is_opening and names_of(attempt.relation):
-            return not is_lone and mistake in ("sign", "factor") and len(self.link.right.tokens) > 3
-        if mistake in ("sign", "factor"):
+            return not is_lone and mistake in MISCOPIED and len(self.link.right.tokens) > 3
+        if mistake in MISCOPIED:
             return not (is_lone and self.is_opening and has_sizes(attempt.relation) and not names_of(attempt.relation))
-        if blame.misreading(attempt) or (is_lone and self.link.right.relation in EQUALS):
+        is_open = attempt.is_plain and blame.open_question(self.trial)
+        if mistake == "direction" and (is_open or any(map(self.memory.unread, _described(attempt)))):
+            return False
+        if blame.misreading(attempt) or blame.is_trivial(attempt) or (is_lone and mistake != "direction"):
             return False
         if mistake == "chain-rule" and has_kink(attempt.relation):
             return False
@@ -175,13 +189,13 @@ class Step:
             is_example = any(blame.is_arithmetic(attempt, self.memory.thought) for attempt in self.trial.failed)
             is_sure = is_example and cue.stance in ("", "concludes") and not is_zero(link.right)
             is_sure &= not any(map(roles.is_name, best.halves))
-            return plan if is_sure else Plan("assumption", slips=frozenset())
+            return plan if is_sure else Plan("assumption", slips=NO_SLIPS)
         is_order = link.right.relation not in EQUALS and len(self.statement.sides) == 2
         if self.is_opening and (roles.is_condition(best) or is_order):
             if cue.stance == "concludes" and is_order and any(a.hypotheses for a in self.trial.failed):
                 return plan
             is_plain = all(map(roles.is_expanded, best.halves)) or is_order
-            return Plan("assumption", slips=frozenset() if is_plain else plan.slips)
+            return Plan("assumption", slips=NO_SLIPS if is_plain else plan.slips)
         return plan
 
     def _stranger(self, best: Attempt) -> str | None:
@@ -202,26 +216,44 @@ class Step:
                 step = Step(self.statement, turned, self.memory, self.rules, self.is_opening)
                 if not step.trial.run() and step.trial.failed:
                     return step.settle(plan)
-            if plan.slips is blame.SLIPS and plan.otherwise == "claim":
-                if verdict := repairs.misfit(self.trial, error, left_too=self.is_opening):
-                    return self.mark("claim", verdict)
-                if not (self.is_opening and len(self.link.left.tokens) < 4) and self._is_all_declared():
-                    return self.mark("claim", ill_shaped(error))
+            if plan.slips is blame.SLIPS and (verdict := self._misfit(plan)) is not None:
+                return self.mark("claim", verdict)
         if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
             return self.mark(plan.otherwise, error=error)
         cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else "it cannot be read"
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
 
+    def _misfit(self, plan: Plan) -> Verdict | None:
+        """Shapes that do not fit are wrong if a transpose mends them, or no others than those declared would do."""
+        if not isinstance(error := self.trial.readings.error, IllShaped):
+            return None
+        if (verdict := repairs.misfit(self.trial, error, left_too=self.is_opening)) is not None:
+            return verdict
+        if plan.otherwise != "claim" or (self.is_opening and len(self.link.left.tokens) < 4):
+            return None
+        if not self._is_all_declared():
+            return None
+        free = self.trial.readings.without_shapes()
+        if free and (lone_names(free) or self.trial.judge(free, self.rules.glance).status != "wrong"):
+            return None
+        return ill_shaped(error)
+
     def _is_all_declared(self) -> bool:
-        """Whether this section gave every name its shape, and has said nothing since that was passed over."""
+        """Whether every name was given its shape by the caller, or by the text just above."""
         memory, sides = self.memory, self.link.sides
         entries = [entry for entry in memory.relevant(sides) if not entry.is_stale]
         given = memory.given(entries)
         known = {*(name for name, entry in given.declared.items() if entry.shape), *given.defined, *given.sizes, "I"}
         parts = [memory.parsed(side) for side in sides]
         names = [name for part in parts if not isinstance(part, InputError) for name in part.names]
-        since = {entry.name: entry.line for entry in entries if entry.slot[0] == "shape"}
-        return all(n.full in known and (memory.unread(n.stem) or 0) <= since.get(n.full, 0) for n in names)
+        since = {entry.name: entry.line for entry in entries if entry.slot[0] == "shape" and entry.in_prose}
+        line = self.statement.line_of(self.link.right)
+        return all(n.full in known and since.get(n.full, line) > line - _NEAR for n in names)
+
+
+def _described(attempt: Attempt) -> frozenset[str]:
+    """The names of which prose has given a property."""
+    return names_of(*attempt.claim.glossary.hypotheses)
 
 
 def is_restated(link: Link, facts: list[Fact]) -> Fact | None:

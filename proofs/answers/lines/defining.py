@@ -1,0 +1,106 @@
+"""The statements that give a name its shape, a property or its meaning."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from outcomes.budget import budget
+from outcomes.errors import InputError
+from proofs.answers.lines import roles
+from proofs.answers.lines.attempts import Link, Rules
+from proofs.answers.lines.marks import Mark
+from proofs.answers.lines.memory import Memory, stems
+from proofs.answers.lines.readings import Readings
+from proofs.answers.lines.roles import Head
+from proofs.answers.lines.statements import (
+    Statement,
+    is_zero,
+    spelling,
+)
+from symbolic.formula import read
+from symbolic.reader import Given, Side
+
+
+def declare(statement: Statement, memory: Memory) -> InputError | None:
+    """Take a membership, a signature or a distribution. Gives the cause if it cannot be read."""
+    (subject, space), cue = statement.sides, statement.cue
+    said = f"{subject.text} {subject.place.source[slice(*space.relation_span)]} {space.text}"
+    line, failure = statement.line_of(space), None
+    for text in dict.fromkeys([", ".join([*(name.text for name in statement.names), said]), said]):
+        try:
+            memory.declare(memory.parse(text), line, memory.lasting(cue.passing), afresh=cue.stance == "introduces")
+            return None
+        except InputError as error:
+            failure = error
+    memory.pass_over(memory.names_in(subject, *statement.names), line)
+    return failure
+
+
+def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -> Mark | None:
+    """`A = A^T` and `x > 0`, where they are not concluded, declare a property of a name."""
+    own, other = spelling(left), spelling(right)
+    is_symmetry = right.relation == "=" and other in ((*own, "^", "T"), (*own, "^", "top"), (*own, "'"))
+    is_sign = right.relation in (">", "≻") and is_zero(right)
+    if not (is_symmetry or is_sign) or statement.arrow or statement.cue.stance in ("asks", "concludes"):
+        return None
+    head = roles.head_of(left, right, memory)
+    if not head or memory.definition_of(head.name) or head.name in memory.base.defined:
+        return None
+    names = "".join(f"{name.text}, " for name in statement.names)
+    try:
+        found = memory.parse(f"{names}{left.text} {right.relation} {right.text}")
+    except InputError:
+        return None
+    if found.hypotheses or found.defined:
+        return None
+    memory.declare(found, statement.line_of(right), memory.lasting(statement.cue.passing))
+    return Mark(statement, right, "assumption", words="an assumption, which is taken as a declaration")
+
+
+def is_definition(statement: Statement, head: Head, left: Side, right: Side, memory: Memory) -> bool:
+    """Whether the text says that an equation defines its left side, or that name is new."""
+    if head.overwrites or head.is_step or head.is_at_a_point or head.is_value or statement.cue.stance == "asks":
+        return False
+    known, stem = memory.given(memory.relevant([left])), head.written.stem
+    if stem in known.vocabulary.names and head.written.scripts and head.name == stem:  # an entry
+        return False
+    if right.relation == ":=" or statement.cue.stance in ("introduces", "supposes"):
+        return True
+    spoken = [*(fact.names for fact in memory.facts), *map(stems, memory.base.hypotheses)]
+    rules = [Head(name, d.head, d.parameters, d.body, None) for name, d in memory.base.defined.items()]
+    spoken.append(frozenset(rule.written.stem for rule in rules if rule.is_step))
+    return head.name not in known.vocabulary.names and not any(stem in names for names in spoken)
+
+
+def define(statement: Statement, head: Head, left: Side, side: Side, memory: Memory, rules: Rules) -> Mark:
+    """Define a name by a side of its chain. If that cannot be read, the name is left opaque."""
+    line, is_anew = statement.line_of(side), memory.definition_of(head.name) is not None
+    memory.undefine(head.name)
+    if is_anew:
+        memory.facts = [fact for fact in memory.facts if head.written.stem not in fact.names]
+    if (error := _fault(head, left, side, memory, rules)) or not head.given:
+        memory.pass_over([head.name, *memory.letters_in(side)], line)
+        cause = f": {error.cause}" if error else ""
+        words = f"the definition of {head.name} cannot be read, so it stays a bare name{cause}"
+        return Mark(statement, side, "definition", words=words, error=error)
+    is_example = head.body is not None and not head.body.names
+    passing = statement.cue.passing
+    memory.declare(head.given, line, memory.scope(passing) if is_example else memory.lasting(passing))
+    words = f"a new definition of {head.name}" if is_anew else f"the definition of {head.name}"
+    shown = None if rules.is_document else Readings(Link(left, replace(side, relation="=")), memory, rules).read()
+    return Mark(statement, side, "definition", words=words, attempt=shown)
+
+
+def _fault(head: Head, left: Side, side: Side, memory: Memory, rules: Rules) -> InputError | None:
+    """Why a definition has no reading, even without what earlier sections said."""
+    if isinstance(error := memory.parsed(side), InputError):
+        return error
+    found, fault = memory.relevant([left, side]), None
+    for entries in (found, [entry for entry in found if not entry.is_stale], []) if head.given else ():
+        try:
+            with budget(rules.reading):
+                read(side, memory.given(entries) + (head.given or Given()))
+            return None
+        except InputError as failure:
+            fault = failure
+    return fault
