@@ -28,6 +28,7 @@ class Memory:
     def __init__(self, function: object) -> None:
         self.numbers: set[int] = set()
         self.names: set[str] = set()  # of variables and attributes
+        self.texts: set[str] = set()
         self._undo: list[Callable[[], object]] = []
         seen: dict[int, object] = {}
         waiting: list[object] = [function]
@@ -48,6 +49,8 @@ class Memory:
             case int() | float():
                 if abs(item) < 2**53 and item == int(item):
                     self.numbers.add(int(item))
+            case str():
+                self.texts.add(item)
             case np.ndarray() if item.flags.writeable and item.size <= _MOST_ENTRIES:
                 self._undo.append(partial(np.copyto, item, item.copy()))
             case dict() | list() | set() if len(item) <= _MOST_ENTRIES:

@@ -27,6 +27,19 @@ from novikoff.testing.tasks.choosing import task_for
 from outcomes.errors import InputError
 
 _LOADING = 10  # times the lines of one call, for the code at the top of a file
+_DRAWING = (
+    "plot",
+    "scatter",
+    "contour",
+    "contourf",
+    "imshow",
+    "colorbar",
+    "legend",
+    "draw",
+    "pause",
+    "show",
+    "savefig",
+)
 _MAIN_HINT = 'Put code that should not run on import under `if __name__ == "__main__":`.'
 
 
@@ -82,6 +95,7 @@ def serve() -> None:
     try:
         skipped: dict[str, str] = {}
         function, *laws = (_load(request, *each, skipped) for each in [(request.path, request.name), *request.laws])
+        _skip_plots()
         task = task_for(request.kind, function, laws=laws, **request.options)
         answer(check(function, task, None, request.max_lines, request.patience, answer, skipped), final=True)
     except InputError as error:
@@ -89,6 +103,15 @@ def serve() -> None:
     except Exception:
         answer(InputError(f"the check itself failed; please report this:\n{traceback.format_exc()}"))
     os._exit(0)  # without waiting for threads that the function left
+
+
+def _skip_plots() -> None:
+    """A loop that draws in each pass would take hours over all the calls, and might write files."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        from unittest.mock import MagicMock
+
+        drawn = [MagicMock()]
+        vars(pyplot).update(dict.fromkeys(_DRAWING, lambda *_, **__: drawn))
 
 
 def _watch(path: Path, seconds: float) -> None:

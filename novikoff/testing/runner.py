@@ -41,6 +41,7 @@ class Runner:
         self.memory, self.max_lines, self.patience = Memory(learner), max_lines, patience
         self.numbers: Set[int] = self.memory.numbers
         self.names: Set[str] = self.memory.names
+        self.texts: Set[str] = self.memory.texts
         self.before: Callable[[Task, Problem], None] | None = None
         self.lines = self.spent = 0
         self.changed: set[str] = set()  # the inputs that it has written to

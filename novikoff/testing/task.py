@@ -63,6 +63,7 @@ class Caller(Protocol):
     parameters: Mapping[str, Parameter]
     numbers: Set[int]  # the whole constants in its code
     names: Set[str]  # of the variables and attributes in its code
+    texts: Set[str]  # the strings in its code
     max_lines: int
     lines: int  # that the last call ran
 

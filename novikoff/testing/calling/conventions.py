@@ -17,6 +17,7 @@ from novikoff.testing.calling.models import Fitted
 from novikoff.testing.calling.roles import Assignment, spoken
 
 _MOST_YIELDED = 100_000
+PASS_KEYS = ("T", "epochs", "max_iter", "n_iter", "iterations")  # in a dict of options
 _PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "itertuples", "columns"}
 _SIGNS = re.compile(r"\+?1\s*(and|or|,|/)\s*-1|-1\s*(and|or|,|/)\s*\+?1|(±|\+/?-)\s*1")
 _BITS = re.compile(r"(?<![\d.-])(0\s*(and|or|,|/)\s*1|1\s*(and|or|,|/)\s*0)(?!\d|\.\d)")
@@ -74,7 +75,7 @@ class Convention:
     def shaped(self, values: Mapping[str, Any]) -> dict[str, Any]:
         shaped = {"nothing": None, "seed": 0, "bias": 0.0, **values}
         if "passes" in values:
-            shaped["options"] = {"T": values["passes"]}
+            shaped["options"] = dict.fromkeys(PASS_KEYS, values["passes"])
         if "points" in values:
             X = values["points"]
             X = np.insert(X, 0 if self.ones == "first" else X.shape[1], 1, axis=1) if self.ones else X

@@ -54,7 +54,7 @@ _ROLES = {
     "shares": ("the mixing weights", r"(weights?|pis?|phis?|priors?|ws?|p|alphas?|mix\w*)(old)?"),
     "means": ("the means", r"(means?|mus?|cent(er|re)s)(old)?"),
     "covs": ("the covariances", r"(cov\w*|sigmas?)(old)?"),
-    "options": ("a dict whose T is the number of passes", r"params|options|config"),
+    "options": ("a dict with the number of passes", r"params|options|config"),
     "nothing": ("None", r"hook|callback|verbose|plot|debug|show\w*|print\w*"),
     "seed": ("a seed", r"(random)?seed|randomstate"),
 }  # fmt: skip

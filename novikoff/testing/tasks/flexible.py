@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from novikoff.testing.calling.conventions import conventions, documentation, stated_codings
+from novikoff.testing.calling.conventions import PASS_KEYS, conventions, documentation, stated_codings
 from novikoff.testing.calling.readings import Reading, Seen, linear, parts_of
 from novikoff.testing.calling.roles import assignments, named
 from novikoff.testing.runner import shown
@@ -88,6 +88,8 @@ class FlexibleTask(Task):
 
     def conventions(self, caller: Caller) -> Sequence[Any]:
         found = assignments(caller.parameters, self.needs(), (*self.extras, *_COMMON), self.kept)
+        if caller.texts.isdisjoint(PASS_KEYS):  # it would not look there
+            found = [each for each in found if "options" not in each.roles.values()]
         codings = stated_codings(documentation(caller.function)) if self.classes else (None,)
         return conventions(found, codings, self.linear, caller.names)
 

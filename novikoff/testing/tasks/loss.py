@@ -136,6 +136,8 @@ class LossTask(Task):
                 what = f"raised {value.got}" if isinstance(value, Failure) else f"returned {shown(value)[:100]}"
                 outcomes.setdefault(what[:20], f"With ({words}) it {what}.")
             for loss, gradients in readings:
+                if failed and len(gradients) < len(failed[0][1].gradients):
+                    continue  # it would leave out the gradient that is wrong
                 each = copy.copy(task)
                 each.loss, each.gradients = loss, gradients
                 found = ", ".join(f"gradient in {argument} = {key}" for key, argument in gradients.items())

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from novikoff.testing.calling.readings import Reading, Seen
+from novikoff.testing.calling.readings import Reading, Seen, parts_of
+from novikoff.testing.runner import shown
 from novikoff.testing.task import Caller, Failure, Inputs, Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Law, Variant, doubt
@@ -47,7 +48,7 @@ class ObjectiveTask(DrawnTask):
     gap_of: Callable[..., float]
     named_c = False  # whether the assumed penalty is the kind that is called C
     rough = 0.02  # the gap within which a stochastic descent must come
-    fixed_loop = iterates = hovers = False
+    fixed_loop = iterates = hovers = own_rate = False
 
     def __init__(self, strict: bool = False, laws: Sequence[Law] = (), offset: bool | None = None) -> None:
         super().__init__(strict, laws)
@@ -117,6 +118,12 @@ class ObjectiveTask(DrawnTask):
             caller.value(self, self.posed([points, y, lam]))
             counts.append(caller.lines)
         self.iterates = max(counts) > _LOOP or self.settable
+        first = self.probes()[0]
+        slower = replace(first, budget={**first.budget, "passes": 5, "rate": first.budget["rate"] / 2})
+        brief = replace(first, budget={**first.budget, "passes": 5})
+        self.own_rate = self.settable and shown(parts_of(caller.value(self, slower))) == shown(
+            parts_of(caller.value(self, brief))
+        )
         self.fixed_loop = self.iterates and (counts[0] == counts[1] or self.named_c)
 
     def settle(self, problem: Problem, failure: Failure, again: Callable[[Problem], Failure | None]) -> Failure | None:
@@ -132,6 +139,8 @@ class ObjectiveTask(DrawnTask):
             return doubt(failure, why)
         if self._gap(problem, failure) <= 20 * self.tolerance:
             return doubt(failure, "the result is close to the minimum, and may have met the function's own tolerance.")
+        if self.own_rate and not self.held and self._gap(problem, failure) <= 10 * self.rough:
+            return doubt(failure, "its rate cannot be set, and at that rate a stochastic descent may come no nearer.")
         others = [self.bound(variant=variant) for variant in self.variants() if self.settable and not self.held]
         if any(other._gap(problem, failure) <= self.rough for other in others):
             return doubt(failure, "its descent is too noisy to tell how its objective is scaled.")
@@ -145,7 +154,7 @@ class ObjectiveTask(DrawnTask):
         Stochastic descent never arrives. It passes once it is `rough`ly there, and has shown that it gets nearer.
         """
         first = best = self._gap(problem, failure)
-        has_rate, improving = "rate" in self.convention.roles.values(), False
+        has_rate, improving = not self.own_rate, False
 
         def rerun(passes: int, share: float) -> bool:
             """Whether this budget does clearly better than any before it."""

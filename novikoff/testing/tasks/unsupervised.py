@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -27,6 +27,7 @@ _SOLID = (
     [[5, 2, 1], [1, 3, 2], [7, 6, 0], [2, 1, 4], [9, 5, 3]],
     [[1, 8, 2], [2, 1, 5], [0, 5, 9], [3, 3, 3], [1, 9, 7], [2, 0, 1]],
 )
+_MOST_LUMPS = 8
 _CENTRED = (
     r"(?i)(already|assum|must be|should be|expects|\bx_?).{0,30}(cent(e?red|ered)|norm|standardi[sz]ed|zero.mean)"
 )
@@ -49,6 +50,7 @@ class KMeansTask(DrawnTask):
     expected = "a fixed point of Lloyd's algorithm"
     extras = ("count", "passes", "tolerance")
     stated = r"(?i)\bempty\b"
+    has_spread, lumps = False, 0
     build = instances.clustering
     examples = tuple((X, X[:3]) for X in _CLOUDS)
 
@@ -63,12 +65,30 @@ class KMeansTask(DrawnTask):
         with np.errstate(invalid="raise" if self.reading and not self.held else "ignore"):
             return super().call(caller, problem, inputs)
 
-    def _excuse(self, problem: Problem, failure: Failure) -> str:
+    def judge(self, problem: Problem, value: Any) -> Failure | None:
+        failure, (centres, labels) = super().judge(problem, value), self.read(problem, value)
+        if failure or len(problem.inputs["start"]) == 1:
+            return failure
+        self.has_spread |= len(np.unique(centres if labels is None else labels, axis=0)) > 1
+        return self._lumped()
+
+    def _lumped(self) -> Failure | None:
+        """One cluster of all the points is a fixed point too, but a start leads there only by bad luck."""
+        self.lumps += not self.has_spread
+        if self.has_spread or self.lumps < _MOST_LUMPS:
+            return None
+        return Failure("result", "an empty cluster, as on every input before", None, "the points are split up.")
+
+    def settle(self, problem: Problem, failure: Failure, again: Callable[[Problem], Failure | None]) -> Failure | None:
         """Many courses leave out the case of an empty cluster, whose mean is 0 / 0."""
         empty = isinstance(failure.value, ZeroDivisionError | FloatingPointError) and "divi" in failure.got
         if empty and not self.held:
-            return "It divides by zero when a cluster becomes empty."
-        return super()._excuse(problem, failure)
+            self.excused["It divides by zero when a cluster becomes empty."] += 1
+            return self._lumped()
+        return super().settle(problem, failure, again)
+
+    def smaller(self, inputs: Inputs) -> Iterator[Inputs]:
+        return super().smaller(inputs) if self.has_spread or self.lumps < _MOST_LUMPS else iter(())
 
     def budget(self, inputs: Inputs) -> dict[str, Any]:
         return {"count": len(inputs["start"]), "passes": 40, "tolerance": 1e-12}

@@ -110,6 +110,10 @@ def test_a_fault_names_its_law_on_small_data(kind, fit, said):
     assert len(next(iter(report.counterexample.values()))) <= 4
 
 
+def test_k_means_must_split_the_points():
+    assert "split up" in check_algorithm(lambda X, k: np.zeros(len(X)), "k-means").law
+
+
 def test_a_kernel_may_be_a_function():
     def fit(X, y, kernel, T):
         return kernel_perceptron(np.array([[kernel(u, v) for v in X] for u in X]), y, T)

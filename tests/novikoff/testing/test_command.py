@@ -90,3 +90,9 @@ def test_a_notebook_with_a_method_and_a_law(tmp_path):
     words = ["test", f"{path}:Model.exact", "--as", "least-squares", "--law", f"{path}:is_positive"]
     result = CliRunner().invoke(main, words)
     assert result.exit_code == 1 and "Broken law: is_positive" in result.output
+
+
+def test_a_function_that_plots_draws_nothing(novikoff_test, tmp_path):
+    body = f"plt.plot(y)\n    plt.savefig({str(tmp_path / 'plot.png')!r})\n    return np.linalg.pinv(X) @ y"
+    source = f"import numpy as np\nimport matplotlib.pyplot as plt\ndef fit(X, y):\n    {body}"
+    assert novikoff_test(source, "--as", "least-squares").exit_code == 0 and not (tmp_path / "plot.png").exists()

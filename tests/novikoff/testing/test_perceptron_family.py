@@ -24,6 +24,10 @@ def by_columns(data, labels, params={}):  # noqa: B006
     return w[:-1, None], w[-1:, None]
 
 
+def ignores_its_options(data, labels, params=None):
+    return train(data.T, labels[0, :], 10)
+
+
 def on_bits(targets, inputs, lr, n_epochs):
     rows, w, misses = np.insert(inputs, 0, 1, axis=1), np.zeros(inputs.shape[1] + 1), []
     for _ in range(n_epochs):
@@ -63,6 +67,7 @@ def batch(X, y, gather=np.mean):
     [
         (perceptrons.textbook, ["as rows", "index order", "A tie is a mistake", "at zero", "No cap"]),
         (by_columns, ["as columns", "as a row", "cap on passes is params"]),
+        (ignores_its_options, ["about 10 passes"]),
         (on_bits, ["0 or 1", "b first", "predicts +1", "adds 0.5 y x"]),
         (on_pairs, ["(point, label)", "b last"]),
         (shuffled_and_capped, ["random order", "about 50 passes"]),
