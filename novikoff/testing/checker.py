@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
+from novikoff.testing.arrays import Unreadable, as_floats, written
 from novikoff.testing.guard import isolated
 from novikoff.testing.report import Report
 from novikoff.testing.runner import Runner
-from novikoff.testing.task import Failure, NoConvention, Problem, Task, Unreadable, as_floats, written
+from novikoff.testing.task import Failure, NoConvention, Problem, Task
 from outcomes.errors import InputError
 from outcomes.status import Status
 

@@ -40,7 +40,8 @@ class _Statement:
 
     @cached_property
     def code(self) -> CodeType:
-        return compile(ast.Module([self.node], []), self.place, "exec", self.flags, dont_inherit=True)
+        code: CodeType = compile(ast.Module([self.node], []), self.place, "exec", self.flags, dont_inherit=True)
+        return code
 
     @cached_property
     def binds(self) -> set[str]:
@@ -239,7 +240,7 @@ def _is_plain(node: ast.stmt) -> bool:
 def load(path: str, name: str, skipped: dict[str, str]) -> Any:
     """What the file binds to a name. `skipped` is told why any other name that this needs has no value."""
     file = Path(path).resolve()
-    root, package = file.parent, []
+    root, package = file.parent, list[str]()
     while (root / "__init__.py").exists() and root != root.parent:
         root, package = root.parent, [root.name, *package]
     folders = list(dict.fromkeys([file.parent, root, Path.cwd()]))

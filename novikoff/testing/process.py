@@ -94,7 +94,8 @@ def serve() -> None:
     threading.Thread(target=_watch, args=(folder / "frozen", request.patience), daemon=True).start()
     try:
         skipped: dict[str, str] = {}
-        function, *laws = (_load(request, *each, skipped) for each in [(request.path, request.name), *request.laws])
+        targets = [(request.path, request.name), *request.laws]
+        function, *laws = (_load(request, path, name, skipped) for path, name in targets)
         _skip_plots()
         task = task_for(request.kind, function, laws=laws, **request.options)
         answer(check(function, task, None, request.max_lines, request.patience, answer, skipped), final=True)

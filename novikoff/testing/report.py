@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from novikoff.testing.task import Inputs, written
+from novikoff.testing.arrays import Inputs, written
 from outcomes.status import Status, holds
 
 _SHOWN = 400  # characters of one value in a message

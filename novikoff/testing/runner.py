@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Unreadable, written
 from novikoff.testing.calling.conventions import parameters_of, plain
 from novikoff.testing.calling.models import as_function
 from novikoff.testing.guard import Limits, Outcome, guarded, is_library
 from novikoff.testing.memory import Memory
-from novikoff.testing.task import Failure, Problem, Task, Unreadable, written
+from novikoff.testing.task import Failure, Problem, Task
 from outcomes.errors import InputError
 
 _LINES_PER_WORK = 30
@@ -76,7 +77,7 @@ class Runner:
 
     def _lack(self, error: BaseException) -> str:
         """What the exception shows to be missing around the function, as opposed to wrong in it."""
-        name = getattr(error, "name", None)
+        name = str(getattr(error, "name", ""))
         if isinstance(error, NameError) and name in self.skipped:
             return f"it needs {name}, but {self.skipped[name]}."
         if isinstance(error, NameError) and name in ("xrange", "raw_input", "mat"):

@@ -12,10 +12,9 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from novikoff.testing.arrays import Inputs
 from novikoff.testing.calling.models import Fitted
 from outcomes.errors import InputError
-
-Inputs = dict[str, NDArray[Any]]
 
 _SIMPLIFIED = 24  # entries, up to which each one is made plainer
 
@@ -45,10 +44,6 @@ class Failure:
     got: str
     value: Any = None
     law: str = ""
-
-
-class Unreadable(Exception):
-    """A returned value is in none of the forms that are understood."""
 
 
 class NoConvention(Exception):
@@ -149,33 +144,6 @@ class Task(ABC):
     def reservation(self) -> str:
         """Why a run without a failure is still no pass, if that is so."""
         return ""
-
-
-def as_floats(value: Any) -> NDArray[np.float64]:
-    """A returned number or array of numbers, as a copy."""
-    try:
-        array = np.array(value)
-        if array.dtype.kind in "cSU" or (array.dtype == object and any(entry is None for entry in array.flat)):
-            raise TypeError
-        return array.astype(float)
-    except (TypeError, ValueError, OverflowError):
-        raise Unreadable from None
-
-
-def is_vector(array: NDArray[Any], length: int) -> bool:
-    """Whether this is flat, a row or a column, of that length."""
-    return array.size == length and array.squeeze().ndim <= 1
-
-
-def written(values: Any) -> str:
-    """Numbers as Python source that reads back to the same floats.
-
-    >>> written(np.array([[1, -0.5], [2.0**-60, -0.0]]))
-    '[[1, -0.5], [8.673617379884035e-19, 0]]'
-    """
-    if np.ndim(values):
-        return f"[{', '.join(map(written, values))}]"
-    return repr(float(values) + 0.0).removesuffix(".0")
 
 
 def smaller_table(inputs: Inputs) -> Iterator[Inputs]:

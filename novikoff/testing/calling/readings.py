@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, as_floats
 from novikoff.testing.calling.models import Fitted
-from novikoff.testing.task import Inputs, Unreadable, as_floats
 
 Parts = dict[str, Any]  # arrays, each under the Python expression that gives it
 Seen = Sequence[tuple[Inputs, Parts]]

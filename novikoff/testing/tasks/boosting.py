@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable
 from novikoff.testing.calling.readings import Parts, Reading, Seen, name_in
-from novikoff.testing.task import Inputs, Problem, Unreadable
+from novikoff.testing.task import Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Variant
 from proofs.properties import boosting, instances

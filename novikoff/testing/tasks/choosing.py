@@ -15,8 +15,13 @@ from novikoff.testing.tasks.perceptron import FamilyTask
 from novikoff.testing.tasks.unsupervised import KMeansTask, MixtureTask, PcaTask
 from outcomes.errors import InputError
 
-_OBJECTIVES = {"least-squares": LeastSquaresTask, "ridge": RidgeTask, "logistic": LogisticTask, "svm": SvmTask}
-_OTHERS = {
+_OBJECTIVES: dict[str, Callable[..., Task]] = {
+    "least-squares": LeastSquaresTask,
+    "ridge": RidgeTask,
+    "logistic": LogisticTask,
+    "svm": SvmTask,
+}
+_OTHERS: dict[str, Callable[..., Task]] = {
     "kernel-perceptron": KernelTask,
     "averaged-perceptron": AveragedTask,
     "k-means": KMeansTask,

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from novikoff.testing.task import Inputs, Problem, fewer, plainer
+from novikoff.testing.arrays import Inputs
+from novikoff.testing.task import Problem, fewer, plainer
 from novikoff.testing.tasks.flexible import FlexibleTask
 from outcomes.errors import InputError
-from proofs.properties.planted import Choose
 
 _COUNTS = ("passes", "rounds", "count")
 
@@ -21,7 +21,7 @@ class DrawnTask(FlexibleTask):
 
     checker = "check_algorithm"
     success = "obeys the laws"
-    build: Callable[[Choose, int], tuple[Any, ...]]
+    build: Callable[..., tuple[Any, ...]]  # from a source of choices and a size
     examples: Sequence[tuple[Any, ...]]  # the probes
     expected: str
     count = 60

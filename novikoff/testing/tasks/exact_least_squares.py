@@ -8,19 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, as_floats, is_vector, written
 from novikoff.testing.calling.models import learned
-from novikoff.testing.task import (
-    Failure,
-    Inputs,
-    Problem,
-    Task,
-    Unreadable,
-    as_floats,
-    is_vector,
-    plainer,
-    smaller_table,
-    written,
-)
+from novikoff.testing.task import Failure, Problem, Task, plainer, smaller_table
 from numeric.least_squares import LeastSquares, least_squares
 from proofs.properties import planted
 

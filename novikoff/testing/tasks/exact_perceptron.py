@@ -13,18 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, as_floats, is_vector, written
 from novikoff.testing.calling.models import learned
-from novikoff.testing.task import (
-    Failure,
-    Inputs,
-    Problem,
-    Task,
-    Unreadable,
-    as_floats,
-    is_vector,
-    smaller_table,
-    written,
-)
+from novikoff.testing.task import Failure, Problem, Task, smaller_table
 from novikoff.testing.tasks import perceptron_data
 from novikoff.testing.tasks.perceptron_faults import NEVER_STOPS, VARIANTS, Floats, Variant
 from numeric.batch import BatchRun, batch_perceptron
@@ -303,13 +294,16 @@ class ExactPerceptronTask(Task):
         # Checked through the origin, a function's own b is not always seen.
         return self._same(got, weights) if self.offset else self._same(got[:-1], weights[:-1])
 
+    def _states(self, problem: Problem) -> Iterator[Floats]:
+        return Variant().states(problem.inputs["X"], problem.inputs["y"], self.offset, self.batch)
+
     def _early_stop(self, problem: Problem, weights: Floats, attempt: Callable[[Problem], Failure | None]) -> str:
         """The pass that gives these weights. It is called a cap only if it also ends a run on data that take longer."""
-        states = enumerate(Variant().states(*problem.inputs.values(), self.offset, self.batch))  # type: ignore[call-arg]
+        states = enumerate(self._states(problem))
         cap = next((passes for passes, state in states if passes and self._same(weights, state)), None)
         for longer in self._posed([perceptron_data.slow(cap + 20, self.offset, self.batch)] if cap else []):
             found = attempt(longer)
-            state = next(islice(Variant().states(*longer.inputs.values(), self.offset, self.batch), cap, None))  # type: ignore[call-arg]
+            state = next(islice(self._states(longer), cap, None))
             if found and found.kind == "result" and self._same(found.value.weights, state):
                 return f"it stops after {cap:,} pass{'es' * (cap != 1)}, while there are still mistakes."
         return f"these are the weights after pass {cap:,}, when there are still mistakes." if cap else ""

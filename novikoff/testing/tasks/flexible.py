@@ -13,11 +13,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, written
 from novikoff.testing.calling.conventions import PASS_KEYS, conventions, documentation, stated_codings
 from novikoff.testing.calling.readings import Reading, Seen, linear, parts_of
 from novikoff.testing.calling.roles import assignments, named
 from novikoff.testing.runner import shown
-from novikoff.testing.task import Caller, Failure, Inputs, NoConvention, Problem, Task, Unreadable, written
+from novikoff.testing.task import Caller, Failure, NoConvention, Problem, Task
 
 Law = Callable[..., Any]
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, as_floats, written
 from novikoff.testing.calling.conventions import plain
-from novikoff.testing.task import Caller, Failure, Inputs, Problem, Task, Unreadable, as_floats, plainer, written
+from novikoff.testing.task import Caller, Failure, Problem, Task, plainer
 from outcomes.errors import InputError
 from symbolic.formula import Formula
 from symbolic.terms.names import identifier

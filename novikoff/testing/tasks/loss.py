@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable
 from novikoff.testing.calling.conventions import by_name, plain
 from novikoff.testing.calling.readings import Parts, name_in, parts_of
 from novikoff.testing.calling.roles import named, suggests
 from novikoff.testing.runner import shown
-from novikoff.testing.task import Caller, Failure, Inputs, NoConvention, Problem, Task, Unreadable, plainer
+from novikoff.testing.task import Caller, Failure, NoConvention, Problem, Task, plainer
 from novikoff.testing.tasks.flexible import rounded
 from numeric.gradcheck import gradcheck
 from outcomes.errors import InputError

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs
 from novikoff.testing.calling.readings import Reading, Seen, parts_of
 from novikoff.testing.runner import shown
-from novikoff.testing.task import Caller, Failure, Inputs, Problem
+from novikoff.testing.task import Caller, Failure, Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Law, Variant, doubt
 from proofs.properties import instances, objectives
@@ -38,7 +39,7 @@ class Scale(NamedTuple):
 class ObjectiveTask(DrawnTask):
     roles = ("points", "labels", "penalty")
     results = ("w", "b")
-    extras = ("passes", "rate", "tolerance", "start", "bias", "options")
+    extras: tuple[str, ...] = ("passes", "rate", "tolerance", "start", "bias", "options", "offset")
     linear = True
     count = 40
     enough_lines = 2_000_000
@@ -53,7 +54,6 @@ class ObjectiveTask(DrawnTask):
     def __init__(self, strict: bool = False, laws: Sequence[Law] = (), offset: bool | None = None) -> None:
         super().__init__(strict, laws)
         self.offset = offset
-        self.extras += ("offset",)
 
     def readings(self, seen: Seen) -> Iterable[Reading]:
         """A direct solver may give a b of 0 for the sake of form. In a descent, that is an update left out."""

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable
 from novikoff.testing.calling import readings
 from novikoff.testing.calling.readings import Parts, Reading, Seen, places
-from novikoff.testing.task import Inputs, Problem, Unreadable, fewer
+from novikoff.testing.task import Problem, fewer
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Variant
 from proofs.properties import instances, perceptrons
@@ -42,7 +43,7 @@ class _PassesTask(DrawnTask):
         return {"rate": 1.0}
 
     def fair(self, inputs: Inputs) -> bool:
-        n, passes = len(inputs["y"]), inputs["passes"]
+        n, passes = len(inputs["y"]), int(inputs["passes"])
         return super().fair(inputs) and passes > 0 and (not self.variant.value[1] or (n <= 4 and passes <= 3))
 
 
@@ -99,9 +100,9 @@ class KernelTask(_PassesTask):
         for alpha in places(seen, lambda inputs: inputs["y"].shape, r"alphas?|a|betas?|mistakes|counts"):
             yield readings.joint(alpha=alpha)
         parts = seen[0][1]
-        for alpha, kept in product(parts, parts):
-            if readings.name_in(alpha).startswith("alpha") and parts[kept].shape == (parts[alpha].size, 2):
-                yield _scattered(alpha, kept)
+        for key, kept in product(parts, parts):
+            if readings.name_in(key).startswith("alpha") and parts[kept].shape == (parts[key].size, 2):
+                yield _scattered(key, kept)
 
     def hold(self, problem: Problem, *results: Any) -> None:
         (K, y, passes), (tie, order, (signed, offset)) = problem.inputs.values(), self.variant.value

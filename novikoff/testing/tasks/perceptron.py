@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs, Unreadable, as_floats
 from novikoff.testing.calling.models import Fitted
 from novikoff.testing.calling.readings import Reading, Seen
 from novikoff.testing.calling.roles import suggests
-from novikoff.testing.task import Caller, Failure, Inputs, Problem, Unreadable, as_floats, smaller_table
+from novikoff.testing.task import Caller, Failure, Problem, smaller_table
 from novikoff.testing.tasks import members, perceptron_data
 from novikoff.testing.tasks.flexible import FlexibleTask, Law, doubt
 from novikoff.testing.tasks.members import Member, same, signed
@@ -96,7 +97,7 @@ class FamilyTask(FlexibleTask):
         return problem if parent is None or (np.ptp(y) and self._bound(problem) <= _MOST_UPDATES) else None
 
     def _bound(self, problem: Problem) -> float:
-        return self.member.bound(*problem.inputs.values(), problem.answer)  # type: ignore[call-arg]
+        return self.member.bound(problem.inputs["X"], problem.inputs["y"], problem.answer)
 
     def problems(self, numbers: Set[int]) -> Iterable[Problem]:
         self.separated, self.drawn = 0, True
@@ -132,7 +133,8 @@ class FamilyTask(FlexibleTask):
         def shuffles() -> bool:
             if self.member.start is not None:  # another seed would give another start too
                 return False
-            return any(not np.array_equal(run(X, y, seed), weights) for X, y, weights in runs[1:] for seed in (1, 2))
+            again = ((run(X, y, seed), weights) for X, y, weights in runs[1:] for seed in (1, 2))
+            return any(other is None or not same(other, weights) for other, weights in again)
 
         sets = [probe.inputs.values() for probe in (*self.probes()[::3], self._problem(*_HARDER))]
         sets.append(self._problem(_HARDER[0], np.negative(_HARDER[1])).inputs.values())

@@ -143,4 +143,4 @@ def separator(X: NDArray[Any], y: NDArray[Any], offset: bool, surely: bool = Fal
     from numeric.separability import separability
 
     found = separability(X, y, offset)
-    return np.append(found.theta, found.b).astype(float) if found.separable else None
+    return None if found.theta is None else np.array([*found.theta, found.b], dtype=float)

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from novikoff.testing.arrays import Inputs
 from novikoff.testing.calling.conventions import documentation
 from novikoff.testing.calling.readings import Place, Reading, Seen, joint, places
-from novikoff.testing.task import Caller, Failure, Inputs, Problem
+from novikoff.testing.task import Caller, Failure, Problem
 from novikoff.testing.tasks.drawn import DrawnTask
 from novikoff.testing.tasks.flexible import Variant
 from proofs.properties import instances
