@@ -397,13 +397,13 @@ REFUSED: dict[type[Node], str] = {
     Optimiser: "an argmin or argmax",
     Differential: "a differential",
 }
-_BY_KIND = {kind: [rule for rule in RULES if rule.kind is kind] for kind in {rule.kind for rule in RULES}}
+BY_KIND = {kind: [rule for rule in RULES if rule.kind is kind] for kind in {rule.kind for rule in RULES}}
 
 
 def apply_rule(node: Node, d: D) -> tuple[Rule, Node]:
     """The first rule that fits, and what it gives."""
     kind = type(node)
-    for rule in _BY_KIND.get(kind) or _BY_KIND[Derived] * isinstance(node, Derived):
+    for rule in BY_KIND.get(kind) or BY_KIND[Derived] * isinstance(node, Derived):
         if (change := rule.rewrite(node, d)) is not None:
             return rule, _filled(change, node.shape)
     raise InputError(f"cannot differentiate {REFUSED.get(kind, 'a statement')}")

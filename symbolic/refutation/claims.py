@@ -33,6 +33,7 @@ NO_POINT = "no point was found that meets the hypotheses"
 
 _PARTIAL = tree.Entry, Series, SeriesProduct, Factorial, Binomial  # these may not exist, though they need no sign
 _DISAGREE = "the claim fails by SymPy's closed form, at a point where that could not be confirmed numerically"
+_UNCONFIRMED = "a derivative could not be confirmed, by proof or by finite differences"
 _CLOSE = build.number(Fraction(1, 1000))
 _WITNESS, _GLANCE = 60_000, 20_000  # units of work
 
@@ -152,8 +153,6 @@ def _can_go_on(hypotheses: Sequence[Claim]) -> bool:
 
 def _searched(case: Case, glance: bool) -> Comparison:
     claim = case.claim
-    if not glance and any(Side(part).status(Prover()) == "undecided" for part in (claim, *case.hypotheses)):
-        return Comparison("undecided", detail="a derivative could not be confirmed, by proof or by finite differences")
     if isinstance(claim, Relation) and _is_identity(case):
         left, right = Side(claim.left), Side(claim.right)
         if glance and not contradicted(left, right) and not (left.derivatives and contradicted(right, left)):
@@ -182,7 +181,11 @@ def _searched(case: Case, glance: bool) -> Comparison:
 def _tried(case: Case, glance: bool = False) -> Comparison:
     try:
         with budget(_GLANCE if glance else SEARCH_WORK):
-            return _searched(case, glance)
+            found = _searched(case, glance)
+            sides = [Side(part) for part in (case.claim, *case.hypotheses) if found.status != "undecided"]
+            if any(side.derivatives and side.status(Prover()) == "undecided" for side in sides):
+                return Comparison("undecided", detail=_UNCONFIRMED)
+            return found
     except InputError as error:
         return Comparison("undecided", detail=error.cause)
     except OutOfBudget:

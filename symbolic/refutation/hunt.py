@@ -110,7 +110,7 @@ class Hunt:
         reach = np.linspace(2, len(_PLAIN) ** 0.5, count)[:, None] ** 2
         rows = _PLAIN[(reach * self.random.random((count, space.width))).astype(int)]
         rows[::2, space.depth > 2] = 0
-        return rows
+        return np.asarray(rows)
 
     def _far(self, space: Space, count: int) -> Iterator[Array]:
         """Points at many scales, beside the system's own numbers, and at each small whole number."""

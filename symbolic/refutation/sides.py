@@ -1,4 +1,4 @@
-"""Whether two trees are equal: by proof if there is one, and otherwise by a search for a counterexample."""
+"""The search for a point at which two formulas differ, or at which only one of them exists."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from outcomes.budget import OutOfBudget, budget
-from outcomes.status import Status, holds, weakest
+from outcomes.status import Status, holds
 from symbolic.calculus import work_out
 from symbolic.calculus.finite_differences import against_differences, pending
 from symbolic.index import Prover
@@ -19,17 +17,14 @@ from symbolic.terms.existence import needs
 from symbolic.terms.tree import Derivative, Node, Symbol
 from symbolic.terms.walk import map_children, nodes, substitute, symbols
 from symbolic.values.arithmetic import NoValue
-from symbolic.values.domain import inside
 from symbolic.values.pair import Counterexample, Mode, Pair, guarded
 from symbolic.values.points import unequal_sizes
-from symbolic.values.search import NOWHERE, Search
+from symbolic.values.search import Search
 from symbolic.values.shrink import at_whole_numbers
 from symbolic.values.sizes import Sizes
 
 SEARCH_WORK = 300_000  # units of the budget
 OUT_OF_WORK = "the search for a counterexample ran out of work"
-
-_GLANCE_WORK = 100_000  # operations for one point
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class Comparison:
 
 
 class Side:
-    """A tree that is compared, perhaps many times. Its derivatives are worked out and checked once, when needed.
+    """A tree that is compared, perhaps many times. Its derivatives are worked out once, when needed.
 
     With `almost`, it stands for a derivative's value, so that ties do not count.
     """
@@ -54,7 +49,7 @@ class Side:
         self.node = node
         self.derivatives = pending(node)
         self.almost = almost or bool(self.derivatives)
-        self._status: Status | None = None if self.derivatives else "proved"
+        self._status: Status | None = None if self.derivatives else "tested"
 
     @cached_property
     def _values(self) -> dict[Node, Node]:
@@ -91,11 +86,11 @@ class Side:
         return self._replaced(self.node, value)
 
     def status(self, prover: Prover) -> Status:
-        """How far `worked` can be trusted. The rules that gave it have no say in that."""
+        """`tested` if the index form or finite differences bear `worked` out. The rules that gave it have no say."""
         if self._status is None:
-            unproved = [d for d in self.derivatives if not prover.equal(d, self._values[d])]
+            unproved = (d for d in self.derivatives if not prover.equal(d, self._values[d]))
             tested = all(against_differences(d, self._values[d]).status == "tested" for d in unproved)
-            self._status = "proved" if not unproved else "tested" if tested else "undecided"
+            self._status = "tested" if tested else "undecided"
         return self._status
 
 
@@ -110,31 +105,8 @@ def _pair(left: Side, right: Side, mode: Mode, small: bool = True) -> Pair:
     return Pair(left.valued, right.valued, mode, dropped, small)
 
 
-def compare(left: Node | Side, right: Node | Side, prover: Prover | None = None) -> Comparison:
-    """Whether the sides agree wherever both exist. If one holds a derivative, they need not agree at its kinks.
-
-    >>> from symbolic.terms.build import mul, symbol
-    >>> A, B = symbol("A", "n", "n"), symbol("B", "n", "n")
-    >>> compare(tree.Trace(mul(A, B)), tree.Trace(mul(B, A))).status
-    'proved'
-    >>> compare(mul(A, B), mul(B, A)).counterexample.sizes
-    {'n': 2}
-    """
-    left, right, prover = _side(left), _side(right), prover or Prover()
-    if left.node.shape != right.node.shape:
-        return Comparison("wrong")
-    if left.node is right.node or prover.equal(left.node, right.node):
-        return Comparison("proved")
-    trust = weakest([left.status(prover), right.status(prover)])
-    if not holds(trust):
-        return Comparison("undecided", detail="a derivative could not be confirmed, by proof or by finite differences")
-    if trust == "tested" and prover.equal(left.worked, right.worked):
-        return Comparison("tested", detail="finite differences at random points")
-    return refute(left, right)
-
-
 def refute(left: Node | Side, right: Node | Side, pin: Callable[[Sizes], Sizes] = lambda sizes: sizes) -> Comparison:
-    """The search alone, at the sizes that `pin` allows. It takes the values of derivatives on trust."""
+    """At the sizes that `pin` allows. Derivatives are taken on trust, and need not agree at their kinks."""
     left, right = _side(left), _side(right)
     mode: Mode = "almost" if left.almost or right.almost else "everywhere"
     search = Search(_pair(left, right, mode), pin)
@@ -161,19 +133,6 @@ def contradicted(left: Side, right: Side) -> bool:
         return isinstance(right.node, Derivative) and against_differences(right.node, left.node).status == "wrong"
     pair = Pair(left.node, right.node)
     return at_whole_numbers(pair, next(unequal_sizes(pair.program))) is not None
-
-
-def never_meet(left: Side, right: Side) -> bool:
-    """Whether a search finds no point at which both sides exist, so that a proof of their equality says nothing."""
-    # A search can miss a narrow domain in many dimensions, so at fixed sizes it is not asked.
-    fixed = any(isinstance(dim, int) and dim > 1 for s in symbols(left.node, right.node) for dim in s.shape)
-    if fixed or not needs(left.node, right.node):
-        return False
-    program = _pair(left, right, "everywhere").program
-    for sizes in unequal_sizes(program):
-        if program.work(sizes) > _GLANCE_WORK or inside(program, sizes, 1, np.random.default_rng(0), (0, 1)):
-            return False
-    return refute(left, right).detail == NOWHERE
 
 
 def _numbered(root: Node) -> set[Node]:

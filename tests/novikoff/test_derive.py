@@ -12,6 +12,7 @@ from novikoff.cli import main
 from symbolic.calculus import rules
 from symbolic.index import Prover
 from symbolic.terms import build
+from symbolic.terms.tree import Power
 from tests.cases import each_case
 
 SAMPLES = "X: n x d rows x_i; y: n signs; w: d"
@@ -184,7 +185,8 @@ def faulty_rule(monkeypatch):
     def halved(rule):
         return replace(rule, rewrite=lambda node, d: (c := rule.rewrite(node, d)) and build.mul(build.HALF, c))
 
-    monkeypatch.setattr(rules, "RULES", [halved(r) if r.name == "squared norm" else r for r in rules.RULES])
+    faulty = [halved(rule) if rule.name == "squared norm" else rule for rule in rules.BY_KIND[Power]]
+    monkeypatch.setitem(rules.BY_KIND, Power, faulty)
 
 
 def test_a_faulty_rule_is_caught_at_its_step(faulty_rule):

@@ -1,4 +1,4 @@
-"""Random formulas against rewritings and mutations of them, with the search alone and with the prover."""
+"""Random formulas against rewritings and mutations of them."""
 
 from fractions import Fraction
 
@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from proofs.answers.repairs import multiplied_out, sites
-from symbolic.refutation import compare, narrower, refute
+from symbolic.refutation import narrower, refute
 from symbolic.terms import build, tree
 from symbolic.terms.walk import unfold
 from symbolic.values import evaluate
@@ -74,7 +74,7 @@ def test_a_mutation_that_differs_is_wrong_with_a_true_counterexample(node, data)
     with np.errstate(invalid="ignore"):
         gaps = abs(left - right).max(axis=1)
     assume(((gaps > 1e-3) & (gaps < 1e6)).any())
-    comparison = compare(mutant, node)
+    comparison = refute(mutant, node)
     assert comparison.status == "wrong"
     assert_separates(comparison.counterexample, mutant, node)
 
@@ -83,6 +83,6 @@ def test_a_mutation_that_differs_is_wrong_with_a_true_counterexample(node, data)
 @given(trees(depth=2, everywhere=True, smooth=True), st.sampled_from(HIDDEN))
 def test_a_difference_that_sampling_misses_is_found(node, hidden):
     mutant = build.add(node, hidden)
-    comparison = compare(mutant, node)
+    comparison = refute(mutant, node)
     assert comparison.status == "wrong"
     assert_separates(comparison.counterexample, mutant, node)

@@ -5,8 +5,9 @@ import pytest
 from symbolic.calculus.finite_differences import against_differences
 from symbolic.formula import read, read_answer
 from symbolic.printing.conditions import conditions
-from symbolic.refutation import compare, narrower, refute
+from symbolic.refutation import narrower, refute, refute_claim
 from symbolic.terms import build
+from symbolic.terms.claims import Relation
 
 GIVEN = "A: n x n; B: n x n; X: m x n; x: n; w: n; y: m; z: scalar; S: n x n positive definite"
 
@@ -34,7 +35,7 @@ def sides(left, right, given=GIVEN):
     ],
 )
 def test_the_least_counterexample_is_found(left, right, sizes, values):
-    found = compare(*sides(left, right)).counterexample
+    found = refute(*sides(left, right)).counterexample
     assert found.sizes == sizes
     assert found.left != found.right
     assert {name: found.values[name] for name in values} == values
@@ -74,7 +75,9 @@ def test_what_cannot_be_compared_is_undecided(left, right, given, cause):
 def test_a_faulty_rule_makes_no_answer_wrong(monkeypatch):
     answer, reference = sides("2 x + w", "grad_x(x^T x)")
     monkeypatch.setattr("symbolic.refutation.sides.work_out", lambda node: build.mul(build.number(3), node.variable))
-    assert compare(answer, reference).status == "undecided"
+    for sign in ("=", ">="):
+        assert refute_claim(Relation(sign, answer, reference)).status == "undecided"
+        assert refute_claim(Relation(sign, answer, reference), glance=True).status == "undecided"
 
 
 @pytest.mark.parametrize(
