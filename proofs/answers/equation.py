@@ -15,7 +15,6 @@ from proofs.answers.probe import Probe, close
 from proofs.answers.verdict import Verdict, unrefuted
 from proofs.judge import judge
 from proofs.kernel.meanings import any_value
-from proofs.optima.optimality import curvature
 from proofs.optima.problem import at
 from proofs.optima.working import same
 from symbolic.index import Prover
@@ -41,7 +40,7 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
     excess = build.sub(left, right)
     excess = excess if excess.shape == x.shape else build.transpose(excess)
     stationary = _stationarity(objective, excess, prover) if objective.is_free else None
-    bends, known = curvature(objective.problem), [*objective.known, *objective.problem.constraints]
+    bends, known = objective.problem.curvature, [*objective.known, *objective.problem.constraints]
     if stationary and not objective.problem.unknowns[1:] and (convex := judge(bends, known, prover).theorem):
         found = judge(all_of(stationary, bends), known, prover, [stationary, convex])
         verdict = unrefuted(found, f"This says that the gradient is zero, and the formula is {bends.quality}.")
@@ -110,7 +109,7 @@ def _elsewhere(objective: Objective, equation: Claim, excess: Node, stationary: 
         )
     if objective.best and (verdict := _underdetermined(objective, excess, prover)) is not None:
         return verdict
-    convex = objective.is_free and judge(curvature(problem), [*objective.known, *problem.constraints], prover)
+    convex = objective.is_free and judge(problem.curvature, [*objective.known, *problem.constraints], prover)
     if convex and (verdict := _beside_the_gradient(objective, excess, prover)) is not None:
         return verdict
     if objective.best and found:

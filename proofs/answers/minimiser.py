@@ -88,9 +88,13 @@ class Objective:
 
     @cached_property
     def best(self) -> Values | None:
-        """Our own solution, unless the judge faults it."""
-        found = self.solver.optimality if self._ours.values else None
-        return self._ours.values if found and all(found.judgements) else None
+        """Our own solution, if a search finds no fault with it."""
+        if not (values := self._ours.values):
+            return None
+        asked, known = self.solver.asked, [*self.solver.asked.hypotheses, *self.solver.assumed]
+        if any(fails_somewhere(claim, known) for claim in asked.met_by(values)):
+            return None
+        return values if refute_claim(unbeaten(asked, values), [*known, *asked.region]) else None
 
     @property
     def solution(self) -> Node | None:

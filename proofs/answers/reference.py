@@ -12,8 +12,8 @@ from itertools import islice
 from outcomes.errors import InputError
 from outcomes.status import holds
 from proofs.answers.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, lacking, too_narrow
-from proofs.answers.equation import judge_equation
 from proofs.answers.minimiser import Objective
+from proofs.answers.optimisers import is_best_value, judge_about_value, judge_answer, judge_answered_equation
 from proofs.answers.verdict import Verdict
 from proofs.judge import judge_equal
 from symbolic import printing, reader
@@ -53,6 +53,7 @@ class Reference:
             self.glossary = self.glossary.defining(
                 *(Definition(name, variable) for name in aliases if name not in taken)
             )
+        self._posed = Objective(formula) if is_best_value(formula.node) else None
         self._side = self._objective.gradient if self._objective else Side(formula.node)
 
     @staticmethod
@@ -194,8 +195,10 @@ class Reference:
 
     def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
         """Every side of a short chain must be right, and one at least must be finished."""
+        if self._posed and (about := judge_about_value(self._posed, sides, prover)) is not None:
+            return about
         finished = [side for side in sides if not self._unfinished(side.node)]
-        if self._objective and any(self._objective.variable in side.node.free for side in sides) and len(sides) > 1:
+        if self._objective and any(self._objective.holds_unknown(side.node) for side in sides) and len(sides) > 1:
             return self._judge_equation(self._objective, sides, prover)
         if not finished:
             return self._not_done(sides[-1], prover)
@@ -211,7 +214,7 @@ class Reference:
     def _judge_one(self, answer: Formula, prover: Prover, any_layout: bool) -> Verdict:
         if self._objective:
             flip = any_layout and answer.shape != self.formula.shape
-            return self._objective.judge(build.transpose(answer.node) if flip else answer.node, prover)
+            return judge_answer(self._objective, build.transpose(answer.node) if flip else answer.node, prover)
         side = Side(answer.node)
         verdict = judge_equality(side, self._side, answer.glossary, prover, ANSWER, any_layout)
         if verdict.status != "wrong":
@@ -225,7 +228,7 @@ class Reference:
         *before, left, right = sides
         if all(self._unfinished(side.node) or not side.node.free for side in (left, right)):
             return self._not_done(left, prover)
-        verdict = judge_equation(objective, left.node, right.node, prover)
+        verdict = judge_answered_equation(objective, left.node, right.node, prover)
         for side in before if verdict else ():
             step = judge_equality(Side(left.node), Side(side.node), right.glossary, prover, STEP)
             if not step:

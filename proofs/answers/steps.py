@@ -9,7 +9,7 @@ from dataclasses import replace
 from outcomes.budget import OutOfBudget, budget
 from outcomes.room import room
 from proofs.answers.equality import STEP, added_conditions, judge_equality, lacking
-from proofs.answers.minimiser import Objective
+from proofs.answers.optimisers import judge_optimiser
 from proofs.answers.reasons import conditions_of, in_words_of
 from proofs.answers.slips import slip_in
 from proofs.answers.verdict import Verdict
@@ -19,9 +19,7 @@ from symbolic.index import Prover
 from symbolic.printing.sentence import listed, say
 from symbolic.refutation import Counterexample, Side, narrower
 from symbolic.terms import build
-from symbolic.terms.binders import Optimiser
 from symbolic.terms.claims import And, Claim, Implies, Relation, conjuncts
-from symbolic.terms.tree import Symbol
 from symbolic.values.arithmetic import NoValue
 
 
@@ -67,11 +65,8 @@ def judge_claim(
 def _equation(left: Formula, right: Formula, prover: Prover, any_layout: bool, diagnose: bool) -> Verdict:
     """A step that only narrows the domain passes, with a warning."""
     glossary = right.glossary
-    for problem, other in ((left, right), (right, left)):
-        optimiser = problem.node
-        free = isinstance(optimiser, Optimiser) and optimiser.sense == "min" and not optimiser.constraints
-        if free and isinstance(optimiser.parts[1], Symbol) and not isinstance(other.node, Optimiser):
-            return Objective(problem).judge(Side(other.node).worked, prover)
+    if (best := judge_optimiser(left, right, prover)) is not None:
+        return best
     before, after = Side(left.node), Side(right.node)
     verdict = judge_equality(after, before, glossary, prover, STEP, any_layout and bool(before.derivatives), diagnose)
     after = after if right.shape == left.shape else Side(build.transpose(right.node))

@@ -74,6 +74,8 @@ class Algebra:
                 return ZERO
             case Apply("exp", build.ZERO):
                 return ONE
+            case tree.Mul(factors) if any(map(_is_unit, factors)):
+                return _with_columns(node, tidy)
             case tree.Norm(arg) if build.is_zero(arg):
                 return ZERO
             case tree.Entry(arg, row, column) if not isinstance(arg, Symbol | tree.Named | tree.Identity):
@@ -307,3 +309,28 @@ class Algebra:
         except NoMatrixForm:
             entry = Stack(column, entry, True) if column else entry
             return Stack(row, entry, False) if row else entry
+
+
+def _is_unit(node: Node) -> bool:
+    inner = node.arg if isinstance(node, tree.Transpose) else node
+    return isinstance(inner, tree.Entry) and isinstance(inner.arg, tree.Identity) and not inner.is_scalar
+
+
+def _with_columns(product: tree.Mul, tidy: Tidy) -> Node:
+    """With a column of X for `X e_j`."""
+    factors: list[Node] = []
+    for factor in product.factors:
+        last = factors[-1] if factors else None
+        if (
+            last
+            and _is_unit(factor)
+            and isinstance(factor, tree.Entry)
+            and isinstance(last, Symbol)
+            and not last.is_scalar
+        ):
+            factors[-1] = tidy.entry(last, None, factor.column) if factor.column else build.mul(last, factor)
+        elif last and _is_unit(last) and isinstance(last, tree.Transpose) and isinstance(factor, tree.Transpose):
+            factors[-1] = tidy.entry(factor, last.arg.children[1], None)
+        else:
+            factors.append(factor)
+    return build.mul(*factors)

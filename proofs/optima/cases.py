@@ -15,14 +15,14 @@ from proofs.optima.problem import Problem, at
 from proofs.optima.working import Row, Section, same, stated
 from symbolic.printing.sentence import Sentence, listed, say
 from symbolic.refutation import refute_claim, witness
-from symbolic.simplify.products import split
+from symbolic.simplify.products import Term, split
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build, tree
 from symbolic.terms.build import ONE, ZERO
 from symbolic.terms.claims import Claim, Relation, for_all
 from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Apply, Extreme, Node, Symbol
-from symbolic.terms.walk import nodes, rewrite
+from symbolic.terms.walk import free_indices, nodes, rewrite, substitute
 
 _MOST_CASES = 32
 
@@ -248,14 +248,31 @@ class Conditions:
             options += [Extreme(kind, *values[::-1]) for kind in ("max", "min")]
         elif len(values) == 3:
             options += [Extreme("min", Extreme("max", values[0], a), b) for a, b in (values[1:], values[:0:-1])]
-            middle, half = (algebra.short(build.mul(build.HALF, join(*values[:2]))) for join in (build.add, build.sub))
-            shrunk = Extreme("max", build.sub(Apply("abs", middle), _unfilled(half)), ZERO)
-            options.insert(0, build.hadamard(Apply("sign", middle), shrunk))
-        known = self.problem.hypotheses
-        fitting = (
-            o for o in options if o.shape == x.shape and refute_claim(same(o, general), known).status == "tested"
-        )
-        return min(fitting, key=algebra.shorten.cost, default=general)
+            if (soft := _soft_threshold(values[0], values[1], algebra)) and self._agree(soft, general):
+                return soft
+        return next((o for o in sorted(options, key=algebra.shorten.cost) if self._agree(o, general)), general)
+
+    def _agree(self, one: Node, other: Node) -> bool:
+        return one.shape == other.shape and not fails_somewhere(same(one, other), self.problem.hypotheses)
+
+    def at_a_kink(self, section: Section) -> Outcome:
+        """For one number: a point at which two pieces of the objective meet, and that a search cannot beat."""
+        problem, (x, *more) = self.problem, self.problem.unknowns
+        kinks = [
+            n for n in nodes(problem.objective) if isinstance(n, Extreme) and problem.moves(n) and not free_indices(n)
+        ]
+        for kink in kinks if x.is_scalar and not more else ():
+            bars = [n for n in nodes(kink) if isinstance(n, Apply) and n.function == "abs"][:3]
+            for sides in product(*((bar.arg, build.neg(bar.arg)) for bar in bars)):
+                left, right = (substitute(side, dict(zip(bars, sides, strict=True))) for side in kink.children)
+                for found in solve_system(self.algebra, [Equation(build.sub(left, right), x, "")], [x]) or ():
+                    point = {x: self.algebra.neat(found.values[x])}
+                    claims = [*problem.met_by(point), problem.no_worse(at(problem.objective, point), problem.objective)]
+                    if all(refute_claim(claim, [*problem.hypotheses, *problem.region]) for claim in claims):
+                        section.say("The best point is one at which two pieces meet:")
+                        section.show(Row(left, right), Row(x, point[x], "solve", at(same(left, right), point)))
+                        return Outcome(point)
+        return Outcome()
 
     def _vertex(self, section: Section) -> Values | None:
         """A linear objective on a box: each entry goes to the end that its coefficient favours."""
@@ -326,6 +343,18 @@ def _strictly(claim: Claim) -> Claim:
     if isinstance(claim, Relation):
         return Relation(claim.sign[0], claim.left, claim.right)  # type: ignore[arg-type]
     return claim
+
+
+def _soft_threshold(upper: Node, lower: Node, algebra: Algebra) -> Node:
+    """`sign(z) max(|z| - t, 0) / a`, from its two linear pieces `(z + t) / a` and `(z - t) / a`."""
+    tidy = algebra.tidy
+    middle, half = (algebra.neat(build.mul(build.HALF, join(upper, lower))) for join in (build.add, build.sub))
+    below = tidy.join(Term(1, {base: -power for base, power in split(half).scalars.items() if power < 0}))
+    middle, half = (algebra.neat(tidy.mul(below, part)) for part in (middle, half))
+    shrunk = build.hadamard(
+        Apply("sign", middle), Extreme("max", build.sub(Apply("abs", middle), _unfilled(half)), ZERO)
+    )
+    return shrunk if below is ONE else build.div(shrunk, below)
 
 
 def _unfilled(node: Node) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -19,7 +19,7 @@ from symbolic.terms.build import HALF, ONE, TWO
 from symbolic.terms.claims import Claim, Relation, all_of
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Apply, Node, Symbol
-from symbolic.terms.walk import symbols
+from symbolic.terms.walk import rewrite, symbols
 
 _MOST_JUDGED = 2  # moves that could be neither proved nor faulted
 _MOST_DIRECTIONS = 4
@@ -41,8 +41,13 @@ class Escape:
 
     def in_words(self, problem: Problem) -> Sentence:
         show = problem.show
-        names = listed([show(x) for x in self.move.points[0]])
-        targets = listed([listed([show(value) for value in point.values()]) for point in self.move.points], " or to ")
+
+        def together(parts: Iterable[Node]) -> Sentence:
+            shown = [show(part) for part in parts]
+            return say("({})" if shown[1:] else "{}", listed(shown, ", "))
+
+        names = together(self.move.points[0])
+        targets = listed([together(point.values()) for point in self.move.points], " or to ")
         change = "lowers" if problem.sense == "min" else "raises"
         return say(f"from any {{}}, going to {{}} {change} it. It escapes {{}}", names, targets, self.move.way)
 
@@ -58,11 +63,24 @@ def escape(problem: Problem) -> Escape | None:
         known = [*problem.hypotheses, *problem.region, *move.assumed]
         if any(fails_somewhere(claim, known) for claim in claims):
             continue
-        if (judgement := judge(all_of(*claims), known)).theorem:
+        if (judgement := judge(all_of(*claims), known, lemmas=_hints(better))).theorem:
             return Escape(move, judgement)
         if (judged := judged + (judgement.status != "wrong")) == _MOST_JUDGED:
             break
     return None
+
+
+def _hints(better: Claim) -> list[Claim]:
+    """The judge knows that the softplus increases, but not that `log(1 + exp(u))` does."""
+
+    def named(node: Node) -> Node:
+        match node:
+            case Apply("log", tree.Add((build.ONE, Apply("exp", u)))):
+                return Apply("softplus", u)
+        return node
+
+    hint = rewrite(better, named)
+    return [hint] if hint is not better and isinstance(hint, Claim) else []
 
 
 def _moves(problem: Problem) -> Iterator[Move]:

@@ -18,6 +18,7 @@ from symbolic.simplify.gather import gather
 from symbolic.simplify.products import split
 from symbolic.terms import build, tree
 from symbolic.terms.build import ONE
+from symbolic.terms.claims import Relation
 from symbolic.terms.functions import exp, log
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Apply, Index, Node, Symbol
@@ -70,6 +71,9 @@ class Isolator:
             return None
         if (equation := linear_equation(zero, x, shorten)) is None or len(equation.sides) > 1:
             return None
+        equation = replace(
+            equation, sides=[(self._by_hypotheses(equation.sides[0][0]), self._by_hypotheses(equation.sides[0][1]))]
+        )
         equation = equation.merged(tidy).with_positive_lead(tidy)
         applied = equation.applied_to(x, tidy)
         eigen = build.is_zero(equation.constant) and not (applied.free - {x}).isdisjoint(self.unknowns)
@@ -103,6 +107,12 @@ class Isolator:
             if refute_claim(last.claim).status != "tested":
                 return None
         return [Isolated(tidy.fill(value, x.shape), [*way, last], equation)]
+
+    def _by_hypotheses(self, matrix: Node) -> Node:
+        """With `I` for `U^T U`, if that is given."""
+        given = (c for c in self.algebra.problem.hypotheses if isinstance(c, Relation) and c.sign == "=")
+        changes = {claim.left: claim.right for claim in given if isinstance(claim.right, tree.Identity)}
+        return self.tidy(substitute(matrix, changes)) if changes else matrix
 
     def _by_rows(self, value: Node) -> Node:
         """With a sum of diagonal matrices as one, so that each row is seen to be divided by its own weight."""

@@ -10,6 +10,7 @@ from proofs.optima.algebra import Algebra
 from proofs.optima.problem import Problem, opened
 from symbolic.calculus.draft import Draft
 from symbolic.terms import build, tree
+from symbolic.terms.binders import Extremum
 from symbolic.terms.build import MINUS_ONE, ONE, ZERO
 from symbolic.terms.claims import Claim, Relation, for_all
 from symbolic.terms.derived import MaxNorm
@@ -96,6 +97,8 @@ def smooth_relations(constraint: Claim, problem: Problem) -> Iterator[tuple[Rela
     ):
         return
     match left:
+        case Symbol() if len(indices) == 1 and sign != "=" and not problem.moves(right):
+            yield Relation(sign, left, Extremum(right, indices[0], "max" if sign == ">=" else "min", ())), ()
         case tree.Norm(_, 2) if not problem.moves(right):
             yield (
                 Relation(sign, build.power(left, 2), right if right in (ZERO, ONE) else build.power(right, 2)),

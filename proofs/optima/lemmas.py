@@ -10,6 +10,7 @@ from proofs.kernel.algebra import Summand
 from proofs.kernel.convexity import Bends
 from proofs.kernel.existence import requirements
 from proofs.kernel.theorem import Refusal, Theorem
+from proofs.optima.problem import at
 from proofs.tactics import find_proof
 from proofs.tactics.derivatives import with_sides
 from symbolic.index import Prover
@@ -74,6 +75,9 @@ class Lemmas:
         if isinstance(claim, Relation) and claim.sign == "=":
             with suppress(Refusal, Unproved):
                 return self.settle(algebra.identity(claim.left, claim.right, self.prover))
+            with suppress(Refusal, Unproved):
+                if claim.right.contains(tree.Apply) and not any(map(_is_piecewise, nodes(claim))):
+                    return self.with_positive_bases(claim, {})
         if isinstance(claim, Relation) and (plain := rewrite(claim, _without_zeros)) is not claim:
             return self.settle(with_sides(self.prove(plain), claim, self.prover))  # type: ignore[arg-type]
         if isinstance(claim, Relation) and claim.sign in (">", ">=", "!=") and claim.right is build.ZERO:
@@ -157,6 +161,22 @@ class Lemmas:
         if claim not in self.known and not self._shown.get(claim) and (theorem := self._searched(claim, 0)):
             self._shown[claim] = theorem
         return claim in self.known or bool(self._shown.get(claim))
+
+    def with_positive_bases(self, link: Relation, point: Mapping[Symbol, Node]) -> Theorem:
+        """An identity between powers and logarithms at a point, which holds since their bases are positive."""
+        logarithms = (n.arg for n in nodes(link.right) if isinstance(n, tree.Apply) and n.function == "log")
+        wholes = (
+            base.arg if isinstance(base, tree.Entry) and not base.free <= link.free else base for base in logarithms
+        )
+        bases = [base for base in wholes if base.free <= link.free and Signs().entries(base) < 2]
+        names = {base: build.symbol(f"#base{k}", *base.shape, ["positive"]) for k, base in enumerate(bases)}
+        general = substitute(link, dict(names.items()))
+        assert isinstance(general, Relation)
+        values = {name: at(base, point) for base, name in names.items()} | dict(point)
+        values = {name: value for name, value in values.items() if name in general.free}
+        return self.instance(
+            general, [], values, lambda apart: apart.settle(algebra.identity(general.left, general.right, self.prover))
+        )
 
     def adding_up(self, claim: Relation, *parts: Theorem | Summand) -> Theorem:
         """A claim whose gap is identically the sum of these theorems' gaps."""

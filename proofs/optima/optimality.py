@@ -26,8 +26,7 @@ from symbolic.index import Prover
 from symbolic.index.forms import NoProof
 from symbolic.terms import build, tree
 from symbolic.terms.build import MINUS_ONE, ONE, ZERO
-from symbolic.terms.claims import Claim, Has, Relation, all_of
-from symbolic.terms.existence import Signs
+from symbolic.terms.claims import Claim, Relation, all_of
 from symbolic.terms.functions import exp, log
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import bare, nodes, substitute
@@ -55,11 +54,6 @@ class Optimality:
         return all(judgement.theorem for judgement in self.judgements)
 
 
-def curvature(problem: Problem) -> Has:
-    """That the objective bends the way that makes a stationary point the optimum."""
-    return Has(problem.objective, "convex" if problem.sense == "min" else "concave", None, problem.unknowns)
-
-
 def unbeaten(problem: Problem, point: Values) -> Relation:
     return problem.no_worse(at(problem.objective, point), problem.objective)
 
@@ -80,16 +74,6 @@ def _divides(problem: Problem) -> bool:
     return any(
         isinstance(n, tree.Div | tree.Inverse) and problem.moves(n.children[-1]) for n in nodes(problem.objective)
     )
-
-
-def _with_positive_bases(lemmas: Lemmas, claim: Relation) -> Theorem:
-    """An identity between powers and logarithms, which holds since their bases are positive."""
-    logarithms = (n.arg for n in nodes(claim) if isinstance(n, tree.Apply) and n.function == "log")
-    bases = [base for base in logarithms if base.is_scalar and base.free <= claim.free and Signs().entries(base) < 2]
-    names = {base: build.symbol(f"#base{k}", properties=["positive"]) for k, base in enumerate(bases)}
-    general = substitute(claim, dict(names.items()))
-    assert isinstance(general, Claim)
-    return lemmas.instance(general, [], {name: base for base, name in names.items() if name in general.free})
 
 
 class Certifier:
@@ -124,7 +108,10 @@ class Certifier:
                     hole = meanings.any_value("#x", x.shape, claim)
                     template = unbeaten(asked, point | {x: hole})
                     return logic.rewrite(theorem, template, hole, lemmas.prove(same(ours.values[x], point[x])))
-            return shown(lemmas, outcome)
+            with suppress(*_FAILS):
+                return shown(lemmas, outcome)
+            self.why = "directly"
+            return self._by_factor(lemmas, point) if not claim.contains(tree.Extreme) else lemmas.prove(claim)
 
         given, inside = [*asked.hypotheses, *assumed], asked.met_by(point)
         allowed = judged(all_of(*inside), given, self.prover) if inside else None
@@ -158,7 +145,7 @@ class Certifier:
             rising = axioms.increasing("exp" if by == "logarithm" else "sqrt", low, high, False)
             theorem = lemmas.settle(logic.discharge(rising, lemmas.adding_up(order, theorem)))
         link, way = same(asked, self.easier.undone), 1 if self.problem.sense == "min" else -1
-        here, there = (_with_positive_bases(lemmas, claim) for claim in (link, at(link, point)))
+        here, there = (lemmas.with_positive_bases(link, each) for each in ({}, point))
         parts = Summand(build.number(way), (here,)), Summand(build.number(-way), (there,))
         return lemmas.adding_up(unbeaten(self.asked, point), theorem, *parts)
 
@@ -168,6 +155,8 @@ class Certifier:
         assert values
         point = {x: values[x] for x in problem.unknowns}
         multipliers = {m.symbol: values[m.symbol] for m in self.lagrangian.multipliers if m.symbol in values}
+        if len(multipliers) < len(self.lagrangian.multipliers) and multipliers:
+            raise Unproved
         if not multipliers:
             ways: list[Callable[[], Theorem]] = [
                 lambda: self._least(lemmas, problem, point),
@@ -217,7 +206,7 @@ class Certifier:
             yield "logarithm", lambda: self._by_logarithm(lemmas, problem, terms, point)
         domains = dict.fromkeys([fences, tuple(problem.region)])
         if (
-            domain := next((d for d in domains if not fails_somewhere(curvature(plain), [*others, *d])), None)
+            domain := next((d for d in domains if not fails_somewhere(plain.curvature, [*others, *d])), None)
         ) is not None:
             bends = convexity.Bends(plain.objective, problem.unknowns, domain, sign)
             yield (
@@ -282,7 +271,7 @@ class Certifier:
             *(build.mul(rest, self.algebra.neat(at(factor, {x: exp(u)}))) for factor, rest in terms.items())
         )
         if fails_somewhere(
-            curvature(replace(problem, objective=changed, unknowns=(u,))),
+            replace(problem, objective=changed, unknowns=(u,)).curvature,
             [c for c in lemmas.known if not problem.moves(c)],
         ):
             raise Unproved
@@ -302,6 +291,17 @@ class Certifier:
             for weight, base in found
         ]
         return lemmas.adding_up(goal, *(Summand(ONE, (*pair, scale)) for pair in facts))
+
+    def _by_factor(self, lemmas: Lemmas, point: Values) -> Theorem:
+        """A polynomial in one number, less its best value, is a square times what cannot be negative."""
+        ((x, value), *more), goal = point.items(), unbeaten(self.asked, point)
+        if more or not x.is_scalar:
+            raise Unproved
+        square = build.power(build.sub(x, value), 2)
+        if (rest := self.algebra.scalars.quotient(rules.gap(goal), square, x)) is None:
+            raise Unproved
+        facts = rules.evident(Relation(">=", square, ZERO)), lemmas.prove(Relation(">=", rest, ZERO))
+        return lemmas.adding_up(goal, Summand(ONE, facts))
 
     def _by_log_det(self, lemmas: Lemmas, problem: Problem, point: Values) -> Theorem:
         """The tangent of log det at the unknown, times the weight that log det has in the objective."""

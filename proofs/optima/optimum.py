@@ -20,16 +20,14 @@ from proofs.optima.working import Row, Section, same
 from proofs.optima.writing import Writer
 from symbolic import printing
 from symbolic.formula import Formula
-from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import listed, say
 from symbolic.refutation import witness
 from symbolic.terms import build
 from symbolic.terms.binders import Sense
 from symbolic.terms.claims import Claim, Has, Relation
-from symbolic.terms.existence import Condition
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Named, Node, Symbol
-from symbolic.terms.walk import rewrite
+from symbolic.terms.walk import free_indices, rewrite
 
 Reached = Literal["steps", "dual", "eigenvalue equation", "stationary point", "optimum"]
 
@@ -199,7 +197,9 @@ def said(claim: Claim, problem: Problem) -> str:
     """An assumption, in the words that conditions have elsewhere."""
     while not isinstance(claim, Relation | Has):
         claim = claim.children[-1]  # type: ignore[assignment]
-    needs = {">": "positive", ">=": "nonnegative", "!=": "nonzero"}
-    if isinstance(claim, Relation) and claim.right is build.ZERO and claim.sign in needs:
-        return in_words(Condition(claim.left, needs[claim.sign]), problem.show(claim.left))  # type: ignore[arg-type]
-    return say("{}", problem.show(claim))
+    phrases = {">": "positive", ">=": "not negative", "!=": "not 0"}
+    if not (isinstance(claim, Relation) and claim.sign in phrases and claim.right is build.ZERO):
+        return say("{}", problem.show(claim))
+    each = " and ".join(index.name for index in free_indices(claim) if index not in problem.objective.free)
+    entries = "each entry of " * (not claim.left.is_scalar and claim.sign != "!=")
+    return say(f"{entries}{{}} is {phrases[claim.sign]}{{}}", problem.show(claim.left), each and f" for each {each}")

@@ -49,7 +49,7 @@ def easier(problem: Problem) -> Easier | None:
         if isinstance(part, tree.Sum) and problem.moves(part):
             return _by_agreement(part)
         is_log = isinstance(part, Apply) and part.function == "log" and part.is_scalar
-        return _logarithm(part.children[0], problem) if is_log and _is_likelihood(part.children[0], problem) else part
+        return _logarithm(part.children[0], problem) if is_log and _splits(part.children[0], problem) else part
 
     if (changed := rewrite(node, expanded)) is not node:
         return Easier(replace(problem, objective=changed), "expansion", node)
@@ -91,14 +91,26 @@ def _is_likelihood(node: Node, problem: Problem) -> bool:
     moving = [(bare(base), power) for base, power in term.scalars.items() if problem.moves(base)]
     if term.coefficient <= 0 or not moving:
         return False
+    if any(isinstance(base, tree.Add) and base.contains(Apply) for base, _ in moving):
+        return False  # its logarithm would be no plainer
+    powers = [power for _, power in moving]
     raised = [b for b, _ in moving if isinstance(b, tree.Power) or (isinstance(b, Apply) and b.function == "exp")]
-    if not (
-        any(isinstance(b, tree.Product) for b, _ in moving)
-        or (raised and (len(moving) > 1 or Signs().entries(node) == 2))
-    ):
+    several = len(moving) > 1 and (raised or (min(powers) > 0 and sum(powers) > 2))
+    if not (several or any(isinstance(b, tree.Product) for b, _ in moving) or (raised and Signs().entries(node) == 2)):
         return False
+    return all(_is_positive(base, problem) for base, _ in moving)
+
+
+def _splits(node: Node, problem: Problem) -> bool:
+    """Whether its logarithm is plainer as a sum."""
+    moving = [(base, power) for base, power in split(node).scalars.items() if problem.moves(base)]
+    plain = len(moving) > 1 or any(isinstance(base, tree.Add) and power > 1 for base, power in moving)
+    return _is_likelihood(node, problem) or (plain and all(_is_positive(base, problem) for base, _ in moving))
+
+
+def _is_positive(node: Node, problem: Problem) -> bool:
     known = [*problem.hypotheses, *problem.region]
-    return all(refute_claim(Relation(">", base, ZERO), known, glance=True).status != "wrong" for base, _ in moving)
+    return Signs().entries(node) == 2 or refute_claim(Relation(">", node, ZERO), known, glance=True).status != "wrong"
 
 
 def _logarithm(node: Node, problem: Problem) -> Node:
@@ -133,7 +145,7 @@ def _logarithm(node: Node, problem: Problem) -> Node:
             )
             return build.add(*(tidy.mul(build.size(index.size), term) for term in fixed), *summed)
         case tree.Power(base, exponent):
-            even = isinstance(exponent, tree.Number) and exponent.value % 2 == 0 and not Signs().entries(base)
+            even = isinstance(exponent, tree.Number) and exponent.value % 2 == 0 and not _is_positive(base, problem)
             return log(node) if even else build.add(*times(exponent, log(base) if base.contains(tree.Pi) else of(base)))
         case tree.Div(top, bottom):
             return build.add(*times(ONE, of(top)), *times(build.MINUS_ONE, of(bottom)))
@@ -144,7 +156,8 @@ def _logarithm(node: Node, problem: Problem) -> Node:
 
 def granted(problem: Problem) -> list[Claim]:
     """The signs without which there is seldom an optimum to ask about: of weights, radii and quadratic forms."""
-    wanted = [*_weights(problem.objective, problem)]
+    bent = refute_claim(problem.curvature, [*problem.hypotheses, *problem.constraints], glance=True).status == "wrong"
+    wanted = [*_weights(problem.objective, problem)] if bent or problem.region != list(problem.constraints) else []
     for claim, _ in map(opened, problem.constraints):
         if not isinstance(claim, Relation) or problem.moves(claim.right) or not claim.right.is_scalar:
             continue

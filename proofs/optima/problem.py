@@ -9,7 +9,7 @@ from typing import TypeVar
 from symbolic.formula import Formula
 from symbolic.terms import build
 from symbolic.terms.binders import Sense
-from symbolic.terms.claims import Claim, ForAll, Relation, for_all, has
+from symbolic.terms.claims import Claim, ForAll, Has, Relation, for_all, has
 from symbolic.terms.existence import Condition, Signs, needs
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Index, Named, Node, Symbol
@@ -35,6 +35,11 @@ class Problem:
     @property
     def noun(self) -> str:
         return f"{self.sense}imum"
+
+    @property
+    def curvature(self) -> Has:
+        """That the objective bends the way that makes a stationary point the optimum."""
+        return Has(self.objective, "convex" if self.sense == "min" else "concave", None, self.unknowns)
 
     def moves(self, node: Node) -> bool:
         """Whether an unknown stands in it."""

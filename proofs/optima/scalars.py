@@ -154,6 +154,14 @@ class Scalars:
     def _best(self, expression: Expr) -> Node:
         return min(self._forms(expression), key=self._shorten.cost, default=None) or self.node(expression)
 
+    def quotient(self, top: Node, bottom: Node, unknown: Symbol) -> Node | None:
+        """Of two polynomials in the unknown, if nothing remains."""
+        with suppress(*DECLINES):
+            sides = (sympy.expand(self.expression(side)) for side in (top, bottom))
+            whole, rest = counted(lambda: sympy.div(*sides, self._atom(unknown)), MOST_WORK)
+            return self.node(sympy.expand(whole)) if sympy.expand(rest) == 0 else None
+        return None
+
     def roots(self, zero: Node, unknown: Symbol) -> list[Root] | None:
         """The real solutions of `zero = 0`, or None if they were not found. If the unknown cancels, it is its own."""
         expression, name = self.expression(zero), self._atom(unknown)

@@ -75,7 +75,7 @@ class Solver:
             from proofs.optima.numbers import solve_numbers  # SymPy is slow to import
 
             found = solve_numbers(conditions, self.section)
-        return found
+        return conditions.at_a_kink(self.section) if found.values is None and not found.impossible else found
 
     def _rescaled(self, scaled: Problem) -> Outcome:
         other, show = Solver(scaled), scaled.show

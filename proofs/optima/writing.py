@@ -10,7 +10,7 @@ from proofs.judge import Judgement, judge
 from proofs.optima import telling
 from proofs.optima.dual import Dual, by_gram_matrix
 from proofs.optima.linear import in_entries
-from proofs.optima.optimality import curvature, judged
+from proofs.optima.optimality import judged
 from proofs.optima.posing import Posed
 from proofs.optima.problem import at
 from proofs.optima.solving import Solver
@@ -179,7 +179,7 @@ class Writer:
         if spectral := solver.outcome.spectral:
             bound = judged(spectral.bound, [*problem.hypotheses, *spectral.given], solver.prover)
             return telling.why_eigenvector(problem, spectral, bound), [bound]
-        convex = judge(curvature(problem), [*problem.hypotheses, *problem.constraints], solver.prover)
+        convex = judge(problem.curvature, [*problem.hypotheses, *problem.constraints], solver.prover)
         name = self.name if bare(self.name) is bare(problem.objective) else name
         if convex.theorem:
             return telling.why_convex(problem, name, hessian, bool(solver.lagrangian.multipliers)), [convex]
