@@ -31,7 +31,7 @@ _DATA = click.Option(["--data"], metavar="DATA", help="Show Novikoff's proof at 
 @click.command("prove", cls=ResultCommand, epilog=EPILOG, params=[_DATA, *_ON_POINTS])
 @click.argument("theorem", required=False)
 def command(theorem: str | None, data: str | None, offset: bool, **options: Any) -> Result:
-    """Check a theorem's proof and print it, or list the theorems."""
+    """Check a proof and print it, or list the theorems. THEOREM is a name from that list, or a file of your own."""
     from novikoff.proving import catalogue, prove
     from novikoff.proving.results import theorem_named
 

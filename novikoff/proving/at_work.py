@@ -11,9 +11,6 @@ from novikoff.documents.model import Block, Equations, Figure, Math, Paragraph, 
 from novikoff.learning import Separability
 from novikoff.learning.wording import counted, equation, kind, number
 from numeric.arrays import root, to_float
-from proofs.library.calculus.terms import substitute
-from proofs.library.perceptron import ALIGNED, AUGMENTATION, SHORT
-from proofs.library.printing import sides
 from proofs.library.squeeze import Squeeze, Stage
 
 if TYPE_CHECKING:
@@ -30,7 +27,7 @@ def blocks(run: Squeeze, first: int) -> list[Block]:
         verdict = prose(rf"These points are not separable {kind(run.offset)}: no $u$ and $\gamma$ meet the hypotheses.")
         return [Paragraph(verdict), Figure(lambda: draw(run), "Why no separator exists.")]
     data = [
-        equation("[u, u_0]" if run.offset else "u", run.direction, "the widest separator"),
+        equation("[u, c]" if run.offset else "u", run.direction, "the widest separator"),
         equation(r"\gamma", run.margin, "its margin"),
         equation("R", run.radius, "the longest point" + ", with its 1" * run.offset),
     ]
@@ -51,7 +48,8 @@ def blocks(run: Squeeze, first: int) -> list[Block]:
 
 def _claims(run: Squeeze) -> list[tuple[str, str, str]]:
     """The two claims that the proof's inductions are on."""
-    return [sides(substitute(claim, *AUGMENTATION) if run.offset else claim) for claim in (ALIGNED, SHORT)]
+    along, length = (r" + c b_k", r" + b_k^2") if run.offset else ("", "")
+    return [(rf"u \cdot \theta_k{along}", r"\ge", r"k \gamma"), (rf"\lVert \theta_k \rVert^2{length}", r"\le", "k R^2")]
 
 
 def _table(run: Squeeze, first: int) -> Table:

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from novikoff.documents.maths.linear import linear
-from novikoff.documents.model import Code, Document, Heading, Math, Paragraph, Table, Text
+from novikoff.documents.model import Code, Document, Heading, Paragraph, Table, Text
+from novikoff.files import FilePath, read_text
+from novikoff.homework.report.vetting import vetted
+from novikoff.homework.sources import format_of, passages_in
+from novikoff.homework.sources.includes import Library
 from novikoff.learning.progress import progress_bar
 from novikoff.learning.shown import OnPoints
 from novikoff.proving import at_work, textbook
+from novikoff.proving.source import Source, source_in
 from novikoff.results import Result
 from outcomes.errors import InputError
+from outcomes.room import room
 from outcomes.status import Status
-from proofs.library import THEOREMS
-from proofs.library.calculus.terms import Term
-from proofs.library.printing import latex
-from proofs.library.replay import Checked, check
+from proofs.library import THEOREMS, text_of
+from proofs.library.checking import Checked, check
+from proofs.library.instances import instance
+from proofs.library.script import Entry
 from proofs.library.squeeze import Squeeze, squeeze
 
 if TYPE_CHECKING:
@@ -37,7 +47,7 @@ class ProofStep:
 
 @dataclass(frozen=True, eq=False)
 class Proof(OnPoints):
-    """A theorem that the kernel has just accepted. `run` shows it at work, if points were given."""
+    """A theorem and its proof, checked. `run` shows it at work, if points were given."""
 
     name: str
     title: str
@@ -47,6 +57,7 @@ class Proof(OnPoints):
     steps: tuple[ProofStep, ...]
     run: Squeeze | None
     _checked: Checked = field(repr=False)
+    _text: Source = field(repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "proved"
@@ -57,10 +68,13 @@ class Proof(OnPoints):
 
     def document(self) -> Document:
         checked = self._checked
+        blocks = [*textbook.statement(checked), *textbook.argument(self._text, checked), *textbook.findings(checked)]
         verdict = "the kernel has just checked every line, for all dimensions and all values."
-        blocks = [*textbook.statement(checked), *textbook.argument(checked), Paragraph(verdict, self.status)]
+        blocks.append(Paragraph(verdict if self else "This is not yet a proof.", self.status))
+        if self.name not in THEOREMS:
+            return Document(self.title, [*blocks, *textbook.guesses(checked)])
         if self.run is None:
-            return Document(self.title, [*blocks, textbook.example(checked)])
+            return Document(self.title, [*blocks, textbook.example(checked, instance(self.name, checked))])
         reading = [Paragraph(self._source.reading)] if self._source else []
         shown = at_work.blocks(self.run, self.first)
         return Document(self.title, [*blocks, Heading("The proof at work"), *reading, *shown])
@@ -80,17 +94,19 @@ class Proof(OnPoints):
 
 @dataclass(frozen=True)
 class Catalogue(Result):
-    """Every theorem, each of them checked."""
+    """The names of the theorems, with what each says."""
 
     theorems: tuple[str, ...]
-    status: Status
-    _checked: tuple[Checked, ...] = field(repr=False)
+
+    @property
+    def exit_code(self) -> int:
+        return 0
 
     def document(self) -> Document:
-        rows: list[list[Text]] = [
-            [Code(checked.script.name), checked.script.summary, Math(latex(checked.conclusions[0]))]
-            for checked in self._checked
-        ]
+        rows: list[list[Text]] = []
+        for name in self.theorems:
+            conclusion = _from_library(name).script(name).having("concludes")[0]
+            rows.append([Code(name), THEOREMS[name], vetted(conclusion.text)])
         how = Paragraph(["Read one, with its hypotheses: ", Code("novikoff prove NAME")])
         return Document("Theorems", [Table(["name", "what it says", "conclusion"], rows), how])
 
@@ -106,12 +122,14 @@ def theorems() -> list[str]:
 
 def catalogue() -> Catalogue:
     """The theorems as a table."""
-    return Catalogue(tuple(THEOREMS), "proved", tuple(check(write()) for write in THEOREMS.values()))
+    return Catalogue(tuple(THEOREMS))
 
 
-def prove(name: str, X: Any = None, y: Any = None, *, offset: bool = False, progress: bool = True) -> Proof:
-    """Check a theorem's proof. With points X and labels y, also show Novikoff's proof at work on them.
+@room
+def prove(name: FilePath, X: Any = None, y: Any = None, *, offset: bool = False, progress: bool = True) -> Proof:
+    """Check the proof of a theorem of the library, or the one in a file.
 
+    With points X and labels y, also show Novikoff's proof at work on them.
     `offset` turns `novikoff` into `novikoff-offset`. `progress` allows a bar, on a terminal, in a long run.
 
     >>> proof = prove("novikoff")
@@ -120,20 +138,66 @@ def prove(name: str, X: Any = None, y: Any = None, *, offset: bool = False, prog
     >>> prove("novikoff", [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]).run.updates
     13
     """
-    name = theorem_named(name, offset, with_data=X is not None or y is not None)
+    with_data = X is not None or y is not None
+    if is_file(name):
+        if with_data or offset:
+            raise InputError(f"{os.fspath(name)} takes no data and no offset", hint="Only novikoff does.")
+        name = os.fspath(name)
+        source = source_in(passages_in(read_text(name), format_of(name), Library(name)), name)
+    else:
+        source = _from_library(name := theorem_named(name, offset, with_data))
     if (X is None) != (y is None):
         raise InputError("give both the points X and their labels y")
-    checked = check(THEOREMS[name]())
-    script = checked.script
-    hypotheses = tuple(ProofStep(h.label, _plain(checked.claim(h.label)), h.why) for h in script.hypotheses)
-    steps = tuple(ProofStep(s.label, _plain(checked.claim(s.label)), textbook.reason(s)) for s in script.steps)
+    checked = _checked(name, text_of(name)) if name in THEOREMS else check(source.script(name))
     with progress_bar(progress) as tell:
-        run = None if X is None else squeeze(X, y, _ON_DATA[name], tell)
-    conclusions = tuple(map(_plain, checked.conclusions))
-    return Proof(name, script.title, "proved", hypotheses, conclusions, steps, run, checked)
+        return _proof(name, source, checked, None if X is None else squeeze(X, y, _ON_DATA[name], tell))
 
 
-def theorem_named(name: str, offset: bool, with_data: bool) -> str:
+@room
+def prove_text(text: str, format: str = "") -> Proof:
+    """The same for a theorem and proof that are given as text. `format` is tex, md or txt; else the text decides."""
+    source = source_in(passages_in(text, format), "the text")
+    return _proof("", source, check(source.script("the text")), None)
+
+
+def _proof(name: str, source: Source, checked: Checked, run: Squeeze | None) -> Proof:
+    script = checked.script
+    hypotheses = tuple(
+        ProofStep(h.label, _plain(h.text), " ".join(h.notes).replace("$", "").strip()) for h in script.having("assumes")
+    )
+    steps = tuple(step for entry in source.text if isinstance(entry, Entry) for step in _steps(entry, checked))
+    conclusions = tuple(_plain(entry.text) for entry in script.having("concludes"))
+    return Proof(name, script.title, checked.status, hypotheses, conclusions, steps, run, checked, source)
+
+
+def is_file(name: object) -> TypeGuard[FilePath]:
+    """No theorem's name has a suffix."""
+    return isinstance(name, os.PathLike) or (isinstance(name, str) and bool(Path(name).suffix))
+
+
+def _from_library(name: str) -> Source:
+    return _read(name, text_of(name))
+
+
+@cache
+def _read(name: str, text: str) -> Source:
+    return source_in(passages_in(text, "md"), name)
+
+
+@cache
+def _checked(name: str, text: str) -> Checked:
+    return check(_read(name, text).script(name))
+
+
+def _steps(entry: Entry, checked: Checked) -> Iterator[ProofStep]:
+    lines, left = list(textbook.lines(entry, checked.steps[entry])), ""
+    for k, line in enumerate(lines, start=1):
+        formula = f"{line.left.latex if line.left else left} {line.relation} {line.right.latex}"
+        yield ProofStep(f"{entry.label}.{k}" if len(lines) > 1 else entry.label, _plain(formula), str(line.reason))
+        left = line.right.latex
+
+
+def theorem_named(name: object, offset: bool, with_data: bool) -> str:
     """The theorem that a user means, if it takes these options."""
     meant = name.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(name, str) else ""
     if meant not in THEOREMS:
@@ -145,5 +209,5 @@ def theorem_named(name: str, offset: bool, with_data: bool) -> str:
     return "novikoff-offset" if offset else meant
 
 
-def _plain(claim: Term) -> str:
-    return linear(latex(claim), ascii=True)
+def _plain(formula: str) -> str:
+    return linear(vetted(formula).latex, ascii=True)

@@ -1,111 +1,137 @@
-"""A checked proof, set out as a textbook would. Every formula comes from the kernel's theorems."""
+"""A checked proof, set out as a textbook would. The statement is rebuilt from the formulas that were read."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-import sympy
 
-from novikoff.documents.model import Block, Equations, Inline, Line, Math, Paragraph, Strong
-from proofs.library.calculus.terms import Symbol, Term, make
-from proofs.library.evaluation import evaluate, key
-from proofs.library.instances import instance
-from proofs.library.printing import RELATIONS, declarations, latex, sides, sort_latex, unknowns
-from proofs.library.replay import Checked
-from proofs.library.script import Cite, Display, Prose, Step, cited
+from novikoff.documents.inline import math, said
+from novikoff.documents.model import Block, Bullets, Equations, Inline, Line, Math, Paragraph, Strong
+from novikoff.homework.report.vetting import relation, vetted
+from novikoff.proving.source import LEAD, PROVISO, Source, Words
+from novikoff.verdicts import example as counterexample
+from proofs.library.checking import Checked, Step
+from proofs.library.instances import Instance
+from proofs.library.script import Entry
+from symbolic import printing
+from symbolic.reader import split_chain
+from symbolic.terms.claims import Relation
 
 
 def statement(checked: Checked) -> list[Block]:
-    """The unknowns, every hypothesis, and the conclusions."""
+    """The names, every hypothesis, and the conclusions."""
     script = checked.script
-    declared = declarations([*checked.hypotheses, *checked.conclusions])
-    let = _listed([Math(f"{', '.join(names)} {sort_latex(sort)}") for names, sort in declared])
-    supposed = [_line(checked.claim(step.label), step.why, step.label) for step in script.hypotheses]
-    concluded = [_line(checked.claim(label), meaning) for label, meaning in script.conclusions]
-    opening: list[Inline] = [Strong("Theorem."), " Let ", *let, ". Suppose that" if supposed else ". Then"]
+    let = list(_listed([vetted(entry.text) for entry in script.having("declares")]))
+    supposed = [line for entry in script.having("assumes") for line in lines(entry, ())]
+    concluded = [line for entry in script.having("concludes") for line in lines(entry, (), _marks(checked, entry))]
+    opening: list[Inline] = [Strong("Theorem."), *([" Let ", *let, "."] if let else [])]
     middle: list[Block] = [Equations(supposed), Paragraph("Then")] if supposed else []
-    return [Paragraph(opening), *middle, Equations(concluded)]
+    return [Paragraph([*opening, " Suppose that" if supposed else " Then" * bool(let)]), *middle, Equations(concluded)]
 
 
-def argument(checked: Checked) -> list[Block]:
+def _marks(checked: Checked, entry: Entry) -> list[Step]:
+    return [step for step in checked.steps[entry] if step.failure is not None]
+
+
+def argument(source: Source, checked: Checked) -> list[Block]:
     """The prose and the numbered lines, in turn."""
     blocks: list[Block] = []
-    for _, run in groupby(checked.script.text, type):
-        parts = list(run)
-        if lines := [line for part in parts if isinstance(part, Display) for line in _display(checked, part)]:
-            blocks.append(Equations(lines))
-        paragraphs: list[list[Inline]] = []
-        for part in (part for part in parts if isinstance(part, Prose)):
-            if part.lead or not paragraphs:
-                lead = part.lead or ("" if blocks or paragraphs else "Proof.")
-                paragraphs.append([Strong(lead)] if lead else [])
-            paragraphs[-1] += [*[" "] * bool(paragraphs[-1]), *_sentence(checked, part)]
-        blocks += map(Paragraph, paragraphs)
-    return blocks
+    for part in source.text:
+        if isinstance(part, Entry):
+            before = blocks.pop() if blocks and isinstance(blocks[-1], Equations) else Equations([])
+            assert isinstance(before, Equations)
+            blocks.append(Equations([*before.lines, *lines(part, checked.steps[part], _marks(checked, part))]))
+        elif any(not isinstance(words, str) or words.strip(" .,") for words in part):
+            blocks.append(Paragraph(list(_sentences(part, is_first=not blocks))))
+    return blocks if not blocks or isinstance(blocks[0], Paragraph) else [Paragraph(Strong("Proof.")), *blocks]
 
 
-def reason(step: Step) -> str:
-    """The author's few words, and the labels that the kernel was given."""
-    labels = sorted(set(cited(step.by)), key=lambda label: (label.isdigit(), len(label), label))
-    by = "by " + ", ".join(f"({label})" for label in labels) if labels else ""
-    return ", ".join(filter(None, [step.why, by]))
+def _sentences(words: Words, is_first: bool) -> Iterator[Inline]:
+    opening = str(words[0]).lstrip(" .,")
+    lead = LEAD.match(opening)
+    yield from [Strong("Proof."), " "] * is_first
+    yield from [Strong(lead[1])] if lead else []
+    yield opening[lead.end() :] if lead else opening
+    yield from (part if isinstance(part, str) else vetted(part.text) for part in words[1:])
 
 
-def _display(checked: Checked, display: Display) -> Iterator[Line]:
-    steps = {step.label: step for step in checked.script.steps}
-    for place, label in enumerate(display.lines):
-        left, relation, right = sides(checked.claim(label), checked.script.shorthand)
-        start, number = (None, "") if place else (Math(left), display.label)
-        yield Line(Math(right), start, relation, reason(steps[label]), label=number)
+def reason(note: str, step: Step | None) -> str:
+    """The author's few words, the rules that the kernel used, and the lines."""
+    rules = [rule for rule in step.rules if rule.split()[-1] not in note] if step else []
+    labels = sorted({entry.label for entry in step.cited if entry.label} if step else (), key=_place)
+    return ", ".join(filter(None, [note, *rules, "by " * bool(labels) + ", ".join(f"({label})" for label in labels)]))
 
 
-def _line(claim: Term, meaning: str, label: str = "") -> Line:
-    left, relation, right = sides(claim)
-    return Line(Math(right), Math(left), relation, meaning, label=label)
+def _place(label: str) -> tuple[bool, int, str]:
+    return label.isdigit(), len(label), label
 
 
-def _sentence(checked: Checked, prose: Prose) -> Iterator[Inline]:
-    shorthand = checked.script.shorthand
-    definitions = {make("=", name, term) for term, name in shorthand.items()}
-    first, *rest = prose.template.split("{}")
-    yield first
-    for piece, words in zip(prose.pieces, rest, strict=True):
-        yield (
-            f"({piece.label})"
-            if isinstance(piece, Cite)
-            else Math(latex(piece, {} if piece in definitions else shorthand))
+def lines(entry: Entry, steps: Sequence[Step], failed: Sequence[Step] = ()) -> Iterator[Line]:
+    """One for each relation of a chain. Any other statement is one line."""
+    proviso = PROVISO.search(entry.text)
+    text, tail = (entry.text[: proviso.start()], entry.text[proviso.start() :]) if proviso else (entry.text, "")
+    sides = split_chain(text).sides
+    signs = [relation(text[slice(*side.relation_span)])[0] for side in sides[1:]]
+    notes = [note.replace("$", "") for note in entry.notes]
+    if not signs or not all(signs) or any(side.relation in ("=>", "<=>") for side in sides):
+        why = "; ".join(filter(None, (reason(n or "", s) for n, s in zip_longest(notes[: len(steps) or 1], steps))))
+        status = failed[0].failure.status if failed and failed[0].failure is not None else None
+        yield Line(vetted(entry.text), None, "", why, status, entry.label)
+        return
+    for k, (sign, side) in enumerate(zip(signs, sides[1:], strict=True)):
+        step = steps[k] if len(steps) == len(signs) else None
+        failure = step.failure if step else failed[0].failure if failed else None
+        right = vetted(side.text + (rf"\quad {tail}" if tail and side is sides[-1] else ""))
+        why = reason(notes[k] if k < len(notes) else "", step)
+        start, label = (None, "") if k else (vetted(sides[0].text), entry.label)
+        yield Line(right, start, sign, why, None if failure is None else failure.status, label)
+
+
+def findings(checked: Checked) -> Iterator[Block]:
+    """What is wrong with each line that is not proved, or with the statement."""
+    for entry, step in checked.failures:
+        assert step.failure is not None
+        where = "The conclusion" if entry.role == "concludes" else f"({entry.label})" if entry.label else "A claim"
+        point, values = counterexample(step.failure)
+        yield Paragraph(
+            [f"{where}, on line {entry.line}: ", math(step.claim), ". ", *said(step.failure.message)],
+            step.failure.status,
         )
-        yield words
+        yield from [Paragraph(["Counterexample: ", *point, ". There:" if values else "."])] * bool(point)
+        yield from [Bullets(values)] * bool(values)
+    yield from (Paragraph(said(verdict.message), verdict.status) for verdict in checked.verdicts if not verdict)
 
 
-def example(checked: Checked) -> Paragraph:
+def guesses(checked: Checked) -> list[Block]:
+    """How the names were read, if the statement leaves any to be guessed."""
+    glossary = checked.glossary
+    read = [*printing.readings(glossary, *checked.conclusions, *glossary.hypotheses), *glossary.notes]
+    return [Bullets([said(sentence) for sentence in read])] if glossary.inferred or glossary.notes else []
+
+
+def example(checked: Checked, found: Instance) -> Paragraph:
     """Numbers that meet the hypotheses, and what the conclusions then say."""
-    found = instance(checked)
-    places = unknowns([*checked.hypotheses, *checked.conclusions])
-    names = {key(place.leaf): latex(place) for place in reversed(places) if isinstance(place.leaf, Symbol)}
-    values = [Math(f"{names[name]} = {_value(found.values[name])}") for name in found.shown]
+    values = [Math(f"{name} = {_value(value)}") for name, value in found.shown.items()]
     read = [
-        Math(f" {RELATIONS[claim.op]} ".join(_value(evaluate(side, found.values)) for side in claim.parts))
+        Math(f" {relation(claim.sign)[0]} ".join(_value(found.of(side)) for side in claim.children))
         for claim in checked.conclusions
+        if isinstance(claim, Relation)
     ]
-    met = ". Every hypothesis holds, exactly, and we get " if checked.hypotheses else ". We get "
+    met = ". Every hypothesis holds, exactly, and we get " if checked.script.having("assumes") else ". We get "
     return Paragraph(
         [Strong("An instance."), f" Take {found.source}: ", *_listed(values, "; "), met, *_listed(read), "."]
     )
 
 
 def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(map(_value, value.values()))
     if np.ndim(value) == 2:
         rows = (" & ".join(map(_value, row)) for row in value)
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
-    if np.ndim(value):
-        return f"[{', '.join(map(_value, value))}]"
-    return str(sympy.latex(sympy.S.One * value, fold_short_frac=True)).replace("- ", "-")
+    return f"[{', '.join(map(_value, value))}]" if np.ndim(value) else str(Fraction(np.asarray(value).item()))
 
 
 def _listed(items: Sequence[Inline], comma: str = ", ") -> Iterable[Inline]:

@@ -22,7 +22,8 @@ from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes
 
 
-def _cited(theorem: Theorem) -> Iterator[str]:
+def rules_in(theorem: Theorem) -> Iterator[str]:
+    """The names by which a reader knows the rules that a proof uses."""
     for step in theorem.steps():
         match step.rule, step.conclusion:
             case _ if step.words:
@@ -38,7 +39,7 @@ def _cited(theorem: Theorem) -> Iterator[str]:
 def reason_for(found: Judgement, glossary: Glossary) -> Sentence:
     """As in "Cauchy–Schwarz, and ||u|| = 1"."""
     assert found.theorem
-    rules = [*([found.lowered.reason] if found.lowered and found.lowered.reason else []), *_cited(found.theorem)]
+    rules = [*([found.lowered.reason] if found.lowered and found.lowered.reason else []), *rules_in(found.theorem)]
     groups: list[Sequence[str | Formula]] = [
         list(dict.fromkeys(rules)),
         [Formula(claim, glossary) for claim in found.used],

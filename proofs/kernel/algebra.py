@@ -24,6 +24,7 @@ _SMOOTH = (
     tree.MatrixPower, tree.Trace, tree.Det, tree.DiagMatrix, tree.Diagonal, tree.Total, tree.Softmax, tree.LogSumExp,
     tree.Entry, tree.Sum, tree.Product, tree.Named, tree.Derivative, tree.Differential, Call, FunctionSymbol, Series,
 )  # fmt: skip
+_SMOOTH_KINDS = sum(kind.bit for kind in (*_SMOOTH, tree.Number, tree.Size, tree.Identity, tree.Ones))
 
 
 class Summand(NamedTuple):
@@ -51,6 +52,8 @@ def is_smooth(node: Node, variables: frozenset[Node]) -> bool:
 
 def _holds_almost(*sides: Node) -> bool:
     if not any(side.contains(tree.Derivative, tree.Differential) for side in sides):
+        return False
+    if not any(side.kinds & ~_SMOOTH_KINDS for side in sides):
         return False
     varied = [part.variable for part in nodes(*sides) if isinstance(part, tree.Derivative | tree.Differential)]
     names = frozenset(name for variable in varied for name in variable.free if isinstance(name, Symbol))

@@ -62,7 +62,8 @@ def _requirements(node: Node) -> Iterator[Claim]:
         case tree.Over(index, body, conditions):
             inner = list(requirements(body))
             for condition in reversed(conditions):
-                inner = [*requirements(condition), *(Implies(mask_claim(condition), claim) for claim in inner)]
+                masked = (Implies(mask_claim(condition), claim) if index in claim.free else claim for claim in inner)
+                inner = [*requirements(condition), *masked]
             yield from (ForAll(index, claim) if index in claim.free else claim for claim in inner)
         case ForAll(variable, body):
             for claim in requirements(body):
@@ -76,7 +77,8 @@ def _requirements(node: Node) -> Iterator[Claim]:
         case Series() | SeriesProduct() if Infinity not in (type(node.start), type(node.stop)):
             yield from (*requirements(node.start), *requirements(node.stop))
             yield Relation("<=", node.start, build.add(node.stop, build.ONE))
-            yield from (ForAll(node.variable, Implies(within(node), claim)) for claim in requirements(node.body))
+            for claim in requirements(node.body):  # the index form relies on the others even if the range is empty
+                yield ForAll(node.variable, Implies(within(node), claim)) if node.variable in claim.free else claim
         case Series() | SeriesProduct() | Limit() | Integral() | Extremum() | Optimiser():
             finite = isinstance(node, Extremum) and isinstance(node.variable, tree.Index) and not node.constraints
             if not finite or any(map(requirements, node.children)):

@@ -154,9 +154,7 @@ def induction(claim: ForAll, base: Theorem, step: Theorem) -> Theorem:
     require(step.conclusion is _instance(body, k, build.add(k, build.ONE)), "the step does not reach the next number")
     others = _without(step, body)
     require(not any(k in hypothesis.free for hypothesis in others), f"{k.name} is not arbitrary")
-    return _theorem(
-        "induction", claim, base, step, keeping=others, adding=base.hypotheses, words=f"induction on {k.name}"
-    )
+    return _theorem("induction", claim, base, step, keeping=others, adding=base.hypotheses, words="induction")
 
 
 def rewrite(theorem: Theorem, template: Claim, hole: Symbol, equation: Theorem) -> Theorem:

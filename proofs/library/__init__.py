@@ -1,22 +1,20 @@
-"""The theorems of the course. Each is a function that writes its script."""
+"""The theorems of the course, each a Markdown file that is checked as a user's own would be."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from importlib.resources import files
 
-from proofs.library.batch import batch_perceptron
-from proofs.library.geometry import cauchy_schwarz, xor
-from proofs.library.least_squares import normal_equations, ridge_limit
-from proofs.library.perceptron import novikoff, novikoff_offset, update_progress
-from proofs.library.script import Script
-
-THEOREMS: dict[str, Callable[[], Script]] = {
-    "cauchy-schwarz": cauchy_schwarz,
-    "novikoff": novikoff,
-    "novikoff-offset": novikoff_offset,
-    "batch-perceptron": batch_perceptron,
-    "update-progress": update_progress,
-    "xor": xor,
-    "normal-equations": normal_equations,
-    "ridge-limit": ridge_limit,
+THEOREMS = {
+    "cauchy-schwarz": "an inner product is at most the product of the lengths",
+    "novikoff": "on separable data the perceptron makes a bounded number of updates",
+    "novikoff-offset": "the same bound, for the points with a 1 appended",
+    "batch-perceptron": "adding all the mistakes at once costs a factor n",
+    "update-progress": "an update raises the point's margin by its squared length",
+    "xor": "a line that is right at three corners is wrong at the fourth",
+    "normal-equations": "any solution of them minimises the squared error",
+    "ridge-limit": "the ridge solution tends to the pseudo-inverse solution",
 }
+
+
+def text_of(name: str) -> str:
+    return (files(__name__) / "theorems" / f"{name}.md").read_text(encoding="utf-8")

@@ -1,79 +1,124 @@
-"""For each theorem, numbers that meet all its hypotheses, so that none is true for being about nothing."""
+"""For each theorem, numbers from a real run that meet all its hypotheses."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import eq, ge, gt, le, lt
 from typing import Any
 
 import numpy as np
-import sympy
 
 from numeric.batch import batch_perceptron
 from numeric.least_squares import least_squares
-from numeric.perceptron import Training, perceptron
-from proofs.library.evaluation import Values, evaluate
-from proofs.library.replay import Checked
+from numeric.perceptron import perceptron
+from proofs.library.checking import Checked
+from symbolic.terms import build, tree
+from symbolic.terms.calls import Call
+from symbolic.terms.claims import ForAll, Implies, Relation
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import rewrite, substitute
+from symbolic.values import evaluate
+from symbolic.values.pair import EXACT
 
 POINTS, LABELS = [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]
 SINGULAR, TARGETS = np.array([[1, 1], [2, 2], [0, 0]], dtype=object), np.array([1, 1, 1], dtype=object)
+_SIGNS = {"=": eq, "<=": le, "<": lt, ">=": ge, ">": gt}
 
 
 @dataclass(frozen=True)
 class Instance:
-    """Where the numbers come from, and the numbers. Those under the names in `shown` are worth printing."""
+    """`values` has a list for each sequence. Those in `shown` are worth printing, under these names in LaTeX."""
 
     source: str
-    values: Values
-    shown: tuple[str, ...]
+    values: dict[str, Any]
+    shown: dict[str, Any]
+
+    def of(self, node: Node) -> Any:
+        members: dict[str, Any] = {}
+
+        def member(part: Node) -> Node:
+            if not isinstance(part, Call):
+                return part
+            step = int(self.of(part.arguments[0]))
+            members[name := f"{part.function.name}#{step}"] = self.values[part.function.name][step]
+            return build.symbol(name, *part.shape)
+
+        plain = rewrite(node, member)
+        names = {name.name for name in plain.free if isinstance(name, tree.Symbol)}
+        own = {name: value for name, value in (self.values | members).items() if name in names or name == "n"}
+        return evaluate(plain, {"d": len(POINTS[0])} | own, EXACT)
+
+    def meets(self, claim: Node) -> bool:
+        match claim:
+            case ForAll(tree.Symbol() as step, body):
+                return all(self.meets(substitute(body, {step: build.number(k)})) for k in range(self.values["K"]))
+            case ForAll(_, body):  # a free index gives an axis
+                return self.meets(body)
+            case Implies(premise, conclusion):
+                return not self.meets(premise) or self.meets(conclusion)
+            case Relation(sign, tree.Norm(vector), bound):
+                squares = Relation(sign, build.dot(vector, vector), build.power(bound, 2))
+                return self.meets(squares) and self.meets(Relation(">=", bound, build.ZERO))
+        assert isinstance(claim, Relation)
+        return bool(np.all(_SIGNS[claim.sign](self.of(claim.left), self.of(claim.right))))
 
 
-def instance(checked: Checked) -> Instance:
+def instance(name: str, checked: Checked) -> Instance:
     """The theorem's instance, once every hypothesis and conclusion is seen to hold of it in exact arithmetic."""
-    found = INSTANCES[checked.script.name]()
-    if not all(evaluate(claim, found.values) for claim in [*checked.hypotheses, *checked.conclusions]):
-        raise ArithmeticError(f"the instance of {checked.script.name} does not meet its statement")
+    found = INSTANCES[name]()
+    if not all(map(found.meets, [*checked.glossary.hypotheses, *_declared(checked), *checked.conclusions])):
+        raise ArithmeticError(f"the instance of {name} does not meet its statement")
     return found
 
 
-def _training(run: Training, trace: Any) -> dict[str, Any]:
-    """The data, their widest separator, and the weights after each update."""
-    found = run.separability
-    assert found.theta is not None
-    gamma = sympy.sqrt(sympy.Rational(found.margin_squared))
-    return {
-        "d": len(POINTS[0]),
-        "n": len(POINTS),
-        "x_": dict(enumerate(POINTS, 1)),
-        "y_": dict(enumerate(LABELS, 1)),
-        "R": sympy.sqrt(sympy.Rational(found.radius_squared)),
-        r"\gamma": gamma,
-        "u": [gamma * entry for entry in found.theta],
-        "u_0": gamma * found.b,
-        "K": run.updates,
-        r"\theta_": [trace[0].before, *(update.after for update in trace)],
-        "b_": [trace[0].b_before, *(update.b_after for update in trace)],
+def _declared(checked: Checked) -> Iterator[Node]:
+    return (Relation(">", name, build.ZERO) for name in checked.glossary.symbols.values() if name.has("positive"))
+
+
+def _separated(unit: list[Fraction], offset: Fraction = Fraction(0)) -> dict[str, Any]:
+    margin = min(label * (np.dot(unit, point) + offset) for point, label in zip(POINTS, LABELS, strict=True))
+    return {"u": unit, "c": offset, "gamma": margin, "R": Fraction(5, 2)}
+
+
+def _run(source: str, values: dict[str, Any], *more: str) -> Instance:
+    shown = {
+        rf"\{name}" if name in ("gamma", "eta") else name: values[name] for name in ("u", *more, "R", "gamma", "K")
     }
+    return Instance(f"{source} on three points, and a separator", values, {"X": POINTS, "y": LABELS, **shown})
 
 
 def _novikoff(offset: bool) -> Instance:
-    run = perceptron(POINTS, LABELS, offset)
-    values = _training(run, run.trace) | {"i_": [update.point + 1 for update in run.trace]}
-    shown = ("x_", "y_", "u", *["u_0"] * offset, "R", r"\gamma", "K")
-    return Instance("a run of the perceptron on three points, and their widest separator", values, shown)
+    trace = perceptron(POINTS, LABELS, offset).trace
+    thirds, fifths = [Fraction(k, 3) for k in (-2, 1, 2)], [Fraction(-4, 5), Fraction(3, 5)]
+    values = (_separated(thirds[:2], thirds[2]) if offset else _separated(fifths)) | {
+        "K": len(trace),
+        "x": [POINTS[update.point] for update in trace],
+        "y": [LABELS[update.point] for update in trace],
+        "theta": [trace[0].before, *(update.after for update in trace)],
+        "b": [trace[0].b_before, *(update.b_after for update in trace)],
+    }
+    return _run("a run of the perceptron", values, *["c"] * offset)
 
 
 def _batch() -> Instance:
     run = batch_perceptron(POINTS, LABELS, step=Fraction(1, 2))
-    missed = [{point + 1 for point in update.points} for update in run.trace]
-    values = _training(run, run.trace) | {"M_": missed, r"\eta": run.step}
-    shown = ("x_", "y_", "u", "R", r"\gamma", r"\eta", "K")
-    return Instance("a run of the batch perceptron on three points, and their widest separator", values, shown)
+    marks = [[int(k in update.points) for k in range(len(POINTS))] for update in run.trace]
+    values = _separated([Fraction(-4, 5), Fraction(3, 5)]) | {
+        "X": POINTS,
+        "y": LABELS,
+        "n": len(POINTS),
+        "eta": run.step,
+    }
+    values |= {"K": len(marks), "M": marks, "m": list(map(sum, marks)), "s": (np.array(marks) * LABELS) @ POINTS}
+    values["theta"] = [run.trace[0].before, *(update.after for update in run.trace)]
+    return _run("a run of the batch perceptron", values, "eta")
 
 
-def _all_shown(source: str, values: Values) -> Instance:
-    return Instance(source, values, tuple(values))
+def _all_shown(source: str, values: dict[str, Any]) -> Instance:
+    plain = {name.replace("\\var", "").replace("\\", ""): value for name, value in values.items()}
+    return Instance(source, plain, values)
 
 
 def _cauchy_schwarz() -> Instance:

@@ -20,9 +20,11 @@ Lemma = Claim | Theorem
 FULL_SEARCH, SHORT_SEARCH, _SIDE_CONDITION = 200_000, 6_000, 10_000  # units of work
 
 
-def find_proof(claim: Claim, hypotheses: Sequence[Claim], prover: Prover, work: int = FULL_SEARCH) -> Theorem | None:
+def find_proof(
+    claim: Claim, hypotheses: Sequence[Claim], prover: Prover, work: int = FULL_SEARCH, inductive: bool = True
+) -> Theorem | None:
     """A theorem with this conclusion, and with none but these hypotheses. With no `work`, only what is plain."""
-    inductive = work and any(counters(claim))
+    inductive = inductive and work > SHORT_SEARCH and any(counters(claim))
     with suppress(OutOfBudget, NoProof), budget(work // (4 if inductive else 1) or _SIDE_CONDITION):
         if theorem := prove(start(hypotheses, claim, prover), claim, Effort() if work else QUICK):
             return theorem

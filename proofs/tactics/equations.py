@@ -8,14 +8,18 @@ from dataclasses import replace
 
 from proofs.kernel import algebra, logic, meanings
 from proofs.kernel.theorem import Refusal, Theorem
+from proofs.tactics.arithmetic import digest
+from proofs.tactics.derivatives import with_sides
 from proofs.tactics.knowledge import Item, Knowledge
 from proofs.tactics.polynomials import generics
 from proofs.tactics.readback import Stuck
 from proofs.tactics.sight import Sight
 from proofs.tactics.vectors import columns
+from symbolic.index.forms import CALL, mask_of
 from symbolic.terms import build, tree
 from symbolic.terms.calls import Call
 from symbolic.terms.claims import Claim, ForAll, Implies, Relation
+from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import map_children, nodes, substitute
 
@@ -117,6 +121,7 @@ def _instances(known: Knowledge, sight: Sight, theorem: Theorem) -> Iterator[The
         return
     variable = rule.variable
     values = list(matches(known, sight, rule, variable))
+    values = [value for value in values if not variable.has("natural") or _may_count(known, value)]
     if not values and not variable.is_scalar:
         values = columns(known, sight, variable)
     for value in list({frozenset((known.form(v) or {}).items()): v for v in reversed(values)}.values())[::-1][
@@ -124,6 +129,18 @@ def _instances(known: Knowledge, sight: Sight, theorem: Theorem) -> Iterator[The
     ]:
         with suppress(Refusal):
             yield from _instances(known, sight, logic.instantiate(theorem, value))
+
+
+def _may_count(known: Knowledge, value: Node) -> bool:
+    """Whether a step such as k - 1 has a chance of being shown not to be negative."""
+    form = known.form(value) or {}
+    if form.get((), 0) >= 0 or len(form) != 2 or not any(isinstance(name, Symbol) for name in value.free):
+        return True
+    (counter,) = filter(None, form)
+    bounds = [fact for fact in digest(known).facts if not mask_of(fact.form) & CALL and counter in fact.form]
+    return known.signs.of_monomial(counter)[1] or any(
+        fact.kind == "=" or (fact.form[counter] > 0 and len(fact.form) > 1) for fact in bounds
+    )
 
 
 def matches(known: Knowledge, sight: Sight, rule: ForAll, variable: Symbol) -> Iterator[Node]:
@@ -147,6 +164,36 @@ def matches(known: Knowledge, sight: Sight, rule: ForAll, variable: Symbol) -> I
                     if offset.free <= rule.free and known.form(build.sub(own, offset)) == known.form(variable):
                         with suppress(Stuck):
                             yield known.node(known.form(build.sub(met, offset)) or {})
+
+
+def step_in(known: Knowledge, claim: Claim) -> Theorem | None:
+    """The equation of a recurrence for some member in the claim that plainly has one before it."""
+    members = [
+        part
+        for part in nodes(claim)
+        if isinstance(part, Call) and part.function.is_sequence and part.free <= claim.free
+    ]
+    for item in known.rules if members else ():
+        rule = item.claim
+        assert isinstance(rule, ForAll)
+        core = rule.claim.conclusion if isinstance(rule.claim, Implies) else rule.claim
+        if (
+            isinstance(core, Relation)
+            and core.sign == "="
+            and isinstance(core.left, Call)
+            and isinstance(rule.variable, Symbol)
+        ):
+            for member in [
+                member for member in members if member.function is core.left.function and not generics(member)
+            ]:
+                for value in filter(Signs().entries, matches(known, Sight([member]), rule, rule.variable)):
+                    with suppress(Refusal, Stuck):
+                        theorem = logic.instantiate(item.theorem, value)
+                        theorem = logic.consequence(theorem) if core is not rule.claim else theorem
+                        later = theorem.conclusion.children[1]
+                        if later.shape == member.shape and not _standing_for(known, member, later):
+                            return known.settle(with_sides(theorem, Relation("=", member, later), known.session.prover))
+    return None
 
 
 def congruences(known: Knowledge, sight: Sight) -> Iterator[Theorem]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import cast
 
 from proofs.kernel import logic
 from proofs.kernel.theorem import Refusal, Theorem
@@ -58,13 +59,34 @@ def by_induction(known: Knowledge, claim: Claim) -> Theorem | None:
     ranged = _with_ranges(claim)
     for name in list(counters(ranged))[:2]:
         with suppress(Refusal, Stuck):
-            if theorem := _on(known, ranged, name):
+            if theorem := _up_to(known, ranged, name) or _on(known, ranged, name):
                 return (
                     known.settle(with_sides(theorem, claim, known.session.prover))
                     if isinstance(claim, Relation)
                     else theorem
                 )
     return None
+
+
+def _up_to(known: Knowledge, claim: Claim, last: Node) -> Theorem | None:
+    """Where the hypotheses hold only before step K, the claim is carried up to K, which stays as it is."""
+    if not any(isinstance(assumed, ForAll) and last in nodes(assumed) for assumed in known.assumed):
+        return None
+    k = fresh_like(_COUNTER, claim, *known.assumed)
+    assert isinstance(k, Symbol)
+    at_k, following = substitute(claim, {last: k}), build.add(k, build.ONE)
+    assert isinstance(at_k, Claim)
+    whole = Implies(Relation("<=", k, last), at_k)
+    at_start, at_next = (cast(Implies, substitute(whole, {k: value})) for value in (build.ZERO, following))
+    base = prove(known, at_start, Effort())
+    before = base and known.assuming(at_next.premise)
+    step = before and prove(before.assuming(at_k), at_next.conclusion, Effort())
+    if not base or not before or not step:
+        return None
+    earlier = logic.discharge(logic.consequence(logic.assume(whole)), before.need(whole.premise))
+    step = logic.implication(at_next.premise, logic.discharge(step, earlier))
+    theorem = known.settle(logic.consequence(logic.instantiate(logic.induction(ForAll(k, whole), base, step), last)))
+    return theorem if theorem.conclusion is claim else None
 
 
 def _on(known: Knowledge, claim: Claim, name: Node) -> Theorem | None:

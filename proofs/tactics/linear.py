@@ -75,6 +75,8 @@ def _exactly(columns: dict[int, Form], strict: Sequence[bool]) -> dict[int, Frac
     rows = [
         [int(column.get(m, 0) * s) for column, s in zip(columns.values(), scales, strict=True)] + [0] for m in monomials
     ]
+    bits = max(abs(entry).bit_length() for row in rows for entry in row) if rows else 0
+    spend(len(rows) * len(columns) ** 2 * (bits * len(columns) // 256) ** 2 // 100)  # the entries grow with each pivot
     rows.append([int(strict[k]) for k in columns] + [1])
     reduced, pivots = echelon(np.array(rows, dtype=object))
     if len(columns) in pivots:

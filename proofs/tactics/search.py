@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import cast
 
-from outcomes.budget import ONE_CLAIM, OutOfBudget, budget, spend
+from outcomes.budget import ONE_CLAIM, OutOfBudget, affordable, budget, spend
 from proofs.kernel import algebra, axioms, logic, meanings
 from proofs.kernel.convexity import Bends
 from proofs.kernel.theorem import Refusal, Theorem
@@ -15,7 +16,8 @@ from proofs.tactics import ranges, splits
 from proofs.tactics.arithmetic import contradiction, digest
 from proofs.tactics.curvature import bending
 from proofs.tactics.derivatives import with_sides, without_derivatives
-from proofs.tactics.enrich import lightly, prepared, stages
+from proofs.tactics.enrich import consequences, lightly, prepared, stages
+from proofs.tactics.equations import step_in
 from proofs.tactics.facts import moved
 from proofs.tactics.knowledge import Knowledge, Session
 from proofs.tactics.polynomials import Polynomials, generics
@@ -41,6 +43,7 @@ class Effort:
     cases: int = _MOST_CASES
     guesses: int = 2  # splits on a sign that nothing asks for
     by_terms: bool = True
+    steps: int = 4  # of recurrences that are written out in the claim
     attained: tuple[Extremum, ...] = ()  # the optima that have been given the index of their best term
 
 
@@ -172,7 +175,34 @@ def _one_of(known: Knowledge, claim: Or, first: int, effort: Effort) -> Theorem:
     return logic.cases(logic.either(option), logic.disjunction(claim, logic.assume(option)), otherwise)
 
 
-_WAYS = (_at_hand, _identically, _by_parts)
+def _by_stated_cases(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    """The claim is known under one condition, and may follow plainly under its opposite."""
+    for item in known.implications if not known.session.pending else ():
+        premise, conclusion = cast(tuple[Claim, Claim], item.claim.children)
+        opposite = logic.negation(premise)
+        if conclusion is claim and opposite and opposite not in known.assumed:
+            rest = known.assuming(opposite)
+            if otherwise := quickly(rest.knowing(list(consequences(rest))), claim):
+                return logic.cases(logic.either(premise), logic.consequence(item.settled()), otherwise)
+    return None
+
+
+def _by_a_step(known: Knowledge, claim: Claim, effort: Effort) -> Theorem | None:
+    """A claim about the next member of a sequence, as one about the member before."""
+    usable = effort.steps and isinstance(claim, Relation) and not known.session.pending
+    if not usable or (equation := step_in(known, claim)) is None:
+        return None
+    member, value = equation.conclusion.children
+    hole = meanings.any_value("#hole", member.shape, claim, value)
+    template = cast(Claim, substitute(claim, {member: hole}))
+    earlier = cast(Claim, substitute(template, {hole: value}))
+    inner = replace(effort, steps=effort.steps - 1)
+    with suppress(OutOfBudget), budget(affordable(ONE_CLAIM) * 3 // 4):
+        return logic.rewrite(_required(known, earlier, inner), template, hole, equation)
+    return None
+
+
+_WAYS = (_at_hand, _identically, _by_stated_cases, _by_a_step, _by_parts)
 
 
 def _in_each_case(split: Theorem, attempt: Callable[[Claim], Theorem | None]) -> Theorem | None:

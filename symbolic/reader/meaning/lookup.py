@@ -40,6 +40,9 @@ def lookup(scope: Scope, name: Name, want: Want) -> Term:
         return term
     if not (name.power and _is_power(scope, stem, name)) and (term := member(scope, stem, name, want)):
         return term
+    said = scope.given.declared.get(full)
+    if said and len(name.scripts) == 1 and name.scripts[0] in scope.bound and said.shape in (None, SCALAR):
+        scope.learn(scope.learned.rows, stem)  # `p_a > 0` speaks of each term of a sum over a
     if scope.is_declared(full) and not scope.is_indexed(full):
         return whole(scope, full, name, want)
     if is_function(scope, name):

@@ -292,6 +292,7 @@ class Scope:
         alone = (
             task.states or name.stem in habits.BOUNDS or not (task.arrays or any(map(habits.is_vector, task.written)))
         )
+        alone = alone or name.stem not in task.multiplied | task.arrays
         if (is_described and name.stem not in task.transposed and alone) or name.full in task.numbers:
             return habits.either("scalar", usual[0][0], 2)
         if "scalar" in dict(usual) or not task.states:

@@ -392,3 +392,16 @@ def test_a_parameter_is_a_name_of_its_own_where_its_letter_does_not_fit():
 def test_a_function_is_no_argument(text):
     with pytest.raises(InputError, match="has no argument here"):
         read_claim(text, "f, g: R -> R")
+
+
+def test_a_declared_member_is_an_entry_under_a_sum_over_its_letter():
+    symbol = read("sum_a pi_a r_a", "sum_a pi_a = 1; pi_a > 0").glossary.symbols["pi"]
+    assert symbol.has("positive") and not symbol.is_scalar
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "name"),
+    [("x^T x", "B > 0; a^T x = B", "B"), ("G w + 1/2 (H + lambda) w^2", "H > 0; w, G: scalar; lambda > 0", "H")],
+)
+def test_a_positive_capital_that_multiplies_nothing_is_a_number(text, given, name):
+    assert read(text, given).glossary.symbols[name].is_scalar
