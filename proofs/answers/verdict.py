@@ -8,9 +8,8 @@ from typing import Any
 from outcomes.status import Status, holds
 from proofs.answers.diagnosis import HINTS, Mistake
 from proofs.judge import Judgement
-from proofs.kernel.theorem import Theorem
+from proofs.kernel.theorem import Theorem, require
 from symbolic.formula import Formula
-from symbolic.refutation import Comparison
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Node
 from symbolic.values.pair import Counterexample, as_array
@@ -42,6 +41,9 @@ class Verdict:
     _witness: Counterexample | None = None
     _place: str = ""  # the text whose shapes do not fit, with the spot marked
 
+    def __post_init__(self) -> None:
+        require(self.status != "proved" or type(self._theorem) is Theorem, "only a theorem proves")
+
     def __bool__(self) -> bool:
         return holds(self.status)
 
@@ -60,10 +62,10 @@ class Verdict:
         return replace(self, counterexample=found.values, values=values, _witness=found)
 
 
-def unrefuted(found: Judgement | Comparison, proved: str) -> Verdict:
+def unrefuted(found: Judgement, proved: str) -> Verdict:
     """The verdict for a judgement that is not `wrong`, with this message if it is proved."""
     if found.status == "tested":
         return Verdict("tested", f"No proof was found, but no difference either, in {found.detail}.")
     if found.status == "undecided":
         return Verdict("undecided", f"No proof and no counterexample was found: {found.detail}.")
-    return Verdict("proved", proved, _theorem=getattr(found, "theorem", None), _used=getattr(found, "used", ()))
+    return Verdict(found.status, proved, _theorem=found.theorem, _used=found.used)

@@ -36,10 +36,10 @@ def check_lines(lines: Iterable[Line]) -> Iterator[Status]:
             yield judge_equal(before, after, (), prover).status
 
 
-def check_result(goal: Derivative, result: Node) -> tuple[Status, float | None]:
-    """The best status that finite differences leave possible, and their relative error if they have one."""
+def check_result(goal: Derivative, result: Node) -> tuple[list[Status], float | None]:
+    """The objection that finite differences raise, if any, and their relative error if they have one."""
     evidence = against_differences(goal, result)
-    if evidence.status != "undecided":
-        return "proved" if evidence.status == "tested" else "wrong", evidence.error
     large = any(isinstance(size, int) and size > LARGE for node in nodes(goal) for size in node.shape)
-    return "proved" if large else "undecided", None
+    if evidence.status == "undecided":
+        return [] if large else ["undecided"], None
+    return [] if evidence.status == "tested" else ["wrong"], evidence.error

@@ -147,7 +147,7 @@ def checked(draft: Draft, formula: Formula, goal: Derivative, derivative: Node, 
         for line, status in zip(draft.lines, check_lines(draft.lines), strict=True)
     )
     objection, error = check_result(goal, derivative)
-    status = weakest([objection, *(step.status for step in steps)])
+    status = weakest([*objection, *(step.status for step in steps)])
     shown = [*(line.node for line in draft.lines), formula.node, goal.variable]
     if member_in(goal.variable) or as_variable(bare(goal.variable)):  # its stand-in has no name that can be declared
         shown = [formula.node, goal.variable]

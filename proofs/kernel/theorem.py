@@ -38,6 +38,13 @@ class Theorem:
     def __init_subclass__(cls) -> None:
         raise Refusal("only the rules make theorems")
 
+    def __deepcopy__(self, memo: object) -> Theorem:
+        return self
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        """A result can be pickled, but its theorem comes back as None, since a pickle can be edited."""
+        return type(None), ()
+
     def steps(self) -> Iterator[Theorem]:
         """Each theorem that this one rests on, once, and itself last."""
         seen: set[Theorem] = set()

@@ -5,7 +5,9 @@ import pickle
 
 import pytest
 
+import novikoff as nk
 from outcomes.budget import budget
+from proofs.answers.verdict import Verdict
 from proofs.judge import Judgement
 from proofs.kernel import algebra, axioms, convexity, logic, meanings
 from proofs.kernel.algebra import Summand
@@ -47,8 +49,7 @@ TRUE = algebra.evident(claim("1 > 0"))
 CHEATS = {
     "the constructor": lambda: Theorem((), logic.FALSE),
     "a subclass": lambda: type("Mine", (Theorem,), {}),
-    "a copy": lambda: copy.copy(TRUE),
-    "a pickle": lambda: pickle.loads(pickle.dumps(TRUE)),
+    "a verdict with no theorem": lambda: Verdict("proved", ""),
     "a judgement with no theorem": lambda: Judgement(found=Comparison("proved")),
     "a judgement with a look-alike": lambda: Judgement(claim("1 > 0")),
     "a prover that agrees": lambda: algebra.identity(s, t, type("Yes", (Prover,), {"equal": lambda *_: True})()),
@@ -88,6 +89,12 @@ CHEATS = {
 def test_a_cheat_is_refused(name):
     with pytest.raises(Refusal):
         CHEATS[name]()
+
+
+def test_a_result_can_be_copied_and_pickled_but_no_theorem_is_made_so():
+    verdict = nk.check("2 t", "t + t")
+    assert copy.deepcopy(verdict).status == pickle.loads(pickle.dumps(verdict)).status == "proved"
+    assert pickle.loads(pickle.dumps(TRUE)) is None
 
 
 def test_an_identity_keeps_the_conditions_under_which_its_sides_exist():
