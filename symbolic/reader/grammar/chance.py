@@ -146,6 +146,8 @@ def _moment(parser: Operators, token: Token, after: int) -> Syntax | None:
     start, names = parser.at, len(parser.names)
     if parser.signs[_opening(parser, start)] in _OPENINGS:
         items, marks = parser.listed(lambda: _event(parser))
+        if ";" in marks:
+            raise parser.since(first).error(f"a semicolon under {kind} is not read", "Write a condition after a bar.")
         arguments, more, _ = sections(items, marks)
         found = Averaged(parser.since(first), kind, arguments, given + more, below, source)
         found.square = parser.signs[start] == "["

@@ -99,6 +99,7 @@ def test_past_a_limit_the_reason_is_given(text, given, limit):
         ("E[X]", r"X \sim N(0)", "takes its mean and its variance"),
         ("E[X]", "X independent", "independent of"),
         ("E[X]", "X is Gaussian", "lacks its mean"),
+        (r"\mathbb{E}[X; A]", "", "a semicolon under E"),
         ("Var(X, Y)", "", "Var takes one formula"),
         ("N(0, 1) + 1", "", "a distribution stands here"),
         ("p(x | y)", "p(y | x) = x^y (1 - x)^{1 - y}", "defined only for other variables"),
