@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from novikoff.homework.prose import JOINT, Spoken
+from novikoff.homework.prose import JOINT, Spoken, words_of
 from outcomes.errors import InputError
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.statements import spelling
@@ -30,6 +30,7 @@ _MEANINGS = {
     r"probability vector": "{0} nonnegative; sum({0}) = 1",
     r"non-?negative": "{0} nonnegative",
     r"positive(?! class| example| label| sample| point)": "{0} positive",
+    r"full (?:column|row) rank": "{0} has {1}",
     r"non-?zero": "{0} nonzero",
     r"(?:strictly )?con(?:vex|cave)(?! set| hull| comb)|differentiable": "{0} {1}",
     r"\S+-(?:smooth|lipschitz|strongly convex)": "{0} is {1}",
@@ -61,6 +62,7 @@ _MOMENT = re.compile(r"\b(?:mean|expectation|(?:co)?variance(?: matrix)?)$")
 _THEN = re.compile(r"[;:,]|(?<!i\.d)\.(?!\w)|\b(?:and let|then|so)\b|\b(?:with|and|of|in)(?: \w+)?$")
 _EIGEN = re.compile(r"(?:be|is) an? (?:\w+ )?eigenvector of\|,? ?(?:with|corresponding to|for)[a-z ]* eigenvalue")
 _NOT_OF_VECTORS = ("symmetric", "orthogonal", "diagonal", "invertible")
+_REMARK = re.compile(r"\b(?:since|as|because) ([A-Z]) (?:is )?(symmetric|orthogonal|diagonal|invertible)")
 _SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
 _FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
 _RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|independent|eigen|normali[sz]ed|cent(?:e?red)")
@@ -129,6 +131,8 @@ def _attributes(before: str) -> str:
 def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
     """Remember what the sentence says of each name that it mentions."""
     for spoken in sentence:
+        for name, quality in _REMARK.findall(words_of(spoken.passage.text)) if "text" in spoken.passage.text else ():
+            _declare(f"{name} {quality}", spoken, memory, passing=True)
         if _FACTORING.search(f"{spoken.before[-60:]} {spoken.after[:40]}"):
             memory.pass_over(memory.names_in(*spoken.statement.sides[1:2]), spoken.passage.line_at())
     for three in zip(sentence, sentence[1:], sentence[2:], strict=False):
@@ -221,8 +225,8 @@ def _is_bold(side: Side) -> bool:
     return any(token.font in ("mathbf", "boldsymbol") or token.accent == "vec" for token in side.tokens)
 
 
-def _declare(text: str, spoken: Spoken, memory: Memory) -> bool:
-    scope = memory.lasting(spoken.statement.cue.passing)
+def _declare(text: str, spoken: Spoken, memory: Memory, passing: bool = False) -> bool:
+    scope = memory.lasting(passing or spoken.statement.cue.passing)
     with suppress(InputError):
         memory.declare(memory.parse(text), spoken.passage.line_at(), scope)
         return True

@@ -12,7 +12,7 @@ from novikoff.homework.findings import Finding, Outcome
 from novikoff.homework.passages import Passage
 from outcomes.errors import InputError, Span
 from proofs.answers.lines.attempts import Rules
-from proofs.answers.lines.marks import Mark
+from proofs.answers.lines.marks import UNREAD, Mark
 from proofs.answers.lines.memory import ITEM
 from proofs.answers.lines.statements import in_order, statements_in
 from proofs.answers.lines.working import Working
@@ -20,7 +20,6 @@ from symbolic.reader import Given, split_chain
 
 _PROBLEM = re.compile(r"\b(?:problem|exercise|question|task|ex|q)\.? ?\d|^\W*\d+\W*$", re.I)
 _OWN_SCOPE = re.compile(r"problem|exercise|question|example|theorem|lemma|proposition|corollary|claim", re.I)
-_UNREAD = "it cannot be read"
 
 
 class Marker:
@@ -46,13 +45,13 @@ class Marker:
 
     def _unread(self, passage: Passage, error: InputError, what: str = "") -> None:
         span = error.span if error.span and error.source == passage.text else (0, 0)
-        self._add(passage, span, "skipped", f"cannot read{what}: {error.cause}", cause=_UNREAD)
+        self._add(passage, span, "skipped", f"cannot read{what}: {error.cause}", cause=UNREAD)
 
     def _aside(self, passage: Passage) -> None:
         if passage.kind == "given":
             self._given(passage)
         elif passage.kind == "broken":
-            self._add(passage, (0, 0), "skipped", f"cannot read: {passage.text}", cause=_UNREAD)
+            self._add(passage, (0, 0), "skipped", f"cannot read: {passage.text}", cause=UNREAD)
         elif passage.kind == "heading":
             self.working.begin(passage.level or 1, is_problem=bool(_PROBLEM.search(passage.text)))
         elif passage.kind == "item":

@@ -32,6 +32,8 @@ _EXPLAINING = re.compile(
 _GENERAL = re.compile(r"\bfor (?:all|any|every|each)\b|\\forall|∀|\balways\b", re.I)
 _REFUSED = re.compile(r"\W*(?:is (?:false|wrong|not true|incorrect)|does not (?:hold|follow)|fails|need not)", re.I)
 _ALSO = re.compile(r"\W*(?:(?:and|or)(?: that)?|that)\W*")
+_REASON = re.compile(r"\b(?:since|because|using|by|as|assum\w+|eqref|ref)\b|\\(?:text|mbox)\w*\s*\{[^{}]*\w \w", re.I)
+_LATER = re.compile(r"\b(?:after|updat\w+|new|next|now)\b", re.I)
 _ABSURD = re.compile(r".{0,50}\b(?:contradict|absurd|impossible)", re.I)
 _EXPLANATION = re.compile(r"\W*(?:where|here|with)\b", re.I)
 _NAMING = re.compile(r"\\(?:text\w*|mbox)\s*\{(?![^{}]*\b(?:by|since|so|using)\b)[^{}]*\w[^{}]*\}[\s&]*$")
@@ -117,7 +119,9 @@ def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
         is_joined = bool(k and JOINT.fullmatch(spoken.before))
         cues = list(_CUE.finditer(spoken.before[-160:]))
         if cues and cues[-1][0].lower() == "for" and (len(statement.sides) == 1 or statement.declares):
-            own = Cue("supposes", True, is_general, explains=has_claimed)  # "for all $i$" leaves its clause as it was
+            own = Cue(
+                "supposes", passing=True, general=is_general, explains=has_claimed
+            )  # "for all $i$" leaves its clause as it was
             found.append(replace(spoken, statement=replace(statement, cue=own, source=spoken.passage)))
             cue = _cue_of(cues[:-1], cue, "", has_claimed) if cues[:-1] else cue
             continue
@@ -129,7 +133,8 @@ def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
             is_spent = cue.stance in ("supposes", "cites") and len(statement.sides) > 1
             is_spent &= not _ALSO.fullmatch(spoken.before)
             cue = Cue() if is_spent else replace(cue, explains=cue.explains and len(last.sides) == 1)
-        own = replace(cue, general=is_general)
+        is_justified = cue.stance == "cites" or bool(_REASON.search(f"{spoken.after} {spoken.passage.text}"))
+        own = replace(cue, general=is_general, justified=is_justified, is_later=bool(_LATER.search(spoken.before)))
         if _REFUSED.match(spoken.after):
             own = replace(own, stance="denies")
         elif _ABSURD.match(spoken.after):

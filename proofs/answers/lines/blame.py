@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import cast
 
 from proofs.answers.lines.attempts import (
     Attempt,
@@ -14,15 +13,13 @@ from proofs.answers.lines.attempts import (
     lone_names,
     names_of,
 )
+from proofs.answers.lines.statements import Cue
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
-from symbolic.formula import Formula
-from symbolic.printing.sentence import say
-from symbolic.terms import build
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Binder, Index, Named, Node, Size
-from symbolic.terms.walk import nodes, substitute, symbols
+from symbolic.terms.walk import nodes, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
 SLIPS = frozenset(["sign", "factor", "transpose", "order", "chain-rule", "layout", "direction", "exponent"])
@@ -77,15 +74,9 @@ def is_in_one_number(attempt: Attempt) -> bool:
     return is_plain and len(names) == 1 and all(map(names_of, sides)) and not has_kink(attempt.relation)
 
 
-def holds_if_symmetric(trial: Trial, attempt: Attempt) -> bool:
-    """Whether the step holds of symmetric matrices, which a text often takes for granted."""
-    square = [name for name in symbols(attempt.claim.node) if name.shape[0] == name.shape[1] != 1]
-    changes: dict[Node, Node] = {s: build.symbol(s.name, *s.shape, {*s.properties, "symmetric"}) for s in square}
-    if all(old is new for old, new in changes.items()):
-        return False
-    claim = Formula(substitute(attempt.claim.node, changes), attempt.claim.glossary)
-    hypotheses = {cast(Claim, substitute(own, changes)): fact for own, fact in attempt.hypotheses.items()}
-    return bool(trial.judge(replace(attempt, claim=claim, hypotheses=hypotheses), trial.rules.glance))
+def needs_symmetry(attempt: Attempt) -> bool:
+    """Whether a step holds of symmetric matrices. Of all that goes unsaid, that is most often a mistake."""
+    return attempt.verdict.mistake == "assumed-symmetric" or "symmetric" in attempt.verdict.holds_if
 
 
 def is_flat(root: Node) -> bool:
@@ -127,14 +118,16 @@ def misreading(attempt: Attempt) -> str:
     return ""
 
 
-def unseen(trial: Trial, attempt: Attempt) -> str:
+def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
     """Why something may have been said of the step's names that was not read. Empty if all of it was."""
     memory = trial.memory
     names = sorted(names_of(attempt.claim.node))
     is_constant = attempt.halves and not names_of(attempt.halves[1]) and not derivatives(attempt.relation)
     if is_constant and attempt.is_plain and is_equation(attempt.relation):
         return "it may be a condition on its names"
-    if attempt.verdict.mistake in _CONDITIONAL:
+    if derivatives(attempt.relation) and has_kink(attempt.relation) and attempt.is_plain:
+        return "the text may treat one case at a time"
+    if attempt.verdict.mistake in _CONDITIONAL and not needs_symmetry(attempt):
         return "the text may take that for granted"
     for name in names:
         if line := memory.unread(name):
@@ -144,11 +137,16 @@ def unseen(trial: Trial, attempt: Attempt) -> str:
             return f"{node.name} is not defined"
     if stale := next((entry for entry in attempt.entries if entry.is_stale and entry.slot[0] == "definition"), None):
         return f"{stale.name} may have changed since line {stale.line}"
+    if cue.justified:
+        return "the text gives a reason for it that was not understood"
     if not trial.is_complete or open_question(trial):
         return "not all of the lines before it could be used"
-    is_rewriting = is_equation(attempt.relation) and len(set(map(names_of, attempt.relation.children))) == 1
-    is_closed = is_rewriting or (is_equation(attempt.relation) and bool(attempt.premise))
-    strangers = [name for name in names if not memory.is_introduced(name) and (memory.is_old(name) or not is_closed)]
+    slopes = derivatives(attempt.relation)
+    is_rewriting = len(set(map(names_of, attempt.relation.children))) == 1 or bool(attempt.premise or slopes)
+    is_closed = is_rewriting and is_equation(attempt.relation) and not needs_symmetry(attempt)
+    moving = names_of(*(slope.variable for slope in slopes))
+    strangers = [name for name in names if name not in moving and not memory.is_introduced(name)]
+    strangers = [name for name in strangers if memory.is_old(name) or not is_closed]
     if strangers:
         return f"nothing here says what {strangers[0]} is"
     return ""
@@ -156,11 +154,6 @@ def unseen(trial: Trial, attempt: Attempt) -> str:
 
 def doubted(verdict: Verdict, why: str) -> Verdict:
     """A refutation that may lack an assumption. It keeps its counterexample."""
-    if verdict.holds_if:
-        message = say("This does not hold in general, but it does if {}.", verdict.holds_if)
-    elif verdict.mistake == "assumed-symmetric":
-        message = verdict.message
-    else:
-        message = "This does not follow from what was read."
+    message = "This does not hold in general." if verdict.holds_if else "This does not follow from what was read."
     remark = f"It is not called wrong, since {why}."
     return replace(verdict, status="undecided", message=message, mistake=None, correction=None, remarks=(remark,))

@@ -21,10 +21,14 @@ from symbolic.formula import read
 from symbolic.reader import Given, Side
 
 
+def _said(left: Side, right: Side) -> str:
+    return f"{left.text} {right.place.source[slice(*right.relation_span)]} {right.text}"
+
+
 def declare(statement: Statement, memory: Memory) -> InputError | None:
     """Take a membership, a signature or a distribution. Gives the cause if it cannot be read."""
     (subject, space), cue = statement.sides, statement.cue
-    said = f"{subject.text} {subject.place.source[slice(*space.relation_span)]} {space.text}"
+    said = _said(subject, space)
     line, failure = statement.line_of(space), None
     for text in dict.fromkeys([", ".join([*(name.text for name in statement.names), said]), said]):
         try:
@@ -40,7 +44,7 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
     """`A = A^T` and `x > 0`, where they are not concluded, declare a property of a name."""
     own, other = spelling(left), spelling(right)
     is_symmetry = right.relation == "=" and other in ((*own, "^", "T"), (*own, "^", "top"), (*own, "'"))
-    is_sign = right.relation in (">", "≻") and is_zero(right)
+    is_sign = right.relation in (">", "≻", "≽") and is_zero(right)
     if not (is_symmetry or is_sign) or statement.arrow or statement.cue.stance in ("asks", "concludes"):
         return None
     head = roles.head_of(left, right, memory)
@@ -48,10 +52,11 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
         return None
     names = "".join(f"{name.text}, " for name in statement.names)
     try:
-        found = memory.parse(f"{names}{left.text} {right.relation} {right.text}")
+        symmetry = f"{names}{left.text} symmetric; " * (right.relation == "≽")
+        found = memory.parse(symmetry + names + _said(left, right))
     except InputError:
         return None
-    if found.hypotheses or found.defined:
+    if (found.hypotheses and not symmetry) or found.defined:
         return None
     memory.declare(found, statement.line_of(right), memory.lasting(statement.cue.passing))
     return Mark(statement, right, "assumption", words="an assumption, which is taken as a declaration")
@@ -84,7 +89,7 @@ def define(statement: Statement, head: Head, left: Side, side: Side, memory: Mem
         words = f"the definition of {head.name} cannot be read, so it stays a bare name{cause}"
         return Mark(statement, side, "definition", words=words, error=error)
     is_example = head.body is not None and not head.body.names
-    passing = statement.cue.passing
+    passing = statement.cue.passing and not head.parameters
     memory.declare(head.given, line, memory.scope(passing) if is_example else memory.lasting(passing))
     words = f"a new definition of {head.name}" if is_anew else f"the definition of {head.name}"
     shown = None if rules.is_document else Readings(Link(left, replace(side, relation="=")), memory, rules).read()

@@ -45,7 +45,7 @@ class Leaning:
             return
         sound = [fact for fact in bearing if fact.is_sound]
         outer = [fact for fact in sound if fact.thread != link.thread]
-        blamed = [fact for fact in bearing if not fact.is_sound][:1]
+        blamed = [f for f in bearing if not f.is_sound and (link.is_order or link.thread - f.thread < 2)][:1]
         ladder: list[tuple[tuple[Fact, ...], list[Fact]]] = [(link.premise, [])]
         known = self._letters(plain)
         ladder += [(link.premise, [f for f in outer if set(map(letter_of, f.names)) <= known]), (link.premise, outer)]
@@ -131,10 +131,13 @@ class Leaning:
 
     def _serves(self, hypothesis: Claim, fact: Fact, relation: Claim) -> bool:
         """Whether a fact may be used. One that pins a name down would hide a slip in a step that is meant generally."""
+        if fact.value_of and self.link.is_order and self.rules.is_document:
+            return fact.thought == self.memory.thought
         if not isinstance(relation, Relation) or relation.sign != "=" or fact.right.relation not in ("=", ":="):
             return True
         moving = {derivative.variable for derivative in derivatives(relation.left)}
         if moving & hypothesis.free and not is_zero(self.link.right):
+            self.is_complete &= fact.thought != self.memory.thought and bool(names_of(relation.right))
             return False
         changed = names_of(relation.left) ^ names_of(relation.right)
         return not fact.value_of or bool(names_of(hypothesis) & changed) or not names_of(hypothesis)

@@ -70,6 +70,7 @@ class Ledger:
             is_other = all(
                 (not fact.value_of and spelling(fact.left) != spelling(left)) or is_zero(left) for fact in facts
             )
+            is_alike &= statement.is_row or head is not None or all(fact.is_sound for fact in facts)
             if own & known and own <= known | _CONSTANTS and is_alike and (is_other or statement.is_row):
                 return facts if not any(fact.value_of for fact in facts) else ()
         return ()
@@ -135,7 +136,7 @@ class Ledger:
         scope = memory.scope(cue.passing) if cue.passing or value_of else memory.section()
         right = replace(right, relation="=") if right.relation == ":=" else right
         names, line = memory.names_in(left, right), statement.line_of(mark.side)
-        fact = Fact(opening(left), right, line, names, scope, self.thread, is_sound, is_general=cue.general)
+        fact = Fact(opening(left), right, line, names, scope, self.thread, is_sound=is_sound, is_general=cue.general)
         return replace(fact, value_of=value_of, thought=memory.thought)
 
     def _note_label(self, statement: Statement, run: Run, is_sound: bool) -> None:
@@ -148,6 +149,7 @@ class Ledger:
         line = statement.line_of(value if value in statement.sides else sides[-1])
         self.labels.note(sides[0], value, line, memory.part, is_sound)
         if is_derivative(sides[0]) and equal == len(sides):
+            value = value if is_sound else sides[run.anchor]
             zero = replace(value, relation="=", tokens=(Token("number", "0", value.place),))
             names = memory.names_in(value)
-            self.gradient = (Fact(opening(value), zero, line, names, memory.section(), is_sound=is_sound),)
+            self.gradient = (Fact(opening(value), zero, line, names, memory.section(), accuses=is_sound),)

@@ -18,6 +18,8 @@ from symbolic.terms.claims import Claim, conjuncts
 from symbolic.terms.tree import Symbol
 from symbolic.terms.walk import nodes
 
+UNREAD = "it cannot be read"
+
 
 @dataclass(frozen=True)
 class Mark:

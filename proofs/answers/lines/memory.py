@@ -75,6 +75,7 @@ class Fact:
     scope: Scope
     thread: int = -1  # the run of rows or arrows that it belongs to
     is_sound: bool = True  # false for a line that was found wrong
+    accuses: bool = True  # false where a later line may follow from a wrong one in its place
     is_shown: bool = False
     is_general: bool = False  # said of every index
     value_of: str = ""  # the name to which it gives a number
@@ -211,7 +212,7 @@ class Memory:
             if declared.shape or declared.families:
                 declared = replace(declared, shape=declared.shape or shape)
                 differs = shape not in (None, declared.shape)
-                if afresh or differs or not in_prose:
+                if afresh or differs or not in_prose or (old and old.scope is not self.section()):
                     self.retract(name, everything=differs, firm_too=not in_prose)
                 keys = frozenset() if declared.families or "subset" in declared.properties else _keys(name)
                 put(("shape", name, ""), Given({name: replace(declared, properties=frozenset())}), keys)

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from outcomes.errors import InputError
 from proofs.answers.equality import ill_shaped
 from proofs.answers.lines.attempts import (
     Attempt,
     Link,
 )
+from proofs.answers.lines.statements import spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
+from symbolic.formula import read, read_answer
 from symbolic.reader import IllShaped, Side
 from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.tables import FUNCTION_NAMES
@@ -41,6 +44,26 @@ def misfit(trial: Trial, error: IllShaped, left_too: bool) -> Verdict | None:
     changes += [(replace(link, left=side), what) for side, what in islice(_turned(link.left), MAX_CHANGES * left_too)]
     if what := _first_that_holds(trial, changes):
         return replace(ill_shaped(error), message=f"The shapes do not fit: {error.cause}. The step holds {what}.")
+    return None
+
+
+def untransposed(trial: Trial, attempt: Attempt) -> Verdict | None:
+    """The reader takes `x y` for an inner product. That is a slip where the left side writes its transposes."""
+    link, notes = trial.link, attempt.claim.glossary.notes
+    if not any("inner product" in note for note in notes) or not attempt.halves:
+        return None
+    if not {"T", "top"} & set(spelling(link.left)) or {"·", "*"} & set(spelling(link.right)):
+        return None
+    try:
+        left = read(link.left, trial.memory.given(attempt.entries))
+    except InputError:
+        return None
+    try:
+        read_answer(link.right, left.glossary, shape=left.shape)
+    except IllShaped as error:
+        return ill_shaped(error)
+    except InputError:
+        return None
     return None
 
 

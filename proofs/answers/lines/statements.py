@@ -23,6 +23,8 @@ class Cue:
     stance: Stance = ""
     passing: bool = False  # it holds only to the end of its train of thought, as after "if"
     general: bool = False  # it is said of all values
+    justified: bool = False  # words give a reason for it
+    is_later: bool = False  # it speaks of the time after an update
     explains: bool = False  # the statements before it need it, as after "where"
 
 
@@ -74,6 +76,12 @@ def is_fraction_of_differentials(side: Side) -> bool:
 
 def is_derivative(side: Side) -> bool:
     return bool({"nabla", "partial", "grad"} & set(spelling(side))) or is_fraction_of_differentials(side)
+
+
+def is_unclosed(side: Side) -> bool:
+    """Whether a bracket that is never closed hides a relation."""
+    words = spelling(side)
+    return "=" in words and words.count("(") + words.count("[") > words.count(")") + words.count("]")
 
 
 def opening(side: Side) -> Side:

@@ -17,10 +17,11 @@ from proofs.answers.lines.attempts import (
     lone_names,
     names_of,
 )
-from proofs.answers.lines.marks import Mark, shown
+from proofs.answers.lines.conditions import unsaid
+from proofs.answers.lines.marks import UNREAD, Mark, shown
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.roles import Role
-from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
+from proofs.answers.lines.statements import EQUALS, Cue, Statement, is_zero, spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.reader import IllShaped, Side
@@ -69,6 +70,8 @@ class Step:
         attempt = self.trial.run(first, plan.leans, searches=searches and plan.leans and bool(plan.slips))
         if attempt is None and self.rules.is_document:
             attempt = self._as_rounded() or self._in_other_layout()
+        if attempt and (verdict := repairs.untransposed(self.trial, attempt)) is not None:
+            return self.mark("claim", verdict)
         return self.judged(attempt) if attempt else None
 
     def _variant(self, right: Side, note: str) -> Attempt | None:
@@ -109,13 +112,14 @@ class Step:
         is_strict = plan.slips is blame.SLIPS
         if attempt and attempt.verdict.mistake in plan.slips and self._is_slip(attempt):
             return self.judged(attempt)
-        if attempt and is_strict and blame.is_arithmetic(attempt, self.memory.thought):
+        is_counted = is_strict and not (self.is_opening and self.statement.cue.is_later)
+        if attempt and is_counted and blame.is_arithmetic(attempt, self.memory.thought):
             return self.judged(attempt)
         if attempt and is_strict and (verdict := repairs.mended(trial, attempt)) is not None:
             return self.judged(replace(attempt, verdict=verdict))
         if attempt and is_strict and trial.is_forgetful and (verdict := self._misfit(plan)) is not None:
             return self.mark("claim", verdict)
-        if attempt and attempt.verdict.holds_if and is_strict and self._is_rewriting(attempt):
+        if attempt and is_strict and self._is_rewriting(attempt) and self._condition(attempt):
             return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "the text may assume that")))
         if plan.otherwise != "claim":
             return self.mark(plan.otherwise, attempt=best)
@@ -127,16 +131,24 @@ class Step:
 
     def _unexplained(self, attempt: Attempt) -> Mark:
         """A refuted claim that no small repair mends is wrong only if no assumption can have been missed."""
-        mark, trial = self.judged(attempt), self.trial
-        assert mark.verdict is not None
         if attempt.is_plain and not self.is_opening and not self.link.is_order and blame.is_in_one_number(attempt):
+            return self.judged(attempt)
+        why = blame.misreading(attempt)
+        condition = not why and self._condition(attempt)
+        is_sure = not why and not condition
+        why = why or blame.unseen(self.trial, attempt, self.statement.cue)
+        if condition and not blame.needs_symmetry(attempt):
+            why = why or "the text may take that for granted"
+        mark = self.judged(attempt)
+        assert mark.verdict is not None
+        if not why:
             return mark
-        if why := blame.misreading(attempt):
-            return replace(mark, verdict=blame.doubted(mark.verdict, why))
-        if why := blame.unseen(trial, attempt):
-            is_sure = not attempt.verdict.holds_if and not blame.holds_if_symmetric(trial, attempt)
-            return replace(mark, verdict=blame.doubted(mark.verdict, why), refutation=mark.verdict if is_sure else None)
-        return mark
+        return replace(mark, verdict=blame.doubted(mark.verdict, why), refutation=mark.verdict if is_sure else None)
+
+    def _condition(self, attempt: Attempt) -> str:
+        """Under which a refuted attempt holds. Its verdict then says so."""
+        attempt.verdict = replace(attempt.verdict, holds_if=unsaid(self.trial, attempt) or attempt.verdict.holds_if)
+        return attempt.verdict.holds_if
 
     def _is_rewriting(self, attempt: Attempt) -> bool:
         """Whether what has the form of a condition is more likely one long side rewritten with an unseen one."""
@@ -154,14 +166,14 @@ class Step:
             return not is_lone and mistake in MISCOPIED and len(self.link.right.tokens) > 3
         if mistake in MISCOPIED:
             return not (is_lone and self.is_opening and has_sizes(attempt.relation) and not names_of(attempt.relation))
-        is_open = attempt.is_plain and blame.open_question(self.trial)
-        if mistake == "direction" and (is_open or any(map(self.memory.unread, _described(attempt)))):
+        is_bare = attempt.is_plain and not attempt.claim.glossary.hypotheses and not blame.open_question(self.trial)
+        if mistake == "direction" and not is_bare and blame.unseen(self.trial, attempt, Cue()):
             return False
         if blame.misreading(attempt) or blame.is_trivial(attempt) or (is_lone and mistake != "direction"):
             return False
         if mistake == "chain-rule" and has_kink(attempt.relation):
             return False
-        return not blame.holds_if_symmetric(self.trial, attempt)
+        return not unsaid(self.trial, attempt)
 
     def _strictly(self, best: Attempt) -> Mark:
         """With all assumptions in sight, the attempt that leans on most decides."""
@@ -180,6 +192,8 @@ class Step:
         is_last = link.right is self.statement.sides[-1]
         if plan.otherwise not in ("claim", "assumption") or not best.halves:
             return plan
+        if link.premise and not all(fact.is_sound and fact.accuses for fact in link.premise):
+            return Plan("assumption", slips=NO_SLIPS)
         if link.premise:
             is_sure = self.statement.arrow or (self.statement.is_row and link.premise[0].thread == link.thread)
             return plan if is_sure else replace(plan, otherwise="assumption")
@@ -220,7 +234,7 @@ class Step:
                 return self.mark("claim", verdict)
         if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
             return self.mark(plan.otherwise, error=error)
-        cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else "it cannot be read"
+        cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else UNREAD
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
 
     def _misfit(self, plan: Plan) -> Verdict | None:
@@ -249,11 +263,6 @@ class Step:
         since = {entry.name: entry.line for entry in entries if entry.slot[0] == "shape" and entry.in_prose}
         line = self.statement.line_of(self.link.right)
         return all(n.full in known and since.get(n.full, line) > line - _NEAR for n in names)
-
-
-def _described(attempt: Attempt) -> frozenset[str]:
-    """The names of which prose has given a property."""
-    return names_of(*attempt.claim.glossary.hypotheses)
 
 
 def is_restated(link: Link, facts: list[Fact]) -> Fact | None:

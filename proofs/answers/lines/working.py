@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from outcomes.errors import InputError
 from proofs.answers.lines import defining, roles
 from proofs.answers.lines.attempts import Attempt, Link, Rules, lone_names
 from proofs.answers.lines.ledger import Ledger, Premise
-from proofs.answers.lines.marks import Mark, Run
+from proofs.answers.lines.marks import UNREAD, Mark, Run
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.plans import plan_for
 from proofs.answers.lines.readings import read_chain
@@ -17,6 +18,7 @@ from proofs.answers.lines.statements import (
     JUDGED,
     Statement,
     is_fraction_of_differentials,
+    is_unclosed,
     is_zero,
     opening,
     spelling,
@@ -48,6 +50,9 @@ class Working:
             if error and not self.rules.is_document:
                 raise error
             return []
+        is_hidden = len(sides) == 1 and not statement.goes_on and is_unclosed(sides[0])
+        if is_hidden and isinstance(error := self.memory.parsed(sides[0]), InputError):
+            return [Mark(statement, sides[0], "claim", words=f"cannot read: {error.cause}", cause=UNREAD, error=error)]
         if statement.goes_on and self.run:
             return self._chain(statement, self.run, sides)
         if not sides or (len(statement.sides) == 1 and len(sides[0].tokens) < 4):
@@ -189,7 +194,8 @@ class Working:
                 return other.mark("assumption", words=f"it repeats line {label.line}", repeats=True)
             if (is_unknown or (is_document and not label.is_sound)) and (mark := other.acquit(Plan())):
                 return mark.remarking(f"It agrees with line {label.line}.")
-            if is_unknown and label.part == self.memory.part and step.statement.cue.stance in ("", "concludes"):
+            is_near = label.part == self.memory.part and bool(self.memory.names_in(link.right))
+            if is_unknown and is_near and step.statement.cue.stance in ("", "concludes"):
                 mark = other.settle(Plan("definition" if is_document else "claim", slips=MISCOPIED))
                 return mark.remarking(f"It is compared with line {label.line}.") if mark.is_wrong else None
         if is_document and (found := self.ledger.labels.spelled_out(link)):

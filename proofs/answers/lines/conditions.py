@@ -1,0 +1,51 @@
+"""The assumptions that a course often leaves unsaid. A refuted step that holds under one is a doubt, and no error."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from proofs.answers.lines.attempts import Attempt
+from proofs.answers.lines.trial import Trial
+from symbolic.formula import Formula
+from symbolic.printing.sentence import listed, say
+from symbolic.reader.grammar.syntax import letter_of
+from symbolic.terms import build, tree
+from symbolic.terms.claims import Claim, Relation, has
+from symbolic.terms.shapes import is_matrix
+from symbolic.terms.tree import Node
+from symbolic.terms.walk import nodes, symbols
+
+MAX_CONDITIONS = 8
+
+_LABELS = frozenset("yYtTpqr")
+
+
+def unsaid(trial: Trial, attempt: Attempt) -> str:
+    """The first such assumption under which the step holds, as a clause. Empty if there is none."""
+    glossary = attempt.claim.glossary
+    for claims in islice(_usual(attempt.claim.node), MAX_CONDITIONS):
+        assuming = Formula(attempt.claim.node, replace(glossary, hypotheses=(*glossary.hypotheses, *claims)))
+        if trial.judge(replace(attempt, claim=assuming), trial.rules.glance):
+            return say("{}", listed([Formula(claim, glossary) for claim in claims]))
+    return ""
+
+
+def _usual(root: Node) -> Iterator[list[Claim]]:
+    names = symbols(root)
+    square = [name for name in names if is_matrix(name.shape) and name.shape[0] == name.shape[1]]
+    if lopsided := [name for name in square if "symmetric" not in name.properties]:
+        yield [has(name, "symmetric") for name in lopsided]
+    numbers = [node for node in nodes(root) if isinstance(node, tree.Symbol | tree.Size) and node.is_scalar]
+    for whole in numbers:
+        parts = [part for part in numbers if part.name.startswith(f"{whole.name}_")]
+        if len(parts) > 1:
+            yield [Relation("=", whole, build.add(*sorted(parts, key=lambda part: part.name)))]
+    labels = [name for name in names if letter_of(name.name) in _LABELS and not name.properties]
+    for name in (name for name in labels if not is_matrix(name.shape)):
+        if not name.is_scalar:
+            yield [Relation("=", tree.Total(name), build.ONE)]
+        yield from ([has(name, "signs")], [has(name, "binary")])
+    for name in (name for name in names if is_matrix(name.shape) and name.name[0] in "QUV"):
+        yield [Relation("=", build.mul(build.transpose(name), name), build.identity(name.shape[1]))]

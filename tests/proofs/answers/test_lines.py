@@ -1,0 +1,43 @@
+"""A typed solution goes through the same loop as a document, but with all its assumptions in sight."""
+
+import pytest
+
+from outcomes.errors import InputError
+from proofs.answers.lines.chain import check_steps
+
+
+def marks(text, given=""):
+    chain = check_steps(text, given)
+    return " ".join(v.status if role == "claim" else role for role, v in zip(chain.roles, chain.verdicts, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "expected"),
+    [
+        ("2 X^T (X w - y) = 0\nX^T X w = X^T y\nw = (X^T X)^-1 X^T y\nw = X^T y", "", "assumption proved proved wrong"),
+        (r"x + 1 = 3 \iff x = 2", "", "proved"),
+        (r"x^2 = 4 \iff x = 2", "", "wrong"),
+        (r"k (1 - p) = (n - k) p \iff k = np", "k, n, p: scalar", "proved"),
+        ("r = X w - y\nr^T r = ||X w - y||^2", "", "definition proved"),
+        ("x_k = x_0 + k v", "x_{k+1} = x_k + v", "proved"),
+        ("k(x, z) = k(z, x)", "", "wrong"),
+        ("x^T A x = x A x", "A: n x n; x: n", "wrong"),
+        ("f convex", "x: n; f(x) = x^T x", "proved"),
+        ("f concave", "x: n; f(x) = x^T x", "wrong"),
+        ("X^T X invertible", "X: n x d", "wrong"),
+        ("A symmetric", "A: n x n", "wrong"),
+        ("A positive definite", "B: n x n; A = B^T B + I", "proved"),
+    ],
+)
+def test_roles_and_verdicts(text, given, expected):
+    assert marks(text, given) == expected
+
+
+def test_each_step_has_its_line():
+    assert check_steps("(a + b)^2\n= (a + b) (a + b)\n\n= a^2 + 2 a b + b^2").lines == (2, 4)
+
+
+@pytest.mark.parametrize("text", ["r = X w - y", "x y", "a = ", r"\implies x = 1"])
+def test_a_text_with_nothing_to_check_is_bad_input(text):
+    with pytest.raises(InputError):
+        check_steps(text)
