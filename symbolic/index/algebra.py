@@ -45,6 +45,7 @@ from symbolic.index.forms import (
     add_into,
     constant,
     factor_of,
+    free_in,
     magnitude,
     ratio,
     scaled,
@@ -259,12 +260,22 @@ class Algebra(Ranges):
                 part = self.raised(part, size)
             elif sign(part) == POSITIVE:
                 part = self.exp(self.total(self.log(part), (index,)))
+            elif exponent.denominator == 1 and (joined := self._with_one_base(factor, index)) is not None:
+                part = self.power(joined, exponent)
             elif exponent.denominator == 1:
                 part = self.power(self._product_atom(single(factor), index), exponent)
             else:
                 part = self._product_atom(part, index)
             result = self.times(result, part)
         return result
+
+    def _with_one_base(self, factor: Factor, index: int) -> Form | None:
+        """The product of powers u^v_i is u to the sum of the v_i. Where they exist, that holds for u <= 0 too."""
+        if factor.atom.kind != POWER:
+            return None
+        names = dict(zip(factor.atom.slots, factor.indices, strict=True))
+        base, exponent = (self.rename(arg, names) for arg in factor.atom.args)
+        return None if index in free_in(base) else self.raised(base, self.total(exponent, (index,)))
 
     def _product_atom(self, form: Form, index: int) -> Form:
         row = self.index(ROW, self.dim(index))

@@ -51,6 +51,7 @@ TRUE = r"""
 (X^T X)^{m+1} w = X^T X (X^T X)^m w
 \prod_{t=1}^{T+1} (u_t w^T) = (\prod_{t=1}^T (u_t w^T)) u_{T+1} w^T
 \prod_{t=1}^{T+1} a_t = a_{T+1} \prod_{t=1}^T a_t
+\prod_i r^{x_i} (1 - r)^{1 - x_i} = r^{\sum_i x_i} (1 - r)^{n - \sum_i x_i}
 \prod_{t=1}^{T} \frac{t}{t+1} = \frac{1}{T+1}
 \sum_{i=1}^{n-1} (x_{i+1} - x_i) = x_n - x_1
 \sum_{i=1}^{n-1} (x_{i+1} - x_i)^2 = \sum_{i=2}^n (x_i - x_{i-1})^2
@@ -97,6 +98,7 @@ FALSE = r"""
 \sum_{t=1}^{T} 1/a_t + \sum_{t=T+2}^{N} 1/a_t = \sum_{t=1}^N 1/a_t
 [a_{T+1} = 0] \sum_{t=1}^{T} 1/a_t = 0
 \prod_{t=1}^{T+1} a_t = a_T \prod_{t=1}^T a_t
+\prod_i y_i^{x_i} = y_1^{\sum_i x_i}
 \sum_{i=1}^{n-1} x_{i+1} = \sum_{i=1}^{n-1} x_i
 \lim_{s \to 0^-} |s| / s = 1
 \lim_{s \to 0} [s = 0] = 1
