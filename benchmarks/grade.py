@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import os
 import random
 import tempfile
 import time
@@ -115,13 +116,13 @@ def write_class(path: Path, students: int, extra: tuple[int, str] | None = None)
 
 
 def timed(sheet: Path, answers: Path, jobs: int | None) -> tuple[float, Grades]:
-    """The least time in which the worksheet is read, the class marked and the marks written."""
+    """The least processor time, of all processes, in which a class is marked and the marks written."""
     times = []
     for _ in range(RUNS):
-        start = time.perf_counter()
+        start = sum(os.times()[:4])
         grades = grade(sheet, answers, jobs=jobs, progress=True)
         grades.save(answers.with_name("marks.csv"))
-        times.append(time.perf_counter() - start)
+        times.append(sum(os.times()[:4]) - start)
     return min(times), grades
 
 

@@ -18,7 +18,7 @@ from novikoff.results import Result
 from outcomes.errors import InputError
 from outcomes.status import Status
 
-CLAIMS = ("derive", "minimize", "check", "prove")  # these fail unless they hold
+CLAIMS = ("derive", "minimize", "maximize", "check", "prove")  # these fail unless they hold
 FACTS = ("perceptron", "separable", "lstsq")  # these report on data, and "not separable" is as good a report as any
 
 

@@ -22,6 +22,7 @@ from proofs.answers import verdict
 from proofs.answers.by_value import diagnose_value
 from proofs.answers.diagnosis import Mistake
 from proofs.answers.minimiser import Objective
+from proofs.answers.optimisers import is_best_value, kind_of
 from proofs.answers.probe import Probe
 from proofs.answers.reference import Reference
 from proofs.judge import judge_equal
@@ -45,6 +46,7 @@ class FormulaTask(Task):
 
     mistakes = (*get_args(Mistake), "unfinished")
     states_itself = False
+    kind = "optimiser"  # of the answers that a problem can have
 
     def __init__(
         self, reference: str, given: str, credit: Mapping[str, Decimal], free_of: Sequence[object] = ()
@@ -53,13 +55,15 @@ class FormulaTask(Task):
         self.formula, self.glossary = self.reference.formula, self.reference.glossary
         self.is_argmin = isinstance(self.formula.node, Optimiser)
         self.readings = printing.readings(self.glossary, self.formula.node)
+        is_problem = self.is_argmin or is_best_value(self.formula.node)
+        self.objective = Objective(self.formula) if is_problem else None
         self.worked = self._work_out()
         self.free_of = forms.parts_named(free_of, [self.formula, *filter(None, [self.worked])])
 
     def _work_out(self) -> Formula | None:
         """The reference's own answer, which has to pass. An optimiser may have no closed form."""
-        if self.is_argmin:
-            node = Objective(self.formula).solution
+        if self.is_argmin and self.objective:
+            node = self.objective.solution
             return Formula(node, self.glossary) if node else None
         worked = self.formula.worked_out()
         if not (found := self.reference.judge(worked)):
@@ -154,6 +158,10 @@ class FormulaTask(Task):
         return replace(found, mistake=own.mistake, message=own.message, correction=None)
 
     def _in_form(self, found: verdict.Verdict) -> verdict.Verdict:
+        if found and self.objective and found.answer and not found.equated:
+            kind = kind_of(self.objective, found.answer.node)
+            if kind != self.kind:
+                return replace(found, status="unfinished", message=f"This is the {kind}, which is not what is asked.")
         if found and found.answer and (barred := self._barred(found.answer)):
             return replace(found, status="unfinished", message=say("This is right, but still has: {}.", listed(barred)))
         return found
@@ -219,3 +227,29 @@ class OptimiserTask(FormulaTask):
         if found and found.equated:
             return replace(found, status="unfinished", message="This equation is right, and is still to be solved.")
         return super()._in_form(found)
+
+
+class LagrangianTask(OptimiserTask):
+    """The Lagrangian of a constrained problem, with multipliers under any names."""
+
+    kind = "lagrangian"
+    name = "Lagrangian"
+
+    def _work_out(self) -> Formula:
+        if not self.objective:
+            raise InputError("the reference is a problem", hint="For example: argmin_{x: a^T x = 1}(||x||^2)")
+        if not (found := self.objective.lagrangian if self.kind == "lagrangian" else self.objective.dual):
+            raise InputError(f"no {self.name} was found for this problem")
+        return found
+
+    def prompt(self) -> list[Block]:
+        return [Paragraph([f"Find the {self.name} of ", math(self.formula), "."])]
+
+    def _by_value(self, found: verdict.Verdict) -> verdict.Verdict:
+        """An answer names its own multipliers, so its value cannot be set beside ours."""
+        return found
+
+
+class DualTask(LagrangianTask):
+    kind = "dual"
+    name = "dual function"

@@ -39,6 +39,8 @@ KEYS = {
     "optimizer": (*_FORMULA, "free_of"),
     "minimizer": (*_FORMULA, "free_of"),
     "maximizer": (*_FORMULA, "free_of"),
+    "lagrangian": _FORMULA,
+    "dual": _FORMULA,
     "chain": (*_FORMULA, "free_of", "steps"),
     "proof": (*_FORMULA, "steps"),
     "theta": (*_RUN, "after", "decimals"),
@@ -208,7 +210,8 @@ def _task(ask: str, keys: dict[str, Any], credit: dict[str, Decimal]) -> Task:
             return proving.ProofTask(reference, given, steps)
         if ask == "chain":
             return chains.ChainTask(reference, given, credit, free_of, steps)
-        return (formulas.FormulaTask if ask == "formula" else formulas.OptimiserTask)(reference, given, credit, free_of)
+        kinds = {"formula": formulas.FormulaTask, "lagrangian": formulas.LagrangianTask, "dual": formulas.DualTask}
+        return kinds.get(ask, formulas.OptimiserTask)(reference, given, credit, free_of)
     setup = _setup(keys)
     match ask:
         case "boundary":
