@@ -134,6 +134,8 @@ def read_chances(tokens: Tokens) -> Chances:
             start += texts(tokens[start : start + 1]) in (["iid"], ["independent"])
             found.words.update(["random", *texts(tokens[at + 1 : start])])
             end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given", "is", "are", "distribution", "distributed"})
+            if start >= len(tokens):
+                raise token.place.error("a distribution must follow", "As in X ~ N(0, 1).")
             found.law = _law(tokens[start:end])
         elif word == "finite":
             end = until(end, _JOINTS)

@@ -252,7 +252,9 @@ class _Declarations:
             self.stated += limits(part, said)
 
     def chances(self, subject: Tokens, said: chance_given.Chances, every: list[Declared]) -> None:
-        subject, *given = split(subject, ["|"])
+        if not all(parts := split(subject, ["|"])):
+            raise span(subject).error("a name must stand on each side of this bar", "As in y | x ~ N(x, 1).")
+        subject, *given = parts
         said.given += [part for each in given for part in split(each, [","]) if part]
         subjects, count = listed_subjects(subject)
         if "iid" in said.words and not count and are_numbered(subjects):

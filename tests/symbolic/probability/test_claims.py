@@ -100,6 +100,8 @@ def test_past_a_limit_the_reason_is_given(text, given, limit):
         ("E[X]", "X independent", "independent of"),
         ("E[X]", "X is Gaussian", "lacks its mean"),
         (r"\mathbb{E}[X; A]", "", "a semicolon under E"),
+        ("E[X]", r"X \sim", "a distribution must follow"),
+        ("E[X]", "| ~ N(0, 1)", "on each side of this bar"),
         ("Var(X, Y)", "", "Var takes one formula"),
         ("N(0, 1) + 1", "", "a distribution stands here"),
         ("p(x | y)", "p(y | x) = x^y (1 - x)^{1 - y}", "defined only for other variables"),
