@@ -21,8 +21,8 @@ from novikoff.page.workers import Crashed, TooSlow, Unwanted, Workers
 from outcomes.errors import InputError
 
 LOOPBACK = "127.0.0.1"
-MAX_REQUEST = 100_000  # bytes
-SECONDS = 30.0  # that one job may run
+MAX_REQUEST = 10_000_000  # bytes; a notebook brings its pictures along
+SECONDS = 120.0  # that one job may run
 
 _WORKERS = 3  # one to read while one derives, and one to spare while another restarts
 _CHANNELS = 1000  # whose newest request is remembered
@@ -60,7 +60,7 @@ def make_app(workers: Workers, port: int) -> Flask:
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
-        too_large = f"The page takes at most {MAX_REQUEST // 1000} kB of text. The command line takes more."
+        too_large = f"The page takes at most {MAX_REQUEST // 10**6} MB at once. The command line takes more."
         return jsonify(error={"cause": too_large if error.code == 413 else error.description}), error.code or 500
 
     @app.get("/")

@@ -101,13 +101,16 @@ def choose_variable(formula: Formula, wrt: str | None) -> Node:
     arguments = list(node.arguments) if isinstance(node, Named) else []
     if isinstance(node, Named) and not arguments and node.name in formula.glossary.definitions:
         arguments = list(formula.glossary.definitions[node.name].parameters)
+    if not isinstance(node, Named):  # `L(w) = ...` is read as its right side
+        arguments = [name for d in formula.glossary.definitions.values() if d.body is node for name in d.parameters]
     for candidates in (arguments, names):
         if len(candidates) == 1 and isinstance(candidates[0], Symbol):
             return candidates[0]
     if not names:
         raise InputError("this formula has no variable in it")
     spelled = [name.name for name in names]
-    likely = next((name for name in _USUAL if name in spelled), spelled[0])
+    among = [name.name for name in names if name in arguments] or spelled
+    likely = next((name for name in _USUAL if name in among), among[0])
     raise InputError(
         f"which variable is meant? The formula has {', '.join(spelled)}",
         hint=f"Name one, as in --wrt {likely} (in Python, wrt={likely!r}).",

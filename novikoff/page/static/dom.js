@@ -11,15 +11,21 @@ export const element = (tag, attributes = {}, ...children) => filled(document.cr
 export const shape = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** A sentence, in which code stands between backticks. */
+function sentence(words) {
+  const parts = words.split("`");
+  return element("p", {}, ...(parts.length % 2 ? parts.map((part, k) => (k % 2 ? element("code", {}, part) : part)) : [words]));
+}
+
 /** An error from the server: its cause, the user's text with the place marked, and the hint. */
-export function problem({ cause, source, span, hint }) {
-  const box = element("div", { class: "problem" }, element("p", {}, cause));
+function problem({ cause, source, span, hint }) {
+  const box = element("div", { class: "problem" }, sentence(cause));
   if (source && span) {
     const characters = [...source]; // the server counts code points
     const part = (from, to) => characters.slice(from, to).join("");
     box.append(element("pre", {}, part(0, span[0]), element("mark", {}, part(...span) || " "), part(span[1])));
   }
-  if (hint) box.append(element("p", {}, hint));
+  if (hint) box.append(sentence(hint));
   return box;
 }
 

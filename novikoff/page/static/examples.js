@@ -2,6 +2,21 @@
 
 const THREE_POINTS = ["1, 2, +1", "-1, -1, +1", "1, -2, -1"];
 
+const RIDGE = String.raw`\section*{Ridge regression}
+Let $X \in \mathbb{R}^{n \times d}$, $y \in \mathbb{R}^n$ and $\lambda > 0$, and define
+\[ J(w) = \|Xw - y\|^2 + \lambda \|w\|^2. \]
+Multiplying out,
+\begin{align*}
+  J(w) &= (Xw - y)^T (Xw - y) + \lambda w^T w \\
+       &= w^T X^T X w - 2 y^T X w + y^T y + \lambda w^T w.
+\end{align*}
+So the gradient is
+\begin{align*}
+  \nabla_w J(w) &= 2 X^T X w - 2 X^T y + 2 \lambda w \\
+                &= 2 (X^T X - \lambda I) w - 2 X^T y.
+\end{align*}
+`;
+
 export const EXAMPLES = {
   derive: {
     "Quadratic form": { formula: "x^T A x", wrt: "x" },
@@ -21,6 +36,27 @@ export const EXAMPLES = {
       wrt: "w",
       find: "hessian",
     },
+    "A maximum likelihood": {
+      formula: "h log(p) + t log(1 - p)",
+      given: "h > 0; t > 0",
+      wrt: "p",
+      find: "maximiser",
+    },
+    "A maximum under a constraint": {
+      formula: "sum_k c_k log(p_k)",
+      given: "c: K positive",
+      wrt: "p",
+      find: "maximiser",
+      constraints: "sum(p) = 1",
+    },
+    "The dual of the SVM": {
+      formula: "||w||^2 / 2",
+      given: "X: n x d rows x_i; y: n signs",
+      wrt: "w, b",
+      find: "minimiser",
+      constraints: "y_i (w^T x_i + b) >= 1",
+      dual: "on",
+    },
   },
   check: {
     "A right answer": { reference: "grad_c(||Y c - b||^2)", answer: "2 Y^T Y c - 2 Y^T b" },
@@ -35,6 +71,24 @@ export const EXAMPLES = {
         "= Y^T (2 Y c - b)",
       ].join("\n"),
     },
+    "A bound under hypotheses": {
+      mode: "steps",
+      steps: "||theta + y x||^2\n= ||theta||^2 + 2 y theta^T x + ||x||^2\n<= ||theta||^2 + R^2",
+      given: "theta: d; x: d; y in {-1, 1}\ny theta^T x <= 0; ||x|| <= R",
+    },
+    "A proof of the triangle inequality": {
+      mode: "steps",
+      steps: [
+        "||a + b||^2 = ||a||^2 + 2 a^T b + ||b||^2",
+        "<= ||a||^2 + 2 ||a|| ||b|| + ||b||^2",
+        "= (||a|| + ||b||)^2",
+        "||a + b|| <= ||a|| + ||b||",
+      ].join("\n"),
+      given: "a: n; b: n",
+    },
+  },
+  homework: {
+    "Ridge regression, with a slip": { text: RIDGE, kind: "tex" },
   },
   perceptron: {
     "Three points, 13 updates": { points: THREE_POINTS.join("\n") },

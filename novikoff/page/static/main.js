@@ -2,11 +2,14 @@
 
 import { element } from "./dom.js";
 import { EXAMPLES } from "./examples.js";
+import { homeworkTab } from "./homework.js";
 import { perceptronTab } from "./perceptron.js";
 import { checkTab, deriveTab } from "./sheet.js";
-import { address, fill, remember } from "./state.js";
+import { address, fill, remember, restore } from "./state.js";
 
-const tabs = Object.entries({ derive: deriveTab, check: checkTab, perceptron: perceptronTab }).map(([name, start]) => {
+const STARTS = { derive: deriveTab, check: checkTab, homework: homeworkTab, perceptron: perceptronTab };
+
+const tabs = Object.entries(STARTS).map(([name, start]) => {
   const section = document.getElementById(name);
   const button = document.getElementById(`tab-${name}`);
   return { name, section, button, form: section.querySelector("form"), update: start(section) };
@@ -22,27 +25,35 @@ function open(chosen) {
   remember(chosen.section);
 }
 
+function visit(tab) {
+  if (tab.section.hidden) history.pushState(null, "");
+  open(tab);
+}
+
+/** A new address fills its tab. Going back to another tab only shows it, since its text may be newer than the entry. */
 function followAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  const tab = tabs.find(({ name }) => name === fields.get("tab")) ?? tabs[0];
-  fill(tab.form, fields);
+  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const tab = tabs.find(({ name }) => name === fields.tab) ?? tabs[0];
+  if (!history.state) fill(tab.form, fields);
+  else if (!tab.section.hidden) restore(tab.section);
   open(tab);
 }
 
 tabs.forEach((tab, index) => {
   const { name, section, button, form, update } = tab;
-  button.addEventListener("click", () => open(tab));
+  button.addEventListener("click", () => visit(tab));
   button.addEventListener("keydown", ({ key }) => {
     const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[key];
     if (next === undefined) return;
     tabs.at(next).button.focus();
-    open(tabs.at(next));
+    visit(tabs.at(next));
   });
   for (const control of form.querySelectorAll("textarea, input:not([type])")) {
     Object.assign(control, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   }
   form.addEventListener("input", ({ target }) => {
-    update(target.type !== "radio");
+    if (target.type === "file") return;
+    update(!target.matches("[type=radio], select"));
     remember(section);
   });
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -52,8 +63,13 @@ tabs.forEach((tab, index) => {
     update(false);
   });
   const links = Object.entries(EXAMPLES[name]).map(([title, fields]) => element("a", { href: address(name, fields) }, title));
+  section.querySelector(".examples").addEventListener("click", ({ target }) => {
+    // On a phone the examples are at the foot of the page.
+    if (target.href) scrollTo(0, 0);
+  });
   section.querySelector(".examples").append(element("h2", {}, "Examples"), ...links);
 });
 
-addEventListener("hashchange", followAddress);
+addEventListener("popstate", followAddress);
+for (const { section } of tabs) restore(section);
 followAddress();

@@ -10,18 +10,26 @@ const PACE = 700; // milliseconds to an update, when playing
 export function perceptronTab(section) {
   const find = (selector) => section.querySelector(selector);
   const { points: text, step } = find("form").elements;
-  const [output, slider, list, trace] = [".output", "[type=range]", ".order ol", ".trace"].map(find);
+  const [output, slider, list, trace, refusal] = [".output", "[type=range]", ".order ol", ".trace", ".refusal"].map(find);
   const plane = new Plane(find(".plane"));
   let run = {};
-  let rows = null; // the points as lines that can be edited; null while the text is not yet read
+  let rows = null; // the points as they are being edited, ahead of the server; null unless the text was read
+  let waiting = null; // while typed text is being read, the edits to make once it is
   let edited = false; // by a click or a button, and not by typing
   let timer = 0;
 
   const channel = new Channel("perceptron", (reply) => {
+    const changes = waiting ?? [];
+    waiting = null;
+    show(reply);
+    changes.forEach(edit);
+  });
+
+  function show(reply) {
     run = reply;
     display(output, reply);
     const points = run.points ?? [];
-    rows = run.error ? null : points.map((point) => point.row);
+    rows = run.error ? null : [...points];
     find(".updates").hidden = !run.states;
     find(".plane").parentElement.hidden = !isFlat();
     plane.frame(points, edited && points.length > 0);
@@ -32,7 +40,7 @@ export function perceptronTab(section) {
     find("tbody").replaceChildren(...run.states.map((state) => row("td", state.cells)));
     slider.max = run.states.length - 1;
     go(/^\d+$/.test(step.value) ? Number(step.value) : Infinity);
-  });
+  }
 
   const isFlat = () => (run.points ?? []).every((point) => point.x.length === 2);
 
@@ -89,17 +97,32 @@ export function perceptronTab(section) {
   }
 
   function edit(change) {
-    if (!rows) return;
+    if (waiting) return waiting.push(change);
+    if (!rows) {
+      return display(refusal, { error: { cause: "Correct the points in the box first.", hint: run.error.cause } });
+    }
     change(rows);
     edited = true;
-    text.value = rows.join("\n");
+    text.value = rows.map((point) => point.row).join("\n");
     step.value = "";
     remember(section);
     ask(0);
   }
 
+  /** The list lags behind the edits, so a point is found by what it is, and not by its place there. */
+  function shift(point, action) {
+    const at = rows?.indexOf(point) ?? -1;
+    if (at < 0) return;
+    if (action === "remove") return edit((points) => points.splice(at, 1));
+    const to = at + Number(action);
+    if (!rows[to]) return;
+    focusButton(to, action);
+    edit((points) => points.splice(to, 0, ...points.splice(at, 1)));
+  }
+
   function ask(delay) {
     pause();
+    refusal.replaceChildren();
     if (text.value.trim()) {
       output.setAttribute("aria-busy", "true");
       channel.ask({ ...fieldsOf(text.form), ems: ems(output) }, delay);
@@ -111,17 +134,17 @@ export function perceptronTab(section) {
 
   plane.svg.addEventListener("click", (event) => {
     const positive = (find("[name=brush]:checked").value === "1") !== event.shiftKey;
-    edit((lines) => lines.push([...plane.under(event), positive ? "+1" : "-1"].join(", ")));
+    const row = [...plane.under(event), positive ? "+1" : "-1"].join(", ");
+    edit((points) => points.push({ row }));
   });
-  section.addEventListener("click", ({ target }) => {
+  section.addEventListener("click", ({ target, detail }) => {
     const { index, action, move } = target.dataset;
-    if (action === "remove") edit((lines) => lines.splice(index, 1));
-    else if (action && rows?.[Number(index) + Number(action)]) {
-      focusButton(Number(index) + Number(action), action);
-      edit((lines) => lines.splice(Number(index) + Number(action), 0, ...lines.splice(index, 1)));
+    if (action) {
+      // By the second click of a double click, another point may be under the pointer.
+      if (detail < 2) shift(run.points[index], action);
     } else if (move) go(Number(slider.value) + Number(move));
-    else if ("reverse" in target.dataset) edit((lines) => lines.reverse());
-    else if ("clear" in target.dataset) edit((lines) => lines.splice(0));
+    else if ("reverse" in target.dataset) edit((points) => points.reverse());
+    else if ("clear" in target.dataset) edit((points) => points.splice(0));
     else if ("play" in target.dataset) (timer ? pause : play)();
     else if (target.closest(".trace td")) go(target.parentElement.sectionRowIndex);
   });
@@ -129,7 +152,7 @@ export function perceptronTab(section) {
 
   return (typing) => {
     if (typing) step.value = "";
-    [rows, edited] = [null, false];
+    [rows, waiting, edited] = [null, [], false];
     ask(typing ? 300 : 0);
   };
 }

@@ -5,7 +5,8 @@ import { shape } from "./dom.js";
 const SIZE = 400;
 
 export class Plane {
-  reach = 4; // the plane shows -reach to reach, both ways
+  centre = [0, 0];
+  reach = 4; // how far the plane goes from its centre, both ways
 
   constructor(svg) {
     this.svg = svg;
@@ -19,12 +20,19 @@ export class Plane {
 
   /** Take in all the points. While they are being `edited` the view stays if it can, not to jump under the mouse. */
   frame(points, edited) {
-    const far = Math.max(0, ...points.flatMap((point) => point.x.map(Math.abs)));
-    if (!edited || far >= this.reach) this.reach = far * 1.6 || 4;
+    const places = points.map((point) => point.x).filter((x) => x.length === 2);
+    const far = (from, list) => Math.max(0, ...list.flatMap((x) => x.map((part, k) => Math.abs(part - from[k]))));
+    if (edited && far(this.centre, places) < this.reach) return;
+    const middle = (list) => [0, 1].map((k) => (Math.min(...list.map((x) => x[k])) + Math.max(...list.map((x) => x[k]))) / 2);
+    const spread = far(middle(places), places);
+    // The origin is shown too, unless that would bunch the points.
+    if (!spread || far([0, 0], places) < 4 * spread) places.push([0, 0]);
+    this.centre = middle(places);
+    this.reach = far(this.centre, places) * 1.6 || 4;
   }
 
   pixel([x, y]) {
-    return [(SIZE / 2) * (1 + x / this.reach), (SIZE / 2) * (1 - y / this.reach)];
+    return [(SIZE / 2) * (1 + (x - this.centre[0]) / this.reach), (SIZE / 2) * (1 - (y - this.centre[1]) / this.reach)];
   }
 
   /** The coordinates under a click, rounded to half the grid, so that the run can be redone by hand. */
@@ -32,7 +40,7 @@ export class Plane {
     const box = this.svg.getBoundingClientRect();
     const unit = this.spacing / 2;
     const parts = [(2 * (clientX - box.left)) / box.width - 1, 1 - (2 * (clientY - box.top)) / box.height];
-    return parts.map((part) => Number((Math.round((part * this.reach) / unit) * unit).toPrecision(12)));
+    return parts.map((part, k) => Number((Math.round((this.centre[k] + part * this.reach) / unit) * unit).toPrecision(12)));
   }
 
   line(from, to, kind) {
@@ -40,12 +48,13 @@ export class Plane {
     return shape("line", { x1, y1, x2, y2, class: kind });
   }
 
-  /** For weights [t1, t2, b]: the point at `across` from their boundary, and `along` it. Null if they have none. */
+  /** For weights [t1, t2, b]: the point at `across` from their boundary, and `along` it from the centre. Null if they have none. */
   axes([t1, t2, b]) {
     const norm = Math.hypot(t1, t2);
     if (!norm) return null;
     const [u, v] = [t1 / norm, t2 / norm];
-    return (across, along) => [(across - b / norm) * u - along * v, (across - b / norm) * v + along * u];
+    const level = this.centre[1] * u - this.centre[0] * v;
+    return (across, along) => [(across - b / norm) * u - (level + along) * v, (across - b / norm) * v + (level + along) * u];
   }
 
   boundary(weights, kind) {
@@ -60,16 +69,19 @@ export class Plane {
   }
 
   grid() {
-    const { reach, spacing } = this;
+    const { centre, reach, spacing } = this;
     const parts = [];
-    for (let k = -Math.floor(reach / spacing); k * spacing < reach; k++) {
-      const at = Number((k * spacing).toPrecision(6));
-      const kind = k ? "grid" : "axis";
-      parts.push(this.line([at, -reach], [at, reach], kind), this.line([-reach, at], [reach, at], kind));
-      if (!k || Math.abs(at) > 0.93 * reach) continue;
-      const [x, y] = this.pixel([at, at]);
-      const text = String(at).replace("-", "−");
-      parts.push(shape("text", { x, y: SIZE - 5, "text-anchor": "middle" }, text), shape("text", { x: 4, y: y + 4 }, text));
+    for (const axis of [0, 1]) {
+      const first = Math.ceil((centre[axis] - reach) / spacing);
+      for (let k = 0; k < (2 * reach) / spacing; k++) {
+        const at = Number(((first + k) * spacing).toPrecision(12));
+        const end = (way) => centre.map((part) => part + way * reach).with(axis, at);
+        parts.push(this.line(end(-1), end(1), at ? "grid" : "axis"));
+        if (Math.abs(at - centre[axis]) > 0.88 * reach) continue;
+        const [x, y] = this.pixel([at, at]);
+        const place = axis ? { x: 4, y: y + 4 } : { x, y: SIZE - 5, "text-anchor": "middle" };
+        parts.push(shape("text", place, (Math.abs(at) < 1e7 ? String(at) : at.toExponential()).replace("-", "−")));
+      }
     }
     return parts;
   }
@@ -78,7 +90,7 @@ export class Plane {
   sides(weights) {
     const at = this.axes(weights);
     if (!at) return [];
-    const far = 2 * this.reach + Math.hypot(...at(0, 0));
+    const far = 2 * this.reach + Math.hypot(...at(0, 0).map((part, k) => part - this.centre[k]));
     const unit = this.reach / 30;
     const arrow = [at(0, 0), at(7 * unit, 0), at(6 * unit, unit / 2), at(7 * unit, 0), at(6 * unit, -unit / 2)];
     const [x, y] = this.pixel(at(8.3 * unit, 0));

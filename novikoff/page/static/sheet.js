@@ -1,11 +1,13 @@
-// The Derive and Check tabs: a form, and the document that answers it.
+// A form and the document that answers it, and the two tabs that are no more than that.
 
 import { Channel, request } from "./channel.js";
 import { display, element, ems } from "./dom.js";
 import { fieldsOf } from "./state.js";
 
-class Sheet {
-  constructor(section) {
+export class Sheet {
+  /** `named` gives the words, from the fields that were asked, that a saved file is named by. */
+  constructor(section, named) {
+    this.named = named;
     this.output = section.querySelector(".output");
     this.tools = section.querySelector(".tools");
     this.note = this.tools.querySelector("span");
@@ -43,16 +45,22 @@ class Sheet {
   }
 
   async download(job) {
+    const name = this.named(this.fields).normalize().match(/[\p{L}\p{N}]+/gu).join("-").slice(0, 60);
     const { pdf, error } = await request(job, { ...this.fields, format: "pdf" });
     if (error) this.note.textContent = error.cause;
-    else element("a", { href: `data:application/pdf;base64,${pdf}`, download: `${job}.pdf` }).click();
+    else element("a", { href: `data:application/pdf;base64,${pdf}`, download: `${name}.pdf` }).click();
   }
+}
+
+/** Show the parts of a form that belong to a choice. */
+function offer(section, choice) {
+  for (const part of section.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(choice);
 }
 
 export function deriveTab(section) {
   const form = section.querySelector("form");
   const place = section.querySelector(".reading");
-  const sheet = new Sheet(section);
+  const sheet = new Sheet(section, ({ find, formula }) => `${find} ${formula}`);
   const reading = new Channel("read", (reply) => {
     display(place, reply);
     // What cannot be read cannot be derived, and one message is enough.
@@ -61,7 +69,7 @@ export function deriveTab(section) {
   });
   return (typing) => {
     const fields = fieldsOf(form);
-    form.elements.methods.disabled = fields.find === "minimiser";
+    offer(section, fields.find);
     if (fields.formula.trim()) {
       reading.ask({ ...fields, ems: ems(place) }, typing ? 90 : 0);
       sheet.ask(fields, typing ? 450 : 0);
@@ -74,10 +82,10 @@ export function deriveTab(section) {
 }
 
 export function checkTab(section) {
-  const sheet = new Sheet(section);
+  const sheet = new Sheet(section, (fields) => `check ${fields[fields.mode]}`);
   return (typing) => {
     const fields = fieldsOf(section.querySelector("form"));
-    for (const label of section.querySelectorAll("[data-mode]")) label.hidden = label.dataset.mode !== fields.mode;
+    offer(section, fields.mode);
     const needed = fields.mode === "steps" ? [fields.steps] : [fields.answer, fields.reference];
     if (needed.every((text) => text.trim())) sheet.ask(fields, typing ? 450 : 0);
     else sheet.clear();

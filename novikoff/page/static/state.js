@@ -1,18 +1,18 @@
-// A form's fields, to and from the address.
+// The forms' fields, to and from the address and the browser's history.
 
-const controls = (form) => [...form.elements].filter((control) => control.matches("input, textarea"));
+const controls = (form) => [...form.elements].filter((control) => control.name);
+const isChoice = (control) => ["radio", "checkbox"].includes(control.type);
 
 export function fieldsOf(form) {
-  const chosen = controls(form).filter((control) => control.checked || !["radio", "checkbox"].includes(control.type));
+  const chosen = controls(form).filter((control) => control.checked || !isChoice(control));
   return Object.fromEntries(chosen.map((control) => [control.name, control.value]));
 }
 
 export function fill(form, fields) {
   form.reset();
   for (const control of controls(form)) {
-    const value = fields.get(control.name);
-    if (!["radio", "checkbox"].includes(control.type)) control.value = value ?? "";
-    else if (value === control.value) control.checked = true;
+    if (!isChoice(control)) control.value = fields[control.name] ?? "";
+    else if (fields[control.name] === control.value) control.checked = true;
   }
 }
 
@@ -20,6 +20,12 @@ export function address(tab, fields) {
   return `#${new URLSearchParams([["tab", tab], ...Object.entries(fields).filter(([, value]) => value)])}`;
 }
 
+/** The history's entry keeps every tab. The address has the open one, but never a whole homework. */
 export function remember(section) {
-  history.replaceState(null, "", address(section.id, fieldsOf(section.querySelector("form"))));
+  const all = Object.fromEntries([...document.forms].map((form) => [form.closest("section").id, fieldsOf(form)]));
+  history.replaceState(all, "", address(section.id, section.id === "homework" ? {} : all[section.id]));
+}
+
+export function restore(section) {
+  fill(section.querySelector("form"), history.state?.[section.id] ?? {});
 }

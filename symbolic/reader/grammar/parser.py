@@ -30,6 +30,7 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.grammar.words import Vocabulary, split_words
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.lexing.stream import starts_operand
+from symbolic.reader.lexing.tables import BRACKETS
 from symbolic.reader.lexing.tokens import GLUED, Token
 from symbolic.terms.functions import FUNCTIONS
 
@@ -51,7 +52,22 @@ def parse(tokens: list[Token], whole: Place, vocabulary: Vocabulary) -> Parsed:
         try:
             return Parser(tokens, whole, vocabulary, by_spacing=False).formula()
         except InputError:
-            raise error from None
+            raise _unpaired(tokens) or error from None
+
+
+def _unpaired(tokens: list[Token]) -> InputError | None:
+    """A bracket with no partner. Bars pair wrongly round it, so that the parser stops somewhere else."""
+    opened: list[Token] = []
+    for token in (token for token in tokens if token.kind == "sign"):
+        if token.text in ("(", "["):
+            opened.append(token)
+        elif token.text in (")", "]"):
+            if not opened:
+                return token.place.error("this bracket was never opened")
+            opened.pop()
+    if not opened:
+        return None
+    return opened[-1].place.error("this bracket is never closed", f"Add a {BRACKETS[opened[-1].text]}.")
 
 
 class Parser(Operators):

@@ -1,44 +1,8 @@
 """The page as a student uses it, in headless Chromium."""
 
-import shutil
+import re
 
-import pytest
-
-playwright = pytest.importorskip("playwright.sync_api", reason="the page's browser tests need playwright")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="the page's browser tests need Chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def window():
-    """One for all the tests, since a new one costs a process."""
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-        yield browser.new_page(permissions=["clipboard-read", "clipboard-write"])
-
-
-@pytest.fixture
-def page(window, server):
-    address, faults = f"http://127.0.0.1:{server.port}/", []
-    window.on("pageerror", lambda error: faults.append(error))
-    window.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-    window.set_viewport_size({"width": 1024, "height": 720})
-    window.emulate_media(color_scheme="light")
-    window.goto(address)
-    yield window
-    assert faults == []
-
-
-def shown(page, selector):
-    return page.locator(f"section:not([hidden]) {selector}")
-
-
-def formula(page, words):
-    """A formula of the result, found by its text alternative."""
-    return shown(page, ".output").get_by_role("img", name=words).first
+from tests.novikoff.page.browser import PHONE, expect, formula, saved_pdf, shown, tab
 
 
 def test_deriving(page):
@@ -56,9 +20,7 @@ def test_deriving(page):
     for button, start in [("LaTeX", r"\begin{alignat*}"), ("Markdown", r"\begin{aligned}"), ("NumPy", "def gradient(")]:
         page.get_by_role("button", name=f"Copy {button}").click()
         assert start in page.evaluate("navigator.clipboard.readText()")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="PDF").click()
-    assert download.value.path().read_bytes().startswith(b"%PDF")
+    assert saved_pdf(page) == "gradient-x-T-A-x.pdf"
 
     page.get_by_label("Differentials").check()
     page.get_by_label("Hessian").check()
@@ -79,36 +41,54 @@ def test_checking(page):
     expect(shown(page, ".steps > .proved")).to_have_count(2)
 
 
-def test_the_perceptron_by_keyboard(page):
-    page.get_by_role("tab", name="Derive").press("End")
-    page.get_by_label("Points one to a line").fill("1, 2, 1\n-1, -1, 1\n1, -2, -1")
-    expect(shown(page, ".output")).to_contain_text("13 updates")
-    expect(shown(page, ".output").get_by_role("img", name="= 65").first).to_be_visible()
-    boundary = shown(page, ".boundary").get_attribute("x1")
-    page.get_by_role("slider").press("Home")
-    page.get_by_role("button", name="Next update").press("Enter")
-    expect(shown(page, "tr[aria-current=true]")).to_contain_text("(1, 2)")
-    assert shown(page, ".boundary").get_attribute("x1") != boundary
+def test_back_returns_to_the_tab_before_and_no_text_is_lost(page):
+    typed = [("Derive", "formula"), ("Check", "answer"), ("Homework", "text"), ("Perceptron", "points")]
+    for name, box in typed:
+        tab(page, name)
+        shown(page, f"[name={box}]").fill(f"{box} 1")
     page.reload()
-    expect(page.get_by_role("slider")).to_have_value("1")
+    tab(page, "Derive")
+    shown(page, "[name=formula]").fill("formula 2")
+    for _, box in typed[::-1]:
+        page.go_back()
+        expect(shown(page, f"[name={box}]")).to_have_value("formula 2" if box == "formula" else f"{box} 1")
+    page.go_back()
+    assert page.url == "about:blank"
+    page.go_forward()
+    expect(shown(page, "[name=formula]")).to_have_value("formula 2")
+    page.go_forward()
+    expect(shown(page, "[name=answer]")).to_have_value("answer 1")
 
-    page.get_by_role("button", name="Reverse").press("Enter")
-    expect(shown(page, ".output")).to_contain_text("7 updates")
-    page.get_by_role("button", name="Visit point 1 later").press("Enter")
-    expect(shown(page, ".order li").first).to_contain_text("(−1, −1)")
-    expect(page.get_by_role("button", name="Visit point 2 later")).to_be_focused()
+    page.get_by_role("link", name="A right answer").click()
+    expect(shown(page, "[name=answer]")).to_have_value("2 Y^T Y c - 2 Y^T b")
+    page.go_back()
+    expect(shown(page, "[name=answer]")).to_have_value("answer 1")
 
 
-def test_the_perceptron_by_mouse(page):
-    page.get_by_role("tab", name="Perceptron").click()
-    side = shown(page, ".plane").bounding_box()["width"]
-    for x, modifiers in [(1, []), (2, ["Shift"])]:
-        shown(page, ".plane").click(position={"x": side * (4 + x) / 8 - 1, "y": side / 2 - 1}, modifiers=modifiers)
-    expect(shown(page, "[name=points]")).to_have_value("1, 0, +1\n2, 0, -1")
-    expect(shown(page, ".output")).to_contain_text("not separable through the origin")
-    page.get_by_label("With an offset").check()
-    expect(shown(page, ".output")).to_contain_text("are separable with offset")
-    expect(shown(page, ".band")).to_have_count(1)
+def test_messages_speak_of_the_page(page):
+    box, problem = shown(page, "[name=formula]"), shown(page, ".problem")
+    box.fill(r"\|Xw-y\|^2")
+    expect(problem).to_contain_text("Name one under “With respect to”.")
+    box.fill(r"L(w) = \|Xw-y\|^2")
+    expect(formula(page, "= 2 Xᵀ (X w − y)")).to_be_visible()
+    box.fill(r"\|(Xw-y\|^2")
+    expect(problem.locator("mark")).to_have_text("(")
+    tab(page, "Perceptron")
+    shown(page, "[name=points]").fill("1, 2, 5\n2, 1, 6\n3, 3, 7")
+    expect(problem).to_contain_text("one of two labels")
+    shown(page, "[name=points]").fill("1, 2, 1\n" * 201)
+    expect(problem.locator("code")).to_have_text("novikoff perceptron FILE")
+
+
+def test_a_maximum_under_constraints(page):
+    shown(page, "[name=formula]").fill("a b")
+    shown(page, "[name=wrt]").fill("a, b")
+    expect(page.get_by_label("Subject to")).to_be_hidden()
+    page.get_by_label("Maximiser").check()
+    shown(page, "[name=formula]").fill("log(a) + log(b)")
+    page.get_by_label("Subject to").fill("a + 2 b = 12\n")
+    expect(formula(page, "b = 3")).to_be_visible()
+    expect(shown(page, ".verdict.proved")).to_contain_text("global maximum")
 
 
 def test_a_late_reply_never_overwrites_a_newer_one(page):
@@ -131,13 +111,16 @@ def test_a_late_reply_never_overwrites_a_newer_one(page):
 
 
 def test_every_example_works_in_a_narrow_dark_window(page):
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(230, 232, 235)"
-    for tab in page.get_by_role("tab").all():
-        tab.click()
+    for button in page.get_by_role("tab").all():
+        button.click()
         for link in shown(page, ".examples a").all():
             shown(page, ".output").evaluate("(output) => output.replaceChildren()")
             link.click()
             expect(shown(page, ".output .verdict").first).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, link.inner_text()
+            assert not re.search("`|--[a-z]|<text>", shown(page, ".output").inner_text())
+            is_faulty = re.search("slip|taken as|XOR", link.inner_text())
+            assert is_faulty or shown(page, ".verdict:not(.proved)").count() == 0, link.inner_text()
