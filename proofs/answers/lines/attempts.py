@@ -11,6 +11,7 @@ from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.reader import Side
+from symbolic.reader.grammar.syntax import letter_of
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Density, Probability, Random
 from symbolic.terms.claims import Claim, Relation
@@ -116,6 +117,16 @@ def _unknowns(*roots: Node) -> set[str]:
     """The functions that have only a name."""
     found = {node.name for node in nodes(*roots) if isinstance(node, FunctionSymbol) and not node.is_sequence}
     return found | {"the density" for root in roots if root.contains(Density, Probability)}
+
+
+def is_estranged(root: Node) -> bool:
+    """Whether a derivative is 0 only since `w_k` was read as a name that has nothing to do with `w`."""
+    for derivative in derivatives(root):
+        moving, held = names_of(derivative.variable), names_of(derivative.arg)
+        letters = {letter_of(name).lower() for name in moving}
+        if not moving & held and any(name.lower() in letters for name in held):
+            return True
+    return False
 
 
 def is_equation(claim: Node) -> bool:

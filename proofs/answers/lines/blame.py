@@ -18,7 +18,7 @@ from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import Claim
-from symbolic.terms.tree import Binder, Index, Named, Node, Size
+from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Size
 from symbolic.terms.walk import nodes, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
@@ -79,6 +79,17 @@ def needs_symmetry(attempt: Attempt) -> bool:
     return attempt.verdict.mistake == "assumed-symmetric" or "symmetric" in attempt.verdict.holds_if
 
 
+def is_calculus(attempt: Attempt) -> bool:
+    """Whether it differentiates a defined function of numbers that has no names but its own arguments."""
+    left, right = attempt.halves or (None, None)
+    if not isinstance(left, Derivative) or not right or not names_of(right) or not is_equation(attempt.relation):
+        return False
+    rules = [defined for entry in attempt.entries if not entry.is_stale for defined in entry.given.defined.values()]
+    arguments = {name.full for defined in rules for name in defined.parameters}
+    is_scalar = all(name.is_scalar for name in symbols(attempt.relation))
+    return attempt.is_plain and is_scalar and names_of(attempt.relation) <= arguments
+
+
 def is_flat(root: Node) -> bool:
     """Whether something is differentiated by a name that it does not hold. The text then means more by it."""
     bodies = ((node.arg, names_of(node.variable)) for node in derivatives(root))
@@ -129,6 +140,8 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
         return "the text may treat one case at a time"
     if attempt.verdict.mistake in _CONDITIONAL and not needs_symmetry(attempt):
         return "the text may take that for granted"
+    if is_calculus(attempt) and trial.is_complete:
+        return ""
     for name in names:
         if line := memory.unread(name):
             return f"line {line} says more of {name} than was understood"
@@ -144,9 +157,10 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
     slopes = derivatives(attempt.relation)
     is_rewriting = len(set(map(names_of, attempt.relation.children))) == 1 or bool(attempt.premise or slopes)
     is_closed = is_rewriting and is_equation(attempt.relation) and not needs_symmetry(attempt)
+    is_short = bool(slopes) and attempt.verdict.mistake == "missing-term"
     moving = names_of(*(slope.variable for slope in slopes))
     strangers = [name for name in names if name not in moving and not memory.is_introduced(name)]
-    strangers = [name for name in strangers if memory.is_old(name) or not is_closed]
+    strangers = [name for name in strangers if not is_closed or (memory.is_old(name) and not is_short)]
     if strangers:
         return f"nothing here says what {strangers[0]} is"
     return ""

@@ -7,6 +7,7 @@ from proofs.answers.lines.marks import Run
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.roles import Head
 from proofs.answers.lines.statements import (
+    is_derivative,
     is_zero,
 )
 from proofs.answers.lines.steps import MISCOPIED, NO_SLIPS, Plan, Step
@@ -34,6 +35,9 @@ def plan_for(step: Step, run: Run, head: Head | None) -> Plan:
 def _as_typed(step: Step, run: Run, head: Head | None, is_last: bool) -> Plan:
     """All is claimed, but for the statement from which the others are drawn."""
     statement, link, below = step.statement, step.link, step.statement.after
+    is_set_to_zero = is_last and not step.is_opening and is_zero(link.right) and is_derivative(run.sides[0])
+    if is_set_to_zero and not link.is_order and step.memory.names_in(link.left):
+        return _ASSUMED
     if link.premise or statement.arrow or below is None:
         return Plan()
     from_zero = is_zero(run.sides[0])

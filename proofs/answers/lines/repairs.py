@@ -4,37 +4,49 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from outcomes.errors import InputError
+from proofs.answers.diagnosis import Mistake
 from proofs.answers.equality import ill_shaped
 from proofs.answers.lines.attempts import (
     Attempt,
     Link,
+    names_of,
 )
 from proofs.answers.lines.statements import spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.formula import read, read_answer
+from symbolic.probability import involves
 from symbolic.reader import IllShaped, Side
 from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.tables import FUNCTION_NAMES
 from symbolic.reader.lexing.tokens import GLUED, Token
+from symbolic.terms.binders import Integral, Limit, Series
 from symbolic.terms.walk import free_indices
 
 MAX_CHANGES = 14  # of each side
 
 Change = tuple[Side, str]  # the changed side, and the change in words
 
+_INVERSE = ["^", "{", "-", "1", "}"]
 _TRANSPOSES = ["^", "T"], ["^", "top"], ["^", "{", "T", "}"], ["^", "{", "top", "}"]
 
 
-def _first_that_holds(trial: Trial, links: Iterable[tuple[Link, str]]) -> str:
-    for link, what in links:
+def _first_that_holds(trial: Trial, changes: Iterable[tuple[Link, str]], leans: bool = False) -> str:
+    for link, what in changes:
         again = Trial(link, trial.memory, trial.rules)
-        if (attempt := again.readings.best()) and again.holds(attempt):
+        if not (plain := again.readings.best()):
+            continue
+        leaning = islice(again.leaning.attempts(list, plain), 2) if leans else ()
+        if any(map(again.holds, chain([plain], leaning))) and not _is_same(link):
             return what
     return ""
+
+
+def _is_same(link: Link) -> bool:
+    return spelling(link.left) == spelling(link.right)
 
 
 def misfit(trial: Trial, error: IllShaped, left_too: bool) -> Verdict | None:
@@ -68,16 +80,41 @@ def untransposed(trial: Trial, attempt: Attempt) -> Verdict | None:
 
 
 def mended(trial: Trial, attempt: Attempt) -> Verdict | None:
-    """The verdict on a refuted equation, if another index or a fraction turned over makes it hold."""
-    link = trial.link
-    if not attempt.halves or link.is_order or link.premise:
+    """The verdict on a refuted equation, if another index, an inverse or a sign makes it hold."""
+    link, side = trial.link, trial.link.right
+    if not attempt.halves or link.is_order or not all(names_of(half) for half in attempt.halves):
         return None
     left, right = ({index.name for index in free_indices(half)} for half in attempt.halves)
-    renamed = [_renamed(link.right, old, new) for old in sorted(right - left) for new in sorted(left)]
-    changes = islice([*renamed, *_inverted(link.right)], MAX_CHANGES)
-    if what := _first_that_holds(trial, ((replace(link, right=side), what) for side, what in changes)):
-        return replace(attempt.verdict, message=f"The step holds {what}.", mistake="other", holds_if="", remarks=())
+    renamed = [_renamed(side, old, new) for old in sorted(right - left) for new in sorted(left)]
+    kinds: list[tuple[Mistake, Iterable[Change]]] = [("other", renamed), ("exponent", _inverted(side))]
+    if involves(attempt.relation) or attempt.relation.contains(Integral, Limit, Series):  # trees are not repaired there
+        kinds += [("sign", _negated(side)), ("factor", _scaled(side))]
+    leans = bool(link.premise) or (involves(attempt.relation) and not attempt.is_plain)
+    for mistake, changes in kinds:
+        links = ((replace(link, right=changed), what) for changed, what in islice(changes, MAX_CHANGES // 2))
+        if what := _first_that_holds(trial, links, leans):
+            return replace(attempt.verdict, message=f"The step holds {what}.", mistake=mistake, holds_if="", remarks=())
     return None
+
+
+def _sign(text: str, near: Token, kind: str = "sign") -> Token:
+    return Token(kind, text, near.place, GLUED)
+
+
+def _negated(side: Side) -> Iterator[Change]:
+    tokens = side.tokens
+    for k, token in enumerate(tokens[:-1]):
+        if token.text in ("+", "-"):
+            other = token.as_("sign", "-" if token.text == "+" else "+")
+            changed = (*tokens[:k], other, *tokens[k + 1 :])
+            yield replace(side, tokens=changed), f"with the other sign in {_quoted(tokens[k : k + 4])}"
+
+
+def _scaled(side: Side) -> Iterator[Change]:
+    first, last = side.tokens[0], side.tokens[-1]
+    whole, two = (_sign("(", first), *side.tokens, _sign(")", last)), _sign("2", first, "number")
+    yield replace(side, tokens=(two, *whole)), "if its right side is doubled"
+    yield replace(side, tokens=(*whole, _sign("/", last), two)), "if its right side is halved"
 
 
 def _quoted(tokens: tuple[Token, ...]) -> str:
@@ -94,7 +131,17 @@ def _renamed(side: Side, old: str, new: str) -> Change:
 
 
 def _inverted(side: Side) -> Iterator[Change]:
+    """The side with a fraction turned over, or with an inverse more or fewer."""
     tokens, levels = side.tokens, depths(list(side.tokens))
+    texts = [token.text for token in tokens]
+    for k, token in enumerate(tokens):
+        if texts[k : k + 5] == _INVERSE:
+            yield replace(side, tokens=(*tokens[:k], *tokens[k + 5 :])), "with an inverse fewer"
+        elif token.text == ")" and levels[k] == 1 and texts[k + 1 : k + 2] not in ([], ["^"], ["+"], ["-"]):
+            marks = [_sign(text, token, "number" if text == "1" else "sign") for text in _INVERSE]
+            inverse = (*tokens[: k + 1], *marks, *tokens[k + 1 :])
+            start = max(j for j in range(k) if not levels[j])
+            yield replace(side, tokens=inverse), f"if {_quoted(tokens[start : k + 1])} is inverted"
     for k in (k for k, token in enumerate(tokens) if token.text == "frac" and token.kind == "sign"):
         ends = [j + 1 for j in range(k, len(tokens)) if tokens[j].text == "}" and levels[j] == levels[k] + 1][:2]
         if len(ends) == 2:

@@ -206,7 +206,7 @@ def is_solved_below(statement: Statement, memory: Memory) -> bool:
     names, relation = memory.names_in(*statement.sides), statement.sides[-1].relation
     row = statement.after
     while row and len(row.sides) > 1 and not row.goes_on:
-        own = set(map(letter_of, memory.names_in(*row.sides)))
+        own = set(map(letter_of, memory.names_in(*row.sides))) - {"I"}
         if (
             not own
             or not own <= set(map(letter_of, names))

@@ -61,7 +61,8 @@ class Statement:
 
 def spelling(side: Side) -> tuple[str, ...]:
     """A side without its layout, by which it is known again."""
-    return tuple(token.text + token.accent.replace("vec", "") for token in side.tokens if token.text not in "{}")
+    shown = (token for token in side.tokens if token.text not in "{}")
+    return tuple(t.place.text if t.kind == "fault" else t.text + t.accent.replace("vec", "") for t in shown)
 
 
 def is_zero(side: Side) -> bool:

@@ -24,6 +24,7 @@ from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import EQUALS, Cue, Statement, is_zero, spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
+from symbolic.probability import involves
 from symbolic.reader import IllShaped, Side
 
 _WORDS: dict[Role, str] = {
@@ -61,6 +62,10 @@ class Step:
     def mark(self, role: Role, verdict: Verdict | None = None, **more: object) -> Mark:
         words = {"words": _WORDS[role]} | more
         return Mark(self.statement, self.link.right, role, verdict, **words)  # type: ignore[arg-type]
+
+    def labelling(self) -> Mark:
+        """The mark of a left side that only names the right. A typed one is read too, to be shown."""
+        return self.mark("definition", attempt=None if self.rules.is_document else self.trial.readings.read())
 
     def judged(self, attempt: Attempt) -> Mark:
         return self.mark("claim", shown(attempt, self.rules.is_document), attempt=attempt)
@@ -248,7 +253,9 @@ class Step:
         if not self._is_all_declared():
             return None
         free = self.trial.readings.without_shapes()
-        if free and (lone_names(free) or self.trial.judge(free, self.rules.glance).status != "wrong"):
+        if free and (
+            lone_names(free) or involves(free.relation) or self.trial.judge(free, self.rules.glance).status != "wrong"
+        ):
             return None
         return ill_shaped(error)
 

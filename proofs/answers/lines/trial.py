@@ -13,6 +13,7 @@ from proofs.answers.lines.attempts import (
     Attempt,
     Link,
     Rules,
+    is_estranged,
     lone_names,
 )
 from proofs.answers.lines.leaning import Leaning
@@ -65,7 +66,7 @@ class Trial:
 
     def holds(self, attempt: Attempt) -> bool:
         key = attempt.claim.node, (*attempt.claim.glossary.hypotheses, *attempt.hypotheses)
-        if key in self._tried:
+        if key in self._tried or (self.rules.is_document and is_estranged(attempt.relation)):
             return False
         self._tried.add(key)
         is_first_of_many = attempt.is_plain and bool(self.memory.facts)

@@ -145,8 +145,8 @@ class Working:
         is_label = k == 1 and right.relation in EQUALS and not is_zero(right) and roles.is_label(left, right, memory)
         mark = None if is_label else step.acquit(plan, first if link.left is sides[k - 1] else None, searches=True)
         mark = mark or self._by_label(step, is_label) or self._by_bridge(step, run, k)
-        mark = replace(mark or (step.mark("definition") if is_label else step.settle(plan)), side=right)
-        if mark.holds and (run.anchor == k - 1 or run.marks[-1].is_wrong):
+        mark = replace(mark or (step.labelling() if is_label else step.settle(plan)), side=right)
+        if mark.verdict is None or mark.holds or (link.is_order and not mark.is_wrong):
             run.anchor = k
         if mark.error and mark.role != "claim" and self.rules.is_document:
             memory.pass_over(memory.letters_in(left, right), statement.line_of(right))

@@ -15,6 +15,7 @@ def marks(text, given=""):
     ("text", "given", "expected"),
     [
         ("2 X^T (X w - y) = 0\nX^T X w = X^T y\nw = (X^T X)^-1 X^T y\nw = X^T y", "", "assumption proved proved wrong"),
+        ("grad_w(||w||^2 + c ||w - v||^2) = 2 w + 2 c (w - v) = 0\n(1 + c) w = c v", "", "proved assumption proved"),
         (r"x + 1 = 3 \iff x = 2", "", "proved"),
         (r"x^2 = 4 \iff x = 2", "", "wrong"),
         (r"k (1 - p) = (n - k) p \iff k = np", "k, n, p: scalar", "proved"),
