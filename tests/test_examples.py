@@ -1,11 +1,13 @@
 """The examples are current, and they run."""
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 
 import nbclient
 import nbformat
+import pytest
 from click.testing import CliRunner
 
 from novikoff.cli import main
@@ -31,3 +33,13 @@ def test_the_notebook_runs_and_displays_its_results():
     nbclient.NotebookClient(notebook, timeout=120).execute()
     shown = "".join(o.get("data", {}).get("text/markdown", "") for c in notebook.cells for o in c.get("outputs", []))
     assert all(part in shown for part in ("product rule", "Counterexample", "13 updates", "image/png"))
+
+
+@pytest.mark.slow
+def test_the_derivations_of_optima_are_proved():
+    found = runpy.run_path(str(EXAMPLES / "optima.py"))["DERIVATIONS"]
+    assert {name: (each.status, each.reached) for name, each in found.items()} == {
+        "svm-dual": ("proved", "dual"),
+        "gaussian-estimators": ("proved", "optimum"),
+        "mixture-m-step": ("proved", "optimum"),
+    }

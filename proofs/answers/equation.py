@@ -13,14 +13,14 @@ from proofs.answers.diagnosis import HINTS, diagnose
 from proofs.answers.minimiser import Objective
 from proofs.answers.probe import Probe, close
 from proofs.answers.verdict import Verdict, unrefuted
-from proofs.judge import judge
+from proofs.judge import Judgement, judge
 from proofs.kernel.meanings import any_value
 from proofs.optima.problem import at
 from proofs.optima.working import same
 from symbolic.index import Prover
 from symbolic.refutation import Side, narrower, refute, refute_claim
 from symbolic.terms import build, tree
-from symbolic.terms.claims import Claim, all_of
+from symbolic.terms.claims import Claim
 from symbolic.terms.shapes import describe, is_matrix
 from symbolic.terms.tree import Derivative, Inverse, Node, Symbol
 from symbolic.terms.walk import nodes
@@ -41,9 +41,9 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
     excess = excess if excess.shape == x.shape else build.transpose(excess)
     stationary = _stationarity(objective, excess, prover) if objective.is_free else None
     bends, known = objective.problem.curvature, [*objective.known, *objective.problem.constraints]
-    if stationary and not objective.problem.unknowns[1:] and (convex := judge(bends, known, prover).theorem):
-        found = judge(all_of(stationary, bends), known, prover, [stationary, convex])
-        verdict = unrefuted(found, f"This says that the gradient is zero, and the formula is {bends.quality}.")
+    if stationary and not objective.problem.unknowns[1:] and (convex := judge(bends, known, prover)):
+        message = f"This says that the gradient is zero, and the formula is {bends.quality}."
+        verdict = unrefuted(stationary if convex.theorem else convex, message)
         return replace(verdict, conditions=objective.conditions())
     if (unmet := _at_the_optimum(objective, left, right, excess, prover)) is not None:
         return unmet
@@ -52,15 +52,15 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
     return Verdict("undecided", f"The solutions of this equation could not be compared with the {objective.noun}s.")
 
 
-def _stationarity(objective: Objective, excess: Node, prover: Prover) -> Claim | None:
-    """The claim that the equation is a multiple of gradient = 0, if that holds."""
+def _stationarity(objective: Objective, excess: Node, prover: Prover) -> Judgement | None:
+    """That the equation is a multiple of gradient = 0, if that holds."""
     problem = objective.problem
     more = set(problem.existence(excess)) - set(problem.existence(objective.gradient.worked, problem.objective))
     if more and (not objective.best or _is_lost(objective, excess) is not None):
         return None
     for multiple in multiples(objective.gradient.worked, excess):
-        if judge(claim := same(excess, build.mul(multiple, objective.gradient.node)), objective.known, prover):
-            return claim
+        if found := judge(same(excess, build.mul(multiple, objective.gradient.node)), objective.known, prover):
+            return found
     return None
 
 

@@ -14,7 +14,7 @@ from proofs.judge import Judgement, judge
 from proofs.kernel.algebra import is_smooth
 from proofs.optima.cases import Outcome, Values, can_bind, fails_somewhere
 from proofs.optima.dual import Dual
-from proofs.optima.linear import is_affine
+from proofs.optima.linear import inverse_of, is_affine
 from proofs.optima.optimality import Optimality, judged, unbeaten
 from proofs.optima.optimum import said
 from proofs.optima.posing import DISCRETE, pose
@@ -144,6 +144,12 @@ class Objective:
                 "undecided", "The other unknowns have no closed form that was found, so this could not be judged."
             )
         values, exists = {**(self._ours.values or {}), x: answer}, problem.existence(answer)
+        for claim in filter(_is_invertible, exists):
+            matrix, tidy = claim.children[0], self.solver.algebra.tidy
+            if isinstance(matrix.shape[0], int) and inverse_of(tidy(matrix), tidy) is None:
+                return Verdict(
+                    "wrong", say("The answer exists nowhere: {} has no inverse.", self.show(matrix)), "other"
+                )
         for message, point in self._objections(values, exists):
             return self._refuted(answer, message, point, prover)
         found = self.solver.certify(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from proofs.optima.algebra import Algebra, Tangled
 from proofs.optima.linear import LinearEquation, in_entries, inverse_of, linear_equation, shortest_solution
 from proofs.optima.problem import at, written_in
-from proofs.optima.working import Row, same
+from proofs.optima.working import Row, for_each, same
 from symbolic.calculus.draft import Draft
 from symbolic.printing.sentence import say
 from symbolic.refutation import refute_claim
@@ -162,7 +162,7 @@ class Isolator:
         )
         if x in (scalar := substitute(entry, {own: t})).free or (roots := self._scalar(scalar, t)) is None:
             return None
-        each = say("for each {}", ", ".join(index.name for index in (row, column) if index))
+        each = for_each([index for index in (row, column) if index])
         found = []
         for root in roots:
             value = self.algebra.short(self.algebra.stacked(root.value, row, column))

@@ -44,6 +44,7 @@ class Optimality:
     best: Judgement
     allowed: Judgement | None
     why: Why = "directly"
+    turns: tuple[tuple[Symbol, Why], ...] = ()  # for each unknown, if they are taken in turn
 
     @property
     def judgements(self) -> list[Judgement]:
@@ -85,6 +86,7 @@ class Certifier:
         self.asked, self.easier, self.lagrangian, self.algebra, self.prover = asked, easier, lagrangian, algebra, prover
         self.problem = lagrangian.problem
         self.why: Why = "directly"
+        self.turns: list[tuple[Symbol, Why]] = []
 
     def judge(self, outcome: Outcome, assumed: Sequence[Claim], ours: Outcome | None = None) -> Optimality:
         """Another's point is first compared with `ours`."""
@@ -119,7 +121,7 @@ class Certifier:
         if (allowed is not None and allowed.status == "wrong") or fails_somewhere(claim, known):
             return Optimality(judge(claim, known, self.prover), allowed)
         best = judged(claim, known, self.prover, proof)
-        return Optimality(best, allowed, self.why)
+        return Optimality(best, allowed, self.why, tuple(self.turns))
 
     def bounded_by(self, dual: Dual) -> Judgement:
         """Weak duality: the Lagrangian lies between the dual function and the objective."""
@@ -196,7 +198,7 @@ class Certifier:
             yield "squares", lambda: self._by_squares(lemmas, problem, point)
         if not more and x.has("positive definite") and body.contains(tree.Det) and body.contains(tree.Inverse):
             yield "log det", lambda: self._by_log_det(lemmas, problem, point)
-        if not more and (scaled := self._ellipsoid(problem, point)):
+        if not more and (scaled := self._ellipsoid(problem)):
             yield "Cauchy-Schwarz", lambda: self._by_projection(lemmas, problem, point, *scaled)
         terms = self._moving_terms(problem)
         plain = replace(problem, objective=build.add(*(build.mul(rest, factor) for factor, rest in terms.items())))
@@ -313,29 +315,31 @@ class Certifier:
         facts = lemmas.prove(Relation(">=", weight, ZERO)), lemmas.settle(tangent)
         return lemmas.adding_up(unbeaten(problem, point), Summand(ONE, facts))
 
-    def _ellipsoid(self, problem: Problem, point: Values) -> tuple[Node, Node] | None:
-        """For a squared inner product over a quadratic form, or less a multiple of one: the form and its weight."""
+    def _ellipsoid(self, problem: Problem) -> tuple[Node, Node] | None:
+        """For a squared inner product over a quadratic form, or less a multiple of one: the square and the form."""
         match bare(problem.objective):
             case _ if problem.sense == "min" or problem.unknowns[0].is_scalar:
                 return None
-            case tree.Div(_, form):
-                return form, build.div(at(problem.objective, point), form)
-            case tree.Add((tree.Power(base, build.TWO), _)) if build.is_inner(base) and len(problem.constraints) == 1:
-                form = next(smooth_relations(problem.constraints[0], problem))[0].left
-                return form, build.div(at(build.power(base, 2), point), at(form, point))
+            case tree.Div(top, form):
+                return top, form
+            case tree.Add((tree.Power(base, build.TWO) as top, _)) if build.is_inner(base):
+                relations = [each for claim in problem.constraints for each, _ in smooth_relations(claim, problem)]
+                return (top, relations[0].left) if len(relations) == 1 else None
         return None
 
-    def _by_projection(self, lemmas: Lemmas, problem: Problem, point: Values, form: Node, ratio: Node) -> Theorem:
+    def _by_projection(self, lemmas: Lemmas, problem: Problem, point: Values, top: Node, form: Node) -> Theorem:
         """The form is not negative at what is left of x when its part along the solution is taken away."""
         ((x, direction),), algebra = point.items(), self.algebra
         across = algebra.short(build.mul(build.HALF, inner(x, at(algebra.gradient(form, x), point))))
-        length = at(form, point)
-        other = meanings.any_value("#v", x.shape, form)
-        rest = {other: build.sub(x, build.mul(build.div(across, length), direction))}
-        sign = lemmas.instance(Relation(">=", at(form, {x: other}), ZERO), [], rest)
-        return lemmas.adding_up(
-            unbeaten(problem, point), Summand(ONE, (sign, lemmas.prove(Relation(">=", ratio, ZERO))))
-        )
+        v = meanings.any_value("#v", x.shape, form)
+
+        def signed(node: Node, value: Node) -> Theorem:
+            return lemmas.instance(Relation(">=", at(node, {x: v}), ZERO), [], {v: value})
+
+        rest, below = build.sub(x, build.mul(build.div(across, at(form, point)), direction)), build.div(ONE, form)
+        facts = [signed(form, rest), signed(top, direction), signed(below, direction)]
+        facts += [signed(below, x)] if isinstance(bare(problem.objective), tree.Div) else []
+        return lemmas.adding_up(unbeaten(problem, point), Summand(ONE, tuple(facts)))
 
     def _in_turn(self, lemmas: Lemmas, outcome: Outcome) -> Theorem:
         """Each unknown at its best for any values of those after it."""
@@ -345,6 +349,7 @@ class Certifier:
         for x, value in outcome.order:
             one = replace(problem, unknowns=(x,), constraints=tuple(c for c in problem.constraints if x in c.free))
             found.append(self._least(lemmas, one, {x: value}))
+            self.turns.append((x, self.why))
             problem = replace(problem, objective=at(problem.objective, {x: value}))
         assert values
         theorem = lemmas.adding_up(unbeaten(self.problem, values), *found)

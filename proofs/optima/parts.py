@@ -142,7 +142,7 @@ def _own_terms(node: Node, wholes: Collection[Node], position: Node) -> Node:
         case Sum(index, body, conditions):
             pieces = (n for n in nodes(body) if isinstance(n, Entry | Call) and n.children[0] in wholes)
             if any(index in piece.children[1:] for piece in pieces) and _fits(index, position):
-                return substitute(build.mul(*conditions, body), {index: position})
+                return _own_terms(substitute(build.mul(*conditions, body), {index: position}), wholes, position)
             return Sum(index, _own_terms(body, wholes, position), conditions)
     return node
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from proofs.judge import Judgement
 from proofs.optima.cases import Spectral, Values
 from proofs.optima.lagrangian import Lagrangian, Multiplier
-from proofs.optima.optimality import Optimality
+from proofs.optima.optimality import Optimality, Why
 from proofs.optima.preparing import Easier
 from proofs.optima.problem import Problem, opened
 from proofs.optima.working import Row, Section, same, stated
-from symbolic.printing.sentence import Sentence, listed, say
+from symbolic.printing.sentence import Sentence, joined, listed, say
 from symbolic.terms import build, tree
 from symbolic.terms.build import ZERO
 from symbolic.terms.claims import Claim, Relation, for_all
@@ -97,7 +97,7 @@ def slackness(m: Multiplier) -> Claim:
 def why_optimal(found: Optimality, lagrangian: Lagrangian, name: Node, hessian: bool) -> Sentence:
     problem = lagrangian.problem
     show, noun, low = problem.show, problem.noun, problem.sense == "min"
-    unknowns, shape = listed([show(x) for x in problem.unknowns]), "convex" if low else "concave"
+    unknowns = listed([show(x) for x in problem.unknowns])
     if found.best.status == "wrong" or (found.allowed is not None and found.allowed.status == "wrong"):
         sometimes = "" if problem.objective.free <= set(problem.unknowns) else "for some values of the names, "
         return say(
@@ -107,50 +107,37 @@ def why_optimal(found: Optimality, lagrangian: Lagrangian, name: Node, hessian: 
     if not found.is_proved:
         searched = f", though no better point was found in {found.best.detail}" if found.best.status == "tested" else ""
         return say("{}", f"That this is a {noun} was not shown{searched}.")
-    match found.why:
-        case "convexity" | "squares" if lagrangian.multipliers:
-            return say(
-                f"With these values {{0}} is {shape} in {{1}}, so it is {'least' if low else 'greatest'} where its"
-                " gradient is zero."
-                " There it equals the objective, and at any other allowed point it is at"
-                f" {'most' if low else 'least'} the objective. So this is a global {noun}.",
-                show(name),
-                unknowns,
-            )
-        case "logarithm":
-            return say(
-                f"As a function of {{}}, {{}} is {shape}, and its derivative is zero here. So this is a global {noun}.",
-                show(tree.Apply("log", problem.unknowns[0])),
-                show(name),
-            )
-        case "convexity" | "squares":
-            return why_convex(problem, name, hessian, False)
-        case "slope":
-            before, after = ("falls", "rises") if low else ("rises", "falls")
-            return say(
-                f"By the sign of its derivative, {{}} {before} up to this point and {after} after it. So this is a"
-                f" global {noun}.",
-                show(name),
-            )
-        case "log det":
-            return say(
-                "The logarithm of the determinant is concave on the positive definite matrices, so it lies below its"
-                " tangent at"
-                f" any {{}}. At the solution, that bound says that no {{0}} does better. So this is a global {noun}.",
-                unknowns,
-            )
-        case "in turn":
-            return say(
-                "Each unknown in turn is at its best for any values of those that are solved for after it. So this"
-                f" is a global {noun}."
-            )
-        case "Cauchy-Schwarz":
-            return say(
-                f"By the Cauchy–Schwarz inequality for the quadratic form, no {{}} does better. So this is a global"
-                f" {noun}.",
-                unknowns,
-            )
-    return say(f"A direct comparison shows that no allowed {{}} does better. So this is a global {noun}.", unknowns)
+    if found.why in ("convexity", "squares") and not lagrangian.multipliers:
+        return why_convex(problem, name, hessian, False)
+    parts = [_at_its_best(found.why, problem, name, problem.unknowns)]
+    if found.why == "in turn":
+        parts = []
+        for k, (x, why) in enumerate(found.turns):
+            before, after = (listed([show(y) for y, _ in turns]) for turns in (found.turns[:k], found.turns[k + 1 :]))
+            lead = say("With that {}, ", before) if k else say("For any {}, ", after)
+            parts.append(Sentence(lead, _at_its_best(why, problem, name, [x])))
+    elif found.why == "directly":
+        parts = [say("A direct comparison shows that no allowed {} does better.", unknowns)]
+    elif lagrangian.multipliers:
+        side = "most" if low else "least"
+        parts = [
+            Sentence(say("With {} as above, ", listed([show(m.symbol) for m in lagrangian.multipliers])), parts[0]),
+            say(f"There it equals the objective, and at any other allowed point it is at {side} the objective."),
+        ]
+    return joined([*parts, f"So this is a global {noun}."], " ")
+
+
+def _at_its_best(why: Why, problem: Problem, name: Node, unknowns: Sequence[Node]) -> Sentence:
+    low, show = problem.sense == "min", problem.show
+    shape, best = ("convex", "least") if low else ("concave", "greatest")
+    before, after = ("falls", "rises") if low else ("rises", "falls")
+    words = {
+        "logarithm": f"{{0}} is {shape} as a function of {{2}}, so it is {best} where its derivative is zero.",
+        "slope": f"{{0}} {before} up to this {{1}} and {after} after it, by the sign of its derivative.",
+        "log det": f"{{0}} is {best} at this {{1}}, since log det is concave and so lies below its tangents.",
+        "Cauchy-Schwarz": f"{{0}} is {best} at this {{1}}, by the Cauchy–Schwarz inequality for the quadratic form.",
+    }.get(why, f"{{0}} is {shape} in {{1}}, so it is {best} where its gradient is zero.")
+    return say(words, show(name), listed([show(x) for x in unknowns]), show(tree.Apply("log", unknowns[0])))
 
 
 def why_convex(problem: Problem, name: Node, hessian: bool, conditions: bool) -> Sentence:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from outcomes.status import Status
 from proofs.optima.problem import opened
+from symbolic.printing.sentence import joined, listed, say
+from symbolic.printing.written import Written
 from symbolic.terms.claims import Claim, Order, Relation
-from symbolic.terms.tree import Node
+from symbolic.terms.glossary import Glossary
+from symbolic.terms.tree import Index, Node
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,14 @@ def same(left: Node, right: Node) -> Relation:
     return Relation("=", left, right)
 
 
+def for_each(indices: Sequence[Index]) -> str:
+    return say("for each {}", listed([Written(index, Glossary()) for index in indices])) if indices else ""
+
+
 def stated(claim: Claim, reason: str = "") -> Row:
     """A row that states a claim, for each value of its indices."""
     relation, indices = opened(claim)
-    each = "for each " + ", ".join(index.name for index in indices) if indices else ""
-    reason = ", ".join(filter(None, [reason, each]))
+    reason = joined(filter(None, [reason, for_each(indices)]), ", ")
     if isinstance(relation, Relation):
         return Row(relation.left, relation.right, reason, sign=relation.sign)
     return Row(None, relation, reason, sign=None)
