@@ -15,7 +15,7 @@ from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import Sentence, joined, listed, say
 from symbolic.terms import build, tree
 from symbolic.terms.calls import FunctionSymbol
-from symbolic.terms.claims import Relation
+from symbolic.terms.claims import Claim, Has, Relation
 from symbolic.terms.existence import needs
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Node
@@ -75,11 +75,20 @@ def in_words_of(found: Judgement, glossary: Glossary, roots: Sequence[Node], pro
     assumed: list[str] = [
         say("{} exists", Formula(c.subject, glossary)) for c in found.conditions if isinstance(c, Exists)
     ]
+    ranges = [c for c in found.conditions if _is_of_a_range(c) and not follows_plainly(c, glossary.hypotheses)]
+    assumed += [say("{}", Formula(c, glossary)) for c in ranges if not found.lowered]
     if found.lowered:
         assumed += [*found.lowered.conditions, *(say("{}", Formula(need, glossary)) for need in found.conditions)]
     plain = found.theorem.rule == "identity" and not found.used and not found.lowered
     message = proved if plain else say("This follows from {}.", reason)
     return replace(verdict, message=message, reason=reason, conditions=tuple(assumed))
+
+
+def _is_of_a_range(condition: Claim) -> bool:
+    """That an end of a sum is a whole number, that the ends are in order, or that an entry is within its vector."""
+    if isinstance(condition, Relation):
+        return condition.sign == "<=" or (condition.sign == ">=" and condition.right is build.ONE)
+    return isinstance(condition, Has) and condition.quality == "integer"
 
 
 def _refuted(found: Judgement, glossary: Glossary, roots: Sequence[Node]) -> Verdict:

@@ -78,7 +78,14 @@ class _Search:
     def is_proved(self, neighbour: _Neighbour) -> bool:
         hypotheses = [*self.glossary.hypotheses, *filter(None, [self.premise, neighbour.assuming])]
         with budget(_ONE_NEIGHBOUR):
-            return judge(neighbour.conclusion, hypotheses, self.prover).status == "proved"
+            if judge(neighbour.conclusion, hypotheses, self.prover).status != "proved":
+                return False
+            if neighbour.mistake not in ("sign", "factor") or neighbour.conclusion.parts[0] == "=" or not self.premise:
+                return True
+            # An inequality that was merely loosened no longer gives its premise back.
+            return (
+                judge(self.premise, [*self.glossary.hypotheses, neighbour.conclusion], self.prover).status == "proved"
+            )
 
     def mends_the_point(self, neighbour: _Neighbour) -> bool:
         if neighbour.assuming:

@@ -19,7 +19,8 @@ from symbolic.index import Prover
 from symbolic.printing.sentence import listed, say
 from symbolic.refutation import Counterexample, Side, narrower
 from symbolic.terms import build
-from symbolic.terms.claims import And, Claim, Implies, Relation, conjuncts
+from symbolic.terms.claims import And, Claim, Has, Implies, Relation, conjuncts
+from symbolic.terms.tree import Symbol
 from symbolic.values.arithmetic import NoValue
 
 
@@ -87,6 +88,16 @@ def _other(claim: Formula, prover: Prover, diagnose: bool) -> Verdict:
     point = found.counterexample
     if verdict.status != "wrong" or point is None:
         return verdict
+    if isinstance(node, Has) and node.of and point.relation and node.quality.endswith(("convex", "concave")):
+        ends = [
+            listed([Formula(Symbol(x.name + mark, x.dims, x.properties), glossary) for x in node.of])
+            for mark in ("", "'")
+        ]
+        verdict = replace(
+            verdict, message=say(f"It is not {node.quality}: see the midpoint between {{}} and {{}}.", *ends)
+        )
+        mean = "the mean of the values at the two points" + ", less the bend that is asked for" * bool(node.constant)
+        return verdict.with_witness(point, node.subject, "the value at the midpoint", mean)
     if diagnose and not found.refutation:
         verdict = _explained(verdict, claim, point, prover)
     if point.relation is None:

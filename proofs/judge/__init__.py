@@ -17,7 +17,7 @@ from proofs.kernel.theorem import Refusal
 from proofs.tactics import FULL_SEARCH, Lemma, statement
 from symbolic import probability
 from symbolic.index import Prover
-from symbolic.refutation import Comparison, related
+from symbolic.refutation import Comparison, refute_claim, related
 from symbolic.terms.claims import Claim, Has, Relation, conjuncts
 from symbolic.terms.tree import Node
 
@@ -54,7 +54,11 @@ def judge(
                 return of_chance(claim, near, prover)
             if isinstance(claim, Has) and claim.of:
                 return of_a_formula(claim, near, prover)
-            return of_numbers(claim, near, prover, lemmas)
+            found = of_numbers(claim, near, prover, lemmas)
+            sizes = found.counterexample.sizes if found.counterexample else {}
+            sized = [h for h in others if any(size in sizes for name in h.free for size in name.shape)]
+            again = refute_claim(claim, [*near, *related(others, *sized)]) if sized else None  # they may rule sizes out
+            return Judgement(found=again) if again else found
     except OutOfBudget:
         return undecided("the work that one claim is allowed has been done")
     except RecursionError:

@@ -43,11 +43,15 @@ def settled(
             if not equation and (found := refute_claim(claim, hypotheses)).status == "wrong":
                 return found
         theorem = find_proof(claim, context, prover, FULL_SEARCH // (1 + 2 * equation))
-    if theorem and (theorem.conclusion is not claim or not set(theorem.hypotheses) <= set(context)):
-        theorem = None
+    theorem = as_asked(theorem, claim, context)
     if theorem and theorem.almost and not is_open(hypotheses):
         return refute_claim(claim, hypotheses)
     return theorem or found
+
+
+def as_asked(theorem: Theorem | None, claim: Claim, context: Sequence[Claim]) -> Theorem | None:
+    """The search is not trusted to have proved the very claim, from nothing else."""
+    return theorem if theorem and theorem.conclusion is claim and set(theorem.hypotheses) <= set(context) else None
 
 
 def _identity(claim: Claim, hypotheses: Sequence[Claim], prover: Prover) -> Theorem | None:

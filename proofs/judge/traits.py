@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from proofs.judge.judgement import Judgement, undecided
-from proofs.judge.numbers import follows_plainly, of_numbers
+from proofs.judge.numbers import as_asked, follows_plainly, of_numbers
 from proofs.judge.vacuity import unless_vacuous, with_requirements
 from proofs.kernel.convexity import Bends
 from proofs.kernel.existence import requirements
@@ -35,7 +35,8 @@ def of_a_formula(claim: Has, hypotheses: tuple[Claim, ...], prover: Prover) -> J
         return undecided(error.cause)
     if claim.quality.endswith("creasing"):  # two points are the definition
         return of_numbers(at_two_points, hypotheses, prover)
-    if (found := refute_claim(at_two_points, hypotheses)).status == "wrong" or claim.quality not in _BENDS:
+    provable = claim.quality in _BENDS and (claim.quality != "strongly convex" or claim.constant is not None)
+    if (found := refute_claim(at_two_points, hypotheses)).status == "wrong" or not provable:
         return Judgement(found=found)
     body = claim.subject
     if claim.constant:
@@ -44,7 +45,8 @@ def of_a_formula(claim: Has, hypotheses: tuple[Claim, ...], prover: Prover) -> J
         if not need.free.isdisjoint(claim.of) and not follows_plainly(need, (*hypotheses, *domain), prover):
             domain.append(need)
     bends = Bends(body, claim.of, tuple(domain), _BENDS[claim.quality])
-    theorem = find_proof(bends, with_requirements(hypotheses, claim), prover)
+    context = with_requirements(hypotheses, claim)
+    theorem = as_asked(find_proof(bends, context, prover), bends, context)
     return unless_vacuous(theorem, claim, hypotheses) if theorem else Judgement(found=found)
 
 

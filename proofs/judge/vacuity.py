@@ -13,6 +13,7 @@ from proofs.tactics import SHORT_SEARCH, find_proof
 from symbolic.index import Prover
 from symbolic.refutation import related, witness
 from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Relation
+from symbolic.terms.tree import Derivative, Differential
 
 MOST_HYPOTHESES = 100  # that bear on one claim
 
@@ -47,11 +48,13 @@ def unless_vacuous(theorem: Theorem, claim: Claim, hypotheses: tuple[Claim, ...]
     )
     conditions = tuple(c for c in requirements(claim) if c in assumed and c not in hypotheses)
     proved = Judgement(theorem, used=used, conditions=conditions)
-    if _is_met(claim, hypotheses):
+    plain = [c for c in conditions if isinstance(c, Relation | Has) and not c.contains(Derivative, Differential)]
+    if _is_met(claim, (*hypotheses, *plain)):
         return proved
     if (clash := contradictory(hypotheses)) is not None:
         return clash
-    return proved if len(used) < len(hypotheses) and _is_met(claim, used) else undecided(NO_POINT)
+    needed = dict.fromkeys([*used, *(h for h in hypotheses if any(not h.free.isdisjoint(c.free) for c in conditions))])
+    return proved if len(needed) < len(hypotheses) and _is_met(claim, (*needed, *plain)) else undecided(NO_POINT)
 
 
 def _is_met(claim: Claim, hypotheses: Sequence[Claim]) -> bool:

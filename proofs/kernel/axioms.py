@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any, Literal
 
-from proofs.kernel.existence import requirements, within
+from proofs.kernel.existence import requirements, uncaptured, within
 from proofs.kernel.theorem import Theorem, _theorem, require
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Series
@@ -210,6 +210,7 @@ def one_term(total: tree.Sum, at: Index) -> Theorem:
 def summed(total: Series) -> Theorem:
     """A sum over a range of terms that are not negative is not negative."""
     require(type(total) is Series, "this is no sum over a range")
+    require(uncaptured(total) is total, "the counter is named in an end")
     _numbers(total)
     signs = for_all(Implies(within(total), Relation(">=", total.body, ZERO)), total.variable)
     return _axiom("adding up the terms", Relation(">=", total, ZERO), signs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from proofs.kernel.algebra import is_smooth
-from proofs.kernel.existence import Outright, requirements
+from proofs.kernel.existence import Outright, off_corners, requirements
 from proofs.kernel.meanings import any_value, squared_length
 from proofs.kernel.theorem import Theorem, _theorem, require
 from symbolic.terms import build, tree
@@ -16,7 +16,7 @@ from symbolic.terms.claims import Claim, ForAll, Has, Implies, Order, Relation, 
 from symbolic.terms.interning import fields_by_position
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Apply, Binder, Index, Node, Symbol
-from symbolic.terms.walk import map_children, substitute
+from symbolic.terms.walk import substitute
 
 _CONVEX_SETS = {"positive", "probability", "symmetric", "positive definite", "diagonal"}
 _RISING = {"exp": 1, "softplus": 1, "relu": 1, "log": -1, "sqrt": -1}  # and convex, or concave
@@ -188,22 +188,7 @@ def alike(claim: Bends, other: Node) -> Theorem:
 def _smoothly(claim: Bends) -> Node:
     """The body, but existing only where it has derivatives of every order."""
     require(claim.body.is_scalar and is_smooth(claim.body, frozenset(claim.of)), "this has kinks, or is no number")
-
-    def visit(node: Node) -> Node:
-        match node:
-            case _ if not claim.moves(node):
-                return node
-            case tree.Derived():
-                return visit(node.definition())
-            case tree.Power(tree.Norm(inner, order), tree.Number(value) as p) if value % 2 == 0:
-                return tree.Power(tree.Norm(visit(inner), order), p)
-        new = map_children(node, visit)
-        root = isinstance(node, tree.Power) and not tree.is_whole(node.exponent)
-        if root or isinstance(node, tree.Norm) or (isinstance(node, Apply) and node.function == "sqrt"):
-            return tree.Div(tree.Power(new, build.TWO), new)
-        return new
-
-    return visit(claim.body)
+    return off_corners(claim.body, frozenset(claim.of))
 
 
 def _along(claim: Bends, start: Sequence[Node], steps: Sequence[Node], order: int) -> Node:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TypeVar, cast
 
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
@@ -12,7 +13,9 @@ from symbolic.terms.derived import SpectralNorm
 from symbolic.terms.existence import Condition, own_needs
 from symbolic.terms.interning import fields_by_position
 from symbolic.terms.tree import Node
-from symbolic.terms.walk import substitute
+from symbolic.terms.walk import fresh_like, map_children, renamed, substitute
+
+Range = TypeVar("Range", Series, SeriesProduct)
 
 
 @fields_by_position
@@ -40,6 +43,37 @@ def as_claim(condition: Condition) -> Claim:
 def mask_claim(condition: Node) -> Relation:
     """That a condition of a sum lets a term in."""
     return tested_by(condition) if isinstance(condition, tree.Indicator) else Relation("=", condition, build.ONE)
+
+
+def off_corners(root: Node, moving: frozenset[Node]) -> Node:
+    """The same value, but existing only where each root and norm that moves with these names has derivatives."""
+
+    @cache
+    def visit(node: Node) -> Node:
+        match node:
+            case _ if moving.isdisjoint(node.free) or not node.contains(
+                tree.Power, tree.Norm, tree.Apply, tree.Derived
+            ):
+                return node
+            case tree.Derivative() | tree.Differential():
+                return node
+            case tree.Derived():
+                return visit(node.definition())
+            case tree.Power(tree.Norm(inner, order), tree.Number(value) as p) if value % 2 == 0:
+                return tree.Power(tree.Norm(visit(inner), order), p)
+        new = map_children(node, visit)
+        corner = isinstance(node, tree.Power) and not tree.is_whole(node.exponent)
+        corner |= isinstance(node, tree.Norm) and node.order == 2
+        return tree.Div(tree.Power(new, build.TWO), new) if corner or getattr(node, "function", "") == "sqrt" else new
+
+    return visit(root)
+
+
+def uncaptured(node: Range) -> Range:
+    """With a counter that its own ends do not mention."""
+    if node.variable not in node.start.free | node.stop.free:
+        return node
+    return cast(Range, renamed(node, {node.variable: fresh_like(node.variable, node, node.variable)}))
 
 
 def within(node: Series | SeriesProduct) -> Claim:
@@ -76,6 +110,8 @@ def _requirements(node: Node) -> Iterator[Claim]:
             yield from (Implies(premise, claim) for claim in requirements(conclusion))
         case Series() | SeriesProduct() if Infinity not in (type(node.start), type(node.stop)):
             yield from (*requirements(node.start), *requirements(node.stop))
+            yield from (has(end, "integer") for end in (node.start, node.stop) if not tree.is_whole(end))
+            node = uncaptured(node)
             yield Relation("<=", node.start, build.add(node.stop, build.ONE))
             for claim in requirements(node.body):  # the index form relies on the others even if the range is empty
                 yield ForAll(node.variable, Implies(within(node), claim)) if node.variable in claim.free else claim
@@ -83,9 +119,10 @@ def _requirements(node: Node) -> Iterator[Claim]:
             finite = isinstance(node, Extremum) and isinstance(node.variable, tree.Index) and not node.constraints
             if not finite or any(map(requirements, node.children)):
                 yield Exists(node)
-        case tree.Derivative(arg, variable, _, at) if at is not None:
-            yield from requirements(at)
-            yield from (substitute(claim, {variable: at}) for claim in requirements(arg))
+        case tree.Derivative(arg, variable) | tree.Differential(arg, variable):
+            at = getattr(node, "at", None)
+            own = (*requirements(arg), *requirements(off_corners(arg, variable.free)), *requirements(variable))
+            yield from own if at is None else (*requirements(at), *(substitute(claim, {variable: at}) for claim in own))
         case Outright():
             return
         case _:

@@ -122,7 +122,8 @@ def instantiate(general: Theorem, value: Node) -> Theorem:
     variable, instance = claim.variable, _instance(claim.claim, claim.variable, value)
     needed: list[Claim] = []
     if isinstance(variable, Symbol):
-        lacking = variable.properties - (value.properties if isinstance(value, Symbol) else set())
+        alike = isinstance(value, Symbol) and value.has("diagonal") == variable.has("diagonal")  # it changes "positive"
+        lacking = variable.properties - (value.properties if alike and isinstance(value, Symbol) else set())
         needed = [*(has(value, wanted) for wanted in sorted(lacking)), *requirements(instance)]
     elif not (isinstance(value, Index) and value.size == variable.size):
         needed = [

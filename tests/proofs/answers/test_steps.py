@@ -55,3 +55,15 @@ def test_an_arrow_that_narrows_the_domain_warns_unless_the_hypotheses_see_to_it(
 
 def test_contradictory_hypotheses_are_named_in_the_message():
     assert verdict("t = 5", "t > 1; t < 0").message == "The hypotheses t > 1 and t < 0 contradict each other."
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "condition"),
+    [
+        ("sum_{k=1}^{t/2} 1 = t / 2", "t: natural", "t / 2 is"),
+        ("sum_{k=a}^{b} 1 = b - a + 1", "a, b: integer", "a <= b + 1"),
+        ("x_2^2 + n >= 2", "x: n", "2 <= n"),
+    ],
+)
+def test_what_a_proof_assumes_of_a_range_is_printed(text, given, condition):
+    assert any(condition in printed for printed in verdict(text, given).conditions)

@@ -71,6 +71,9 @@ def test_contradictory_hypotheses_are_named(text, given):
         ("(X^T X)^-1 X^T X = I", "X: 20 x 100"),
         ("d/dt (relu(t) - relu(-t)) = [t > 0] + [t < 0]", "t: scalar; t^2 <= 0"),
         ("argmin_t (a t^2) = argmin_t (-a t^2)", "a, t: scalar"),
+        ("sum_{k=0}^{infinity} x^k = 1 / (1 - x)", "x > 1"),
+        ("0^t + (x^3 + x - 17)^2 > 0", "x, t: scalar"),
+        ("||x||^2 = ||x||^2 + 2 sqrt(t) (d/dt sqrt(t)) - 1", "x: n; t: scalar; t^2 <= 0"),
         ("a_k <= 0", "a_0 = 1; a_{k+1} <= a_k"),
         ("a_k >= 0", "a_0 = 1; a_{k+1} <= a_k"),
     ],
@@ -83,6 +86,10 @@ def test_a_theorem_keeps_its_conditions_and_names_what_it_used():
     found = judged("1 / a <= 1 / b + log(c) - log(c)", "a, b, c, z: scalar; a >= b; b >= 1; z > a")
     claims = [read_claim(text, "a, b, c: scalar").node for text in ("a >= b", "b >= 1", "c > 0")]
     assert found.used == tuple(claims[:2]) and claims[2] in found.conditions
+
+
+def test_a_counterexample_has_sizes_that_all_hypotheses_allow():
+    assert judged("||x||^2 = sum(x)^2", "x, y: n; y_i > 1; sum(y) < 2").status != "wrong"
 
 
 def test_a_false_lemma_is_passed_over_and_a_true_one_helps():

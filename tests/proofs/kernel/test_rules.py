@@ -101,6 +101,8 @@ def test_an_identity_keeps_the_conditions_under_which_its_sides_exist():
     theorem = combine("t >= 0", (term("sqrt(t)^2"),))
     assert claim("t >= 0") in theorem.hypotheses
     assert kinked().almost
+    root = algebra.identity(term("2 sqrt(t) (d/dt sqrt(t))"), ONE, Prover())
+    assert claim("t != 0") in root.hypotheses
 
 
 def test_an_instance_needs_the_properties_of_the_variable():
