@@ -75,7 +75,10 @@ def cold_start(cache: str) -> None:
         command = [sys.executable, *words]
         return subprocess.run(command, capture_output=True, check=True, text=True, env=settings).stdout
 
-    mine, peer = (seconds(partial(python, *words), runs=7) for words in (COMMAND, ["-c", "import sympy"]))
+    rounds = [
+        [seconds(partial(python, *words), runs=1) for words in (COMMAND, ["-c", "import sympy"])] for _ in range(12)
+    ]
+    mine, peer = map(statistics.median, zip(*rounds[1:], strict=True))
     print(f"cold command: {mine:.2f} s; import sympy {peer:.2f} s; ratio {mine / peer:.2f}")
     if sys.platform == "linux":
         print(f"cold command's peak memory: {int(python('-c', PEAK, sys.executable, *COMMAND)) / 1024:.0f} MB")

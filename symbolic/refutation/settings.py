@@ -11,7 +11,7 @@ from symbolic.terms import build, tree
 from symbolic.terms.binders import Series, SeriesProduct
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.claims import Claim, ForAll, Relation
-from symbolic.terms.shapes import summands
+from symbolic.terms.shapes import Dim, summands
 from symbolic.terms.tree import Index, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, substitute
 from symbolic.values.functions import ABSOLUTE, CUBE, EXPONENTIAL, SINE, SOFTPLUS, SQUARE
@@ -22,7 +22,7 @@ _COUNTED = 200  # the largest number in a claim that sizes are chosen to pass
 
 
 def letters_in(*roots: Node) -> list[str]:
-    dims = set()
+    dims: set[Dim] = set()
     for node in nodes(*roots):
         dims.update(node.shape)
         if isinstance(node, Index | tree.Size):

@@ -117,7 +117,7 @@ def settled(space: Space, row: Array, margin: float, patient: bool = True) -> Va
             options = _plainer(float(here[place]))
             trials = np.repeat(here[None], len(options), axis=0)
             trials[:, place] = options
-            moving = np.array([*loose, *order[turn + 1 :]], dtype=int)
+            moving: Array = np.array([*loose, *order[turn + 1 :]], dtype=np.int64)
             trials, met = space.solve(trials, np.full(len(options), margin), moving=moving, steps=10 * patient)
             tame = abs(trials).max(axis=1) <= 3 * abs(here).max() + 3
             if (met & tame).any():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import atexit
-from dataclasses import dataclass, field
+from dataclasses import FrozenInstanceError, dataclass, field
 from functools import partial
 from threading import RLock
 from typing import Any, Self, TypeVar, dataclass_transform
@@ -40,8 +40,18 @@ class Interned:
     def _fill(self, parts: tuple[Any, ...]) -> None:
         raise NotImplementedError
 
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise FrozenInstanceError(f"cannot change {name}")
+
+    __delattr__ = __setattr__
+
+    def __repr__(self) -> str:
+        parts = (f"{name}={getattr(self, name)!r}" for name in getattr(self, "__match_args__", ()))
+        return f"{type(self).__name__}({', '.join(parts)})"
+
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def fields_by_position(cls: type[_T]) -> type[_T]:
-    """A frozen dataclass that is compared by identity, and whose fields `_fill` sets."""
-    return dataclass(frozen=True, eq=False, init=False)(cls)
+    """A dataclass whose fields `_fill` sets. No method is generated, which would cost each command its start."""
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    return dataclass(eq=False, init=False, repr=False)(cls)
