@@ -178,7 +178,7 @@ class _Search:
         most_lines = self.runner.spent + _HINT_LINES
 
         def attempt(probe: Problem) -> Failure | None:
-            if self.runner.spent > most_lines:
+            if self.runner.spent + 5 * self.runner.lines * (failure.kind != "endless") > most_lines:
                 raise TimeoutError
             return self._afresh(probe)
 
@@ -210,7 +210,7 @@ class _Search:
         candidates = self.task.smaller(problem.inputs)
         while len(seen) < _SHRINK_TRIES and work < _SHRINK_WORK and (inputs := next(candidates, None)):
             key = b"".join(chain(*((str(value.shape).encode(), value.tobytes()) for value in inputs.values())))
-            if self.runner.spent > most_lines:
+            if self.runner.spent + self.runner.lines * (first.kind != "endless") > most_lines:
                 break
             if key in seen:
                 continue

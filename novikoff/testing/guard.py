@@ -29,6 +29,7 @@ _LIBRARIES = sys.stdlib_module_names | set(
     "torch tqdm zmq".split()
 )
 _POLL = 0.05  # seconds
+_BUSY = 5  # times the patience, for a loop that mostly sleeps
 _GRACE = 200  # lines
 _ONE_AT_A_TIME = threading.RLock()  # the standard streams and the global random generators belong to everyone
 
@@ -163,13 +164,18 @@ def guarded(call: Callable[[], Any], limits: Limits, home: object = None, seed: 
     np.random.seed(seed)
     worker = _Worker(call, limits.lines, home)
     worker.start()
-    lines, since = 0, time.monotonic()
+    lines, spent = 0, time.process_time()
+    began = since = time.monotonic()
     try:
         while worker.is_alive():
             worker.join(_POLL)
-            if lines < worker.lines <= limits.usual:
+            if lines < worker.lines:
                 lines, since = worker.lines, time.monotonic()
-            elif time.monotonic() - since > limits.seconds and worker.is_alive():
+                spent = time.process_time() if lines <= limits.usual else spent
+            waited = time.monotonic() - since
+            # Past its usual lines only its own time counts, so that a busy machine gives the same verdict.
+            slow = max(time.process_time() - spent, (time.monotonic() - began) / _BUSY * (lines > limits.usual))
+            if max(waited, slow) > limits.seconds and worker.is_alive():
                 return Outcome("endless" if worker.interrupted else "stalled", lines=worker.lines)
     finally:
         worker.limit = 0  # after a stall or a Ctrl-C, the call ends at its next line

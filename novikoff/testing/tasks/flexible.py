@@ -227,7 +227,11 @@ class _Discovery:
                 yield candidate
         slow, self.endless, self.answered = self.endless, [], set()
         for convention in slow:
-            if len(self.endless) < _MOST_LONG_WAITS and not found:
+            if (
+                len(self.endless) < _MOST_LONG_WAITS
+                and not found
+                and not (self.task.held and self.partial and convention.ones)
+            ):
                 for candidate in self._fitting(convention, self.caller.max_lines // 2):
                     found = True
                     yield candidate

@@ -22,6 +22,7 @@ from proofs.properties import instances, objectives
 from proofs.properties.requiring import require
 
 _PASSES = (500, 3000, 12_000)
+_DIVERGED = 1000
 _LOOP = 400  # lines of a call on a few points, above which it is iterating
 _MAX_CONDITION = 1000  # so that the normal equations, which square it, still meet the tolerance
 _TINY = ([[1, 0], [0, 1], [-1, -1], [1, -1], [-1, 1]], [[2, 1], [0, -1], [-1, 1], [1, 1], [-1, -2], [0, 1], [1, -1]])
@@ -114,7 +115,7 @@ class ObjectiveTask(DrawnTask):
         """Whether it iterates, and whether for a number of passes that the data do not change."""
         X, y, lam = self.probes()[0].inputs.values()
         counts = []
-        for points in (X, X[::-1] / 2):
+        for points in (X, X[::-1] / 2)[: 1 if self.held else 2]:
             caller.value(self, self.posed([points, y, lam]))
             counts.append(caller.lines)
         self.iterates = max(counts) > _LOOP or self.settable
@@ -124,7 +125,7 @@ class ObjectiveTask(DrawnTask):
         self.own_rate = self.settable and shown(parts_of(caller.value(self, slower))) == shown(
             parts_of(caller.value(self, brief))
         )
-        self.fixed_loop = self.iterates and (counts[0] == counts[1] or self.named_c)
+        self.fixed_loop = self.iterates and (counts[0] == counts[-1] or self.named_c)
 
     def settle(self, problem: Problem, failure: Failure, again: Callable[[Problem], Failure | None]) -> Failure | None:
         if failure.kind != "result" or self._gap(problem, failure) <= self.tolerance or not self.iterates:
@@ -154,6 +155,9 @@ class ObjectiveTask(DrawnTask):
         Stochastic descent never arrives. It passes once it is `rough`ly there, and has shown that it gets nearer.
         """
         first = best = self._gap(problem, failure)
+        idle = self._gap(
+            problem, replace(failure, value=[None if each is None else np.zeros_like(each) for each in failure.value])
+        )
         has_rate, improving = not self.own_rate, False
 
         def rerun(passes: int, share: float) -> bool:
@@ -164,7 +168,7 @@ class ObjectiveTask(DrawnTask):
             gap, before = self._gap(problem, later), best
             if gap < best:
                 best, failure = gap, later or failure
-            return gap < 0.8 * before
+            return gap < min(0.8 * before, idle)  # to diverge more slowly is no progress
 
         def arrived() -> bool:
             self.hovers |= self.tolerance < best <= min(self.rough, first / 3)
@@ -182,13 +186,13 @@ class ObjectiveTask(DrawnTask):
             for passes, share in ladder:
                 if arrived():
                     return None
-                if passes == _PASSES[2] and share < 1 and best > 0.8 * first:
+                if passes == _PASSES[2] and share < 1 and best > min(0.8 * first, idle):
                     break
                 if not (improving := rerun(passes, share) or (improving and passes < _PASSES[2])):
                     break
         if arrived():
             return None
-        if improving or (best == np.inf and not has_rate and not self.classes):
+        if improving or (best > _DIVERGED and not has_rate and not self.classes):
             return doubt(failure, f"its descent has not settled after {_PASSES[2]:,} passes.")
         return failure
 

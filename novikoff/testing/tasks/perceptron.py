@@ -142,6 +142,9 @@ class FamilyTask(FlexibleTask):
         self.member, b = members.measured(run, self._has_offset)
         if all(weights is not None for *_, weights in runs):
             self.member = members.identified(self.member, b, runs, shuffles)
+        easy = self.pose(self.probes()[0].inputs)
+        if not self.member.order and easy and self._bound(easy) > _MOST_UPDATES:  # what was measured is no start
+            self.member = Member(offset_rate=float(self._has_offset))
         name = self.convention.name_of("passes")
         default = caller.parameters[name].default if name else None
         self.replaced = {default} if isinstance(default, int | float) else set()
@@ -274,8 +277,8 @@ class FamilyTask(FlexibleTask):
     def reservation(self) -> str:
         if self.batch and self.member.order and not self.member.is_batch and not self.loose:
             return "separates the points, but it updates after each one, and so is no batch perceptron."
-        if self.cap and self.drawn and self.separated < _LEAST_SEPARATED:
-            return f"stops after about {self.cap:,} passes, and that is too few to show whether it learns."
+        if self.drawn and self.separated < _LEAST_SEPARATED:
+            return "moves too little from its start, in the passes that it makes, to show whether it learns."
         return super().reservation()
 
     def remarks(self) -> list[str]:

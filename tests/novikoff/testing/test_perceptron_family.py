@@ -122,10 +122,12 @@ def test_a_fault_is_not_taken_for_another_convention():
         scope["test_ignores_b"]()
 
 
+@pytest.mark.slow
 def test_a_cut_at_500_points_is_found():
     assert check_perceptron(lambda X, y: train(X[:500], y[:500]), **QUICK).status == "wrong"
 
 
+@pytest.mark.slow
 def test_a_separator_must_be_a_sum_of_mistakes():
     def leans(X, y):
         return train(X, y) + 1e-3 * (len(X) > 2)

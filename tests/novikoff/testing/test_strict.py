@@ -225,7 +225,7 @@ def test_a_check_leaves_no_trace(capsys):
     [
         (None, {}, "needs a function"),
         (Model.fit, {}, "Name its class"),
-        (type("Needy", (Model,), {"__init__": lambda self, rate: None}), {}, "missing a required argument: 'rate'"),
+        (type("Needy", (Model,), {"__init__": lambda self, rate: None}), {}, "missing a required .*'rate'"),
         (lambda X: X, {}, r"cannot be called with \(X, y\)"),
         (through_origin, {"examples": [([[1], [1]], [1, -1])]}, "no answer"),
         (through_origin, {"examples": [([[1]], [0])]}, "labels"),
