@@ -200,19 +200,21 @@ class Chain(Result, chain.Chain):
     def document(self) -> Document:
         lines: list[Line] = []
         steps = list(zip_longest(self.verdicts, self.relations, self.roles))
+        noun, numbers = chain.numbered(self.lines, len(steps))
         for k, (step, relation, role) in enumerate(steps):
             opens = k == 0 or str(step.reference) != str(self.verdicts[k - 1].answer)
             left = _side(step.reference) if opens and relation != "" else None
             sign, is_claim = _RELATIONS.get(relation, "=" if relation is None else relation), role in ("claim", None)
             why = text(step.reason) if step and sign != "=" else ""
             reason = (step.mistake or why) if is_claim else role
-            lines.append(Line(_side(step.answer), left, sign, reason, step.status if is_claim else None, str(k + 1)))
+            label = "" if k and numbers[k] == numbers[k - 1] else str(numbers[k])
+            lines.append(Line(_side(step.answer), left, sign, reason, step.status if is_claim else None, label))
         blocks: list[Block] = [
             Equations(lines),
             *([Bullets([said(r) for r in self.readings])] if self.readings else []),
         ]
-        for k, (step, _, role) in enumerate(steps, start=1):
+        for k, (step, _, role) in zip(numbers, steps, strict=True):
             if role in ("claim", None) and (step.status != "proved" or step.warnings or step.remarks):
-                blocks += [Heading(f"Step {k}"), Paragraph(said(step.message), step.status), *_finding(step)]
+                blocks += [Heading(f"{noun} {k}"), Paragraph(said(step.message), step.status), *_finding(step)]
         blocks += [Heading("Verdict"), Paragraph(self.message, self.status)]
         return Document("Check of a worked solution", [*blocks, *_assuming(self.conditions if self else ())])

@@ -106,8 +106,12 @@ def _derive(fields: Fields) -> Reply:
 
 
 def _check(fields: Fields) -> Reply:
-    found: nk.Chain | nk.Verdict
-    if fields["mode"] == "steps":
+    found: nk.Chain | nk.Verdict | nk.Proof
+    if fields["mode"] == "theorem":
+        from novikoff.proving import prove_text
+
+        found = prove_text(fields["theorem"])
+    elif fields["mode"] == "steps":
         found = nk.check_steps(fields["steps"], given=fields["given"])
     else:
         found = nk.check(fields["answer"], fields["reference"], given=fields["given"])

@@ -17,6 +17,15 @@ So the gradient is
 \end{align*}
 `;
 
+const TRIANGLE = String.raw`Theorem. Let $u, v \in \mathbb{R}^d$. Then
+$$ \|u + v\| \le \|u\| + \|v\| $$
+
+Proof. Expand the square, and bound the cross term.
+$$ \|u + v\|^2 = \|u\|^2 + 2 u \cdot v + \|v\|^2 \\
+\le \|u\|^2 + 2 \|u\| \|v\| + \|v\|^2 \\
+= (\|u\| + \|v\|)^2 $$
+`;
+
 export const EXAMPLES = {
   derive: {
     "Quadratic form": { formula: "x^T A x", wrt: "x" },
@@ -76,16 +85,7 @@ export const EXAMPLES = {
       steps: "||theta + y x||^2\n= ||theta||^2 + 2 y theta^T x + ||x||^2\n<= ||theta||^2 + R^2",
       given: "theta: d; x: d; y in {-1, 1}\ny theta^T x <= 0; ||x|| <= R",
     },
-    "A proof of the triangle inequality": {
-      mode: "steps",
-      steps: [
-        "||a + b||^2 = ||a||^2 + 2 a^T b + ||b||^2",
-        "<= ||a||^2 + 2 ||a|| ||b|| + ||b||^2",
-        "= (||a|| + ||b||)^2",
-        "||a + b|| <= ||a|| + ||b||",
-      ].join("\n"),
-      given: "a: n; b: n",
-    },
+    "A proof of the triangle inequality": { mode: "theorem", theorem: TRIANGLE },
   },
   homework: {
     "Ridge regression, with a slip": { text: RIDGE, kind: "tex" },

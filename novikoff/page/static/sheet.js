@@ -86,7 +86,7 @@ export function checkTab(section) {
   return (typing) => {
     const fields = fieldsOf(section.querySelector("form"));
     offer(section, fields.mode);
-    const needed = fields.mode === "steps" ? [fields.steps] : [fields.answer, fields.reference];
+    const needed = fields.mode === "answer" ? [fields.answer, fields.reference] : [fields[fields.mode]];
     if (needed.every((text) => text.trim())) sheet.ask(fields, typing ? 450 : 0);
     else sheet.clear();
   };

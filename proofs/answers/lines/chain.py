@@ -87,7 +87,7 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
         tuple(replace(v.withholding(), reference=v.reference) if hint else v for v in verdicts),
         weakest(checked),
         wrong[0] if wrong else None,
-        _summary(checked, wrong, is_conditional="assumption" in roles or any(c.glossary.hypotheses for c in claims)),
+        _summary(checked, wrong, "assumption" in roles or any(c.glossary.hypotheses for c in claims), lines),
         tuple(conditions(first)) if first else (),
         tuple(dict.fromkeys([*readings, *split.notes])),
         relations,
@@ -167,12 +167,17 @@ def _steps(marked: Sequence[tuple[Statement, list[Mark]]]) -> Iterator[tuple[str
             yield from ((m.side.relation, m.role, _verdict(m), statement.line_of(m.side)) for m in marks)
 
 
-def _summary(checked: list[Status], wrong: list[int], is_conditional: bool) -> str:
+def numbered(lines: Sequence[int], count: int) -> tuple[str, Sequence[int]]:
+    """How steps are cited: by their author's lines, unless all are on the first."""
+    return ("Line", lines) if max(lines, default=1) > 1 else ("Step", range(1, count + 1))
+
+
+def _summary(checked: list[Status], wrong: list[int], is_conditional: bool, lines: Sequence[int] = ()) -> str:
     if wrong:
-        others = ", ".join(map(str, wrong[1:]))
-        return f"Step {wrong[0]} is wrong." + f" So {'is step' if len(wrong) == 2 else 'are steps'} {others}." * bool(
-            others
-        )
+        noun, numbers = numbered(lines, wrong[-1])
+        first, *others = dict.fromkeys(str(numbers[k - 1]) for k in wrong)
+        also = f"is {noun.lower()}" if len(others) == 1 else f"are {noun.lower()}s"
+        return f"{noun} {first} is wrong." + f" So {also} {', '.join(others)}." * bool(others)
     if set(checked) == {"proved"}:
         return f"Every step holds for all sizes and values{' that meet the assumptions' * is_conditional}."
     counts = (f"{checked.count(status)} {status}" for status in ("proved", "tested", "undecided") if status in checked)

@@ -41,6 +41,33 @@ def test_checking(page):
     expect(shown(page, ".steps > .proved")).to_have_count(2)
 
 
+def test_a_worked_solution_is_marked_by_its_own_lines(page):
+    tab(page, "Check")
+    page.get_by_role("radio", name="Steps").check()
+    rows = [
+        r"\nabla_w L = \nabla_w (\|Xw-y\|^2 + \lambda \|w\|^2)",
+        r"= 2 X^T (X w - y) + 2 \lambda w = 2 (X^T X + \lambda I) w - 2 X^T y",
+        "",
+        r"(X^T X + \lambda I) w = X^T y",
+        r"w^* = (X^T X - \lambda I)^{-1} X^T y",
+    ]
+    page.get_by_label("Your steps").fill("\n".join(rows))
+    expect(shown(page, ".verdict").last).to_have_text("Wrong: Line 5 is wrong.")
+    expect(shown(page, ".steps .label")).to_have_text(["(1)", "(2)", "(4)", "(5)"])
+    expect(shown(page, ".steps > .wrong .label")).to_have_text("(5)")
+    expect(formula(page, "ill-shaped")).to_have_count(0)
+
+
+def test_a_proof_holds_only_under_its_hypothesis(page):
+    tab(page, "Check")
+    page.get_by_role("radio", name="A proof").check()
+    box = page.get_by_label("Your theorem")
+    box.fill(box.get_attribute("placeholder"))
+    expect(shown(page, ".verdict.proved")).to_be_visible()
+    box.fill(box.input_value().replace("x > 0", "x < 0"))
+    expect(shown(page, ".verdict.wrong").first).to_be_visible()
+
+
 def test_back_returns_to_the_tab_before_and_no_text_is_lost(page):
     typed = [("Derive", "formula"), ("Check", "answer"), ("Homework", "text"), ("Perceptron", "points")]
     for name, box in typed:
