@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NoReturn
 
 from novikoff.homework.passages import Passage
 from outcomes.errors import InputError
@@ -17,6 +18,9 @@ _PROOF = re.compile(r"\s*proof\b[.:]?", re.I)
 _THEN = re.compile(r"\b(?:then|(?:show|prove) that|we have)\b", re.I)
 _BEYOND = re.compile(
     r"\b(?:or|not|no|never|unless|except|some|exists?|either|only|iff|conversely|there (?:is|are))\b", re.I
+)
+_JOINING = re.compile(
+    r"and|also|we|have|it|holds|follows|that|for|all|any|each|every|where|if|when(?:ever)?|provided", re.I
 )
 _EVERY = re.compile(r"\bfor (?:all|any|each|every)\W*$", re.I)
 _WHERE = re.compile(r"\b(?:where|with|if|when(?:ever)?|provided)(?: that)?\W*$", re.I)
@@ -126,12 +130,7 @@ class _Reader:
         entries = self.source.entries
         for k, part in enumerate(parts):
             if isinstance(part, str):
-                if word := _BEYOND.search(part):
-                    cause = f"{self.place}, line {paragraph.line_at()}: a statement cannot hold the words “{word[0]}”"
-                    raise InputError(
-                        cause, hint="Write it as: Let ... Suppose that ... Then ..., with formulas for each part."
-                    )
-                self.has_concluded |= bool(_THEN.search(part))
+                self.vet(part, paragraph.line_at())
                 continue
             before, after = str(parts[k - 1]), _DESCRIPTION.match(str(parts[k + 1]))
             for text, notes, line in _chains(part):
@@ -149,11 +148,28 @@ class _Reader:
                     if after and not self.has_concluded and _is_given(described := rf"{text} \text{{ is {after[1]}}}"):
                         self.add("assumes", described, line, series="H")
                 elif self.has_concluded and not _WHERE.search(before) and not _EVERY.search(before):
+                    if entries and entries[-1].role == "assumes" and any(e.role == "concludes" for e in entries):
+                        self.refuse("it is unclear which conclusions the condition before this one is for", line)
                     self.add("concludes", text, line, notes)
                 elif not part.display and (relations == ["in"] or ":" in text.replace(":=", "")):
                     self.add("declares", text, line)
                 else:
                     self.add("assumes", text, line, notes, "H")
+
+    def vet(self, words: str, line: int) -> None:
+        """No words may say more than the formulas do. After "then", only those that join formulas are allowed."""
+        then = None if self.has_concluded else _THEN.search(words)
+        joining = words[then.end() :] if then else words if self.has_concluded else ""
+        stray = _BEYOND.search(words) or next(
+            (w for w in re.finditer(r"[^\W\d]+", joining) if not _JOINING.fullmatch(w[0])), None
+        )
+        self.has_concluded |= bool(then)
+        if stray or (self.has_concluded and re.search(r"\.\s*(?:if|when|for|where)", joining, re.I)):
+            self.refuse(f"a statement cannot hold the words “{stray[0] if stray else joining.strip(' .')}” here", line)
+
+    def refuse(self, cause: str, line: int) -> NoReturn:
+        hint = "Write it as: Let ... Suppose that ... Then ..., with a formula for each part."
+        raise InputError(f"{self.place}, line {line}: {cause}", hint=hint)
 
     def proof(self, parts: list[str | Passage]) -> None:
         words: Words = []

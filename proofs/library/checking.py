@@ -172,7 +172,7 @@ class _Checker:
         for work, plan in plans.items():
             inductive = work == FULL_SEARCH or not self.counters(claim)
             for known in dict.fromkeys(map(tuple, plan)):
-                if theorem := find_proof(claim, known, self.prover, work, inductive):
+                if (theorem := find_proof(claim, known, self.prover, work, inductive)) and not theorem.almost:
                     return theorem
             if work == SHORT_SEARCH and refute_claim(claim, stated, glance=True).status == "wrong":
                 break
@@ -180,6 +180,8 @@ class _Checker:
 
     def why_not(self, step: Formula, supposed: Sequence[Claim]) -> Verdict:
         verdict = judge_claim(step, supposed, self.prover)
+        if verdict._theorem and verdict._theorem.almost:
+            return Verdict("undecided", "This is proved only away from the kinks of what is differentiated.")
         if verdict.status == "proved" and verdict.conditions:
             return Verdict("undecided", say("This needs that {}, which does not follow.", verdict.conditions[0]))
         if verdict:

@@ -71,7 +71,7 @@ class Readback:
         column = fresh_index(node.shape[1], node, *filter(None, [row])) if node.shape[1] != 1 else None
         node = entry_at(node, row, column)
         form = self._polynomials.of(node)
-        if form is None or len(form) != 1:
+        if form is None or len(form) != 1 or self._changes_nothing(node, form):
             return
         ((monomial, coefficient),) = form.items()
         own = [(f, e) for f, e in monomial if not _is_scale(f)]
@@ -80,6 +80,11 @@ class Readback:
             if all(index in self._polynomials.indices and index >= 0 for index in factor.indices):
                 scale: Form = {tuple(power for power in monomial if power[0] != factor): coefficient}
                 self._sources.setdefault(factor.atom, []).append((node, factor, exponent, scale))
+
+    def _changes_nothing(self, node: Node, form: Form) -> bool:
+        """As the root of an indicator does not."""
+        inner = node.children[0]
+        return isinstance(node, tree.Power | Apply) and inner.is_scalar and self._polynomials.of(inner) == form
 
     def form(self, form: Form) -> Node:
         return build.add(*(build.mul(build.number(Fraction(c)), self.monomial(m)) for m, c in form.items()))

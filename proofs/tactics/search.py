@@ -227,6 +227,10 @@ def refute(known: Knowledge, assumption: Claim, goal: int, effort: Effort) -> Th
     rich, sight = prepared(known, goal)
     if rich is not known and (false := contradiction(rich, goal, _FEW)):
         return false
+    for item in [item for item in rich.comparisons if item.goal == goal and item.claim not in known.shown][:1]:
+        with suppress(Refusal, Stuck):  # with its names replaced, the goal may be an identity that takes work to see
+            if false := contradiction(rich.knowing([rich.identity(*item.claim.children)]), goal, _FEW):
+                return false
     for stage in stages(rich, sight):
         rich = stage
         if false := contradiction(rich, goal, _SOME):

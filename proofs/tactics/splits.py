@@ -74,7 +74,8 @@ def guessed(known: Knowledge, goal: int) -> Iterator[Theorem]:
 def term_by_term(known: Knowledge, goal: int) -> Iterator[Claim]:
     """A claim about each term of some sums, from which the goal would follow."""
     polynomials = known.polynomials
-    for fact in [fact for fact in known.facts if fact.goal == goal and not fact.scope and fact.kind != "="][:1]:
+    goals = [fact for fact in known.facts if fact.goal == goal and not fact.scope and fact.kind != "="]
+    for fact in sorted(goals, key=lambda fact: any(e < 0 and not f.atom.args for m in fact.form for f, e in m))[:1]:
         sizes = dict.fromkeys(index.size for monomial in fact.form for index in polynomials.summed(monomial))
         for size in sizes:
             with suppress(Stuck, NoProof):
