@@ -11,7 +11,7 @@ from itertools import takewhile
 from novikoff.homework.prose import JOINT, Spoken, words_of
 from outcomes.errors import InputError
 from proofs.answers.lines.memory import Memory
-from proofs.answers.lines.statements import spelling
+from proofs.answers.lines.statements import Statement, spelling
 from symbolic.reader import Side
 
 # Each phrase, and the `given` text that it stands for. {0} is the name.
@@ -57,8 +57,12 @@ _DENIAL = re.compile(
 _WIDENING = re.compile(r"\b(?:any|arbitrary|general)\b", re.I)
 _ASKING = re.compile(r"\b(?:show|prove|check|verify|decide|determine|if and only if|iff)\b(?: \w+){0,3}$|^is$", re.I)
 _NAMING = re.compile(r"\W*(?:is|are) (?:said|called)\b|\W*(?:is|are) [\w -]+ (?:if|iff|when)\b")
-_CHANCE = re.compile(r"\b(?:random (?:variable|vector)s?|i\.?i\.?d|events?)\b")
-_MOMENT = re.compile(r"\b(?:mean|expectation|(?:co)?variance(?: matrix)?)$")
+_CHANCE = re.compile(
+    r"\b(?:random (?:variable|vector)s?|i\.?i\.?d|events?|estimator|distributed|(?:drawn|sampled)\b.* from"
+    r"|(?:has|have) (?:zero[ -]|unit )?(?:mean|variance)"
+    r"|Bernoulli|[Bb]inomial|Poisson|Gaussian|standard normal|uniform on)\b"
+)
+_MOMENT = re.compile(r"\b(?:mean|expectation|(?:co)?variance(?: matrix)?|parameter|rate|from|uniform on)$")
 _THEN = re.compile(r"[;:,]|(?<!i\.d)\.(?!\w)|\b(?:and let|then|so)\b|\b(?:with|and|of|in)(?: \w+)?$")
 _EIGEN = re.compile(r"(?:be|is) an? (?:\w+ )?eigenvector of\|,? ?(?:with|corresponding to|for)[a-z ]* eigenvalue")
 _NOT_OF_VECTORS = ("symmetric", "orthogonal", "diagonal", "invertible")
@@ -138,8 +142,11 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
     for three in zip(sentence, sentence[1:], sentence[2:], strict=False):
         if _EIGEN.fullmatch(f"{three[1].before}|{three[2].before}") and all(map(_is_mention, three)):
             _declare("{1} {0} = {2} {0}".format(*(_subject(spoken).text for spoken in three)), three[0], memory)
+    taken: list[Statement] = []  # the parameters of distributions
     for run in _lists(_inlined(sentence)):
         first, last = run[0], run[-1]
+        if any(first.statement is statement for statement in taken):
+            continue
         attributes = _attributes(re.sub("[()]", " ", first.before[-120:]))
         lead = re.split(r"[,;:]|\bbut\b", first.before[: len(first.before) - len(attributes)])[-1]
         predicate = ""
@@ -157,7 +164,7 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
         if (
             is_stated
             and _CHANCE.search(f"{attributes} {predicate}")
-            and _take_chance(run, attributes, sentence, memory)
+            and _take_chance(run, attributes, sentence, memory, taken)
         ):
             continue
         for spoken in run:
@@ -207,18 +214,26 @@ def _take(side: Side, words: str, spoken: Spoken, memory: Memory, is_denied: boo
         memory.introduce(names)
 
 
-def _take_chance(run: Sequence[Spoken], attributes: str, sentence: Sequence[Spoken], memory: Memory) -> bool:
+def _take_chance(
+    run: Sequence[Spoken], attributes: str, sentence: Sequence[Spoken], memory: Memory, taken: list[Statement]
+) -> bool:
     """Declarations read "are i.i.d. with mean $m$ and variance $v$" as it stands."""
     last = run[-1]
     said = last.after if _CHANCE.search(last.after) else f"are {attributes} {last.after}"
     at = next(k for k, other in enumerate(sentence) if other.statement is last.statement)
-    for spoken in takewhile(lambda s: _is_mention(s) and _MOMENT.search(s.before), sentence[at + 1 :]):
-        said += f" {spoken.passage.text} {spoken.after}"
+    values = [*takewhile(lambda spoken: _MOMENT.search(spoken.before), sentence[at + 1 :])]
+    said = _THEN.split(" \0 ".join([said, *(spoken.after for spoken in values)]))[0]
+    for spoken in values:  # put in last, since their commas end nothing
+        said = said.replace("\0", spoken.statement.sides[0].text, 1)
+    said = re.sub(r"^are an? ", "is a ", re.sub(r"(?:\w*biased )?estimator\b.*", "random", said))
     names = ", ".join(
         spoken.passage.text if len(spoken.statement.sides) == 1 else _subject(spoken).text for spoken in run
     )
-    said = re.sub(r"^are an? ", "is a ", _THEN.split(said)[0])
-    return any(_declare(f"{names} {words}", last, memory) for words in (said, said.split(" with ")[0]))
+    if "unbiased" not in last.after and _declare(f"{names} {said}", last, memory):
+        taken += [spoken.statement for spoken in values]
+        return True
+    memory.pass_over(memory.names_in(*_subjects(run)), last.passage.line_at())
+    return _declare(f"{names} {said.split(' with ')[0]}", last, memory)
 
 
 def _is_bold(side: Side) -> bool:

@@ -11,7 +11,13 @@ from symbolic.terms.claims import And, Or, Relation
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes
 
-_KINDS = {"random": "random", "guessed": "random", "discrete": "discrete", "event": "an event"}
+_KINDS = {
+    "random": "random",
+    "guessed": "random",
+    "discrete": "discrete",
+    "continuous": "a continuous random variable",
+    "event": "an event",
+}
 _SAMPLES = {"iid": "iid", "independent": "independent", "identical": "identically distributed"}
 
 

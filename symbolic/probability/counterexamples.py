@@ -194,6 +194,7 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
     kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]
     general = plan in (_PLANS[-1], *_APART, _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
+    general &= len(world.independences) < 3  # no network has what is independent in pairs alone
     if isinstance(table, Densities) and not is_equation(claim) and not claim.contains(chance.Marginal):
         general &= "discrete" in world.kinds.values()  # a density, unlike a chance, may exceed 1
     return Model(goal, [*others, *kept, *dict.fromkeys(table.hypotheses), *chances], tables, (), general)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from symbolic.probability.world import World, part_of
+from symbolic.probability.world import World
 from symbolic.terms import build, chance
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Density, Marginal, Moment, Probability
 from symbolic.terms.claims import Claim, Relation
-from symbolic.terms.tree import Binder, Node, Product, Symbol
+from symbolic.terms.tree import Binder, Indicator, Node, Product, Symbol
 from symbolic.terms.walk import free_indices, nodes
 
 
@@ -22,11 +22,16 @@ def unsaid(world: World, claim: Claim) -> str:
         if plain and plain[0].free:
             return "nothing says what this density is"
     means = [part for part in parts if isinstance(part, Moment | Probability)]
-    known = frozenset().union(*(each.free for each in (*means, *world.others, *(drawn for _, drawn in world.laws))))
     sides = [side for side in claim.children if isinstance(claim, Relation) and not side.contains(Moment, Probability)]
-    for name in (part for part in parts if isinstance(part, Symbol | FunctionSymbol) and means and part not in known):
-        if name not in world.kinds and (isinstance(name, FunctionSymbol) or any(name in side.free for side in sides)):
+    said = [*(side for side in claim.children if side not in sides), *world.others, *(law for _, law in world.laws)]
+    known = frozenset(world.kinds).union(*(each.free for each in said))
+    for name in nodes(*sides) if means else ():
+        if isinstance(name, Symbol | FunctionSymbol) and name in claim.free - known:
             return f"nothing says what {name.name.rstrip('_')} has to do with the distribution"
+    jumps = [part for part in nodes(claim, *world.others) if isinstance(part, Probability | Indicator)]
+    jumps += [each for mean in means for each in mean.given if isinstance(each, Claim)]
+    if any(world.kinds.get(name) == "continuous" and name not in world.named for part in jumps for name in part.free):
+        return "a table cannot show the chance of an event about a continuous variable"
     for mean in means:
         indices = [index for index in free_indices(mean) if index in claim.free]
         if indices and all(world.kinds.get(name, "guessed") == "guessed" for name in mean.free):
@@ -46,11 +51,10 @@ def _lists_values(world: World, node: Binder) -> bool:
     body: Node | None = getattr(node, "body", None)
     if body is None or isinstance(node, Marginal | Product | chance.Average):
         return False
-    named = {part.name for _, drawn in world.laws if (part := part_of(drawn.subject))}
     for factor in build.factors_of(body):
         if isinstance(factor, Density) and any(not each.value.free.isdisjoint(node.bound) for each in factor.of):
             return True
         for event in nodes(factor.event) if isinstance(factor, Probability) else ():
             if isinstance(event, Relation) and not event.right.free.isdisjoint(node.bound):
-                return not (isinstance(event.left, Symbol) and event.left in named)
+                return not (isinstance(event.left, Symbol) and event.left in world.named)
     return False

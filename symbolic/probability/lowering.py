@@ -147,6 +147,9 @@ class Lowering(Moments):
         found = [need for need in self.needed if not _is_plain(need)]
         if any(isinstance(name, Symbol) and name in self._bound for need in found for name in need.free):
             raise Unsupported("a named distribution is used where a bound variable may leave its range")
+        for need in found:
+            if all(isinstance(part, Number) for part in need.children):
+                raise Unsupported(f"the formula of this distribution needs that {Written(need)}")
         closed = [for_all(need, *free_indices(need)) for need in found]
         return tuple(need for need in closed if need not in self.kept)
 
@@ -360,6 +363,8 @@ def _is_plain(claim: Claim) -> bool:
             return signs.entries(left) > (sign == ">")
         case Relation(">=", build.ONE, right):
             return signs.entries(sub(ONE, right)) > 0
+        case Relation("!=", Number(left), Number(right)):
+            return left != right
         case Relation(">>=", left, _):
             return signs.definite(left) > 0
         case Relation("=", Total(Symbol() as whole), build.ONE):

@@ -85,7 +85,7 @@ def settled(root: Node) -> Node:
     """One notion for one problem. Beside means, `sum_x x P(X = x)` is one. Beside sums, `P(X = x)` is a density."""
     root = _without_squares(root)
     *stated, claim = root.children
-    if general := [found for each in stated if (found := _for_each_value(each))]:
+    if general := [found for each in stated if (found := _for_each_value(each, stated))]:
         root = And(cast(tuple[Claim, ...], (*general, *stated, claim)))
     if root.contains(Density) and root.contains(Sum):
         root = rewrite(root, lambda node: (isinstance(node, Sum) and _as_marginal(node)) or node)
@@ -120,12 +120,19 @@ def _without_squares(root: Node) -> Node:
     return root
 
 
-def _for_each_value(hypothesis: Node) -> Node | None:
+def _for_each_value(hypothesis: Node, stated: list[Node]) -> Node | None:
     """`E[Y | X = x] = g(x)` is said of each value x, and so says that E[Y | X] is g(X)."""
     match hypothesis:
         case Relation("=", Moment(_, arguments, (Relation("=", Symbol() as name, Symbol() as value) as event,)), right):
             plain = not right.contains(*FORMULAS) and all(value not in each.free for each in arguments)
-            if plain and value.name == name.name.lower() and value is not name and value.shape == name.shape:
+            limited = value.properties or any(value in each.free and not each.contains(Moment) for each in stated)
+            if (
+                plain
+                and not limited
+                and value.name == name.name.lower()
+                and value is not name
+                and value.shape == name.shape
+            ):
                 return substitute(substitute(hypothesis, {event: name}), {value: name})
     return None
 

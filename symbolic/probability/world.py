@@ -80,6 +80,7 @@ class World:
             if isinstance(node, chance.Occurs) and (part := part_of(node.event)):
                 self.kinds[part.name] = "event"
         self._check_laws()
+        self.named = {part.name for _, each in self.laws if (part := part_of(each.subject))}  # those that have a law
         drawn = [each.subject for _, each in self.laws if each.law.name == "Bernoulli"]
         self.bits = {name for name in drawn if isinstance(name, Symbol) and name.is_scalar}  # they are 0 or 1
 

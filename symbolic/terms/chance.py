@@ -14,7 +14,7 @@ from symbolic.terms.interning import fields_by_position
 from symbolic.terms.shapes import SCALAR, Shape, ShapeError, is_matrix, with_article
 from symbolic.terms.tree import Binder, Index, Node, Number, Symbol
 
-Kind = Literal["random", "discrete", "event", "guessed"]
+Kind = Literal["random", "discrete", "continuous", "event", "guessed"]
 
 
 @fields_by_position

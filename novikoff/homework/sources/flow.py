@@ -21,7 +21,9 @@ _IN_WORDS = re.compile(
     r"|(?P<maths>(?<![\w\\])[A-Z])(?= (?:be|is) (?:an? |not )?(?:symmetric|invertible|positive definite))",
     re.MULTILINE,
 )
-_SENTENCE_END = re.compile(r"(?<!\bs\.t)(?<!\bi\.e)(?<!\be\.g)(?<!\bw\.r\.t)[.?!](?=\s|$)|\n[ \t]*\n")
+_SENTENCE_END = re.compile(
+    r"(?<!\bs\.t)(?<!\bi\.e)(?<!\be\.g)(?<!\bw\.r\.t)(?!(?<=i\.i\.d)\.\s+[a-z$])[.?!](?=\s|$)|\n[ \t]*\n"
+)
 _FULL_STOP = re.compile(r"(?<!right)\.(?:\s|\\[,;!\\]|\\(?:end|label|tag)\{[^{}]*\})*$")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\Z")
 _NEAR = 400  # characters of prose that are looked at on each side

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from proofs.answers.lines import roles
 from proofs.answers.lines.attempts import (
     Attempt,
     derivatives,
@@ -161,6 +162,8 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
     moving = names_of(*(slope.variable for slope in slopes))
     strangers = [name for name in names if name not in moving and not memory.is_introduced(name)]
     strangers = [name for name in strangers if not is_closed or (memory.is_old(name) and not is_short)]
+    if roles.is_known_mean([attempt]):  # a constant that stands on both sides is any constant
+        strangers = [name for name in strangers if any(name not in names_of(s) for s in attempt.relation.children)]
     if strangers:
         return f"nothing here says what {strangers[0]} is"
     return ""

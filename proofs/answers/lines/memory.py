@@ -242,6 +242,8 @@ class Memory:
         for (name, said), group in about.items():
             put(("hypothesis", name, said), Given(hypotheses=tuple(group)), _keys(name), _mentioned(*group))
         self.introduce([*more.declared, *more.members, *more.functions, *more.defined, *more.random])
+        if more.random:  # the parameters of a distribution
+            self.introduce(name.stem for stated in more.hypotheses for name in written_in(stated))
 
     def _put(self, entry: Entry) -> None:
         entries = self._slots.setdefault(entry.slot, [])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,6 +16,7 @@ from proofs.answers.lines.attempts import (
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.statements import EQUALS, Statement, is_zero, spelling
 from symbolic.formula import Formula
+from symbolic.probability import lower
 from symbolic.reader import Given, Side
 from symbolic.reader.grammar.declarations import parse_definition
 from symbolic.reader.grammar.given import Defined
@@ -177,8 +179,14 @@ def is_condition(attempt: Attempt) -> bool:
     if is_pinning(attempt) or not names_of(left, right) or derivatives(left):
         return is_pinning(attempt)
     if left.contains(Moment) and not right.contains(Moment):
-        return True
+        return not is_known_mean([attempt])
     return not names_of(right) <= names_of(left) or (is_expanded(left) and is_expanded(right))
+
+
+def is_known_mean(attempts: Iterable[Attempt]) -> bool:
+    """Whether the hypotheses of some attempt fix the expectations in a step, which then cannot be assuming them."""
+    means = (attempt for attempt in attempts if attempt.relation.contains(Moment))
+    return any(lower(a.relation, [*a.hypotheses, *a.claim.glossary.hypotheses]).closed for a in means)
 
 
 def is_linear(attempt: Attempt) -> bool:

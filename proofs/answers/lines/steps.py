@@ -210,7 +210,7 @@ class Step:
             is_sure &= not any(map(roles.is_name, best.halves))
             return plan if is_sure else Plan("assumption", slips=NO_SLIPS)
         is_order = link.right.relation not in EQUALS and len(self.statement.sides) == 2
-        if self.is_opening and (roles.is_condition(best) or is_order):
+        if self.is_opening and ((roles.is_condition(best) and not roles.is_known_mean(self.trial.failed)) or is_order):
             if cue.stance == "concludes" and is_order and any(a.hypotheses for a in self.trial.failed):
                 return plan
             is_plain = all(map(roles.is_expanded, best.halves)) or is_order

@@ -21,7 +21,7 @@ _MOMENTS = {"mean": "E", "expectation": "E", "variance": "Var", "covariance": "C
 _FILLERS = words(
     "each all both drawn sampled samples sample from distributed distribution as two three is are real - valued"
 )
-_FILLERS |= words("continuous noise univariate multivariate jointly some any arbitrary common other")
+_FILLERS |= words("noise univariate multivariate jointly some any arbitrary common other")
 _HABITS = {"variable": "scalar", "vector": "column", "matrix": "matrix", "matrice": "matrix"}
 _LAWS = {word.lower(): law for word, law in SPELLINGS.items() if len(word) > 2} | {"N": "Normal", "U": "Uniform"}
 
@@ -56,7 +56,7 @@ class Chances:
 
 def speaks_of_chance(tokens: Tokens) -> bool:
     """Whether the tokens, from a statement's verb on, make its subject random."""
-    marks = outside(tokens, {*CHANCE_WORDS, "~=", "⊥", "has", "have"})
+    marks = outside(tokens, {*CHANCE_WORDS, "drawn", "sampled", "~=", "⊥", "has", "have"})
     said = [token.text.lower() for token in tokens]
     if said[0] in ("is", "are") and _in_words(tokens) is not tokens:
         return True
@@ -100,7 +100,8 @@ def _in_words(tokens: Tokens) -> Tokens:
         head = [*tokens[:at], *spelled(r"\sim", place), token._replace(text=law or word)]
         if law == "Uniform" and texts(rest[:1]) in (["on"], ["over"], ["in"]) and rest[1:]:
             return head + rest[1:]
-        if law and texts(rest[:2]) in (["with", "parameter"], ["with", "parameters"], ["with", "rate"]) and rest[2:]:
+        words = ["parameter", "parameters", "rate", *["mean"] * (law in ("Poisson", "Bernoulli"))]
+        if law and texts(rest[:1]) == ["with"] and rest[2:] and rest[1].text in words:
             listed = [each.as_("sign", ",") if each.text == "and" else each for each in rest[2:]]
             return [*head, *spelled("(", place), *listed, *spelled(")", place)]
     return tokens
@@ -129,8 +130,9 @@ def read_chances(tokens: Tokens) -> Chances:
         elif word in ("given", "|"):
             end = len(tokens)
             found.given += [part for part in split(tokens[at + 1 :], _JOINTS) if part]
-        elif word == "~=" or _names_law(tokens[at:]):
-            start = at + (word == "~=")
+        elif word == "~=" or (word == "from" and ahead) or _names_law(tokens[at:]):
+            start = at + (word in ("~=", "from"))
+            start += texts(tokens[start : start + 1]) in (["a"], ["the"])
             start += texts(tokens[start : start + 1]) in (["iid"], ["independent"])
             found.words.update(["random", *texts(tokens[at + 1 : start])])
             end = until(start + 1, _JOINTS | CHANCE_WORDS | {"given", "is", "are", "distribution", "distributed"})
@@ -154,7 +156,15 @@ def read_chances(tokens: Tokens) -> Chances:
             found.moments[_MOMENTS[word]] = (
                 spelled("0", token.place) if tokens[start].text == "zero" else tokens[start:end]
             )
-        elif word in CHANCE_WORDS or word in ("standard", "gaussian", "normal", "has", "have", "conditionally"):
+        elif word in CHANCE_WORDS or word in (
+            "standard",
+            "gaussian",
+            "normal",
+            "has",
+            "have",
+            "conditionally",
+            "continuous",
+        ):
             found.words.add(word)
         elif word.removesuffix("s") in _HABITS:
             found.habit = _HABITS[word.removesuffix("s")]
@@ -224,7 +234,7 @@ def assumptions(subjects: list[Tokens], said: Chances, count: Dim | None = None)
     groups = [members(subject) for subject in subjects]
     names = [name for group in groups for name in group]
     events = bool(said.words & {"event", "disjoint", "partition"})
-    kind = "event" if events else "discrete" if "discrete" in said.words else "random"
+    kind = "event" if events else min(said.words & {"discrete", "continuous"}, default="random")
     found = [_assumed(kind, [[name]], habit=said.habit) for name in names]
     for name, stated in zip(names, found, strict=True):
         if count and _is_member(name):
@@ -252,10 +262,15 @@ def assumptions(subjects: list[Tokens], said: Chances, count: Dim | None = None)
     if independent or alike:
         if said.given and (sampled or alike):
             raise span(said.given[0]).error("only single variables are read as independent given another")
+        if sampled and "pairwise" in said.words:
+            raise span(sampled[0][0]).error(
+                "a pairwise independent sample is not supported", "Say that it is uncorrelated."
+            )
         sample = "iid" if independent and alike else "independent" if independent else "identical"
         found += [_assumed(f"sample {sample}", [group], count=count) for group in sampled]
         if len(groups) > 1:
-            found += [_assumed("independent", groups, said.given)] * independent
+            sets = map(list, combinations(groups, 2)) if "pairwise" in said.words else [groups]
+            found += [_assumed("independent", each, said.given) for each in sets if independent]
             found += [_assumed("alike", groups)] * alike
     if "uncorrelated" in said.words:
         found += [_uncorrelated(*pair) for pair in combinations(names, 2)]

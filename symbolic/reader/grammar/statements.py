@@ -28,7 +28,7 @@ SIGN_WORDS: dict[str, Order] = {
 ORDERS: dict[str, Order] = {
     "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "=", "!=": "!=", "≻": ">>", "≽": ">>=", "≺": "<<", "≼": "<<=",
 }  # fmt: skip
-CHANCE_WORDS = tables.words("random discrete independent identical iid uncorrelated event disjoint partition")
+CHANCE_WORDS = tables.words("random discrete independent identical iid uncorrelated event disjoint partition pairwise")
 KEYWORDS = frozenset(
     {*PROPERTIES, *TRAITS, *SIGN_WORDS, *CHANCE_WORDS, "monotone", "continuous", "function", "unit"}
     | {"scalar", "rows", "columns", "is", "are", "in"}

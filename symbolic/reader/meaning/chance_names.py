@@ -41,7 +41,7 @@ from symbolic.terms.walk import nodes, unfold
 _KINDS = (Averaged, Chance, Distributed, Diverged, Assumed)
 _OF_ARRAYS = words("transpose norm tr det logdet inv inner dot outer diag")
 _USUALLY_CONSTANT = words("a b c d k m n alpha beta gamma lambda mu sigma theta w A B C N Sigma")
-_SPECIAL = ("event", "discrete")
+_SPECIAL = ("event", "discrete", "continuous")
 _SPOKEN: WeakKeyDictionary[Scope, list[Syntax]] = WeakKeyDictionary()
 
 
@@ -139,7 +139,13 @@ def _prepare(scope: Scope) -> None:
     about = [*spoken(scope), *(use for use in task.uses if is_density(scope, use) or use.name.full in ("H", "I"))]
     if not about or all(isinstance(each, Use) and not _shows_chance(scope, each) for each in about):
         return
+    random = declared_random(scope)
     for name in (name for each in about if isinstance(each, Assumed) for name in names_in(each)[:1]):
+        places = [each for each in task.written if name.full in each.scripts and each.stem in random]
+        if name.full in task.sizes or places:
+            raise (places or [name])[0].place.error(
+                f"{name.full} is random, and a random count or position is not supported"
+            )
         if name.full in ("e", "I", "pi") and not scope.is_known(name.full):  # it is then no constant
             scope.given = replace(scope.given, declared={**scope.given.declared, name.full: Declared(name)})
     for full, name in _usual_events(scope).items():
@@ -176,7 +182,7 @@ def _prepare(scope: Scope) -> None:
             scope.choose(name.full, (("scalar", 0), ("column", 2), ("matrix", 3)))
         elif name.full in inside and name.full in ("X", "Y", "Z") and not inverts:
             scope.choose(name.full, (("column", 0), ("matrix", 1), ("scalar", 1)))
-    for stem in declared_random(scope) & scope.given.members.keys():
+    for stem in random & scope.given.members.keys():
         for name in task.by_stem.get(stem, ()):
             if name.accent == "bar" and not name.scripts:
                 define_mean(scope, name, ANYTHING)

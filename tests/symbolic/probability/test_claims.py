@@ -102,6 +102,8 @@ def test_past_a_limit_the_reason_is_given(text, given, limit):
         (r"\mathbb{E}[X; A]", "", "a semicolon under E"),
         ("E[X]", r"X \sim", "a distribution must follow"),
         ("E[X]", "| ~ N(0, 1)", "on each side of this bar"),
+        ("E[sum_{k=1}^N X]", "X, N are random variables", "a random count or position"),
+        ("E[X_N]", "X_1, ..., X_n iid; N is random", "a random count or position"),
         ("Var(X, Y)", "", "Var takes one formula"),
         ("N(0, 1) + 1", "", "a distribution stands here"),
         ("p(x | y)", "p(y | x) = x^y (1 - x)^{1 - y}", "defined only for other variables"),
