@@ -80,7 +80,7 @@ class Converter:
             return self(series)
         if isinstance(node, Limit | Integral) and self.mask is ONE:
             with suppress(NoProof):
-                existence = Existence(self.differentiator, self.known, almost=False)
+                existence = Existence(self.differentiator, self.known)
                 found = limits.limit(self, node, existence) if isinstance(node, Limit) else limits.integral(self, node)
                 if found is not None:
                     return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from symbolic.index.algebra import Algebra
@@ -52,6 +52,7 @@ from symbolic.index.forms import (
 )
 from symbolic.index.rewriting import Rewriter, bit_of
 from symbolic.index.signs import POSITIVE, is_nonzero, power_sign, sign
+from symbolic.terms.tree import Node
 
 _UNSETTLED = RECIPROCAL | ADJUGATE | PSEUDO | POWER | PRODUCT
 _ALL_KINDS = -1
@@ -59,10 +60,10 @@ _CONTINUOUS = TENSOR | SUM | PRODUCT | BASE | EXP | LOG | ABS | FOLDED | WAVE | 
 
 
 class Existence:
-    """The evidence in some forms. With `almost`, what fails only on a null set counts too."""
+    """The evidence in some forms. Of what holds a `varied` name, it counts too that it is 0 on a null set only."""
 
-    def __init__(self, differentiator: Differentiator, forms: Sequence[Form], almost: bool) -> None:
-        self.algebra, self._forms, self._almost = differentiator.algebra, forms, almost
+    def __init__(self, differentiator: Differentiator, forms: Sequence[Form], varied: Collection[Node] = ()) -> None:
+        self.algebra, self._forms, self._varied = differentiator.algebra, forms, varied
         self._seldom_zero = differentiator.seldom_zero
 
     def settle(self, form: Form) -> Form:
@@ -117,7 +118,7 @@ class Existence:
         return len(form) == 1 and all(
             is_nonzero(single(factor, exponent))
             or factor.atom in self._nonzero
-            or (self._almost and self._seldom_zero(single(factor)))
+            or (holds_any(form, self._varied) and self._seldom_zero(single(factor)))
             for monomial in form
             for factor, exponent in monomial
         )
@@ -245,6 +246,10 @@ class Existence:
         if not gap:
             return None
         return algebra.times(algebra.raised(base, minus(exponent, constant(gap))), algebra.power(base, gap))
+
+
+def holds_any(form: Form, names: Collection[Node]) -> bool:
+    return bool(names) and any(tensor.data.symbol in names for tensor in atoms_within(TENSOR, form))
 
 
 def throughout(algebra: Algebra, factors: Sequence[Factor]) -> set[Atom]:

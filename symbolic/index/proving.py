@@ -16,6 +16,7 @@ from symbolic.index.relations import Relations
 from symbolic.index.stages import Stages
 from symbolic.terms.binders import Limit
 from symbolic.terms.tree import Derivative, Differential, Node
+from symbolic.terms.walk import nodes
 
 
 class Workspace:
@@ -45,30 +46,31 @@ class Workspace:
             sides = informed(left), informed(right)
         if sides[0] == sides[1]:
             return True
-        almost = any(side.contains(Derivative, Differential) for side in (left, right))
-        existence = Existence(self._differentiator, sides, almost)
+        taken = [part for part in nodes(left, right) if isinstance(part, Derivative | Differential)]
+        varied = frozenset(name for part in taken for name in part.variable.free)
+        existence = Existence(self._differentiator, sides, varied)
         gap = existence.settle(minus(*sides))
-        if self._vanishes(gap, almost):
+        if self._vanishes(gap, varied):
             return True
         split = existence.split_roots(gap)
-        if split != gap and self._vanishes(split, almost):
+        if split != gap and self._vanishes(split, varied):
             return True
         concrete = Concrete(self.algebra)
-        if concrete.applies(gap) and all(self._vanishes(entry, almost) for entry in concrete.entries(gap)):
+        if concrete.applies(gap) and all(self._vanishes(entry, varied) for entry in concrete.entries(gap)):
             return True
         if not mask_of(gap) & RANGED:
             return False
         aligned = Prefixes(existence)(gap)
-        return aligned != gap and self._vanishes(aligned, almost)
+        return aligned != gap and self._vanishes(aligned, varied)
 
-    def _vanishes(self, gap: Form, almost: bool) -> bool:
+    def _vanishes(self, gap: Form, varied: frozenset[Node]) -> bool:
         """Try the cheap rewritings first: a deep network's terms cancel only while its brackets are whole."""
         if not gap:
             return True
         stages = self._stages
 
         def without_ties(form: Form) -> Form:
-            return stages.without_ties(form) if almost else form
+            return stages.without_ties(varied)(form) if varied else form
 
         gap = self._relations(stages.constrained(without_ties(gap)))
         while self.algebra.keeps_brackets and (opened := self._without_odd_brackets(gap)) is not gap:

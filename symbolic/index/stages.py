@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from math import floor
 
 from symbolic.index.algebra import Tensor
 from symbolic.index.convert import Converter
+from symbolic.index.existence import holds_any
 from symbolic.index.forms import (
     ABS,
     ARCTAN,
@@ -44,6 +46,7 @@ from symbolic.index.rewriting import Rewriter, Rule, substitution
 from symbolic.index.signs import POSITIVE, sign
 from symbolic.terms import build
 from symbolic.terms.functions import FUNCTIONS
+from symbolic.terms.tree import Node
 
 _ARGUMENT = build.symbol("")
 _TOTAL = EXP | STEP | WAVE | ARCTAN  # functions that exist at every number
@@ -55,7 +58,7 @@ class Stages:
     def __init__(self, convert: Converter) -> None:
         self._algebra, self._convert = convert.algebra, convert
         self.constrained = self._stage(WAITING, self._constrained)
-        self.without_ties = self._stage(STEP, self._without_ties)
+        self.without_ties = cache(lambda varied: self._stage(STEP, partial(self._without_ties, varied)))
         self.unfolded = self._stage(FOLDED, self._unfolded)
         self.expanded = self._stage(BASE, lambda *_: None, self._algebra.expanded)
         self.signed = self._stage(ABS, self._signed)
@@ -77,14 +80,14 @@ class Stages:
             image = algebra.times(algebra.identity(symbol.shape[0]), image)
         return algebra.power(image, exponent)
 
-    def _without_ties(self, atom: Atom, args: Sequence[Form], _: Rational) -> Form | None:
-        """Almost everywhere [u < 0] = 1 - [u > 0], unless u can be 0 on more than a null set."""
+    def _without_ties(self, varied: frozenset[Node], atom: Atom, args: Sequence[Form], _: Rational) -> Form | None:
+        """Almost everywhere [u < 0] = 1 - [u > 0], if u holds a varied name and is 0 on a null set at most."""
         if atom.kind != STEP:
             return None
         step = self._algebra.step(args[0])
         other = self._algebra.step(scaled(args[0], -1))
         first, second = factor_of(step), factor_of(other)
-        if first is None or second is None or first.atom.number <= second.atom.number:
+        if first is None or second is None or first.atom.number <= second.atom.number or not holds_any(args[0], varied):
             return step
         return self._algebra.grouped(minus(ONE, other)) if self._convert.differentiator.seldom_zero(args[0]) else step
 

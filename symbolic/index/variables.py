@@ -123,7 +123,7 @@ def _smooth(to: Converter, form: Form) -> Form:
     """The form with inverses for its adjugates and pseudo-inverses, where the form itself shows that they exist."""
     if not mask_of(form) & (ADJUGATE | PSEUDO):
         return form
-    return Existence(to.differentiator, [form], almost=False).settle(form)
+    return Existence(to.differentiator, [form]).settle(form)
 
 
 def laid_out(to: Converter, form: Form, shape: Shape, by: Shape) -> tuple[Form, Shape]:

@@ -48,7 +48,11 @@ def _is_count(node: Node) -> bool:
         case tree.Entry() | tree.Transpose():
             return _is_count(node.arg)
         case Symbol():
-            return node.has("binary")
+            return node.has("binary") or node.has("natural")
+        case Number(value):
+            return value.denominator == 1 and value >= 0
+        case tree.Add() | tree.Mul():
+            return all(map(_is_count, node.children))
     return isinstance(node, tree.Size | tree.Index | tree.Indicator)
 
 

@@ -94,7 +94,7 @@ def rewritings(algebra, node):
     stages, found = Stages(convert), []
     with suppress(forms.NoProof):
         found.append(convert(node))
-        existence = Existence(Differentiator(algebra), found[:1], almost=False)
+        existence = Existence(Differentiator(algebra), found[:1])
         for stage in (
             *(existence.settle, existence.split_roots),
             *(stages.constrained, Relations(algebra), stages.unfolded, stages.signed, stages.expanded),

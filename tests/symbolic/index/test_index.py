@@ -118,7 +118,7 @@ grad_a(a^a) == a^a (log(a) + 1)
 grad_x(prod_i x_i) == (prod_i x_i) ./ x
 (grad_x(prod_i x_i))_k == prod_{j != k} x_j
 grad_x(prod_{i in M} x_i) == (prod_{i in M} x_i) sum_{i in M} I_{:,i} / x_i
-grad_a(a sum([sigmoid(X w) > 0.5])) == sum([sigmoid(X w) >= 0.5])
+grad_a(a sum([sigmoid(a X w) > 0.5])) == sum([sigmoid(a X w) >= 0.5])
 grad_t(pinv(A + t B)) == -(A + t B)^-1 B (A + t B)^-1
 grad_x(||x||_3^3) == 3 x .* abs(x)
 grad_w(sum_{i in M} log((X w)_i)) == sum_{i in M} X_{i,:}^T / (X w)_i

@@ -113,6 +113,10 @@ g(c + r) = g(c) + g(r)
 g'(c) = g(c)
 \nabla_x f(2 x) = \nabla f(2 x)
 f(x) = f(y)
+\frac{d}{dr} (r [c = 0]) = 0
+\frac{d}{dr} (r [c >= 0]) = [c > 0]
+\nabla_x (y^T X pinv(X) x) = y
+\nabla_w (w^T pinv(X) X w) = 2 w
 """
 
 
