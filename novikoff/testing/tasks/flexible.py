@@ -232,7 +232,7 @@ class _Discovery:
                 and not found
                 and not (self.task.held and self.partial and convention.ones)
             ):
-                for candidate in self._fitting(convention, self.caller.max_lines // 2):
+                for candidate in self._fitting(convention, self.caller.max_lines // 6 if self.endless else None):
                     found = True
                     yield candidate
         if found:
@@ -243,7 +243,7 @@ class _Discovery:
         ranked = sorted(self.partial, key=lambda each: -each[0])
         yield from (candidate for _, candidate in ranked[: 1 if ranked[0][1].reading is None else _MOST_PARTIAL])
 
-    def _fitting(self, convention: Any, lines: int) -> Iterator[FlexibleTask]:
+    def _fitting(self, convention: Any, lines: int | None) -> Iterator[FlexibleTask]:
         if convention.meaning in self.answered or convention.assignment.strain > self.strain:
             return
         task, returned = self.task.bound(convention=convention), []
@@ -256,7 +256,7 @@ class _Discovery:
             elif value.kind == "stalled":
                 yield task
                 return
-            elif value.kind == "endless" and (lines <= _PROBE_LINES or not returned):
+            elif value.kind == "endless" and (not returned or (lines and lines <= _PROBE_LINES)):
                 self.endless.append(convention)
                 self.answered.add(convention.meaning)
                 return

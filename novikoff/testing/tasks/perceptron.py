@@ -272,7 +272,7 @@ class FamilyTask(FlexibleTask):
         return bool(self.reading and "model" in self.reading.words)
 
     def smaller(self, inputs: Inputs) -> Iterator[Inputs]:
-        return smaller_table(inputs)
+        return smaller_table(inputs) if self.reading else iter(())  # it never gave a result, even on the probes
 
     def reservation(self) -> str:
         if self.batch and self.member.order and not self.member.is_batch and not self.loose:
