@@ -17,7 +17,8 @@ from proofs.kernel.theorem import Refusal
 from proofs.tactics import FULL_SEARCH, Lemma, statement
 from symbolic import probability
 from symbolic.index import Prover
-from symbolic.refutation import Comparison, refute_claim, related
+from symbolic.refutation import Comparison, refute_claim, related, witness
+from symbolic.terms import build
 from symbolic.terms.claims import Claim, Has, Relation, conjuncts
 from symbolic.terms.tree import Node
 
@@ -54,15 +55,21 @@ def judge(
                 return of_chance(claim, near, prover)
             if isinstance(claim, Has) and claim.of:
                 return of_a_formula(claim, near, prover)
-            found = of_numbers(claim, near, prover, lemmas)
-            sizes = found.counterexample.sizes if found.counterexample else {}
-            sized = [h for h in others if any(size in sizes for name in h.free for size in name.shape)]
-            again = refute_claim(claim, [*near, *related(others, *sized)]) if sized else None  # they may rule sizes out
-            return Judgement(found=again) if again else found
+            return _at_allowed_sizes(of_numbers(claim, near, prover, lemmas), claim, near, others)
     except OutOfBudget:
         return undecided("the work that one claim is allowed has been done")
     except RecursionError:
         return undecided("it is nested too deeply")
+
+
+def _at_allowed_sizes(found: Judgement, claim: Claim, near: Sequence[Claim], others: Sequence[Claim]) -> Judgement:
+    """Hypotheses about other names may still rule out a counterexample's sizes, as `U^T U = I` does."""
+    sizes = found.counterexample.sizes if found.counterexample else {}
+    sized = related(others, *(h for h in others if any(size in sizes for name in h.free for size in name.shape)))
+    pins = [Relation("=", build.size(name), build.number(size)) for name, size in sizes.items() if not name.isdigit()]
+    if not sized or witness([*sized, *pins]) or not witness(sized):
+        return found
+    return Judgement(found=refute_claim(claim, [*near, *sized]))
 
 
 def judge_equal(left: Node, right: Node, hypotheses: Sequence[Claim] = (), prover: Prover | None = None) -> Judgement:

@@ -94,7 +94,7 @@ class Polynomials:
 
     def aligned(self, form: Form) -> Form:
         """With each sum over a range as the difference of the sums up to its ends."""
-        return self.tidy(Prefixes(Existence(self._differentiator, [form], False))(form))
+        return self.tidy(Prefixes(Existence(self._differentiator, [form]))(form))
 
     def tidy(self, form: Form) -> Form:
         return self._relations(self._opened(form) if mask_of(form) & (BASE | ABS) else form)

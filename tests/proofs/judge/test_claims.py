@@ -90,6 +90,8 @@ def test_a_theorem_keeps_its_conditions_and_names_what_it_used():
 
 def test_a_counterexample_has_sizes_that_all_hypotheses_allow():
     assert judged("||x||^2 = sum(x)^2", "x, y: n; y_i > 1; sum(y) < 2").status != "wrong"
+    assert judged("m >= n", "A: m x n; A^T A = I").status != "wrong"
+    assert judged("m > n", "A: m x n; A^T A = I").status == "wrong"
 
 
 def test_a_false_lemma_is_passed_over_and_a_true_one_helps():
