@@ -33,6 +33,8 @@ from symbolic.terms.glossary import Glossary
 from symbolic.terms.shapes import SCALAR, Dim
 from symbolic.terms.tree import implies
 
+_LARGE_SIZE = 30
+
 
 @dataclass(frozen=True)
 class Task:
@@ -263,10 +265,39 @@ def _counters_of(given: Given, written: tuple[Name, ...]) -> dict[str, Declared]
     return found
 
 
+def _with_sizes_assumed(formula: Parsed, given: Given, glossary: Glossary) -> Given:
+    """Beside `x: n`, `n = 2` and `m = n + 1` say what a size is. As definitions, they would leave the shapes free.
+
+    A large one, as `n = 60000`, is left free unless the statement counts with it: no search could reach it.
+    """
+    if not given.defined:
+        return given
+    shapes = [entry.shape for entry in (*given.declared.values(), *given.members.values(), *glossary.symbols.values())]
+    shaped = size_letters(size for shape in shapes for size in shape or ())
+    counted = formula.sizes.union(name.full for name in formula.names)
+    numbers = {part.value for part in descendants(formula.root) if isinstance(part, Literal)}
+
+    def fixes(name: str, body: Parsed) -> bool:
+        large = isinstance(body.root, Literal) and body.root.value > _LARGE_SIZE and body.root.value not in numbers
+        return name in shaped and all(each.full in shaped for each in body.names) and (name in counted or not large)
+
+    said = {name: d for name, d in given.defined.items() if not d.parameters and fixes(name, d.body)}
+    if not said:
+        return given
+    equations = [
+        replace(d.body, root=Related(d.body.root.place, [d.head, d.body.root], ["="]), names=(d.head, *d.body.names))
+        for d in said.values()
+    ]
+    others = {name: defined for name, defined in given.defined.items() if name not in said}
+    return replace(given, defined=others, hypotheses=(*given.hypotheses, *equations))
+
+
 def new_task(
     formula: Parsed, given: Given, glossary: Glossary, strict: bool = False, variable: Syntax | None = None
 ) -> Task:
     """`variable` is what the formula is about to be differentiated by."""
+    states = isinstance(formula.root, Related | Together | Argued)
+    given = _with_sizes_assumed(formula, given, glossary) if states else given
     compound = variable if compound_in(variable) else None
     variable = found[0] if (found := compound_in(variable)) else variable if isinstance(variable, Name) else None
     formulas = [formula, *(defined.body for defined in given.defined.values()), *given.hypotheses]
@@ -282,7 +313,6 @@ def new_task(
     if given.defined and (steps := _counters_of(given, written)):
         sizes, given = sizes - steps.keys(), replace(given, declared={**given.declared, **steps})
     loops = tuple(loop for each in formulas for loop in each.loops)
-    states = isinstance(formula.root, Related | Together | Argued)
     task = Task(
         given, glossary, tuple(formulas), sizes, strict, variable, alone, moving, written, loops, states, compound
     )

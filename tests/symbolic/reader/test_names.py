@@ -405,3 +405,20 @@ def test_a_declared_member_is_an_entry_under_a_sum_over_its_letter():
 )
 def test_a_positive_capital_that_multiplies_nothing_is_a_number(text, given, name):
     assert read(text, given).glossary.symbols[name].is_scalar
+
+
+@pytest.mark.parametrize(
+    ("given", "text", "claims"),
+    [
+        ("x: n; n = 2", "sum(x)^2 <= 2 ||x||^2", ["n = 2"]),
+        ("m = n + 1; A: m x n", "tr(A A^T) >= 0", ["m = n + 1"]),
+        ("x: n; n = 100", "sum(x)^2 <= n ||x||^2", ["n = 100"]),
+        ("x: d; d = 784", "tr(I_d) = 784", ["d = 784"]),
+        ("x: n; n = 60000", "x^T x >= 0", []),
+        ("x, y: d; d = x - y", "d^T d >= 0", []),
+        ("n = 3", "n^2 = 9", []),
+    ],
+)
+def test_an_equation_for_the_size_of_a_shape_is_a_hypothesis(given, text, claims):
+    glossary = read_claim(text, given).glossary
+    assert [str(Formula(claim, glossary)) for claim in glossary.hypotheses] == claims
