@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
 from typing import Any, TypeVar
 
 from outcomes.budget import OutOfBudget, affordable, spend
@@ -26,7 +27,8 @@ def counted(job: Callable[[], T], most: int) -> T:
         if frame.f_code.co_name == "<module>":
             return
         left -= 1
-        if left < 0 and not frame.f_code.co_filename.startswith("<frozen"):
+        closing = frame.f_code.co_flags & CO_GENERATOR  # an exception there could only be printed
+        if left < 0 and not closing and not frame.f_code.co_filename.startswith("<frozen"):
             raise _Stop
 
     before = sys.gettrace()

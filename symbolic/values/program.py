@@ -25,7 +25,7 @@ from symbolic.terms.tree import Apply, Differential, Index, Node, Symbol
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, Floats, NoValue, Unsure
 from symbolic.values.functions import SINE, Concrete
 from symbolic.values.operations import OPERATIONS, Scope
-from symbolic.values.ranges import Range, Ranged, ranged, samples_in, sampling
+from symbolic.values.ranges import Range, Ranged, fixed_parts, ranged, samples_in, sampling
 from symbolic.values.sizes import Sizes, in_proportion, is_large, length
 
 Axes = tuple[Index, ...]
@@ -177,7 +177,7 @@ class Program:
         names = [symbol for symbol in inner.symbols if symbol.name != name]
         for symbol in names:
             self._place(symbol)
-        part = Range(node, name, tuple(symbol.name for symbol in names), inner.run)
+        part = Range(node, name, tuple(symbol.name for symbol in names), inner.run, Program(*fixed_parts(node)).run)
         self._steps.append((ranged, part, [self._aligned(self._place(count), axes)]))
         return len(self._steps) - 1, axes
 

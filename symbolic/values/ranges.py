@@ -31,6 +31,7 @@ _TERMS = 512  # of an infinite one
 _COARSE, _FINE = 2**-4, 2**-12  # steps of the tanh-sinh rule
 _SETTLED = 1e-3  # the relative error beyond which there is no value
 _TAME_VALUE, _TAME_NUMBER = 16, 100
+_ARITHMETIC = tree.Number, tree.Size, tree.Add, tree.Mul, tree.Div, tree.Power, tree.Apply, tree.Derived
 
 
 def is_estimate(node: Node) -> bool:
@@ -94,6 +95,7 @@ class Range(NamedTuple):
     name: str
     names: tuple[str, ...]
     run: Callable[[Mapping[str, int], Mapping[str, Array], Arithmetic], list[Array]]
+    fixed: Callable[[Mapping[str, int], Mapping[str, Array], Arithmetic], list[Array]]  # computes its `fixed_parts`
 
     def sampled(self, scope: Scope, samples: Array) -> Array:
         """The term at each sample, along a new first axis."""
@@ -168,15 +170,21 @@ def _floats(values: Array) -> Array:
     return values if values.dtype != object else np.asarray(np.frompyfunc(to_float, 1, 1)(values)).astype(float)
 
 
-def is_tame(values: Array) -> bool:
-    return bool(((values == 0) | ((abs(values) >= 1 / _TAME_VALUE) & (abs(values) <= _TAME_VALUE))).all())
+def is_tame(values: Array, most: int = _TAME_VALUE) -> bool:
+    return bool(((values == 0) | ((abs(values) >= 1 / most) & (abs(values) <= most))).all())
 
 
 def _tame(scope: Scope, part: Range) -> bool:
     """Whether no number is so large or small that the samples could miss a narrow peak or a late change."""
-    sizes = [abs(node.value) for node in nodes(part.node) if isinstance(node, tree.Number)]
-    plain = all(not size or 1 / _TAME_NUMBER <= size <= _TAME_NUMBER for size in sizes)
-    return plain and all(is_tame(_floats(scope.values[name])) for name in part.names)
+    values = {name: _floats(scope.values[name]) for name in part.names}
+    fixed = part.fixed(scope.sizes, values, FLOATS)
+    return all(map(is_tame, values.values())) and all(is_tame(value, _TAME_NUMBER) for value in fixed)
+
+
+def fixed_parts(node: Ranged) -> list[Node]:
+    """The parts of an estimate that do not move with its variable, nor with any within."""
+    parts = [part for part in nodes(*node.children) if part.free <= node.free] if is_estimate(node) else []
+    return [part for part in parts if isinstance(part, _ARITHMETIC)]
 
 
 def _enclosure(value: float, error: float) -> Any:

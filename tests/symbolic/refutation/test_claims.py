@@ -184,3 +184,8 @@ def test_the_search_stops_at_the_budget():
     assert found.status == "undecided"
     assert "ran out of work" in found.detail
     assert 0 <= allowed.left < 500
+
+
+@pytest.mark.parametrize("text", [r"\lim_{x \to \infty} x/(x + 10^{50}) = 1", r"\sum_{k=1}^\infty [k = 10^3] = 1"])
+def test_an_estimate_that_may_miss_a_late_change_refutes_nothing(text):
+    assert refute_claim(read_claim(text).node, glance=True).status != "wrong"
