@@ -133,7 +133,7 @@ def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
             is_spent = cue.stance in ("supposes", "cites") and len(statement.sides) > 1
             is_spent &= not _ALSO.fullmatch(spoken.before)
             cue = Cue() if is_spent else replace(cue, explains=cue.explains and len(last.sides) == 1)
-        is_justified = cue.stance == "cites" or bool(_REASON.search(f"{spoken.after} {spoken.passage.text}"))
+        is_justified = bool(_REASON.search(f"{spoken.before[-80:]} {spoken.after} {spoken.passage.text}"))
         own = replace(cue, general=is_general, justified=is_justified, is_later=bool(_LATER.search(spoken.before)))
         if _REFUSED.match(spoken.after):
             own = replace(own, stance="denies")
@@ -153,6 +153,8 @@ def _cue_of(cues: list[re.Match[str]], earlier: Cue, before: str, has_claimed: b
         stance = "supposes" if re.search(r"(?:if|suppose|assume)(?: that)? we have\W*$", before, re.I) else stance
     if stance in ("supposes", "introduces", "cites") and len(before[-160:][cues[-1].end() :].split()) > 7:
         stance = "introduces" if stance == "introduces" else ""
+    if stance in ("cites", "supposes") and re.search(r"\w,$", before[-160:][cues[-1].end() :]):
+        stance = "concludes"  # its clause has ended, as in "Since the values decrease,"
     if stance == "concludes" and ("solves" in stances or earlier.stance == "solves"):
         stance = "solves"
     is_passing = bool(_PASSING.fullmatch(cues[-1][0])) or (earlier.passing and cues[-1][0] in ("with", "where"))

@@ -103,8 +103,8 @@ def is_trivial(attempt: Attempt) -> bool:
     return attempt.halves is not None and mended is not None and mended.node is attempt.halves[0]
 
 
-def is_by_a_constant(attempt: Attempt) -> bool:
-    """Whether the factor that mends a step is not a guessed size, nor a name that turns its premise into it."""
+def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
+    """Whether the factor that mends a step is no guessed size, and no number that may be 1 in the case at hand."""
     if (mended := attempt.verdict.correction) is None:
         return True
     sizes = {node.name for node in nodes(attempt.claim.node) if isinstance(node, Size)}
@@ -118,7 +118,9 @@ def is_by_a_constant(attempt: Attempt) -> bool:
     is_written = all(node.name in sizes for node in nodes(mended.node) if isinstance(node, Size))
     own = attempt.relation if isinstance(mended.node, Claim) or not attempt.halves else attempt.halves[1]
     is_long = not attempt.premise and all(names_of(half) and half.children for half in attempt.halves or ())
-    return is_written and (is_long or names_of(mended.node) <= names_of(own))
+    arrays = {name.name for other in trial.failed for name in symbols(other.relation) if not name.is_scalar}
+    added = names_of(mended.node) - names_of(own)
+    return is_written and (not added or (is_long and (added <= arrays or bool(derivatives(attempt.relation)))))
 
 
 def misreading(attempt: Attempt) -> str:

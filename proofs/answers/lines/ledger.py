@@ -55,6 +55,8 @@ class Ledger:
         cue, (left, right) = statement.cue, run.sides[:2]
         if cue.stance in ("supposes", "introduces", "denies", "asks") or cue.explains or right.relation == ":=":
             return ()
+        if right.relation not in EQUALS and not statement.is_row:  # an earlier inequality is one hypothesis of many
+            return ()
         own = {letter_of(name).lower() for name in self.memory.names_in(left, right)}
         head = roles.head_of(left, right, self.memory) if right.relation == "=" else None
         if head and (head.parameters or head.overwrites or head.is_step):

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from outcomes.errors import InputError
 from proofs.answers.lines.attempts import (
     Attempt,
+    names_of,
 )
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import Statement
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import listed, say
+from symbolic.probability import involves
 from symbolic.reader import Side
 from symbolic.terms.claims import Claim, conjuncts
 from symbolic.terms.tree import Symbol
@@ -96,12 +98,17 @@ def _taken(attempt: Attempt) -> list[str]:
     """The properties that prose gave the step's names, and the definitions that an earlier section gave them."""
     used = {getattr(node, "name", None) for node in nodes(attempt.relation)}
     symbols = {node.name for node in nodes(attempt.relation) if isinstance(node, Symbol)}
+    if attempt.verdict.status == "proved":
+        needed = names_of(*(claim for claim in attempt.verdict._used if claim not in attempt.hypotheses))
+    else:
+        needed = names_of(attempt.relation)
+    needed = frozenset(name for name in used if name) if involves(attempt.relation) else needed
     taken = []
     for entry in attempt.entries:
         kind, name, said = entry.slot
         if kind == "property" and entry.in_prose and said and name in symbols:
             taken.append(f"{name} is {_SAID.get(said, said)} (line {entry.line})")
-        elif kind == "hypothesis" and entry.in_prose and said and name in used:
+        elif kind == "hypothesis" and entry.in_prose and said and name in needed:
             taken.append(f"`{said}` (line {entry.line})")
         elif kind == "definition" and entry.is_stale and name in used:
             taken.append(f"{name} is still as line {entry.line} defines it")

@@ -26,6 +26,8 @@ from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.probability import involves
 from symbolic.reader import IllShaped, Side
+from symbolic.terms.chance import Moment
+from symbolic.terms.tree import Derivative, Named
 
 _WORDS: dict[Role, str] = {
     "claim": "",
@@ -165,7 +167,14 @@ class Step:
         """Whether a repair shows what was meant. Any name is a factor away from 1, and a symmetry may be unseen."""
         mistake = attempt.verdict.mistake
         is_lone = attempt.halves and not all(map(names_of, attempt.halves))
-        if blame.is_flat(attempt.relation) or (mistake == "factor" and not blame.is_by_a_constant(attempt)):
+        if blame.is_flat(attempt.relation) or blame.is_trivial(attempt):
+            return False
+        if self.link.is_order and mistake in MISCOPIED:  # any inequality can be loosened until it holds
+            return False
+        if mistake == "factor" and not blame.is_by_a_constant(attempt, self.trial):
+            return False
+        is_short = self.is_opening and attempt.is_plain and len(self.link.left.tokens) < 4
+        if is_short and not attempt.relation.contains(Named, Derivative, Moment) and names_of(attempt.relation):
             return False
         if attempt.is_plain and roles.is_pinning(attempt) and self.is_opening and names_of(attempt.relation):
             return not is_lone and mistake in MISCOPIED and len(self.link.right.tokens) > 3
@@ -174,7 +183,7 @@ class Step:
         is_bare = attempt.is_plain and not attempt.claim.glossary.hypotheses and not blame.open_question(self.trial)
         if mistake == "direction" and not is_bare and blame.unseen(self.trial, attempt, Cue()):
             return False
-        if blame.misreading(attempt) or blame.is_trivial(attempt) or (is_lone and mistake != "direction"):
+        if blame.misreading(attempt) or (is_lone and mistake != "direction"):
             return False
         if mistake == "chain-rule" and has_kink(attempt.relation):
             return False
@@ -204,6 +213,9 @@ class Step:
             return plan if is_sure else replace(plan, otherwise="assumption")
         if cue.general and cue.stance != "supposes" and derivatives(best.relation):
             return plan
+        is_drawn = link.is_order and cue.stance == "concludes" and any(a.hypotheses for a in self.trial.failed)
+        if is_drawn and all(map(names_of, best.halves)):
+            return plan
         if roles.is_pinning(best) and (self.is_opening or (is_last and is_zero(link.right))):
             is_example = any(blame.is_arithmetic(attempt, self.memory.thought) for attempt in self.trial.failed)
             is_sure = is_example and cue.stance in ("", "concludes") and not is_zero(link.right)
@@ -211,8 +223,6 @@ class Step:
             return plan if is_sure else Plan("assumption", slips=NO_SLIPS)
         is_order = link.right.relation not in EQUALS and len(self.statement.sides) == 2
         if self.is_opening and ((roles.is_condition(best) and not roles.is_known_mean(self.trial.failed)) or is_order):
-            if cue.stance == "concludes" and is_order and any(a.hypotheses for a in self.trial.failed):
-                return plan
             is_plain = all(map(roles.is_expanded, best.halves)) or is_order
             return Plan("assumption", slips=NO_SLIPS if is_plain else plan.slips)
         return plan

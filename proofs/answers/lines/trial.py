@@ -54,10 +54,10 @@ class Trial:
         if not searches or not self.rules.is_document or (found and found.verdict.status == "proved"):
             return found
         doubts = [a for a in self.failed if a.verdict.status == "undecided" and not lone_names(a)]
-        doubts.sort(key=lambda attempt: not attempt.is_best)
+        doubts.sort(key=lambda attempt: (bool(attempt.note), len(attempt.hypotheses)))
         for attempt in [found] if found else doubts[: MAX_SEARCHES - (not self.link.is_order)]:
             if self.rules.reserve > GLANCE:
-                verdict = self._search(attempt, SEARCH if attempt.is_best or attempt.note else LONG_SEARCH)
+                verdict = self._search(attempt, LONG_SEARCH if self.link.is_order and attempt.hypotheses else SEARCH)
                 attempt.verdict = verdict if verdict.status != "undecided" or not attempt.verdict else attempt.verdict
             if attempt.verdict:
                 return attempt
