@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from novikoff.homework.prose import JOINT, Spoken, words_of
 from outcomes.errors import InputError
@@ -67,6 +67,7 @@ _THEN = re.compile(r"[;:,]|(?<!i\.d)\.(?!\w)|\b(?:and let|then|so)\b|\b(?:with|a
 _EIGEN = re.compile(r"(?:be|is) an? (?:\w+ )?eigenvector of\|,? ?(?:with|corresponding to|for)[a-z ]* eigenvalue")
 _NOT_OF_VECTORS = ("symmetric", "orthogonal", "diagonal", "invertible")
 _REMARK = re.compile(r"\b(?:since|as|because) ([A-Z]) (?:is )?(symmetric|orthogonal|diagonal|invertible)")
+_OPTIMISER = re.compile(r"(?:(?:be|is) (?:an?|the) (?:global )?)?(min|max)imi[sz](?:er of|es?)")
 _SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
 _FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
 _RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|independent|eigen|normali[sz]ed|cent(?:e?red)")
@@ -139,6 +140,9 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
             _declare(f"{name} {quality}", spoken, memory, passing=True)
         if _FACTORING.search(f"{spoken.before[-60:]} {spoken.after[:40]}"):
             memory.pass_over(memory.names_in(*spoken.statement.sides[1:2]), spoken.passage.line_at())
+    for point, function in pairwise(sentence):
+        if (best := _OPTIMISER.fullmatch(function.before)) and _is_mention(point) and _is_mention(function):
+            _declare(f"{_subject(point).text} {best[1]}imizes {_subject(function).text}", point, memory)
     for three in zip(sentence, sentence[1:], sentence[2:], strict=False):
         if _EIGEN.fullmatch(f"{three[1].before}|{three[2].before}") and all(map(_is_mention, three)):
             _declare("{1} {0} = {2} {0}".format(*(_subject(spoken).text for spoken in three)), three[0], memory)
