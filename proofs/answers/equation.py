@@ -55,6 +55,9 @@ def judge_equation(objective: Objective, left: Node, right: Node, prover: Prover
 def _stationarity(objective: Objective, excess: Node, prover: Prover) -> Judgement | None:
     """That the equation is a multiple of gradient = 0, if that holds."""
     problem = objective.problem
+    corners = filter(problem.moves, problem.existence(objective.gradient.worked))
+    if any(not refute_claim(claim, [*objective.known, *problem.region]) for claim in corners):
+        return None  # as at the tip of a norm
     more = set(problem.existence(excess)) - set(problem.existence(objective.gradient.worked, problem.objective))
     if more and (not objective.best or _is_lost(objective, excess) is not None):
         return None

@@ -10,15 +10,18 @@ from proofs.answers.duality import judge_condition, judge_dual, judge_lagrangian
 from proofs.answers.equation import judge_equation
 from proofs.answers.minimiser import Objective
 from proofs.answers.verdict import Verdict, unrefuted
-from proofs.judge import judge
+from proofs.judge import Judgement, judge
 from proofs.kernel.meanings import any_value
+from proofs.optima.optimum import said
 from proofs.optima.problem import at
 from proofs.optima.working import same
 from proofs.tactics import Lemma
 from symbolic.formula import Formula
 from symbolic.index import Prover
+from symbolic.printing.sentence import say
 from symbolic.refutation import Side
 from symbolic.terms.binders import Extremum, Optimiser
+from symbolic.terms.calls import Call
 from symbolic.terms.claims import iff
 from symbolic.terms.tree import Node, Symbol
 
@@ -82,6 +85,8 @@ def judge_optimiser(left: Formula, right: Formula, prover: Prover) -> Verdict | 
         values = [side for side in (left, right) if is_best_value(side.node)]
         return _best_value(values[0], right if values[0] is left else left, prover) if len(values) == 1 else None
     other = right if posed[0] is left else left
+    if other.node.contains(Optimiser):
+        return Verdict("undecided", "An optimiser inside a formula has no value here.")
     return Objective(posed[0]).judge(Side(other.node).worked, prover)
 
 
@@ -90,49 +95,52 @@ def _best_value(best: Formula, other: Formula, prover: Prover) -> Verdict | None
 
 
 def _same_optimisers(first: Objective, second: Objective, prover: Prover) -> Verdict:
-    """They are the same if the two objectives put every two allowed points in the same order."""
-    x, one = first.unknown, first.problem
-    if x.shape != second.unknown.shape:
+    if first.unknown.shape != second.unknown.shape:
         return Verdict("wrong", "The two are optimisers of different shapes.", "shape")
     for ours, theirs in ((first, second), (second, first)):
         if ours.solution and (verdict := theirs.judge(ours.solution, prover)).status == "wrong":
             message = f"The {ours.noun} on the {'left' if ours is first else 'right'} is none of the other side."
             return replace(verdict, message=message, mistake="other", correction=None)
-    if x.properties == second.unknown.properties and not (one.unknowns[1:] or second.problem.unknowns[1:]):
-        moved, y = (
-            {second.unknown: x},
-            {
-                x: Symbol(
-                    any_value(x.name, x.shape, one.objective, second.problem.objective).name, x.shape, x.properties
-                )
-            },
-        )
-        other = replace(second.problem, objective=at(second.problem.objective, moved), unknowns=(x,))
-        regions = one.region, [at(claim, moved) for claim in second.problem.region]
-        if set(one.constraints) == {at(claim, moved) for claim in second.problem.constraints}:
-            known = [
-                *first.known,
-                *second.known,
-                *(c for region in regions for claim in region for c in (claim, at(claim, y))),
-            ]
-            claim = iff(*(problem.no_worse(problem.objective, at(problem.objective, y)) for problem in (one, other)))
-            links = [link for objective in (first, second) for link in _links(objective, x, y)]
-            if found := judge(claim, known, prover, links):
-                verdict = unrefuted(
-                    found, "The two formulas put all points in the same order, so they have the same optimisers."
-                )
-                return replace(verdict, conditions=(*first.conditions(), *second.conditions()))
-    if (
-        first.solution
-        and second.solution
-        and all(o.judge(p.solution, prover) for o, p in ((first, second), (second, first)) if p.solution)
-    ):
-        return Verdict(
-            "tested",
-            "The optimiser that was found for each side is one of the other too.",
-            conditions=first.conditions(),
-        )
+    if (ordered := _in_the_same_order(first, second, prover)) is not None:
+        return ordered
+    pairs = (first, second.solution), (second, first.solution)
+    if all(solution and objective.judge(solution, prover) for objective, solution in pairs):
+        message = "The optimiser that was found for each side is one of the other too."
+        return Verdict("tested", message, conditions=first.conditions())
     return Verdict("undecided", "The two could not be shown to have the same optimisers.")
+
+
+def _in_the_same_order(first: Objective, second: Objective, prover: Prover) -> Verdict | None:
+    """That the two problems allow the same points, and that their objectives put any two of them in the same order."""
+    x, one = first.unknown, first.problem
+    if x.properties != second.unknown.properties or one.unknowns[1:] or second.problem.unknowns[1:]:
+        return None
+    moved = {second.unknown: x}
+    constraints = tuple(at(claim, moved) for claim in second.problem.constraints)
+    other = replace(
+        second.problem, objective=at(second.problem.objective, moved), unknowns=(x,), constraints=constraints
+    )
+    known, shown, assumed = [*first.known, *second.known], list[Judgement](), list[str]()
+    for ours, theirs in ((one, other), (other, one)):
+        allowed = list(ours.region)
+        for claim in (claim for claim in theirs.region if claim not in ours.region):
+            if claim.contains(Call) and claim not in theirs.constraints:  # as of a density that has only a name
+                assumed.append(say("{}, whatever {} is", said(claim, one), one.show(x)))
+            elif found := judge(claim, [*known, *allowed], prover):
+                shown.append(found)
+            else:
+                return None
+            allowed.append(claim)
+    y = {x: Symbol(any_value(x.name, x.shape, one.objective, other.objective).name, x.shape, x.properties)}
+    known += [each for claim in (*one.region, *other.region) for each in (claim, at(claim, y))]
+    order = iff(*(problem.no_worse(problem.objective, at(problem.objective, y)) for problem in (one, other)))
+    links = [link for objective in (first, second) for link in _links(objective, x, y)]
+    if not (found := judge(order, known, prover, links)):
+        return None
+    weakest = next((each for each in shown if not each.theorem), found)
+    verdict = unrefuted(weakest, "The two formulas put all points in the same order, so they have the same optimisers.")
+    assumed += ["there is an optimiser"] * (not (first.solution or second.solution))
+    return replace(verdict, conditions=(*first.conditions(), *second.conditions(), *assumed))
 
 
 def _links(objective: Objective, x: Symbol, other: dict[Symbol, Symbol]) -> list[Lemma]:

@@ -235,7 +235,9 @@ class Conditions:
         ]
         claims += [at(claim, values) for m in self.lagrangian.multipliers for claim in demands(m)]
         known = [*self.problem.hypotheses, *needed(self.problem, values)]
-        return all(refute_claim(claim, known).status != "wrong" for claim in claims)
+        return not any(fails_somewhere(claim, known) for claim in claims) and all(
+            refute_claim(claim, known) for claim in claims
+        )
 
     def _prettiest(self, x: Symbol, general: Node, cases: list[Case]) -> Node:
         """A customary form with the same values: a soft threshold, or the cases' own values under max and min."""

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from outcomes.budget import budget
 from proofs.judge import Judgement, judge
 from proofs.optima.algebra import Algebra
 from proofs.optima.cases import Values, fails_somewhere
@@ -22,6 +23,7 @@ from symbolic.terms.tree import Apply, Node, Symbol
 from symbolic.terms.walk import rewrite, symbols
 
 _MOST_JUDGED = 2  # moves that could be neither proved nor faulted
+_ONE_MOVE = 150_000  # units of work
 _MOST_DIRECTIONS = 4
 
 
@@ -63,7 +65,9 @@ def escape(problem: Problem) -> Escape | None:
         known = [*problem.hypotheses, *problem.region, *move.assumed]
         if any(fails_somewhere(claim, known) for claim in claims):
             continue
-        if (judgement := judge(all_of(*claims), known, lemmas=_hints(better))).theorem:
+        with budget(_ONE_MOVE):
+            judgement = judge(all_of(*claims), known, lemmas=_hints(better))
+        if judgement.theorem:
             return Escape(move, judgement)
         if (judged := judged + (judgement.status != "wrong")) == _MOST_JUDGED:
             break

@@ -9,14 +9,14 @@ from outcomes.errors import InputError
 from outcomes.status import holds, weakest
 from proofs.derivations.derivation import Derivation, Step
 from proofs.judge import judge
-from proofs.optima.cases import Values, fails_somewhere
+from proofs.optima.cases import Values
 from proofs.optima.dual import Dual
 from proofs.optima.escape import escape
 from proofs.optima.posing import Posed
 from proofs.optima.problem import Problem, at
 from proofs.optima.solving import Solver
 from proofs.optima.unsolved import Singular, singular, update, why_unsolved
-from proofs.optima.working import Row, Section, same
+from proofs.optima.working import Row, Section
 from proofs.optima.writing import Writer
 from symbolic import printing
 from symbolic.formula import Formula
@@ -126,7 +126,7 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
         singular=singular(solver.problem, linear, gradient, solver.algebra.tidy) if linear else None,
         update=update(solver.problem, solver.algebra.gradient(solver.problem.objective, x)) if stuck else None,
         lagrangian=shown(lagrangian.node) if lagrangian.of_constraints else None,
-        dual=shown(found.problem.objective) if found and (dual or _is_bound(solver, found)) and holds(status) else None,
+        dual=shown(found.problem.objective) if found and holds(status) else None,
         dual_constraints=tuple(map(shown, found.problem.constraints)) if found else (),
         _unknowns=tuple(map(shown, posed.parts.values())),
         _results=tuple(Formula(values[y], public) for y in posed.parts) if values else (),
@@ -150,12 +150,6 @@ def _values(solver: Solver) -> Values:
     asked, found = solver.asked, solver.optimality
     beaten = found and found.best.status == "wrong" and asked.objective.free <= set(asked.unknowns)
     return {} if beaten else solver.outcome.values or {}
-
-
-def _is_bound(solver: Solver, dual: Dual) -> bool:
-    """The check on a dual whose working is not shown."""
-    value = same(at(solver.lagrangian.node, dual.point), dual.problem.objective)
-    return not fails_somewhere(value, [*solver.problem.hypotheses, *dual.conditions])
 
 
 def _public(writer: Writer, dual: Dual | None) -> Glossary:

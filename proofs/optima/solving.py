@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 
 from outcomes.budget import OutOfBudget, budget
@@ -18,6 +19,7 @@ from proofs.optima.spectral import on_its_ellipsoid, solve_spectral
 from proofs.optima.working import Section
 from symbolic.index import Prover
 from symbolic.printing.sentence import say
+from symbolic.refutation import refute_claim
 from symbolic.simplify.products import split
 from symbolic.terms import tree
 from symbolic.terms.build import ZERO
@@ -26,7 +28,7 @@ from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import nodes
 
-_MOST_WORK = 1_500_000  # for solving, checks aside
+_MOST_WORK = 400_000  # for solving, checks aside
 _MOST_NUMBERS = 60  # unknowns and multipliers, of a problem that is solved entry by entry
 
 
@@ -135,15 +137,14 @@ class Solver:
         return self.certify(self.outcome, self.assumed) if self.outcome.values else None
 
     def dual(self, name: Node, section: Section) -> Dual | None:
-        try:
-            with budget(_MOST_WORK):
-                return (
-                    dual_of(self.lagrangian, name, self.algebra, self.gradients, section)
-                    if self.lagrangian.multipliers
-                    else None
-                )
-        except OutOfBudget:
+        """None also if the Lagrangian's stationary point is not its best, as where it is not convex."""
+        problem, found = self.problem, None
+        with suppress(OutOfBudget), budget(_MOST_WORK):
+            found = dual_of(self.lagrangian, name, self.algebra, self.gradients, section)
+        if found is None or not self.lagrangian.multipliers:
             return None
+        bound = problem.no_worse(found.problem.objective, self.lagrangian.node)
+        return found if refute_claim(bound, [*problem.hypotheses, *found.conditions]) else None
 
     def weak_duality(self, dual: Dual) -> Judgement:
         return Certifier(self.problem, None, self.lagrangian, self.algebra, self.prover).bounded_by(dual)

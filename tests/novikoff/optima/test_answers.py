@@ -9,6 +9,8 @@ SPHERE = "argmax_{u: ||u|| = 1}(u^T S u)", "S = [[5, 2], [2, 2]]"
 ENTROPY = "argmin_p(sum_i p_i log(p_i))", "p: n probability"
 DUAL = "sum_i a_i - (1/2) ||sum_i a_i y_i x_i||^2"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("answer", "problem", "status"),
@@ -46,12 +48,19 @@ def test_an_answer_is_judged_against_the_problem_with_its_constraints(answer, pr
     assert nk.check(answer, *problem).status == status
 
 
+def test_a_multiple_of_the_gradient_is_not_enough_where_the_formula_has_a_corner():
+    assert not nk.check("x + 2 ||x|| (x - z) = 0", "argmin_x(||x|| + ||x - z||^2)")
+
+
 @pytest.mark.parametrize(
     ("chain", "given", "status"),
     [
         ("argmin_w ||X w - y||^2 = argmin_w (1/(2 n)) ||X w - y||^2", "X: n x d", "proved"),
         ("argmax_m prod_i exp(-(x_i - m)^2) = argmin_m sum_i (x_i - m)^2", "x: n; m: scalar", "proved"),
         ("argmin_x (x - a)^2 = argmin_x (x + a)^2", "x, a: scalar", "wrong"),
+        ("argmin_x (exp(x) + x^2 - 2) = argmin_x log(exp(x) + x^2 - 2)", "x: scalar", "undecided"),
+        ("argmin_x (x^4 + x + exp(x)) = argmin_x (x^4 + sqrt(x)^2 + exp(x))", "x: scalar", "undecided"),
+        ("argmin_x (x^2 - 1)^2 = -argmin_x (x^2 - 1)^2", "x: scalar", "undecided"),
         ("min_x (x^2 - 2 a x) = a^2", "x, a: scalar", "wrong"),
     ],
 )

@@ -10,12 +10,13 @@ from novikoff.cli import main
 CASES = [json.loads(line) for line in (Path(__file__).parents[2] / "cases" / "optima.jsonl").read_text().splitlines()]
 DATA = "X: n x d rows x_i; y: n signs"
 
+pytestmark = pytest.mark.slow
+
 
 def flat(result):
     return " ".join(str(result).split())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_courses_optima(case):
     solve = nk.minimize if case["sense"] == "min" else nk.maximize
@@ -131,3 +132,8 @@ def test_json_holds_the_solution_and_the_lagrangian():
     found = json.loads(run.output)
     assert found["solution"] == {"x": "a / ||a||^2"}
     assert found["lagrangian"] == "||x||^2 + lambda (a^T x - 1)"
+
+
+def test_no_dual_is_given_where_the_lagrangian_is_not_convex():
+    found = nk.minimize("||w - z||^2", "w", "S positive definite", "w^T S w = 1", dual=True)
+    assert (found.dual, found.reached) == (None, "steps")
