@@ -75,7 +75,7 @@ PATHOLOGICAL = [
     (0, " + ".join(f"{k} A^{k % 9 + 1} x" for k in range(330))),
     (0, " -> ".join(f"(A + A^T) x + {k} x - {k} x" for k in range(120))),
     (0, "grad_x(||" * 8 + "x" + "||^4)" * 8),
-    (0, "(" * 60 + "A" + " + I)^-1" * 60 + " x"),
+    (0, "(" * 20 + "A" + " + I)^-1" * 20 + " x"),
     (4, " + ".join(f"(X^T X + {k} lambda I)^-1 X^T y" for k in range(110))),
     (5, " = ".join(f"{k} x - {k + 1} a" for k in range(199))),
     (5, " = ".join(f"grad_x(||x - a||^{k + 2} log(||x||))" for k in range(12))),

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 
 from outcomes.errors import InputError
 from proofs.judge import judge_equal
@@ -19,6 +20,7 @@ ARROW = re.compile(r"<?=+>|<?-+>|[⇒⟹⇔⟺→⟶∴]|\\(?:implies|iff|to|the
 
 MAX_NAMES = 10  # that an answer defines
 MAX_SYMBOLS = 2000
+MAX_DEPTH = 20
 _BULK = 600  # nodes of derivatives that any answer may come to
 
 # Only words that claim nothing are passed over. Any other, such as "not" or "if", is left for a person to read.
@@ -98,6 +100,8 @@ def refuse_bulk(text: str, asked: Formula) -> None:
     """Refuse a huge answer, or one whose derivatives are far more work than the question's, before any is done."""
     if len(re.findall(r"\\?[A-Za-z]+|\d+|[^\s{}]", text)) > MAX_SYMBOLS:
         raise InputError(f"it is over the limit of {MAX_SYMBOLS:,} symbols")
+    if max(accumulate((sign in "([") - (sign in ")]") for sign in text), default=0) > MAX_DEPTH:
+        raise InputError(f"its brackets are over the limit of {MAX_DEPTH} deep")
     if not re.search(r"grad|nabla|partial|hess|jac|[∇∂']|\bd", text):
         return
     total = 0.0
