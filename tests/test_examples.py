@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from novikoff.cli import main
+from tests.novikoff.documents.samples import needs_pandoc, pandoc
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -26,6 +27,11 @@ def test_the_course_notes_are_what_the_product_writes(tmp_path):
     assert run.exit_code == 0, run.output
     assert without_rounding(notes) == without_rounding(EXAMPLES / "course.md")
     assert {p.name for p in tmp_path.glob("*.png")} == {p.name for p in EXAMPLES.glob("*.png")}
+
+
+@needs_pandoc
+def test_pandoc_converts_the_course_notes():
+    assert pandoc(EXAMPLES / "course.md") == ""
 
 
 def test_the_notebook_runs_and_displays_its_results():

@@ -8,6 +8,7 @@ from functools import cache
 
 from novikoff.documents.inline import harmless
 from novikoff.documents.maths.linear import linear
+from novikoff.documents.maths.standard import standard, words
 from novikoff.documents.maths.symbols import OPERATORS, SYMBOLS
 from novikoff.documents.maths.syntax import GRIDS, parse
 from novikoff.documents.maths.typst import to_typst_math
@@ -50,6 +51,7 @@ _SAME_GRID = {"split": "aligned", "alignedat": "aligned", "dcases": "cases", "Vm
 _UNSEEN = re.compile(r"\\(?:label|tag|hspace)\*?\s*\{[^{}]*\}|(?<=\\\\)\[[^\]]{0,12}(?:pt|ex|em|mm)\]")
 _REMARK = re.compile(r"&&(?=\s*\S)")
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_WORDS = re.compile(rf"(\\(?:text[a-z]*|[mh]box))\s*{_GROUP}")
 _FENCE = re.compile(rf"\\(norm|abs)\*?\s*{_GROUP}")
 _CHOOSE = re.compile(r"\{([^{}]*)\\choose\b([^{}]*)\}")
 _PHYSICS = re.compile(rf"\\(p?)dv\*?(?:\[(\w)\])?{_GROUP}(?:{_GROUP})?")
@@ -75,11 +77,11 @@ def vetted(source: str) -> Math:
     r"""A formula that is safe in every format.
 
     >>> print(vetted(r"\bm{x} &+ \input{y} \label{z}").latex)
-    \boldsymbol {x} + \operatorname{input}{y}
+    \boldsymbol{x} + \operatorname{input}{y}
     """
     source = harmless(source)
     if len(source) <= _LONGEST:
-        plain = _REMARK.sub(r"\\quad ", _UNSEEN.sub("", source))
+        plain = _REMARK.sub(r"\\quad ", _WORDS.sub(_maths_apart, _UNSEEN.sub("", source)))
         for _ in range(3):
             plain = _FENCE.sub(
                 lambda found: r"\left{0} {1} \right{0} ".format("|" if found[1] == "abs" else r"\|", found[2]), plain
@@ -90,12 +92,20 @@ def vetted(source: str) -> Math:
         # A row of a long formula may hold just one of a pair of brackets.
         for attempt in (plain, re.sub(r"\\(?:left|right)(?![A-Za-z])\s*\.?", " ", plain)):
             with suppress(ValueError, KeyError, RecursionError):
-                to_typst_math(latex := _rewritten(attempt))
+                to_typst_math(latex := standard(parse(_rewritten(attempt))))
                 linear(latex, False)
                 return Math(latex)
-    words = " ".join(source.split())
-    words = words if len(words) <= 80 else words[:77] + "..."
-    return Math(rf"\texttt{{{re.sub(r'[^A-Za-z0-9 ()+=,.<>|/*-]', ' ', words)}}}", words, words)
+    text = " ".join(source.split())
+    text = text if len(text) <= 80 else text[:77] + "..."
+    return Math(words(re.sub(r"[^A-Za-z0-9 ()+=,.<>|/*-]", " ", text), r"\texttt"), text, text)
+
+
+def _maths_apart(found: re.Match[str]) -> str:
+    """Words with formulas among them, as one formula with words in it."""
+    parts = re.split(r"(?<!\\)\$|\\[()]", found[2])
+    if len(parts) == 1 or len(parts) % 2 == 0:
+        return found[0]
+    return "{" + "".join(part if k % 2 else f"{found[1]}{{{part}}}" for k, part in enumerate(parts) if part) + "}"
 
 
 def _derivative(found: re.Match[str]) -> str:

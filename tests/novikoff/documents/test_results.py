@@ -20,6 +20,9 @@ def everything():
     results += [
         nk.derive("x^T A x", "x", method="components"),
         nk.minimize("||Y c - b||^2", "c"),
+        nk.maximize("sum_k c_k log(p_k)", "p", "c: K positive", "sum(p) = 1"),
+        nk.minimize("||w||^2 / 2", "w, b", "X: n x d rows x_i; y: n signs", "y_i (w^T x_i + b) >= 1", dual=True),
+        nk.check_steps("Var(X + Y) = Var(X) + Var(Y)", "X, Y are random variables"),
         nk.check("2 A x", "grad_x(x^T A x)"),
         nk.check_steps("grad_x(x^T x + b^T x) = 2 x + b = 2 (x + b)"),
         nk.perceptron(*POINTS),
