@@ -359,6 +359,7 @@ class Expressions(evaluation.Scripted):
         for bar, mark in ("|", "given"), ("‖", "against"):
             bars = [k for k in inside if self.signs[k] == bar]
             between = [k for k in bars[::2] if k > self.at + 1 and ends_operand(self.tokens[k - 1])]
+            between = [k for k in between if self.signs[k + 1] not in ("_", "^")]  # f|_{x = 0} is a value at a point
             if len(bars) % 2 and between:
                 spelled = [k for k in between if self.tokens[k].place.text in (r"\mid", "∣")]
                 spaced = [k for k in between if self.tokens[k].gap and self.tokens[k + 1].gap]
