@@ -14,6 +14,7 @@ from symbolic.formula import Formula
 from symbolic.printing.conditions import in_words
 from symbolic.printing.sentence import Sentence, joined, listed, say
 from symbolic.terms import build, tree
+from symbolic.terms.binders import Extremum, Optimiser
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.claims import Claim, Has, Relation
 from symbolic.terms.existence import needs
@@ -96,6 +97,10 @@ def _refuted(found: Judgement, glossary: Glossary, roots: Sequence[Node]) -> Ver
     unknown = [name for name in names if name in glossary.opaque]
     if unknown and found.counterexample and not probability.involves(*roots):
         return Verdict("undecided", f"This depends on what {unknown[0].rstrip('_')} is, which is not given.")
+    ranging = [part.variable for part in nodes(*roots) if isinstance(part, Extremum | Optimiser)]
+    if limited := [x for x in ranging if isinstance(x, tree.Symbol) and any(x in h.free for h in glossary.hypotheses)]:
+        advice = "This fails if {0} ranges over all values. To limit it, write the constraint under the min or max."
+        return Verdict("undecided", say(advice, Formula(limited[0], glossary)))
     if found.refutation:
         slip = found.refutation.slip
         message = slip[1] if slip else "This fails for some distributions."

@@ -12,8 +12,8 @@ from proofs.kernel.theorem import Theorem
 from proofs.tactics import SHORT_SEARCH, find_proof
 from symbolic.index import Prover
 from symbolic.refutation import related, witness
-from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Relation
-from symbolic.terms.tree import Derivative, Differential
+from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Or, Relation
+from symbolic.terms.tree import Derivative, Differential, Index
 
 MOST_HYPOTHESES = 100  # that bear on one claim
 
@@ -21,7 +21,19 @@ NO_POINT = "no point was found that meets the hypotheses and at which all parts 
 
 
 def with_requirements(hypotheses: Sequence[Claim], *more: Claim) -> list[Claim]:
-    return list(dict.fromkeys([*hypotheses, *(r for claim in (*hypotheses, *more) for r in requirements(claim))]))
+    """The hypotheses, that their parts exist, and that those of the other claims do."""
+    implied = (need for hypothesis in hypotheses for need in _implied(hypothesis))
+    return list(dict.fromkeys([*hypotheses, *implied, *(need for claim in more for need in requirements(claim))]))
+
+
+def _implied(hypothesis: Claim) -> Sequence[Claim]:
+    """One alternative can hold where another does not exist, and a premise need not hold at all."""
+    if isinstance(hypothesis, Implies):
+        return [Implies(hypothesis.premise, need) for need in _implied(hypothesis.conclusion)]
+    if isinstance(hypothesis, ForAll) and isinstance(hypothesis.variable, Index):
+        index = hypothesis.variable
+        return [ForAll(index, need) if index in need.free else need for need in _implied(hypothesis.claim)]
+    return () if hypothesis.contains(Or, Implies) else requirements(hypothesis)
 
 
 def is_open(hypotheses: Sequence[Claim]) -> bool:
@@ -53,7 +65,7 @@ def unless_vacuous(theorem: Theorem, claim: Claim, hypotheses: tuple[Claim, ...]
         return proved
     if (clash := contradictory(hypotheses)) is not None:
         return clash
-    needed = dict.fromkeys([*used, *(h for h in hypotheses if any(not h.free.isdisjoint(c.free) for c in conditions))])
+    needed = dict.fromkeys([*used, *related(hypotheses, *conditions)])
     return proved if len(needed) < len(hypotheses) and _is_met(claim, (*needed, *plain)) else undecided(NO_POINT)
 
 

@@ -67,3 +67,7 @@ def test_contradictory_hypotheses_are_named_in_the_message():
 )
 def test_what_a_proof_assumes_of_a_range_is_printed(text, given, condition):
     assert any(condition in printed for printed in verdict(text, given).conditions)
+
+
+def test_a_hypothesis_about_the_variable_of_a_minimum_may_be_meant_as_its_constraint():
+    assert verdict("min_x x^2 >= 1", "x >= 1").status == "undecided"

@@ -72,6 +72,8 @@ def test_contradictory_hypotheses_are_named(text, given):
         ("d/dt (relu(t) - relu(-t)) = [t > 0] + [t < 0]", "t: scalar; t^2 <= 0"),
         ("argmin_t (a t^2) = argmin_t (-a t^2)", "a, t: scalar"),
         ("sum_{k=0}^{infinity} x^k = 1 / (1 - x)", "x > 1"),
+        ("sum_{k=0}^{infinity} y^k = 1 / (1 - y)", "x >= 1; y >= x"),
+        ("x > 0", "x = -7 or sqrt(x) > 1"),
         ("0^t + (x^3 + x - 17)^2 > 0", "x, t: scalar"),
         ("||x||^2 = ||x||^2 + 2 sqrt(t) (d/dt sqrt(t)) - 1", "x: n; t: scalar; t^2 <= 0"),
         ("a_k <= 0", "a_0 = 1; a_{k+1} <= a_k"),
