@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symbolic.refutation.sides import Side
 from symbolic.terms import build, tree
 from symbolic.terms.build import HALF, ONE, ZERO, add, div, mul, power, sub, transpose
 from symbolic.terms.calls import FunctionSymbol, call
@@ -82,7 +83,8 @@ def spelled_out(claim: Has) -> Claim:
     others = [fresh_like(variable, claim, subject) for variable in variables]
     pairs = list(zip(variables, others, strict=True))
     there = substitute(subject, dict(pairs))
-    middle = substitute(subject, {x: mul(HALF, add(x, y)) for x, y in pairs})
+    worked = Side(subject).valued  # only a name can take the place of a derivative's variable
+    middle = substitute(worked, {x: mul(HALF, add(x, y)) for x, y in pairs})
     mean = mul(HALF, add(subject, there))
     distance = add(*(square(sub(x, y)) for x, y in pairs))
     apart, ordered = Relation(">", distance, ZERO), all_of(*(Relation("<", x, y) for x, y in pairs))

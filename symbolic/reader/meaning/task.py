@@ -272,7 +272,8 @@ def _with_sizes_assumed(formula: Parsed, given: Given, glossary: Glossary) -> Gi
     """
     if not given.defined:
         return given
-    shapes = [entry.shape for entry in (*given.declared.values(), *given.members.values(), *glossary.symbols.values())]
+    shapes = [entry.shape for entry in (*given.declared.values(), *given.members.values())]
+    shapes += [symbol.shape for symbol in glossary.symbols.values()]
     shaped = size_letters(size for shape in shapes for size in shape or ())
     counted = formula.sizes.union(name.full for name in formula.names)
     numbers = {part.value for part in descendants(formula.root) if isinstance(part, Literal)}

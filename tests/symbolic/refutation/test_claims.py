@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from outcomes.budget import budget
-from symbolic.formula import read_claim
+from symbolic.formula import read, read_claim
 from symbolic.printing.written import Written
 from symbolic.refutation import refute_claim, witness
+from symbolic.refutation.logic import spelled_out
 from symbolic.values import evaluate
 
 LAGRANGE = "x, y, l: scalar; 1 = 2 l x; 1 = 2 l y; x^2 + y^2 = 1"
@@ -189,3 +190,9 @@ def test_the_search_stops_at_the_budget():
 @pytest.mark.parametrize("text", [r"\lim_{x \to \infty} x/(x + 10^{50}) = 1", r"\sum_{k=1}^\infty [k = 10^3] = 1"])
 def test_an_estimate_that_may_miss_a_late_change_refutes_nothing(text):
     assert refute_claim(read_claim(text).node, glance=True).status != "wrong"
+
+
+@pytest.mark.parametrize(("power", "status"), [(3, "tested"), (4, "wrong")])
+def test_the_convexity_of_a_derivative_is_that_of_its_value(power, status):
+    (claim,) = read("0", f"f(x) = d/dx x^{power}; f convex").glossary.hypotheses
+    assert refute_claim(spelled_out(claim)).status == status
