@@ -34,6 +34,7 @@ _REFUSED = re.compile(r"\W*(?:is (?:false|wrong|not true|incorrect)|does not (?:
 _ALSO = re.compile(r"\W*(?:(?:and|or)(?: that)?|that)\W*")
 _REASON = re.compile(r"\b(?:since|because|using|by|as|assum\w+|eqref|ref)\b|\\(?:text|mbox)\w*\s*\{[^{}]*\w \w", re.I)
 _LATER = re.compile(r"\b(?:after|updat\w+|new|next|now)\b", re.I)
+_POINTING = re.compile(r"\b(?:derivation|calculation|computation|manipulation|steps|identit(?:y|ies))\W*$")
 _ABSURD = re.compile(r".{0,50}\b(?:contradict|absurd|impossible)", re.I)
 _EXPLANATION = re.compile(r"\W*(?:where|here|with)\b", re.I)
 _NAMING = re.compile(r"\\(?:text\w*|mbox)\s*\{(?![^{}]*\b(?:by|since|so|using)\b)[^{}]*\w[^{}]*\}[\s&]*$")
@@ -155,6 +156,8 @@ def _cue_of(cues: list[re.Match[str]], earlier: Cue, before: str, has_claimed: b
         stance = "introduces" if stance == "introduces" else ""
     if stance in ("cites", "supposes") and re.search(r"\w,$", before[-160:][cues[-1].end() :]):
         stance = "concludes"  # its clause has ended, as in "Since the values decrease,"
+    if stance == "introduces" and _POINTING.search(before):
+        stance = ""
     if stance == "concludes" and ("solves" in stances or earlier.stance == "solves"):
         stance = "solves"
     is_passing = bool(_PASSING.fullmatch(cues[-1][0])) or (earlier.passing and cues[-1][0] in ("with", "where"))

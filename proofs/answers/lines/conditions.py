@@ -32,7 +32,20 @@ def unsaid(trial: Trial, attempt: Attempt) -> str:
     return ""
 
 
-def _usual(root: Node) -> Iterator[list[Claim]]:
+def slip_under_unsaid(trial: Trial, attempt: Attempt) -> Attempt | None:
+    """The step under such an assumption, if it still fails there and a sign, a factor or an order then mends it."""
+    glossary = attempt.claim.glossary
+    for claims in islice(_usual(attempt.claim.node, labels=False), MAX_CONDITIONS // 2):
+        assuming = Formula(attempt.claim.node, replace(glossary, hypotheses=(*glossary.hypotheses, *claims)))
+        note = say("It fails even if {}, as the repair assumes.", listed([Formula(c, glossary) for c in claims]))
+        other = replace(attempt, claim=assuming, is_diagnosed=False, note=note)
+        other.verdict = trial.judge(other, 2 * trial.rules.glance, diagnose=True)
+        if other.verdict.mistake in ("sign", "factor", "order", "transpose"):
+            return other
+    return None
+
+
+def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
     names = symbols(root)
     square = [name for name in names if is_matrix(name.shape) and name.shape[0] == name.shape[1]]
     if lopsided := [name for name in square if "symmetric" not in name.properties]:
@@ -42,8 +55,8 @@ def _usual(root: Node) -> Iterator[list[Claim]]:
         parts = [part for part in numbers if part.name.startswith(f"{whole.name}_")]
         if len(parts) > 1:
             yield [Relation("=", whole, build.add(*sorted(parts, key=lambda part: part.name)))]
-    labels = [name for name in names if letter_of(name.name) in _LABELS and not name.properties]
-    for name in (name for name in labels if not is_matrix(name.shape)):
+    bare = [name for name in names if labels and not name.properties and not is_matrix(name.shape)]
+    for name in (name for name in bare if letter_of(name.name) in _LABELS):
         if not name.is_scalar:
             yield [Relation("=", tree.Total(name), build.ONE)]
         yield from ([has(name, "signs")], [has(name, "binary")])

@@ -17,7 +17,7 @@ from proofs.answers.lines.attempts import (
     lone_names,
     names_of,
 )
-from proofs.answers.lines.conditions import unsaid
+from proofs.answers.lines.conditions import slip_under_unsaid, unsaid
 from proofs.answers.lines.marks import UNREAD, Mark, shown
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.roles import Role
@@ -56,6 +56,7 @@ class Step:
         self.statement, self.link, self.memory, self.rules = statement, link, memory, rules
         self.is_opening = is_opening
         self.trial = Trial(link, memory, rules)
+        self._probed: Attempt | None = None
 
     def instead(self, link: Link) -> Step:
         """The step with something else in the place of its left side."""
@@ -126,6 +127,9 @@ class Step:
             return self.judged(replace(attempt, verdict=verdict))
         if attempt and is_strict and trial.is_forgetful and (verdict := self._misfit(plan)) is not None:
             return self.mark("claim", verdict)
+        is_free = attempt and is_strict and attempt.is_plain and not self.link.is_order and not self._condition(attempt)
+        if attempt and is_free and (other := slip_under_unsaid(trial, attempt)) and self._is_slip(other):
+            return self.judged(other)
         if attempt and is_strict and self._is_rewriting(attempt) and self._condition(attempt):
             return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "the text may assume that")))
         if plan.otherwise != "claim":
@@ -154,7 +158,9 @@ class Step:
 
     def _condition(self, attempt: Attempt) -> str:
         """Under which a refuted attempt holds. Its verdict then says so."""
-        attempt.verdict = replace(attempt.verdict, holds_if=unsaid(self.trial, attempt) or attempt.verdict.holds_if)
+        if attempt is not self._probed:
+            self._probed, condition = attempt, unsaid(self.trial, attempt) or attempt.verdict.holds_if
+            attempt.verdict = replace(attempt.verdict, holds_if=condition)
         return attempt.verdict.holds_if
 
     def _is_rewriting(self, attempt: Attempt) -> bool:
@@ -263,9 +269,7 @@ class Step:
         if not self._is_all_declared():
             return None
         free = self.trial.readings.without_shapes()
-        if free and (
-            lone_names(free) or involves(free.relation) or self.trial.judge(free, self.rules.glance).status != "wrong"
-        ):
+        if free and (lone_names(free) or involves(free.relation) or self.trial.judge(free, self.rules.glance)):
             return None
         return ill_shaped(error)
 

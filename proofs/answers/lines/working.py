@@ -11,7 +11,7 @@ from proofs.answers.lines.ledger import Ledger, Premise
 from proofs.answers.lines.marks import UNREAD, Mark, Run
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.plans import plan_for
-from proofs.answers.lines.readings import read_chain
+from proofs.answers.lines.readings import Readings, read_chain
 from proofs.answers.lines.roles import Head
 from proofs.answers.lines.statements import (
     EQUALS,
@@ -24,7 +24,7 @@ from proofs.answers.lines.statements import (
     spelling,
 )
 from proofs.answers.lines.steps import MISCOPIED, Plan, Step, is_restated
-from symbolic.reader import Given, Side
+from symbolic.reader import Given, IllShaped, Side
 from symbolic.reader.grammar.syntax import Parsed, letter_of
 
 _NOT_JUDGED = {"∝": "a proportionality", "in": "a membership", "notin": "a membership", "->": "a mapping or a limit"}
@@ -178,11 +178,16 @@ class Working:
     def _left_of(self, run: Run, k: int) -> Side:
         """The side before, or in a document, if that cannot be read, the nearest equal one that can."""
         for j in reversed(range(run.defines, k) if self.rules.is_document else ()):
-            if isinstance(self.memory.parsed(run.sides[j]), Parsed):
+            is_suspect = j > run.defines and isinstance(run.marks[j - 1].error, IllShaped)
+            if isinstance(self.memory.parsed(run.sides[j]), Parsed) and (not is_suspect or self._fits(run.sides[j])):
                 return run.sides[j]
             if run.sides[j].relation not in EQUALS:
                 break
         return run.sides[k - 1]
+
+    def _fits(self, side: Side) -> bool:
+        """Whether a side has a reading by itself."""
+        return Readings(Link(side, replace(side, relation="=")), self.memory, self.rules).best() is not None
 
     def _by_label(self, step: Step, is_label: bool) -> Mark | None:
         """A step that follows from what its left side, or a term of it, was last said to equal."""

@@ -21,7 +21,7 @@ def marks(text):
 def test_small_documents(case):
     findings = check_text(case["text"], format=case["suffix"][1:]).findings
     accused = {finding.line for finding in findings if finding.status == "wrong"}
-    if case["id"].removesuffix("-twin") in BEYOND_REACH:
+    if case["id"] in BEYOND_REACH:
         assert not accused
         return
     assert accused == set(case["wrong_lines"])
