@@ -36,6 +36,8 @@ def linear(latex: str, ascii: bool = False) -> str:
     '‖θₖ₊₁‖² ≤ R²/γ'
     >>> linear(r"\lVert \theta_{k+1} \rVert^2 \le \frac{R^2}{\gamma}", ascii=True)
     '||theta_{k+1}||^2 <= R^2/gamma'
+    >>> linear(r"\mathrm{sign}(x)")
+    'sign(x)'
     """
     return _Printer(ascii).row(parse(latex)).translate(_TERMINAL_FORMS)
 
@@ -97,7 +99,9 @@ class _Printer:
         return "" if token == "." else self.node(SYMBOLS[token])
 
     def styled(self, command: str, body: Row) -> str:
-        text = self.row(body)
+        letters = [node.ascii for node, _ in body if isinstance(node, Symbol) and node.character.isascii()]
+        is_word = command == r"\mathrm" and len(letters) == len(body) and "".join(letters).isalpha()
+        text = "".join(letters) if is_word else self.row(body)
         if command in ACCENTS:
             mark, word = ACCENTS[command]
             if len(solid(body)) > 1:

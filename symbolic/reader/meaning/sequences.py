@@ -111,6 +111,13 @@ def member(scope: Scope, stem: str, name: Name, want: Want) -> Term | None:
         return None
     if scope.is_declared(name.full) and not scope.is_defined(name.full):
         return None
+    letter = shift_of(rest[0])[0] if rest else ""
+    if (
+        script in tuple("23456789")
+        and letter
+        and scope.counters.get(stem, scope.glossary.counters.get(stem, "t")) == letter
+    ):
+        script, rest = f"{letter}+" * (int(script) - 1) + rest[0], rest[1:]  # x_{2t} is no entry t of x_2
     if stem in scope.glossary.symbols or stem in scope.given.declared:
         scope.choose(f"steps of {stem}", habits.either("steps", "entries", 2))
     if (defined := _formula_for(scope.given, stem, style)) and not known:

@@ -71,3 +71,7 @@ def test_what_a_proof_assumes_of_a_range_is_printed(text, given, condition):
 
 def test_a_hypothesis_about_the_variable_of_a_minimum_may_be_meant_as_its_constraint():
     assert verdict("min_x x^2 >= 1", "x >= 1").status == "undecided"
+
+
+def test_a_multiple_of_the_step_names_a_later_member():
+    assert verdict("x_{2t+1} <= x_{2t}", "x_{t+1} <= x_t").status == "proved"
