@@ -66,9 +66,9 @@ class Densities:
                 raise Unsupported(f"{name} is both summed and integrated over")
             self._ranges.setdefault(name, self._range(name, node.variable.shape, (), "sum" not in kinds))
         self._outcomes: dict[str, dict[str, None]] = {}  # the summed variables of each distribution
-        for node in (part for part in parts if isinstance(part, Density)):
-            names = [o.name for o in node.of + node.given if o.name in self._ranges and not o.positions]
-            self._outcomes.setdefault(node.name, {}).update(dict.fromkeys(names))
+        for each in (part for part in parts if isinstance(part, Density)):
+            names = [o.name for o in each.of + each.given if o.name in self._ranges and not o.positions]
+            self._outcomes.setdefault(each.name, {}).update(dict.fromkeys(names))
 
     def _range(self, name: str, shape: Shape, listed: tuple[Node, ...], weighted: bool) -> Range:
         values = FunctionSymbol(self.world.name("v"), (SCALAR,), shape, "lower", frozenset())

@@ -28,7 +28,7 @@ def unsaid(world: World, claim: Claim) -> str:
     for name in nodes(*sides) if means else ():
         if isinstance(name, Symbol | FunctionSymbol) and name in claim.free - known:
             return f"nothing says what {name.name.rstrip('_')} has to do with the distribution"
-    jumps = [part for part in nodes(claim, *world.others) if isinstance(part, Probability | Indicator)]
+    jumps: list[Node] = [part for part in nodes(claim, *world.others) if isinstance(part, Probability | Indicator)]
     jumps += [each for mean in means for each in mean.given if isinstance(each, Claim)]
     if any(world.kinds.get(name) == "continuous" and name not in world.named for part in jumps for name in part.free):
         return "a table cannot show the chance of an event about a continuous variable"

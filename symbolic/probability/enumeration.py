@@ -21,6 +21,7 @@ from symbolic.terms.build import ONE, add, div, mul, number
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Density, Marginal, Moment, Outcome, Probability
 from symbolic.terms.claims import Claim, Or, Relation, all_of, for_all
+from symbolic.terms.shapes import Shape
 from symbolic.terms.tree import Binder, Derivative, Differential, Entry, Indicator, Node, Number, Symbol
 from symbolic.terms.walk import free_indices, map_children, nodes, substitute
 
@@ -89,7 +90,7 @@ class Enumeration:
             found.append(Variable(name, position, len(self.values[law]), law))
         return found
 
-    def _levels(self, name: Node, shape: tree.Shape) -> list[Node]:
+    def _levels(self, name: Node, shape: Shape) -> list[Node]:
         count = self.plan.levels
         if isinstance(name, FunctionSymbol):
             stem = name.name.partition("_")[0]
@@ -240,7 +241,7 @@ class Densities:
         self.values: dict[str, list[Node]] = {}
         for label in dict.fromkeys(outcome.name for outcome in outcomes):
             said = list(dict.fromkeys(o.value for o in outcomes if o.name == label and isinstance(o.value, Number)))
-            filled = dict.fromkeys([*said, *map(number, range(plan.levels))])
+            filled: dict[Node, None] = dict.fromkeys([*said, *map(number, range(plan.levels))])
             self.values[label] = [*listed.get(label, ())] or [*filled][: max(len(said), 2 if said else plan.levels)]
         self.hypotheses: list[Claim] = []
         self.networks: dict[tuple[str, tuple[Node, ...]], Network] = {}
@@ -250,10 +251,10 @@ class Densities:
             members = {name: [each] for each in variables if (name := labelled(str(each.name), world.kinds))}
             apart = list(_separations(world, members)) if key[0] == "p" else []  # type: ignore[arg-type]
             self.networks[key] = Network(world, plan, variables, apart)
-        for (name, first), (other, second) in combinations(self.networks, 2):
-            if name == other:  # authors drop parameters at will, so only two values of one parameter are told apart
+        for (letter, first), (other, second) in combinations(self.networks, 2):
+            if letter == other:  # authors drop parameters at will, so only two values of one parameter are told apart
                 if not len(first) == len(second) == 1 or first[0].shape != second[0].shape:
-                    raise Unsupported(f"{name} is written with different parameters")
+                    raise Unsupported(f"{letter} is written with different parameters")
                 self.hypotheses.append(Relation("!=", first[0], second[0]))
 
     def _assumed(self, world: World, density: str) -> list[str]:

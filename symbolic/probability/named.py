@@ -48,10 +48,12 @@ def mean(world: World, drawn: Drawn, atoms: Sequence[Node]) -> Mean | None:
         return None
     if not x.is_scalar:
         at = [_position(x, atom) for atom in atoms]
-        first, *rest = places = [place for place in at if place] if all(at) else [ZERO]
-        if family.name == "Categorical" and all(at):  # just one entry is 1
+        if not all(at):
+            return None
+        first, *rest = places = [place for place in at if place]
+        if family.name == "Categorical":  # just one entry is 1
             return Mean(mul(pick(parameters[0], first, None), *(Indicator("=", first, other) for other in rest)))
-        return Mean(_gaussian(places, *parameters)) if all(at) and family.name == "Normal" else None
+        return Mean(_gaussian(places, *parameters)) if family.name == "Normal" else None
     if family.mean_of:
         return Mean(family.mean_of(lambda value: mul(*(substitute(atom, {x: value}) for atom in atoms)), *parameters))
     if family.moment and all(atom is x for atom in atoms):

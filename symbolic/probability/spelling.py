@@ -238,7 +238,7 @@ def _at_random(node: Node, value: Symbol, random: Symbol, names: set[Symbol]) ->
         event = Relation("=", random, value)
         if event not in node.given:
             return None if value in node.free and value is not random else node
-        if len(node.given) > 1 or getattr(node, "over", ()):
+        if len(node.given) > 1 or (isinstance(node, Moment) and node.over):
             return None
         return substitute(substitute(node, {event: random}), {value: random})
     if node is value or node in names:

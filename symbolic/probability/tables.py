@@ -69,7 +69,7 @@ class Network:
         self.variables = sorted(variables, key=lambda variable: variable not in causes)
         self.parents: dict[Variable, list[Variable]] = {variable: [] for variable in self.variables}
         self.hypotheses: list[Claim] = []  # that the open chances are chances
-        self._chances: dict[object, list[Node]] = {}
+        self._chances: dict[tuple[Hashable, tuple[int, ...]], list[Node]] = {}
         self._random = random.Random(world.name("table") + repr(plan))
         names = dict.fromkeys(variable.name for variable in self.variables)
         for cause, effect in combinations(names, 2) if plan.ties != "apart" else ():
@@ -133,7 +133,7 @@ class Network:
             elif self.plan.chances == "even" and not above:
                 found = [number(Fraction(1, count))] * count
             else:
-                found = self._uneven(count, [old for (law, _), old in self._chances.items() if law == variable.law])  # type: ignore[misc]
+                found = self._uneven(count, [old for (law, _), old in self._chances.items() if law == variable.law])
             self._chances[key] = found
         return self._chances[key]
 

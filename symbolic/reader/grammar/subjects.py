@@ -20,7 +20,7 @@ from symbolic.terms.shapes import Dim
 
 def read_head(tokens: list[Token]) -> tuple[Name, list[Name]]:
     cursor = word_cursor(tokens)
-    head, parameters = read_name(cursor), []
+    head, parameters = read_name(cursor), list[Name]()
     opening = cursor.token
     if cursor.accept("("):
         while (

@@ -72,7 +72,8 @@ def _outcome_term(scope: Scope, name: Name, value: Syntax) -> Term:
 
 
 def _density(name: str, count: int, known: int, *parts: Node) -> Node:
-    return chance.Density(name, parts[:count], parts[count : count + known], parts[count + known :])
+    outcomes = tuple(part for part in parts if isinstance(part, chance.Outcome))
+    return chance.Density(name, outcomes[:count], outcomes[count:], parts[count + known :])
 
 
 def density(

@@ -250,7 +250,9 @@ def _guess(node: Node, glossary: Glossary) -> Glossary:
     roots = [unfold(root) for root in roots]
     parts = list(nodes(*roots))
     known = {name for part in parts if isinstance(part, Random) for name in _names(part.subject)}
-    added = {name: "event" for part in parts if isinstance(part, chance.Occurs) for name in _names(part)}
+    added: dict[Symbol | FunctionSymbol, chance.Kind] = {
+        name: "event" for part in parts if isinstance(part, chance.Occurs) for name in _names(part)
+    }
     added |= {name: "guessed" for name in added if name.name[-1].isdigit()}  # B_1 and B_2 may be meant as all the cases
     labels = [part.name for part in parts if isinstance(part, chance.Outcome)]
     two_valued = [s for label in labels if (s := glossary.symbols.get(label)) and (s.has("binary") or s.has("signs"))]
