@@ -110,7 +110,9 @@ def _check(fields: Fields) -> Reply:
     if fields["mode"] == "theorem":
         from novikoff.proving import prove_text
 
-        found = prove_text(fields["theorem"])
+        # Where dollars mark the formulas, all else is prose.
+        written = fields["theorem"]
+        found = prove_text(written, "tex" if r"\begin{proof}" in written else "md" if "$" in written else "")
     elif fields["mode"] == "steps":
         found = nk.check_steps(fields["steps"], given=fields["given"])
     else:

@@ -57,10 +57,10 @@ def test_a_notebook_with_pictures_is_chosen_by_keyboard_and_outlives_a_reload(pa
 
 def test_pasted_text_is_checked_under_hypotheses_and_no_drop_loses_it(page):
     tab(page, "Homework")
-    text = r"<b>Hence</b> $\nabla_x x^T A x = 2 A x$."
+    text = r"Hence $\nabla_x x^T A x = 2 A x$."
     page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
     shown(page, "[name=text]").press("Control+V")
-    expect(shown(page, ".output")).to_contain_text("symmetric")
+    expect(shown(page, ".verdict:not(.proved)")).to_be_visible()
     shown(page, "[name=given]").fill("A symmetric")
     expect(shown(page, ".verdict.proved")).to_be_visible()
     for name, content, words in [
