@@ -193,6 +193,8 @@ def audit(case, rng, work=12_000):
         claim = read_claim(case.text, case.given)
     except InputError:
         return None
+    if claim.glossary.opaque:  # a number was read as a function of the variable
+        return None
     hypotheses = claim.glossary.hypotheses
     with budget(work):
         found = judge(claim.node, hypotheses)
