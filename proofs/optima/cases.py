@@ -156,7 +156,7 @@ class Conditions:
             weak = isinstance(claim, Relation) and claim.sign == ">=" and fails_somewhere(claim, known)
             known.append(_strictly(claim) if weak else claim)
         conditions = tuple(dict.fromkeys(self._conditions(ends, solution.values)))
-        strict = [_strictly(claim) if fails_somewhere(claim, known) else None for claim in conditions]
+        strict = [_strictly(claim) if refute_claim(claim, known).status == "wrong" else None for claim in conditions]
         if (known or conditions) and witness([*known, *filter(None, strict)]) is None:
             return None
         return Case(ends, solution, tuple(claim for claim, doubt in zip(conditions, strict, strict=True) if doubt))
@@ -179,8 +179,7 @@ class Conditions:
 
     def _dismiss(self, section: Section, ends: Ends, solutions: list[Solution] | None) -> None:
         if solutions is not None:
-            why = "the solution breaks another condition" if solutions else "the equations have no solution"
-            section.say(say(f"If {{}}, {why}.", self._supposing(ends)))
+            section.say(say("With {}, no point was found that meets all the conditions.", self._supposing(ends)))
 
     def _write(self, section: Section, case: Case) -> None:
         if self.bounded:
@@ -255,7 +254,7 @@ class Conditions:
         return next((o for o in sorted(options, key=algebra.shorten.cost) if self._agree(o, general)), general)
 
     def _agree(self, one: Node, other: Node) -> bool:
-        return one.shape == other.shape and not fails_somewhere(same(one, other), self.problem.hypotheses)
+        return one.shape == other.shape and bool(refute_claim(same(one, other), self.problem.hypotheses))
 
     def at_a_kink(self, section: Section) -> Outcome:
         """For one number: a point at which two pieces of the objective meet, and that a search cannot beat."""

@@ -93,7 +93,7 @@ def dual_of(
     found = solve_system(algebra, equations, curved)
     if not found or len(found) > 1 or found[0].free:
         return None
-    point = found[0].values
+    point = {x: value for x, value in found[0].values.items() if x in curved}
     vanishing = [_vanishing(gradients[x], algebra) for x in linear if not build.is_zero(gradients[x])]
     best = "least" if problem.sense == "min" else "greatest"
     if curved:

@@ -143,7 +143,9 @@ class Isolator:
         for value, way in roots:
             shown = [Row(left, right, why, at(same(left, right), {x: value})) for left, right, why in way]
             found.append(Isolated(value, [*shown, self._solved(zero, x, value)]))
-        return found
+        claims, known = (row.claim for root in found for row in root.rows if row.claim), self.algebra.problem.hypotheses
+        false = any(refute_claim(claim, known, glance=True).status == "wrong" for claim in claims)
+        return None if false else found  # squaring may have brought in a root that is none
 
     def _stand_in(self, like: Node, *beside: Node) -> Symbol:
         positive = isinstance(like, tree.Entry) and isinstance(like.arg, Symbol) and like.arg.has("positive")

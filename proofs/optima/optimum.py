@@ -24,7 +24,7 @@ from symbolic.printing.sentence import listed, say
 from symbolic.refutation import witness
 from symbolic.terms import build
 from symbolic.terms.binders import Sense
-from symbolic.terms.claims import Claim, Has, Relation
+from symbolic.terms.claims import Claim, Has, Or, Relation
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Named, Node, Symbol
 from symbolic.terms.walk import free_indices, rewrite
@@ -175,9 +175,15 @@ def _refuse_if_none(solver: Solver) -> None:
         other = "max" if problem.sense == "min" else "min"
         hint = f"If its {other}imum is meant, use {other}imize." if solver.outcome.values else ""
         raise InputError(f"{none}{provided}: {found.in_words(problem)}", hint=hint)
-    if solver.outcome.outside and not solver.lagrangian.multipliers:
+    if solver.outcome.outside and not solver.lagrangian.multipliers and _is_never_flat(solver):
         names = listed([problem.show(x) for x in problem.unknowns])
         raise InputError(f"the gradient is zero only at a value of {names} that is outside the domain")
+
+
+def _is_never_flat(solver: Solver) -> bool:
+    slopes = tuple(Relation("!=", gradient, build.zeros(x.shape)) for x, gradient in solver.gradients.items())
+    claim = Or(slopes) if slopes[1:] else slopes[0]
+    return judge(claim, [*solver.asked.hypotheses, *solver.asked.region]).status == "proved"
 
 
 def _conditions(writer: Writer) -> tuple[str, ...]:

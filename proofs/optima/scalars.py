@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import sympy
 
 from outcomes.budget import OutOfBudget, spend
-from outcomes.errors import InputError
 from proofs.optima.problem import Problem
 from symbolic.index import Prover
 from symbolic.simplify.products import root_or_power, split
@@ -28,7 +27,7 @@ from symbolic.terms.walk import nodes, rewrite
 
 Expr = Any  # SymPy has no annotations
 
-DECLINES = (OutOfBudget, InputError, NotImplementedError, ArithmeticError, TypeError, sympy.PolynomialError)
+DECLINES = (OutOfBudget, ValueError, NotImplementedError, ArithmeticError, TypeError, sympy.PolynomialError)
 MOST_WORK = 60_000  # for one of SymPy's searches
 _MOST_OPERATIONS = 120  # in an expression that is factored
 _FUNCTIONS = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from outcomes.budget import OutOfBudget, budget
@@ -73,10 +74,10 @@ class Solver:
         if found.values is None and spectral:
             self.section.parts += eigen.parts
             return spectral
-        if found.values is None and not found.impossible and self._in_numbers:
+        if found.values is None and self._in_numbers:
             from proofs.optima.numbers import solve_numbers  # SymPy is slow to import
 
-            found = solve_numbers(conditions, self.section)
+            found = replace(solve_numbers(conditions, self.section), outside=found.outside)
         return conditions.at_a_kink(self.section) if found.values is None and not found.impossible else found
 
     def _rescaled(self, scaled: Problem) -> Outcome:

@@ -97,6 +97,13 @@ SCALARS = [
     ("max w^s (1 - w)^q", "0 < w < 1", lambda w, s, q, **_: -s * log(w) - q * log(1 - w), [], (TINY, 1 - TINY)),
     ("max -n log(w) - ||t||^2 / (2 w^2)", "w > 0", lambda w, t, **_: 6 * log(w) + t @ t / (2 * w**2), [], (0.01, None)),
     ("min q w^4 + s / w", "w > 0", lambda w, q, s, **_: q * w**4 + s / w, [], (0.01, None)),
+    (
+        "min (w - q)^2 + s max(0, w)",
+        "",
+        lambda w, q, s, **_: (w - q) ** 2 + s * (w + np.sqrt(w**2 + 1e-10)) / 2,
+        [],
+        None,
+    ),
     ("max w - s w^2 / 2", "0 <= w <= 1", lambda w, s, **_: s * w**2 / 2 - w, [], (0, 1)),
 ]
 

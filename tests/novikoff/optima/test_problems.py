@@ -74,9 +74,10 @@ def test_a_stationary_point_that_is_beaten_is_no_result():
     assert (found.result, found.is_minimum) == (None, False)
 
 
-def test_no_solution_is_made_to_exist_by_an_assumption_that_only_an_edge_meets():
-    with pytest.raises(nk.InputError, match="outside the domain"):
-        nk.minimize("sqrt(x^T x - b^T x)", "x")
+def test_a_solution_at_which_an_unknown_is_zero_is_not_said_to_lie_outside_the_domain():
+    found = nk.minimize("x^2 y^2 + (x y - 1)^2", "x, y", "x, y: scalar")
+    x, y = (found.solution[name].evaluate({}) for name in "xy")
+    assert x * y == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,7 @@ def test_convexity_is_seen(formula, given):
         ("||X x - y||^2 - ||G x||^2", ""),
         ("x^T B^T A C x + b^T x", "A positive definite"),
         ("x^2 + sign(x)", "x: scalar"),
+        ("sqrt(x^2 - 1)", "x: scalar"),
         ("x^2 + 5 [x < 1]", "x: scalar"),
         ("1/x^2 + (x - 1)^2", "x: scalar invertible"),
     ],
@@ -130,7 +131,7 @@ def test_without_a_closed_form_comes_the_descent_update(formula):
         ("x_1^2 + 3 x_1 x_2 + x_2^2", "x: 2", "along [1, -1]^T"),
         ("(x + 1)^2", "x: scalar positive", "as x goes to 0"),
         ("x^3", "x: scalar", "as x falls without bound"),
-        ("sqrt(x^2 - 1)", "x: scalar", "outside the domain"),
+        ("sqrt(x^T x - b^T x)", "", "outside the domain"),
         ("||x - a||^2", "x: n signs", "constraint"),
     ],
 )
