@@ -53,7 +53,11 @@ def check_text(text: str, given: str = "", *, format: str = "", layout: str = "s
 def check_files(
     paths: Iterable[FilePath], given: str = "", *, layout: str = "standard", hint: bool = False, progress: bool = False
 ) -> Reports:
-    """Check each file by itself. One that cannot be read costs no other, and one that another includes counts once."""
+    """Check each file by itself. One that cannot be read costs no other, and one that another includes counts once.
+
+    >>> check_files(["no-such-file.tex"]).exit_code
+    2
+    """
     read_given(given)
     accepts_transpose(layout)
     reports: dict[Path, Report] = {}

@@ -93,8 +93,8 @@ class Marker:
                 self.working.take(statement)
         describe(sentence, self.memory)
         for statement in statements:
+            assert isinstance(statement.source, Passage)
             passage = statement.source
-            assert isinstance(passage, Passage)
             try:
                 for mark in self.working.take(statement) if not statement.declares else ():
                     self._report(mark, passage)

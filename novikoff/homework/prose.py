@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from novikoff.homework.passages import Passage
 from proofs.answers.lines.statements import Cue, Stance, Statement, opening
@@ -148,8 +149,8 @@ def with_cues(sentence: Sequence[Spoken]) -> list[Spoken]:
 
 
 def _cue_of(cues: list[re.Match[str]], earlier: Cue, before: str, has_claimed: bool) -> Cue:
-    stances = [cue.lastgroup for cue in cues]
-    stance: Stance = next((s for s in ("denies", "asks") if s in stances[-2:]), stances[-1])  # type: ignore[assignment]
+    stances = [cast(Stance, cue.lastgroup) for cue in cues]
+    stance: Stance = "denies" if "denies" in stances[-2:] else "asks" if "asks" in stances[-2:] else stances[-1]
     if stance == "concludes" and cues[-1][0] == "have" and stances[-2:-1] == ["supposes"]:
         stance = "supposes" if re.search(r"(?:if|suppose|assume)(?: that)? we have\W*$", before, re.I) else stance
     if stance in ("supposes", "introduces", "cites") and len(before[-160:][cues[-1].end() :].split()) > 7:

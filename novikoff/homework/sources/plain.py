@@ -37,6 +37,8 @@ _BETWEEN = re.compile(r"[\s,;:.]*")
 def _is_prose(word: str, following: str) -> bool:
     from symbolic.reader.lexing.tables import FUNCTION_NAMES, GREEK
 
+    if word.lower() in FUNCTION_NAMES and re.match(r"[,.;:]?\s+(?:and|of|the|is|to|in)\s", following):
+        return True  # as in "expand the square, and ..."
     if word in GREEK or word.lower() in FUNCTION_NAMES or word in ("sum", "prod", "ones", "zeros", "pi"):
         return False
     if not word.isascii():

@@ -106,7 +106,7 @@ def lone_names(attempt: Attempt) -> set[str]:
     if not attempt.halves:
         return set()
     left, right = attempt.halves
-    known = [*attempt.hypotheses, *attempt.claim.glossary.hypotheses]
+    known: list[Node] = [*attempt.hypotheses, *attempt.claim.glossary.hypotheses]
     known += [attempt.claim.node.children[0]] if attempt.premise else []
     known = [claim for claim in known if not isinstance(claim, Random)]
     lone = (names_of(right) - names_of(left)) | (_unknowns(left) ^ _unknowns(right))

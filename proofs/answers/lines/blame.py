@@ -18,6 +18,7 @@ from proofs.answers.lines.statements import Cue
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.terms.calls import Call, FunctionSymbol
+from symbolic.terms.chance import Density
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Size
 from symbolic.terms.walk import nodes, symbols
@@ -107,7 +108,7 @@ def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
     """Whether the factor that mends a step is no guessed size, and no number that may be 1 in the case at hand."""
     if (mended := attempt.verdict.correction) is None:
         return True
-    sizes = {node.name for node in nodes(attempt.claim.node) if isinstance(node, Size)}
+    sizes: set[int | str] = {node.name for node in nodes(attempt.claim.node) if isinstance(node, Size)}
     sizes |= {
         index.size
         for node in nodes(attempt.claim.node)
@@ -127,6 +128,8 @@ def misreading(attempt: Attempt) -> str:
     """Why the step may not be read as it was meant."""
     if opaque := sorted(attempt.claim.glossary.opaque & names_of(attempt.relation)):
         return f"{opaque[0]} is not defined"
+    if attempt.relation.contains(Density) and attempt.verdict.mistake == "other":
+        return "the text may mean a particular density"
     if is_flat(attempt.relation):
         return "nothing says how a name depends on what it is differentiated by"
     return ""

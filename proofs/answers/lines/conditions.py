@@ -59,6 +59,7 @@ def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
     for name in (name for name in bare if letter_of(name.name) in _LABELS):
         if not name.is_scalar:
             yield [Relation("=", tree.Total(name), build.ONE)]
-        yield from ([has(name, "signs")], [has(name, "binary")])
+        yield [has(name, "signs")]
+        yield [has(name, "binary")]
     for name in (name for name in names if is_matrix(name.shape) and name.name[0] in "QUV"):
         yield [Relation("=", build.mul(build.transpose(name), name), build.identity(name.shape[1]))]

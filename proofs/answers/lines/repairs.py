@@ -12,19 +12,23 @@ from proofs.answers.equality import ill_shaped
 from proofs.answers.lines.attempts import (
     Attempt,
     Link,
+    is_equation,
     names_of,
 )
 from proofs.answers.lines.statements import spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
-from symbolic.formula import read, read_answer
+from symbolic.formula import Formula, read, read_answer
 from symbolic.probability import involves
 from symbolic.reader import IllShaped, Side
 from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.tables import FUNCTION_NAMES
 from symbolic.reader.lexing.tokens import GLUED, Token
 from symbolic.terms.binders import Integral, Limit, Series
-from symbolic.terms.walk import free_indices
+from symbolic.terms.claims import Implies
+from symbolic.terms.shapes import ShapeError
+from symbolic.terms.tree import Symbol
+from symbolic.terms.walk import free_indices, substitute
 
 MAX_CHANGES = 14  # of each side
 
@@ -97,17 +101,57 @@ def mended(trial: Trial, attempt: Attempt) -> Verdict | None:
     return None
 
 
+def unsolved(trial: Trial) -> Attempt | None:
+    """A row `w = ...` whose right side does not solve the equation before it, with the repair if there is one."""
+    attempt = next((a for a in trial.failed if a.premise and a.is_best and not a.hypotheses), None)
+    if attempt is None or (verdict := _put_in(trial, attempt)) is None or verdict.status != "wrong":
+        return None
+    verdict = replace(verdict, remarks=("The two values are the sides of that equation, with this put in.",))
+    link, side, message = trial.link, trial.link.right, "This does not solve the equation before it."
+    kinds: list[tuple[Mistake, Iterable[Change]]]
+    kinds = [("sign", _negated(side)), ("factor", _scaled(side)), ("exponent", _inverted(side))]
+    for mistake, changes in kinds:
+        for changed, what in islice(changes, MAX_CHANGES // 2):
+            again = Trial(replace(link, right=changed), trial.memory, trial.rules)
+            other = (plain := again.readings.best()) and next(again.leaning.attempts(list, plain), None)
+            if other and _put_in(again, other):
+                return replace(attempt, verdict=replace(verdict, message=f"{message} It does {what}.", mistake=mistake))
+    return replace(attempt, verdict=replace(verdict, message=message, mistake="other"))
+
+
+def _put_in(trial: Trial, attempt: Attempt) -> Verdict | None:
+    """The verdict on the premise, with the right side in the place of the unknown."""
+    claim, glossary = attempt.claim.node, attempt.claim.glossary
+    if not isinstance(claim, Implies) or not is_equation(claim.premise) or not is_equation(attempt.relation):
+        return None
+    unknown, value = attempt.relation.children
+    if not isinstance(unknown, Symbol) or unknown in value.free or unknown.shape != value.shape:
+        return None
+    if unknown not in claim.premise.free or any(unknown in known.free for known in glossary.hypotheses):
+        return None
+    try:
+        equation = substitute(Formula(claim.premise, glossary).worked_out().node, {unknown: value})
+    except (InputError, ShapeError):
+        return None
+    return trial.judge(replace(attempt, claim=Formula(equation, glossary), hypotheses={}), 3 * trial.rules.glance)
+
+
 def _sign(text: str, near: Token, kind: str = "sign") -> Token:
     return Token(kind, text, near.place, GLUED)
 
 
 def _negated(side: Side) -> Iterator[Change]:
-    tokens = side.tokens
+    tokens, levels = side.tokens, depths(list(side.tokens))
+    if tokens[0].text != "-":
+        yield replace(side, tokens=(_sign("-", tokens[0]), *tokens)), "with a minus sign in front"
     for k, token in enumerate(tokens[:-1]):
         if token.text in ("+", "-"):
             other = token.as_("sign", "-" if token.text == "+" else "+")
             changed = (*tokens[:k], other, *tokens[k + 1 :])
-            yield replace(side, tokens=changed), f"with the other sign in {_quoted(tokens[k : k + 4])}"
+            ends = (j for j in range(k + 1, len(tokens)) if levels[j] <= levels[k] and tokens[j].text in ("+", "-"))
+            closings = (j - 1 for j in range(k + 2, len(tokens)) if levels[j] < levels[k])
+            end = min([*ends, *closings, len(tokens) - bool(levels[k])])
+            yield replace(side, tokens=changed), f"with the other sign in {_quoted(tokens[k : max(end, k + 2)])}"
 
 
 def _scaled(side: Side) -> Iterator[Change]:

@@ -110,6 +110,8 @@ class Step:
         if not self.rules.is_document:
             return self.mark(plan.otherwise, attempt=best) if plan.otherwise != "claim" else self._strictly(best)
         plan = self._by_form(plan, best)
+        if plan.slips and (other := repairs.unsolved(trial)) and other.verdict.mistake != "other":
+            return self.judged(other)
         if stranger := self._stranger(best):
             if plan.otherwise != "claim":
                 return self.mark(plan.otherwise, attempt=best)
@@ -196,14 +198,21 @@ class Step:
         return not unsaid(self.trial, attempt)
 
     def _strictly(self, best: Attempt) -> Mark:
-        """With all assumptions in sight, the attempt that leans on most decides."""
-        fullest = max(
-            (a for a in self.trial.failed if a.is_best and all(fact.is_sound for fact in a.hypotheses.values())),
-            key=lambda attempt: len(attempt.hypotheses) + len(attempt.premise),
-            default=best,
-        )
+        """With all assumptions in sight, the attempt that leans on most decides. Earlier rows explain nothing."""
+        sound = [a for a in self.trial.failed if a.is_best and all(f.is_sound for f in a.hypotheses.values())]
+        sound.sort(key=lambda attempt: -len(attempt.hypotheses) - len(attempt.premise))
+        fullest = sound[0] if sound else best
+        if fullest.verdict.status == "wrong" and fullest.premise:
+            outer = (a for a in sound if all(fact.thread != self.link.thread for fact in a.hypotheses.values()))
+            fullest = next((a for a in outer if a.premise and a.verdict.status == "wrong"), fullest)
         if fullest.verdict.status == "wrong":
             self.trial.diagnose(fullest)
+        if fullest.verdict.mistake in (None, "other", "one-way") and (other := repairs.unsolved(self.trial)):
+            is_alone = fullest.verdict.status == "wrong" or all(
+                fact.thread == self.link.thread or fact.is_shown for fact in fullest.hypotheses.values()
+            )
+            is_better = other.verdict.mistake != "other" or fullest.verdict.status != "wrong"
+            return self.judged(other if is_better and is_alone else fullest)
         return self.judged(fullest)
 
     def _by_form(self, plan: Plan, best: Attempt) -> Plan:
@@ -237,7 +246,7 @@ class Step:
         """A name that only one side has, and of which no earlier line speaks."""
         attempts = [attempt for attempt in self.trial.failed if attempt.is_best]
         if not self.link.is_order:
-            return min(min(map(lone_names, attempts), key=len), default=None)
+            return min(sorted(map(lone_names, attempts), key=len)[0], default=None)
         spoken = names_of(*(claim for a in attempts for claim in (*a.hypotheses, *a.claim.glossary.hypotheses)))
         new = names_of(best.halves[1]) - names_of(best.halves[0]) if best.halves and not self.link.premise else set()
         return min(new - spoken, default=None)

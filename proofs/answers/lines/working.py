@@ -51,8 +51,8 @@ class Working:
                 raise error
             return []
         is_hidden = len(sides) == 1 and not statement.goes_on and is_unclosed(sides[0])
-        if is_hidden and isinstance(error := self.memory.parsed(sides[0]), InputError):
-            return [Mark(statement, sides[0], "claim", words=f"cannot read: {error.cause}", cause=UNREAD, error=error)]
+        if is_hidden and isinstance(fault := self.memory.parsed(sides[0]), InputError):
+            return [Mark(statement, sides[0], "claim", words=f"cannot read: {fault.cause}", cause=UNREAD, error=fault)]
         if statement.goes_on and self.run:
             return self._chain(statement, self.run, sides)
         if not sides or (len(statement.sides) == 1 and len(sides[0].tokens) < 4):

@@ -115,7 +115,7 @@ def test_what_is_no_claimed_identity_is_skipped(text, outcomes):
         (r"$J(x) = x^T x$. Then $J(x) = 2 \|x\|^2$.", "skipped wrong"),
         (r"$J(x) = x^T x$. Now let $J(x) = 2 \|x\|^2$, and $\nabla J(x) = 4 x$.", "skipped skipped proved"),
         (r"$s(z) = 1 / (1 + e^{-z})$, $h(z) = s(z)$, $\frac{d}{dz} h(z) = h(z) (1 - h(z))$", "skipped skipped proved"),
-        (r"$r = \int x$. So $r^T r = 2 r^T r$ and $x^T x = \|x\|^2$.", "skipped wrong proved"),
+        (r"$r = \int x$. So $r^T r = 2 r^T r$ and $x^T x = \|x\|^2$.", "skipped undecided proved"),
         (r"$A B - A B = 0$", "proved"),
         (r"$\det(C D) = \det(C) \det(D)$", "proved"),
         (r"Let $z \in \R^n$. \section{B} $z^2 = z z$", "proved"),

@@ -35,6 +35,11 @@ def test_small_documents(case):
         (r"\begin{align} 3 x + 1 &= 7 \\ 3 x &= 6 \\ x &= -2 \end{align}", "assumption proved wrong"),
         (r"$\nabla_w \|X w - y\|^2 = 2 X^T (X w - y)$. So $w^* = (X^T X)^{-1} X^T y$.", "proved proved"),
         (r"$\nabla_w \|X w - y\|^2 = 2 X^T (X w - y)$. So $w^* = -(X^T X)^{-1} X^T y$.", "proved wrong"),
+        (
+            r"Let $c > 0$. $\nabla_w (\|X w - y\|^2 + c \|w\|^2) = 2 X^T (X w - y) + 2 c w$. "
+            r"Setting it to zero gives $w^* = (X^T X - c I)^{-1} X^T y$.",
+            "assumption proved wrong",
+        ),
         (r"\[ \|r\|^2 = r^T X w - r^T y, \]" "\n\n" r"where $r = X w - y$.", "proved definition"),
         (r"Let $v$ be an eigenvector of $A$ with eigenvalue $\lambda$. Then $A^2 v = \lambda^2 v$.", "proved"),
         (r"Let $X$ and $Y$ be independent random variables. Then $E[X Y] = E[X] E[Y]$.", "proved"),
