@@ -128,6 +128,10 @@ def misreading(attempt: Attempt) -> str:
     """Why the step may not be read as it was meant."""
     if opaque := sorted(attempt.claim.glossary.opaque & names_of(attempt.relation)):
         return f"{opaque[0]} is not defined"
+    sums = [node for node in nodes(attempt.relation) if isinstance(node, Binder)]
+    is_captured = any(set(node.bound) & slope.variable.free for node in sums for slope in derivatives(node))
+    if is_captured and attempt.halves and attempt.halves[0].free - attempt.halves[1].free:
+        return "one letter may be both the index of a sum and that of a derivative"
     if attempt.relation.contains(Density) and attempt.verdict.mistake == "other":
         return "the text may mean a particular density"
     if is_flat(attempt.relation):

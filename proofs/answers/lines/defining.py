@@ -62,6 +62,15 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
     return Mark(statement, right, "assumption", words="an assumption, which is taken as a declaration")
 
 
+def first_said(head: Head, memory: Memory) -> int | None:
+    """The line of the definition that an equation only says again."""
+    old = memory.definition_of(head.name)
+    if old is None or old.is_stale or head.body is None:
+        return None
+    texts = {"".join(body.root.place.text.split()) for body in (head.body, old.given.defined[old.name].body)}
+    return old.line if len(texts) == 1 and len(head.parameters) == len(old.given.defined[old.name].parameters) else None
+
+
 def is_definition(statement: Statement, head: Head, left: Side, right: Side, memory: Memory) -> bool:
     """Whether the text says that an equation defines its left side, or that name is new."""
     if head.overwrites or head.is_step or head.is_at_a_point or head.is_value or statement.cue.stance == "asks":

@@ -111,6 +111,8 @@ class Working:
         if is_alone and (mark := defining.as_property(statement, left, right, memory)):
             return mark
         head = roles.head_of(left, right, memory) if right.relation in EQUALS and not premise else None
+        if head and self.rules.is_document and (line := defining.first_said(head, memory)):
+            return Mark(statement, right, "definition", words=f"it repeats line {line}")
         if head and defining.is_definition(statement, head, left, right, memory):
             return self._define(statement, run, head, right)
         return None
@@ -122,6 +124,8 @@ class Working:
 
     def _relation(self, statement: Statement, run: Run, k: int, premise: Premise, first: Attempt | None) -> Mark:
         memory, sides, right = self.memory, run.sides, run.sides[k]
+        if statement.cue.stance == "denies":
+            return Mark(statement, right, "question", words="denied, and not claimed")
         if right.relation not in JUDGED:
             words = _NOT_JUDGED.get(right.relation, "this relation is not judged")
             run.anchor = k
