@@ -212,16 +212,26 @@ def _is_given(text: str) -> bool:
     return False
 
 
+def _opens_a_theorem(passage: Passage, opening: str) -> bool:
+    """Whether it starts as "Lemma 2." does, and not as "Lemma 2 gives"."""
+    marker = _THEOREM.match(opening)
+    return marker is not None and (passage.kind in ("heading", "begin") or marker[0].endswith((".", ":", ")")))
+
+
 def source_in(passages: Sequence[Passage], place: str) -> Source:
-    """The first theorem of a document, and the proof that follows it."""
+    """The one theorem of a document, and the proof that follows it."""
     reader, part = _Reader(place), "opening"
     for passage, parts in _paragraphs(passages):
         opening = passage.text if passage.kind in ("heading", "begin") else str(parts[0])
         marker = (_THEOREM if part == "opening" else _PROOF).match(opening)
         if passage.kind == "broken":
             raise InputError(f"{place}, line {passage.line_at()}: {passage.text}")
-        if part == "proof" and (_THEOREM.match(opening) or (passage.kind == "end" and passage.text == "proof")):
-            break
+        if part != "opening" and _opens_a_theorem(passage, opening) and reader.source.entries:
+            cause = f"{place}, line {passage.line_at()}: a second theorem starts here"
+            raise InputError(cause, hint="Give each theorem a file of its own.")
+        if part == "over" or (part == "proof" and passage.kind == "end" and passage.text == "proof"):
+            part = "over"
+            continue
         if marker and part != "proof":
             part = "statement" if part == "opening" else "proof"
             reader.source.title = marker.groupdict().get("title") or reader.source.title

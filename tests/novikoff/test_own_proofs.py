@@ -84,6 +84,23 @@ def test_what_cannot_be_read_is_refused_with_its_place(proved, text, cause):
         proved(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "suffix", "line"),
+    [
+        (MEANS.replace(r"\end{document}", r"\begin{lemma} Then $1 > 2$. \end{lemma} \end{document}"), "tex", 10),
+        ("Theorem. Then $$a^2 >= 0$$\n\nProof. Plain.\n\n**Theorem 2.** Then $$a^2 >= 1$$", "md", 5),
+        ("Theorem. Then $$a^2 >= 0$$\n\n## Corollary\n\nThen $$a^2 >= 1$$", "md", 3),
+    ],
+)
+def test_a_second_theorem_is_not_passed_over(proved, text, suffix, line):
+    with pytest.raises(nk.InputError, match=f"line {line}: a second theorem"):
+        proved(text, suffix)
+
+
+def test_a_proof_goes_on_after_citing_a_lemma(proved):
+    assert proved("Theorem. Then $$a^2 >= 0$$\n\nProof.\n\nLemma 2 gives $$a^2 < a^2$$").status == "wrong"
+
+
 def test_a_property_in_words_is_a_hypothesis(proved):
     text = r"Theorem. Let $f: \mathbb{R} \to \mathbb{R}$, and suppose $f$ is convex. Then $$2 f(0) \le f(1) + f(-1)$$"
     assert proved(text).status == "proved"
