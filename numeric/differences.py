@@ -186,14 +186,3 @@ def _settled(windows: Windows, estimate: Estimate, centre: Floats, order: int) -
     sharp = error <= _GOOD[order] * np.abs(value[known]).max(initial=0.0)
     rounding = windows.misfits[-2] <= 16 * EPSILON * np.abs(centre)
     return bool(((known & (sharp | rounding)) | ~np.isfinite(centre)).all())
-
-
-def mixed(f: Callable[[Floats], Any], x: ArrayLike, u: ArrayLike, v: ArrayLike, *, batched: bool = False) -> Estimate:
-    """The second derivative of f along u and then v, which is `u^T H v` for the Hessian H.
-
-    >>> float(mixed(lambda x: x[0] ** 2 * x[1], [3.0, 5.0], [1, 0], [0, 1]).value.round(6))
-    6.0
-    """
-    along, across = (directional(f, x, way(u, v), order=2, batched=batched) for way in (np.add, np.subtract))
-    with np.errstate(invalid="ignore"):
-        return Estimate((along.value - across.value) / 4, (along.error + across.error) / 4)

@@ -46,15 +46,3 @@ def inverse(matrix: Numbers) -> Block | None:
         rows = [[entry - row[k] * above for entry, above in zip(row, pivot, strict=True)] for row in rows]
         rows[k] = pivot
     return Block(tuple(build.number(entry) for row in rows for entry in row[side:]), side)
-
-
-def is_semidefinite(matrix: Numbers) -> bool:
-    """Whether a symmetric matrix is positive semidefinite: its corner, and then that corner's Schur complement."""
-    if not matrix:
-        return True
-    (corner, *edge), *rest = matrix
-    if corner < 0 or (not corner and any(edge)):
-        return False
-    return is_semidefinite(
-        [[b - row[0] * a / (corner or 1) for a, b in zip(edge, row[1:], strict=True)] for row in rest]
-    )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from numeric.differences import directional, mixed
+from numeric.differences import directional
 
 X = np.random.default_rng(0).normal(size=500)
 
@@ -49,8 +49,3 @@ def test_the_easy_case_is_one_batch_of_thirteen():
     batches = []
     directional(lambda points: batches.append(points.shape) or np.exp(points), np.eye(2), np.eye(2), batched=True)
     assert batches == [(13, 2, 2)]
-
-
-def test_a_mixed_derivative_is_an_entry_of_the_hessian():
-    value, error = mixed(lambda x: np.exp(x[0] * x[1]), [1, 2], [1, 0], [0, 1])
-    assert abs(value - 3 * np.exp(2)) <= error < 1e-5

@@ -25,7 +25,6 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.lexing.source import MAX_CASES, Place
 
 Signed = list[tuple[bool, Syntax]]
-Rows = list[list[Syntax]]
 
 _TIMES = ("", "*", "@", "cdot", "times")
 _WIDEST = 4  # factors that may repeat together, as the two of a_1 b_1 ... a_n b_n
