@@ -41,6 +41,7 @@ _OPENERS = words(
 _REASONS = words("since because as by using where with from recall note")
 _CASES = words("if otherwise when else unless")
 _OPTIMA = words("min max argmin argmax")
+_NO_FORMULA = "words stand here in the place of a formula", "Write a letter for them."
 _SIGNS_AHEAD = words(r"+ - * / = \times \cdot \div")  # after a unit, as in `1 km + 3 m`, on which the value depends
 
 
@@ -53,8 +54,8 @@ def _is_mathematics(text: list[Token], *, apart: bool) -> bool:
 
 
 def _is_name(text: list[Token]) -> bool:
-    """Whether the words may name a quantity, as `sample mean` does."""
-    return all(token.kind == "letters" for token in text) and text[0].text.lower() not in _OPENERS
+    """Whether the words may name a quantity, as `sample mean` and `P(spam)` do."""
+    return text[0].kind == "letters" and text[0].text.lower() not in _OPENERS and text[-1].text not in (":", ",", ".")
 
 
 def _constrains(text: list[Token], before: list[Token]) -> bool:
@@ -130,9 +131,11 @@ def take(stream: Stream, token: Token) -> None:
         return stream.emit(token.fault(cause, hint), token.as_("sign", "words"))
     _refuse_if_it_counts(token, inner, done[-1] if done else None, stream.gap, ahead * goes_on)
     called = len(done) > 1 and done[-1].text in ("(", "[") and done[-2].kind != "sign" and done[-1].gap == GLUED
-    equated = not done and "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and _is_name(inner)
-    if called or equated:
-        raise token.place.error("words stand here in the place of a formula", "Write a letter for them.")
+    equated = "=" in [t.text for t in stack[-2:] if t.text != "&"][-1:] and _is_name(inner)
+    if called or (equated and not done):
+        raise token.place.error(*_NO_FORMULA)
+    if equated and (done[-1].text in (",", ";") or stream.gap == ROW):  # what follows carries no chain on
+        return stream.emit(token.fault(*_NO_FORMULA))
     if done and done[-1].text in ("(", "[") and skip(stack, BRACKETS[done[-1].text]):
         done.pop()
     elif done and done[-1].text in OPERATORS and goes_on:

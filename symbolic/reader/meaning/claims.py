@@ -61,11 +61,13 @@ def _edge(syntax: Syntax, way: int) -> Syntax | None:
     """The least (-1) or the greatest (1) value that these digits may show, if they are only digits."""
     match syntax := bare(syntax):
         case Literal(place, value):
-            exponent = Decimal(place.text if _DIGITS.fullmatch(place.text) else int(value)).as_tuple().exponent
-            unit = Fraction(10) ** int(exponent)
-            while exponent == 0 and value and value % (10 * unit) == 0:  # the zeros of 1500 only hold places
+            written = Decimal(found[0] if (found := _DIGITS.search(place.text)) else 0)
+            exponent = int(written.as_tuple().exponent)
+            unit = Fraction(10) ** exponent
+            while exponent == 0 and written and Fraction(written) % (10 * unit) == 0:  # the zeros of 1500 hold places
                 unit *= 10
-            return Literal(place, value + unit * (1 if way > 0 else Fraction(-1, 2)))
+            unit *= Fraction(1, 100) if "%" in place.text else 1
+            return None if value % unit else Literal(place, value + unit * (1 if way > 0 else Fraction(-1, 2)))
         case Terms(place, [(negative, inner)]):
             return (edge := _edge(inner, -way if negative else way)) and Terms(place, [(negative, edge)])
         case Factors(place, [(_, digits), (sign, Raised(base=ten) as power)]) if is_literal(ten, 10) and sign != "/":

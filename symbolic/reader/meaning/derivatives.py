@@ -272,6 +272,8 @@ def _implied(scope: Scope, syntax: Slope, start: int) -> Name:
         if hinted in names
         else [n for n in _PARAMETERS[:3] if n in names] or [n for n in _PARAMETERS if n in names]
     )
+    if isinstance(body, Name) and list(names) == [body.full]:  # nobody means the slope of f by f
+        raise place.error("this gradient must name its variable", f"As in \\nabla_x {body.full}.")
     if len(names) != 1 and len(usual) != 1:
         example = f"As in \\nabla_{{{names[0]}}}, or grad_{names[0]}(f)." if names else ""
         raise place.error("this gradient must name its variable", example)

@@ -182,8 +182,11 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         return one_of(scope, stem, name, tuple(lower[0]), want)
     doubtful = f"reading of {full}" in scope.doubts and lower[0] not in scope.bound
     counted = not doubtful and any(_counts(scope, stem, script) for script in lower)
+    if counted and full in scope.symbols and scope.bound.keys().isdisjoint(lower):
+        scope.learn(scope.learned.counted, full)  # it was met, as a name of its own, before its script was an index
     if (
         counted
+        or full in scope.learned.counted
         or _is_like_summed(scope, stem, name)
         or ":" in lower
         or (pair and (set(lower) <= set("kl") or matrix_of(scope, stem)))

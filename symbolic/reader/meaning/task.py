@@ -239,6 +239,7 @@ def _scales(factor: Syntax) -> bool:
 class Learned:
     """What one place shows of a name, and changes its reading at the places before."""
 
+    counted: set[str] = field(default_factory=set)  # the names, such as z_k, whose script is an index
     sequences: set[tuple[str, str]] = field(default_factory=set)  # each stem, with its style
     rows: set[str] = field(default_factory=set)  # `mu_k`, declared like one name, but one of several
     bold: set[str] = field(default_factory=set)  # the letters that are two names, one of them bold
