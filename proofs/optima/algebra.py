@@ -57,7 +57,8 @@ class Algebra:
         return Scalars(self.problem, self.tidy, self.shorten)
 
     def gradient(self, node: Node, name: Symbol) -> Node:
-        return work_out(tree.Derivative(node, name, 1, None)) if name in node.free else build.zeros(name.shape)
+        derivative = tree.Derivative(node, name, 1, None)
+        return work_out(derivative) if name in node.free else build.zeros(derivative.shape)
 
     def deep(self, node: Node) -> Node:
         """Tidy, inside functions too."""

@@ -158,7 +158,9 @@ def _public(writer: Writer, dual: Dual | None) -> Glossary:
     names = {named.name for named in writer.introduced} | {d.name for d in writer.solver.algebra.definitions}
     definitions = {**writer.problem.glossary.definitions, **(dual.problem.glossary.definitions if dual else {})}
     kept = [d for d in definitions.values() if d.name in names or d.parameters]
-    return replace(own, symbols=writer.problem.glossary.symbols).defining(*kept)
+    working = writer.problem.glossary
+    differential = working.differential if working.differential in working.symbols.values() else None
+    return replace(own, symbols=working.symbols, differential=differential).defining(*kept)
 
 
 def _refuse_if_none(solver: Solver) -> None:

@@ -97,7 +97,8 @@ class Writer:
         if signed := any(m.kind == "inequality" for m in lagrangian.multipliers):
             self.sections.append(steps := Section("The KKT conditions"))
         if signed or shown is self.solver:
-            steps.show(*telling.the_conditions(lagrangian, shown.gradients))
+            rows, count = telling.the_conditions(lagrangian, shown.gradients), len(shown.gradients)
+            steps.show(*(replace(row, status=found.status) for row in rows[:count]), *rows[count:])
         return found
 
     def solving(self) -> None:

@@ -59,6 +59,16 @@ def test_least_squares_states_its_assumption_and_the_singular_case():
     np.testing.assert_allclose(found.singular.limit.evaluate({"Y": flat, "b": y[:3]}), fit((flat, y[:3])))
 
 
+def test_the_steps_hold_the_stationarity_equation_and_read_back():
+    found = nk.minimize("||Y c - b||^2", "c")
+    assert [str(step.left) for step in found.steps if step.reason == "set the gradient to zero"] == ["2 Y^T (Y c - b)"]
+    assert all(nk.parse(str(step.formula), found.given).node is step.formula.node for step in found.steps[:3])
+
+
+def test_an_objective_without_its_variable_has_every_point_as_an_optimiser():
+    assert nk.check("z", "argmax_w((a - b)^2)", "w, z: n; a, b: scalar")
+
+
 def test_a_penalty_of_unknown_sign_is_an_assumption():
     assert nk.minimize("||X w - y||^2 + lambda ||w||^2", "w").conditions == ("lambda is positive",)
 
