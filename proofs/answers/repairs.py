@@ -55,6 +55,8 @@ def _with_child(node: Node, position: int, new: Node) -> Node:
         return new
     if rebuild := _LISTS.get(type(node)):
         return rebuild(*node.children[:position], new, *node.children[position + 1 :])
+    if isinstance(node, tree.Derivative) and position == 0:  # the variable stays, even if it is the same name
+        return tree.Derivative(new, node.variable, node.order, node.at)
     return map_children(node, lambda child: new if child is node.children[position] else child)
 
 

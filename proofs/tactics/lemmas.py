@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, permutations
@@ -26,12 +26,6 @@ from symbolic.terms.tree import Apply, Index, Node
 _MOST_POINTS = 6
 _BASE_POINTS: dict[str, list[Node]] = {"log": [ONE], "sqrt": [ONE, ZERO]}
 _INVERSES = {"exp": "log", "log": "exp"}
-
-
-def tried(attempts: Iterable[Callable[[], Theorem]]) -> Iterator[Theorem]:
-    for attempt in attempts:
-        with suppress(Refusal, Stuck):
-            yield attempt()
 
 
 def distinct(known: Knowledge, points: Iterable[Node], most: int = _MOST_POINTS) -> list[Node]:
