@@ -53,7 +53,12 @@ def test_python_examples_give_what_the_page_shows(page):
     assert (failed, tried > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_quotes_the_homework_that_it_checks():
+    (quoted,) = blocks(PAGES[0], "latex")
+    assert quoted in (ROOT / "examples" / "homework.tex").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
