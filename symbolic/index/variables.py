@@ -63,8 +63,8 @@ def derivative(to: Converter, node: tree.Derivative) -> Form:
     if member := member_in(node.variable):
         if member is not node.variable or member.function.has("diagonal"):
             raise NoProof
-        plain, value = by_symbol(node, member, f" member {len(to.bound)}")
-        return to(tree.Derivative(plain.arg, value, node.order, node.at or member))
+        plain, stand_in = by_symbol(node, member, f" member {len(to.bound)}")
+        return to(tree.Derivative(plain.arg, stand_in, node.order, node.at or member))
     algebra, by = to.algebra, node.variable.shape
     free = algebra.index(BY_ROW, by[0]), algebra.index(BY_COLUMN, by[1])
     whole, at = _entry_of(to, node.variable, *free)

@@ -34,11 +34,15 @@ def _ways(claim: Claim) -> Iterator[Way]:
             case tree.Power(tree.Norm(Symbol() as u, 2), build.TWO) if not is_matrix(u.shape):
                 yield from _stretched(u, tree.Apply("sqrt", other), other)
             case tree.Mul((first, second)) if first is transpose(second):
-                u = second if isinstance(second, Symbol) else first
-                if isinstance(u, Symbol) and one.is_scalar:
-                    yield from _stretched(u, tree.Apply("sqrt", other), other)
-                elif isinstance(u, Symbol) and isinstance(bare(other), tree.Identity) and not u.has("orthogonal"):
-                    yield u, Symbol(f"{u.name}:unit", u.shape, frozenset(["orthogonal"])), [claim]
+                factor = second if isinstance(second, Symbol) else first
+                if isinstance(factor, Symbol) and one.is_scalar:
+                    yield from _stretched(factor, tree.Apply("sqrt", other), other)
+                elif (
+                    isinstance(factor, Symbol)
+                    and isinstance(bare(other), tree.Identity)
+                    and not factor.has("orthogonal")
+                ):
+                    yield factor, Symbol(f"{factor.name}:unit", factor.shape, frozenset(["orthogonal"])), [claim]
 
 
 def _stretched(u: Symbol, radius: Node, said: Node) -> Iterator[Way]:

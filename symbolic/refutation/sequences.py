@@ -118,7 +118,7 @@ class Unrolling:
                 return self._member(function, [self._whole(argument) for argument in arguments])
             case tree.Named():
                 return self(node.body)
-            case tree.Derived() if isinstance(node, tree.Binder | Varied):
+            case tree.Derived() if issubclass(type(node), tree.Binder | Varied):
                 return self(node.definition())
             case ForAll(Index() as index, inner):
                 each = self._each(inner, index, 1, length(index.size, self.sizes))

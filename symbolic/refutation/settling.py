@@ -110,7 +110,7 @@ def _orders(space: Space, row: Array) -> Iterator[Array]:
 def settled(space: Space, row: Array, margin: float, patient: bool = True) -> Values | None:
     """Fix each number in turn at the plainest value for which the others can still be solved."""
     for order in _orders(space, row) if len(space.moving) else ():
-        here, loose = row, []
+        here, loose = row, list[int]()
         for turn, place in enumerate(order):
             if here[place] == 0:
                 continue

@@ -97,8 +97,8 @@ class Tidy(Arithmetic):
             case Div():
                 return self.div(*parts)
             case Power():
-                whole = whole_power(node)
-                return self.entrywise((parts[0], whole[1])) if whole and not is_zero(parts[0]) else node
+                power = whole_power(node)
+                return self.entrywise((parts[0], power[1])) if power and not is_zero(parts[0]) else node
             case MatrixPower(_, exponent):
                 return self.mul(MatrixPower(parts[0], exponent))
             case Inverse():

@@ -93,7 +93,7 @@ def _from_factorial_moments(k: int, falling: Callable[[int], Node]) -> Node:
     """E[X^k] from the means of X (X - 1) ... (X - j + 1), by Stirling's numbers of the second kind."""
 
     def stirling(j: int) -> int:
-        return sum((-1) ** (j - m) * math.comb(j, m) * m**k for m in range(j + 1)) // math.factorial(j)  # type: ignore[no-any-return]
+        return sum((-1) ** (j - m) * math.comb(j, m) * m**k for m in range(j + 1)) // math.factorial(j)
 
     return add(*[mul(number(stirling(j)), falling(j)) for j in range(1, k + 1)])
 

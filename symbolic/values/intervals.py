@@ -76,7 +76,7 @@ class Interval:
     def __lt__(self, other: int) -> bool:
         if (side := (self - other).sign()) is None:
             raise Unsure
-        return side < 0
+        return bool(side < 0)
 
     def sign(self) -> int | None:
         """1, 0 or -1, or None if the bounds leave it open."""

@@ -87,7 +87,7 @@ def abridged(rows: Rows) -> list[list[int | Fraction | Decimal | None]]:
 
     def kept(lines: Sequence[Sequence[object]]) -> list[int | None]:
         places: list[int | None] = []
-        for _, run in groupby(range(len(lines)), lambda k: Counter(lines[k])):
+        for _, run in groupby(range(len(lines)), [Counter(line) for line in lines].__getitem__):
             first, *others = run
             places += [first, None, others[-1]] if len(others) > 3 and len(lines) > 8 else [first, *others]
         return places

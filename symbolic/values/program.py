@@ -119,7 +119,7 @@ class Program:
         dims = {dim for extent in self._extents for dim in extent}
         dims.update(node.name for node in self.nodes if isinstance(node, tree.Size))
         dims.update(letter for inner, _ in self._inner for letter in inner.letters)
-        self.letters = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
+        self.letters: list[str] = sorted({part for dim in dims for part in summands(dim) if isinstance(part, str)})
         self.stand_ins: list[str] = []
         if small and any(map(is_large, dims)) and self.work(dict.fromkeys(self.letters, 3)) > _AFFORDABLE:
             stacked = {part for n in self._places if isinstance(n, tree.Block) for d in n.shape for part in summands(d)}

@@ -50,7 +50,7 @@ class Sampling(NamedTuple):
 
     term: Node
     name: str
-    count: Node  # of the terms of a finite series
+    length: Node  # of a finite series
 
 
 def sampling(node: Ranged) -> Sampling:
@@ -156,7 +156,7 @@ def _limit(scope: Scope, part: Range, fine: bool) -> tuple[Array, Array]:
     assert isinstance(node, Limit)
     far = [10_007, 100_000_036, 999_999_999_989] if fine else [211, 10_008, 500_009]
     sides = [1] if isinstance(node.point, Infinity) else [node.side] if node.side else [1, -1]
-    samples = np.array([Fraction(side, n) for side in sides for n in far], dtype=scope.arithmetic.dtype)
+    samples: Array = np.array([Fraction(side, n) for side in sides for n in far], dtype=scope.arithmetic.dtype)
     values = part.sampled(scope, samples)
     first, second = (_floats(values[k::3] - values[k + 1 :: 3]) for k in (0, 1))
     last = _floats(values[2::3])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import assert_never
 
-from novikoff.documents.maths.symbols import OPERATORS, SPACES, SYMBOLS
+from novikoff.documents.maths.symbols import OPERATORS, SPACES, SYMBOLS, Symbol
 from novikoff.documents.maths.syntax import (
     GRIDS,
     Fenced,
@@ -18,7 +18,6 @@ from novikoff.documents.maths.syntax import (
     Space,
     Stacked,
     Styled,
-    Symbol,
     Words,
 )
 

@@ -77,7 +77,7 @@ class Pattern:
         if type(one) is not type(other):
             return None
         makers = self.parts(*([getattr(each, name) for name in each.__match_args__] for each in (one, other)))
-        return (makers and (lambda values: type(one)(*[make(values) for make in makers]))) or None
+        return (lambda values: type(one)(*[make(values) for make in makers])) if makers else None
 
     def hole(self, first: Count, last: Count, is_script: bool) -> int | None:
         if not all(_COUNTING.fullmatch(letter) for letter, _ in (last - first).letters):
@@ -187,7 +187,7 @@ def _in_form_of(short: Syntax, long: Syntax) -> list[tuple[Syntax, bool]]:
                 return [] if root is None else [(Raised(place, _number(root, place), exponent, sign), True)]
             if _value(base) is None:
                 return [(Raised(place, base, zero, sign), False)] * (short.value == 1)
-            powers = [Raised(place, base, _number(k, place), sign) for k in range(_LARGEST)]
+            powers: list[Syntax] = [Raised(place, base, _number(k, place), sign) for k in range(_LARGEST)]
             return [(power, True) for power in powers if _value(power) == short.value][:1]
         case Call(_, "frac") if not (isinstance(short, Call) and short.function == "frac"):
             return [(Call(place, "frac", [short, one]), False)]

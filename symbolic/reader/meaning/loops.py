@@ -191,7 +191,8 @@ def _read(scope: Scope, syntax: Loop, want: Want) -> tuple[Term, list[Counter], 
             conditions.append(Term(SCALAR, upper.place, tree.Indicator, "<=", counter.term, build.number(size)))
         _suggest_range(scope, counter)
         if not upper and len(scope.task.sizes) == 1 and not _has_scripts(syntax.body):
-            scope.likely.append((counter.size, *scope.task.sizes))
+            (only,) = scope.task.sizes
+            scope.likely.append((counter.size, only))
     return body, counters, conditions, None
 
 

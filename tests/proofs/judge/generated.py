@@ -187,7 +187,7 @@ def read(text, given):
     return read_claim(text, given)
 
 
-def audit(case, rng, work=12_000):
+def audit(case, rng: random.Random, work=12_000):
     """The status, once a proof has held at many points, or a counterexample has been checked. None if unreadable."""
     try:
         claim = read_claim(case.text, case.given)
