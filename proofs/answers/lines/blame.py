@@ -21,7 +21,7 @@ from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.chance import Density
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Size
-from symbolic.terms.walk import nodes, symbols
+from symbolic.terms.walk import free_indices, nodes, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
 SLIPS = frozenset(["sign", "factor", "transpose", "order", "chain-rule", "layout", "direction", "exponent"])
@@ -124,6 +124,15 @@ def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
     return is_written and (not added or (is_long and (added <= arrays or bool(derivatives(attempt.relation)))))
 
 
+def summed_later(attempt: Attempt) -> str:
+    """An index that is free on the left only, where the right side writes out a sum over it."""
+    if not attempt.halves:
+        return ""
+    left, right = ({index.name for index in free_indices(half)} for half in attempt.halves)
+    before, after = ({i.name for n in nodes(half) if isinstance(n, Binder) for i in n.bound} for half in attempt.halves)
+    return min((left - right) & (after - before), default="")
+
+
 def misreading(attempt: Attempt) -> str:
     """Why the step may not be read as it was meant."""
     if opaque := sorted(attempt.claim.glossary.opaque & names_of(attempt.relation)):
@@ -136,6 +145,8 @@ def misreading(attempt: Attempt) -> str:
         return "the text may mean a particular density"
     if is_flat(attempt.relation):
         return "nothing says how a name depends on what it is differentiated by"
+    if loose := summed_later(attempt):
+        return f"the left side may be meant as a sum over {loose}"
     return ""
 
 

@@ -20,6 +20,7 @@ from symbolic.terms.walk import nodes, symbols
 MAX_CONDITIONS = 8
 
 _LABELS = frozenset("yYtTpqr")
+_WEIGHTS = frozenset(["pi", "alpha", "lambda", "gamma", "phi"])
 
 
 def unsaid(trial: Trial, attempt: Attempt) -> str:
@@ -61,5 +62,7 @@ def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
             yield [Relation("=", tree.Total(name), build.ONE)]
         yield [has(name, "signs")]
         yield [has(name, "binary")]
+    for name in (name for name in bare if letter_of(name.name) in _WEIGHTS and not name.is_scalar):
+        yield [Relation("=", tree.Total(name), build.ONE)]
     for name in (name for name in names if is_matrix(name.shape) and name.name[0] in "QUV"):
         yield [Relation("=", build.mul(build.transpose(name), name), build.identity(name.shape[1]))]

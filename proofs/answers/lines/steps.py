@@ -20,6 +20,7 @@ from proofs.answers.lines.attempts import (
 from proofs.answers.lines.conditions import slip_under_unsaid, unsaid
 from proofs.answers.lines.marks import UNREAD, Mark, shown
 from proofs.answers.lines.memory import Fact, Memory
+from proofs.answers.lines.numerals import ROUNDED, is_within_rounding
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import EQUALS, Cue, Statement, is_zero, spelling
 from proofs.answers.lines.trial import Trial
@@ -84,7 +85,7 @@ class Step:
 
     def _variant(self, right: Side, note: str) -> Attempt | None:
         attempt = Trial(replace(self.link, right=right), self.memory, self.rules).run()
-        return attempt and replace(attempt, note=note)
+        return attempt and replace(attempt, note=f"{note} {attempt.note}".strip())
 
     def _as_rounded(self) -> Attempt | None:
         numbers = [token.text for token in self.link.right.tokens if token.kind == "number"]
@@ -118,6 +119,8 @@ class Step:
             words = f"{stranger} stands on one side only, and what it is was not found"
             unlock = f"{stranger} = ..." * stranger.isidentifier()
             return self.mark("claim", words=words, cause="a name is not defined", unlock=unlock, attempt=best)
+        if plan.slips and any(is_within_rounding(fullest, trial.readings) for fullest in blame.refuted(trial)[:1]):
+            return self.judged(replace(best, verdict=ROUNDED))
         attempt = blame.diagnosed(trial) if plan.slips else None
         is_strict = plan.slips is blame.SLIPS
         if attempt and attempt.verdict.mistake in plan.slips and self._is_slip(attempt):

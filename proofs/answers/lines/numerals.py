@@ -1,0 +1,108 @@
+"""What a document leaves unsaid about its numbers: that decimals are rounded, and which base a logarithm has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from outcomes.errors import InputError
+from proofs.answers.lines.attempts import Attempt, Link, derivatives
+from proofs.answers.lines.readings import Readings
+from proofs.answers.probe import Probe
+from proofs.answers.verdict import Verdict
+from symbolic.calculus import work_out
+from symbolic.formula import Formula
+from symbolic.probability import involves
+from symbolic.reader import Side
+from symbolic.terms import build
+from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms.claims import Claim, Relation
+from symbolic.terms.tree import Apply, Node
+from symbolic.terms.walk import nodes, rewrite, substitute
+
+ROUNDED = Verdict("undecided", "The two differ, but by no more than the rounding of their decimals explains.")
+
+_MOST_DECIMALS = 24
+
+
+def in_other_bases(failed: list[Attempt], link: Link) -> Iterator[Attempt]:
+    """A step that ends in a number, with its logarithms to base 2 and to base 10. `ln` is always natural."""
+    written = [token.place.text for side in link.sides for token in side.tokens if token.text == "log"]
+    attempt = max(failed, key=lambda attempt: len(attempt.hypotheses), default=None)
+    if not attempt or not any(map(_is_log, nodes(attempt.relation))) or derivatives(attempt.relation):
+        return
+    if any("ln" in word for word in written) or any(token.kind == "name" for token in link.right.tokens):
+        return
+    for base in 2, 10:
+        rebased = partial(_to_base, base)
+        glossary = replace(attempt.claim.glossary, hypotheses=tuple(map(rebased, attempt.claim.glossary.hypotheses)))
+        yield Attempt(
+            Formula(rebased(attempt.claim.node), glossary),
+            rebased(attempt.relation),
+            attempt.entries,
+            {rebased(claim): fact for claim, fact in attempt.hypotheses.items()},
+            attempt.premise,
+            is_best=False,
+            note=f"Here log is read as the logarithm to base {base}.",
+        )
+
+
+def _is_log(node: Node) -> bool:
+    return isinstance(node, Apply) and node.function == "log"
+
+
+def _to_base(base: int, claim: Node) -> Claim:
+    unit = Apply("log", build.number(base))
+    found = rewrite(claim, lambda node: build.div(node, unit) if _is_log(node) else node)
+    assert isinstance(found, Claim)
+    return found
+
+
+def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
+    """Whether an equation's sides differ by no more than the last digits of its decimals can make up.
+
+    A new decimal may have been cut off, and so be a whole unit out. One that is taken over is half a unit out.
+    """
+    link = readings.link
+    slack = _decimals(link.right, 1) | {text: unit / 2 for text, unit in _decimals(link.left, 2).items()}
+    if not 0 < len(slack) <= _MOST_DECIMALS or link.is_order or attempt.premise:
+        return False
+    links = [replace(link, left=_moved(link.left, *each), right=_moved(link.right, *each)) for each in slack.items()]
+    others = [Readings(other, readings.memory, readings.rules).best() for other in links]
+    try:
+        gap, *moved = [_gap(reading, attempt) for reading in (readings.best(), *others)]
+        if gap is None or (probe := Probe.round(gap)) is None:
+            return False
+        reach = sum(abs(probe.value(other) - probe.target) for other in moved if other is not None)
+    except InputError:
+        return False
+    return bool(np.all(abs(probe.target) <= reach * (1 + 1e-9)))
+
+
+def _decimals(side: Side, places: int) -> dict[str, Decimal]:
+    """The numbers with two digits or more and so many after the point, each with the unit of its last digit."""
+    found = {}
+    for token in side.tokens:
+        if token.kind == "number" and "." in token.text:
+            _, digits, exponent = Decimal(token.text).as_tuple()
+            if len(digits) > 1 and -int(exponent) >= places:
+                found[token.text] = Decimal(1).scaleb(int(exponent))
+    return found
+
+
+def _moved(side: Side, number: str, by: Decimal) -> Side:
+    text = f"{Decimal(number) + by:f}"
+    return replace(side, tokens=tuple(t.as_("number", text) if t.text == number else t for t in side.tokens))
+
+
+def _gap(reading: Attempt | None, attempt: Attempt) -> Node | None:
+    """The left side less the right, with the numbers that the attempt took for its names from earlier lines."""
+    if not reading or not reading.halves or reading.relation.contains(FunctionSymbol) or involves(reading.relation):
+        return None
+    given = [claim for claim, fact in attempt.hypotheses.items() if fact.value_of and isinstance(claim, Relation)]
+    gap = work_out(build.sub(*reading.halves))
+    return substitute(gap, {claim.left: claim.right for claim in given if claim.left.shape == claim.right.shape})
