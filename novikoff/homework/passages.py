@@ -41,14 +41,6 @@ class Passage:
         return self.files[min(self._stretch(offset), len(self.files) - 1)]
 
     @property
-    def labels(self) -> list[str]:
-        return re.findall(r"\\label\s*\{([^{}]*)\}", self.text)
-
-    @property
-    def tags(self) -> list[str]:
-        return re.findall(r"\\tag\*?\s*\{([^{}]*)\}", self.text)
-
-    @property
     def rows(self) -> list[tuple[int, int]]:
         r"""The start and end of each row. Those of a matrix or of cases do not count.
 

@@ -157,6 +157,10 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
     is_constant = attempt.halves and not names_of(attempt.halves[1]) and not derivatives(attempt.relation)
     if is_constant and attempt.is_plain and is_equation(attempt.relation):
         return "it may be a condition on its names"
+    gone = sorted(names_of(attempt.halves[0]) - names_of(attempt.halves[1])) if attempt.halves else []
+    is_rewritten = attempt.is_plain and is_equation(attempt.relation) and not derivatives(attempt.relation)
+    if gone and is_rewritten and attempt.verdict.mistake == "other":
+        return f"the text may have put in a value for {gone[0]}"
     if derivatives(attempt.relation) and has_kink(attempt.relation) and attempt.is_plain:
         return "the text may treat one case at a time"
     if attempt.verdict.mistake in _CONDITIONAL and not needs_symmetry(attempt):

@@ -59,7 +59,7 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
     if (found.hypotheses and not symmetry) or found.defined:
         return None
     memory.declare(found, statement.line_of(right), memory.lasting(statement.cue.passing))
-    return Mark(statement, right, "assumption", words="an assumption, which is taken as a declaration")
+    return Mark(statement, right, "assumption", words="an assumption, which later lines may use")
 
 
 def first_said(head: Head, memory: Memory) -> int | None:

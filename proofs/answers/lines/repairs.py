@@ -106,7 +106,7 @@ def unsolved(trial: Trial) -> Attempt | None:
     attempt = next((a for a in trial.failed if a.premise and a.is_best and not a.hypotheses), None)
     if attempt is None or (verdict := _put_in(trial, attempt)) is None or verdict.status != "wrong":
         return None
-    verdict = replace(verdict, remarks=("The two values are the sides of that equation, with this put in.",))
+    verdict = replace(verdict, remarks=("The values below are those of that equation's sides.",))
     link, side, message = trial.link, trial.link.right, "This does not solve the equation before it."
     kinds: list[tuple[Mistake, Iterable[Change]]]
     kinds = [("sign", _negated(side)), ("factor", _scaled(side)), ("exponent", _inverted(side))]

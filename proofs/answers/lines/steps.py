@@ -278,7 +278,7 @@ class Step:
             return verdict
         if plan.otherwise != "claim" or (self.is_opening and len(self.link.left.tokens) < 4):
             return None
-        if not self._is_all_declared():
+        if error.source != self.link.right.place.source or not self._is_all_declared():  # else it lies in a definition
             return None
         free = self.trial.readings.without_shapes()
         if free and (lone_names(free) or involves(free.relation) or self.trial.judge(free, self.rules.glance)):

@@ -62,6 +62,7 @@ def test_each_line_is_judged_in_its_role(text, expected):
         r"$w = [3, 2]$. \[ \text{Her height} = 3 + 2 (5) = 13 \]",
         r"The margin $m = 1$ is reached, and the slack is $\le 0$.",
         r"$\frac{d}{dx_k} \sum_{k=1}^n b_k x_k = \sum_{k=1}^n \frac{d}{dx_k} b_k x_k = b_k$",
+        r"Let $w, x \in \R^2$. With the last weights, $f(x) = \mathrm{sign}(w^T x) = \mathrm{sign}([1, -4] x)$.",
         r"There are two classes, $y = 1, y = -1$.",
         r"With $D = 4$ inputs, if we triple them, then $M = 3 D = 12$.",
         r"Minimise it \[ \text{subject to } t w^T x \ge 1 - \xi \\ \xi \ge 0 \]",
