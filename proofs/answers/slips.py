@@ -145,7 +145,8 @@ class _Search:
                 yield from self.changed(
                     site, times(factor, site.node), "sign" if factor is build.MINUS_ONE else "factor"
                 )
-        for site in parts if exact or not any(map(build.is_zero, claim.children)) else ():
+        is_by_sign = any(build.coefficient(side)[0] <= 0 for side in claim.children)  # then any square would do
+        for site in parts if exact or not (is_by_sign or any(map(build.is_zero, claim.children))) else ():
             node, above = site.node, site.parent.node if site.parent else None
             if isinstance(node, tree.Power):
                 for step in (-1, 1) if exact else (-1,):

@@ -17,6 +17,7 @@ from symbolic.terms.glossary import Glossary
 from symbolic.terms.names import GREEK
 from symbolic.terms.shapes import Dim, is_column, is_matrix, summands
 from symbolic.terms.tree import Node
+from symbolic.terms.walk import nodes
 
 _CALLS: dict[type[Node], str] = {
     tree.Trace: "tr",
@@ -352,6 +353,9 @@ class Printer:
     def _over(self, node: tree.Over, placed: bool) -> Piece:
         operator = self.dialect.operators["sum" if isinstance(node, tree.Sum) else "prod"]
         body = self.held(self.piece(node.body), Level.QUOTIENT)
+        inner = [part for part in nodes(node.body) if isinstance(part, tree.Product) and part is not node.body]
+        if isinstance(node, tree.Product) and any(node.index not in part.free for part in inner):
+            body = Piece(self.dialect.brackets(self.text(node.body)))  # or the second product is read as a next one
         return Piece(f"{operator}{self.limits(node)} {body.text}", Level.LOOSE, open=True)
 
     def _named(self, node: tree.Named, placed: bool) -> Piece:

@@ -26,7 +26,8 @@ from symbolic.terms.walk import nodes, rewrite, substitute
 
 ROUNDED = Verdict("undecided", "The two differ, but by no more than the rounding of their decimals explains.")
 
-_MOST_DECIMALS = 24
+_MOST_DECIMALS = 40
+_TENTH = Decimal("0.1")
 
 
 def in_other_bases(failed: list[Attempt], link: Link) -> Iterator[Attempt]:
@@ -65,10 +66,12 @@ def _to_base(base: int, claim: Node) -> Claim:
 def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
     """Whether an equation's sides differ by no more than the last digits of its decimals can make up.
 
-    A new decimal may have been cut off, and so be a whole unit out. One that is taken over is half a unit out.
+    A new decimal may have been cut off. One that is taken over from the left is rounded, or exact if it is short.
     """
     link = readings.link
-    slack = _decimals(link.right, 1) | {text: unit / 2 for text, unit in _decimals(link.left, 2).items()}
+    new, old = _decimals(link.right), _decimals(link.left)
+    slack = {text: unit / 2 if unit == _TENTH else unit for text, unit in new.items() if text not in old}
+    slack |= {text: unit / 2 for text, unit in old.items() if unit < _TENTH and Decimal(text) >= 10 * unit}
     if not 0 < len(slack) <= _MOST_DECIMALS or link.is_order or attempt.premise:
         return False
     links = [replace(link, left=_moved(link.left, *each), right=_moved(link.right, *each)) for each in slack.items()]
@@ -83,15 +86,10 @@ def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
     return bool(np.all(abs(probe.target) <= reach * (1 + 1e-9)))
 
 
-def _decimals(side: Side, places: int) -> dict[str, Decimal]:
-    """The numbers with two digits or more and so many after the point, each with the unit of its last digit."""
-    found = {}
-    for token in side.tokens:
-        if token.kind == "number" and "." in token.text:
-            _, digits, exponent = Decimal(token.text).as_tuple()
-            if len(digits) > 1 and -int(exponent) >= places:
-                found[token.text] = Decimal(1).scaleb(int(exponent))
-    return found
+def _decimals(side: Side) -> dict[str, Decimal]:
+    """The numbers with a decimal point, each with the unit of its last digit."""
+    texts = [token.text for token in side.tokens if token.kind == "number" and "." in token.text]
+    return {text: Decimal(1).scaleb(int(Decimal(text).as_tuple().exponent)) for text in texts}
 
 
 def _moved(side: Side, number: str, by: Decimal) -> Side:

@@ -23,6 +23,7 @@ from symbolic.reader.grammar.syntax import (
     Subscripted,
     Syntax,
     bare,
+    descendants,
     spell,
 )
 from symbolic.reader.grammar.words import INDEX_LETTERS
@@ -30,6 +31,7 @@ from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, Token
 
 Operand = Callable[["Operators"], Syntax | None]
+Written = list[tuple[str, Syntax]]
 OPERANDS: list[Operand] = []
 
 
@@ -37,6 +39,25 @@ def operand(read: Operand) -> Operand:
     """Marks a function that is tried first wherever an operand starts. It reads one, or gives None and stays put."""
     OPERANDS.append(read)
     return read
+
+
+def _within_product(factors: Written, letters: frozenset[str], is_short: bool) -> tuple[Written, Written]:
+    """The factors under a product's sign, and the last ones, which lack its index and so stand after it.
+
+    As a rule only a second product does. If the product `is_short`, any factor may.
+    """
+
+    def is_outside(factor: Syntax) -> bool:
+        parts = list(descendants(factor))
+        words = [word for part in parts if isinstance(part, Name) for word in (part.stem[:1], *part.scripts)]
+        words += [word for part in parts if isinstance(part, Subscripted) for word in part.lower]
+        is_product = isinstance(factor, Loop) and factor.kind == "prod"
+        return (is_short or is_product) and not any(letter in word for letter in letters for word in words)
+
+    cut = len(factors)
+    while cut > 1 and is_outside(factors[cut - 1][1]):
+        cut -= 1
+    return factors[:cut], factors[cut:]
 
 
 class Operators(Expressions):
@@ -51,7 +72,10 @@ class Operators(Expressions):
         self.deeper()
         body = self.signed(whole_product=True)
         terms = [(False, body)]
-        while self.vocabulary.grouping == "reach" and not isinstance(body, Bracket) and self.reaches(letters):
+        while self.vocabulary.grouping == "reach" and not isinstance(body, Bracket):
+            is_bare = len(terms) == 1 and isinstance(body, Literal) and self.sign in ("+", "-")  # prod_i 1 - p
+            if not (is_bare or self.reaches(letters)):
+                break
             terms.append((self.signs_before(), self.product()))
         self.depth -= 1
         return self.summed(body.place, terms) if len(terms) > 1 else body
@@ -204,6 +228,7 @@ class Operators(Expressions):
         opening, outer = self.take(), self.enter("")
         rows: list[tuple[Syntax, list[Syntax]]] = []
         while not rows or (rows[-1][1] and self.accept(";")):
+            self.accept(";")  # a row may end with a semicolon of its own
             value, conditions, otherwise = self.expression(), list[Syntax](), False
             while self.sign in (",", ".", ":", "and", "otherwise"):
                 otherwise |= self.take().text == "otherwise"
@@ -274,8 +299,14 @@ class Operators(Expressions):
         self.free_letters += [head.full for head in heads if isinstance(head, Name)]
         body = self.body(letters or frozenset("ij"))
         del self.free_letters[mark:]
-        self.loops.append(Loop(self.since(token.place), token.text, below, conditions, above, body, letters))
-        return self.loops[-1]
+        place, after = self.since(token.place), list[tuple[str, Syntax]]()
+        if token.text == "prod" and letters and isinstance(body, Factors):
+            inside, after = _within_product(body.factors, letters, self.vocabulary.grouping == "short")
+            if after:
+                body = Factors(inside[0][1].place.to(inside[-1][1].place), inside) if inside[1:] else inside[0][1]
+        own = token.place.to(body.place) if after else place
+        self.loops.append(Loop(own, token.text, below, conditions, above, body, letters))
+        return Factors(place, [("", self.loops[-1]), *after]) if after else self.loops[-1]
 
     def scripts_of_loop(self, variables: bool = False) -> tuple[list[Syntax], list[Syntax], Syntax | None]:
         """What stands below a sign, the conditions after a colon there, and what stands above it."""

@@ -149,6 +149,8 @@ class Parser(Operators):
                 return self.function(self.take().as_("function", "sigmoid"))
         if token.text == "Sigma" and self.sigma_sums():
             return self.loop(self.take().as_("sign", "sum"))
+        if token.text == "Pi" and self.signs[self.at + 1 : self.at + 3] == ["_", "{"] and self.compares(self.at + 2):
+            return self.loop(self.take().as_("sign", "prod"))
         after_in = self.signs[self.at - 1] == "in" or "int" in [
             t.text for t in self.tokens[max(self.at - 3, 0) : self.at]
         ]

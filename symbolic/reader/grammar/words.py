@@ -22,6 +22,7 @@ _DECLARE = "Declare or define a name of several letters, and put spaces in a pro
 GROUPINGS = {
     "divisor": "A slash is read as dividing by all that is glued together after it.",
     "reach": "A sum or a derivative is read as reaching over the terms after it.",
+    "short": "A product is read as ending before the factors that lack its index.",
 }
 
 

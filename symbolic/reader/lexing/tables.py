@@ -49,8 +49,8 @@ SIGNS = _each({
     "=": r"== \equiv", ":=": r"\coloneqq \coloneq \triangleq \defeq \doteq", "<": r"\lt", ">": r"\gt",
     "<=": r"\le \leq \leqslant \leqq", ">=": r"\ge \geq \geqslant \geqq",
     "!=": r"\ne \neq", "in": r"\in", "notin": r"\notin",
-    "≈": r"\approx \simeq \cong", "∝": r"\propto", "~=": r"\sim", "≻": r"\succ", "≽": r"\succeq",
-    "≺": r"\prec", "≼": r"\preceq", "≪": r"\ll", "≫": r"\gg",
+    "≈": r"\approx \simeq \cong", "∝": r"\propto", "~=": r"\sim", "≻": r"\succ", "≽": r"\succeq \succcurlyeq",
+    "≺": r"\prec", "≼": r"\preceq \preccurlyeq", "≪": r"\ll", "≫": r"\gg",
     "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore \rArr \Rarr \Downarrow",
     "<=>": r"\iff \Leftrightarrow \Longleftrightarrow \lrArr \Lrarr \hArr \Updownarrow",
     "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty \infin",
@@ -91,7 +91,9 @@ SILENT = words(
 ROW_ENDS = words(r"\\ \newline \cr $ \[ \] \( \)")
 SIZERS = {rf"\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
 SIZERS |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}
-DROPPED = words(r"\label \tag \hspace \vspace \phantom \hphantom \vphantom \color \intertext \shortintertext \eqref")
+DROPPED = words(
+    r"\label \tag \hspace \vspace \phantom \hphantom \vphantom \color \intertext \shortintertext \eqref \eqno"
+)
 UNWRAPPED = words(
     r"""\boxed \ensuremath \mathop \mathrel \mathbin \mathord \smash \mathclap \mathllap \mathrlap \lefteqn
     \underbrace \overbrace \substack"""

@@ -281,7 +281,7 @@ class _Layout(Stream):
             self.gap = max(self.gap, QUAD if text == r"\hspace" and _is_quad(length) else WIDE)
         elif text in (r"\textcolor", r"\overset", r"\stackrel", r"\underset"):
             label, inner = take_argument(stack, token), self.argument(token)
-            if text == r"\underset" and inner and (inner[-1].kind == "function" or inner[-1].text in ("sum", "prod")):
+            if text == r"\underset" and inner and (inner[-1].kind == "function" or _takes_limits(inner)):
                 inner += [token.as_("sign", "_"), *braced(token, self.inner(label, token))]
             elif text != r"\textcolor" and not (len(inner) == 1 and inner[0].text in RELATIONS):
                 raise token.place.error(f"{text} is read only over a relation, or under argmin")
@@ -310,6 +310,10 @@ def _is_quad(length: str) -> bool:
     """Whether a length is an em or more, which sets statements apart."""
     found = re.fullmatch(r"([0-9]*\.?[0-9]+)(em|ex|pt|mm|cm|in)", length)
     return bool(found and float(found[1]) >= _EM[found[2]])
+
+
+def _takes_limits(tokens: list[Token]) -> bool:
+    return tokens[-1].text in ("sum", "prod") or _word(tokens) in ("min", "max", "argmin", "argmax", "lim")
 
 
 def _word(tokens: list[Token]) -> str:

@@ -28,6 +28,7 @@ _SAYS = {
         "entry": "{} is read as an entry",
         "whole": "{} is read as a name",
     },
+    "function called": {"softmax": "{} is read as the softmax"},
     "prime of": {"transpose": "the prime on {} is read as a transpose"},
     "reach of": {"one": "{} takes only the next factor"},
 }

@@ -9,7 +9,7 @@ from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Filled, Liter
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.constants import constant, is_literal
-from symbolic.reader.meaning.loose import with_arguments, with_offsets
+from symbolic.reader.meaning.loose import in_each_row, with_arguments, with_offsets
 from symbolic.reader.meaning.plans import A_SCALAR, ANYTHING, Misfit, Term, Want
 from symbolic.reader.meaning.scope import Scope
 from symbolic.reader.meaning.sizes import Form
@@ -342,5 +342,7 @@ def divide(scope: Scope, top: Term, bottom: Term, place: Place, notes: list[str]
             raise Misfit(place, "cannot divide {} by {}", top, bottom, hint="To divide entry by entry, write ./.")
         notes.append(f"`{place.text}` is read as a division entry by entry.")
     scope.divisors.append(bottom)
+    if top.kind == "matrix" and bottom.kind == "row" and not scope.strict:
+        bottom = in_each_row(scope, bottom, top)
     term = entrywise(scope, place, "pair the entries of", build.div, top, bottom)
     return term.marked(top.entrywise or not bottom.is_scalar or notes is None)

@@ -53,6 +53,10 @@ def _function(scope: Scope, syntax: Call, want: Want) -> Term:
     written = bare(syntax.arguments[0])
     rate = syntax.function == "log" and isinstance(written, Name) and written.full in ("theta", "v")
     argument = scope.term(syntax.arguments[0], A_SCALAR if rate and want.kind != "column" else want)
+    is_sigma = syntax.function == "sigmoid" and "sigmoid" not in syntax.place.text and not syntax.option
+    is_open = is_sigma and scope.task.states and argument.kind == "column"
+    if is_open and scope.choose("function called sigma", habits.either("sigmoid", "softmax", 2)) == "softmax":
+        return Term(argument.shape, syntax.place, tree.Softmax, argument)
     return Term(
         argument.shape, syntax.place, _slope if syntax.option else tree.Apply, syntax.function, argument
     ).marked()

@@ -57,8 +57,11 @@ def _rounded(scope: Scope, sides: list[Syntax], terms: tuple[Term, Term], start:
     return Term(SCALAR, sides[k].place, _and, below, above)
 
 
-def _edge(syntax: Syntax, way: int) -> Syntax | None:
-    """The least (-1) or the greatest (1) value that these digits may show, if they are only digits."""
+def _edge(syntax: Syntax, way: int, coarsest: Fraction | None = None) -> Syntax | None:
+    """The least (-1) or the greatest (1) value that these digits may show, if they are only digits.
+
+    Among the decimals of a table, a whole number has as many places as the shortest of them.
+    """
     match syntax := bare(syntax):
         case Literal(place, value):
             written = Decimal(found[0] if (found := _DIGITS.search(place.text)) else 0)
@@ -67,13 +70,16 @@ def _edge(syntax: Syntax, way: int) -> Syntax | None:
             while exponent == 0 and written and Fraction(written) % (10 * unit) == 0:  # the zeros of 1500 hold places
                 unit *= 10
             unit *= Fraction(1, 100) if "%" in place.text else 1
+            unit = min(unit, coarsest or unit)
             return None if value % unit else Literal(place, value + unit * (1 if way > 0 else Fraction(-1, 2)))
         case Terms(place, [(negative, inner)]):
-            return (edge := _edge(inner, -way if negative else way)) and Terms(place, [(negative, edge)])
+            return (edge := _edge(inner, -way if negative else way, coarsest)) and Terms(place, [(negative, edge)])
         case Factors(place, [(_, digits), (sign, Raised(base=ten) as power)]) if is_literal(ten, 10) and sign != "/":
             return (edge := _edge(digits, way)) and Factors(place, [("", edge), (sign, power)])
         case Table(place, rows, flat):
-            edges = [[edge for entry in row if (edge := _edge(entry, way))] for row in rows]
+            places = min((len(digits) for digits in re.findall(r"[0-9]\.([0-9]+)", place.text)), default=0)
+            coarsest = Fraction(1, 10**places) if places else None
+            edges = [[edge for entry in row if (edge := _edge(entry, way, coarsest))] for row in rows]
             return Table(place, edges, flat) if list(map(len, edges)) == list(map(len, rows)) else None
         case Call(place, "transpose", [inner]):
             return (edge := _edge(inner, way)) and replace(syntax, arguments=[edge])

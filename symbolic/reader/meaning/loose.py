@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Literal, Name, Raised, Syntax, bare, letter_of
+from symbolic.reader.grammar.syntax import Bracket, Call, Factors, Literal, Name, Raised, Syntax, Table, bare, letter_of
 from symbolic.reader.meaning.constants import constant
 from symbolic.reader.meaning.habits import either
 from symbolic.reader.meaning.plans import Term
@@ -19,6 +19,10 @@ def _is_letter(syntax: Syntax) -> bool:
     return isinstance(syntax.base if isinstance(syntax, Raised) else syntax, Name | Literal)
 
 
+def _ends_reach(sign: str, factor: Syntax) -> bool:
+    return sign not in ("", "cdot") or (isinstance(factor, Call) and factor.function == "log")
+
+
 def with_arguments(scope: Scope, written: Written) -> Written:
     """The factors, once it is settled whether `tr AB` is `tr(A) B` or `tr(A B)`, and `log ab` is `log(a b)`."""
     for k, (sign, call) in enumerate(written[:-1]):
@@ -27,10 +31,14 @@ def with_arguments(scope: Scope, written: Written) -> Written:
         stop, options = k + 1, either("one", "all")
         if call.function in ("tr", "det") and call.loose and not scope.strict:
             stop = len(written)
-        elif call.function in _REACHING and first.place.end == call.place.end and _is_letter(first):
-            while stop < len(written) and not written[stop][0] and _is_letter(written[stop][1]):
+        elif call.function in _REACHING and first.place.end == call.place.end:
+            while stop < len(written) and not written[stop][0] and _is_letter(written[stop][1]) and _is_letter(first):
                 stop += 1
-            options = either("all", "one") if call.loose or isinstance(first, Literal) else options
+            if stop > k + 1:
+                options = either("all", "one") if call.loose or isinstance(first, Literal) else options
+            elif call.function == "log" and scope.task.states:  # as in `log p(x | y) p(y)`
+                stop = next((j for j in range(stop, len(written)) if _ends_reach(*written[j])), len(written))
+                options = either("one", "all", 2)
         place = call.place.to(written[max(stop - 1, k + 1)][1].place)
         if stop > k + 1 and scope.choose(f"reach of {call.function}", options) == "all":
             scope.note(f"In `{{}}`, {call.function} takes the whole product.", place)
@@ -54,6 +62,8 @@ def _repeated(scope: Scope, syntax: Syntax, part: Term, matrix: Term) -> Term:
     if isinstance(syntax, Factors) and all(isinstance(factor, Literal) for _, factor in syntax.factors[:-1]):
         syntax = syntax.factors[-1][1]
     name = syntax.arguments[0] if isinstance(syntax, Call) and syntax.function == "transpose" else syntax
+    if part.kind == "row" and isinstance(syntax, Table):
+        return in_each_row(scope, part, matrix)
     if part.kind not in ("row", "column") or not isinstance(name, Name):
         return part
     if letter_of(name.stem) not in _OFFSETS and not (part.kind == "row" and name is syntax):
@@ -73,6 +83,14 @@ def _repeated(scope: Scope, syntax: Syntax, part: Term, matrix: Term) -> Term:
         return Term(matrix.shape, place, build.mul, part, _turned(constant("ones", (columns, 1), place)))
     row = part if part.kind == "row" else _turned(part)
     return Term(matrix.shape, place, build.mul, constant("ones", (rows, 1), place), row)
+
+
+def in_each_row(scope: Scope, row: Term, matrix: Term) -> Term:
+    """A row, repeated to the shape of the matrix if it has the length for that."""
+    if not scope.sizes.unify(row.shape[1], matrix.shape[1]):
+        return row
+    scope.note("`{}` is read as standing in each row.", row.place)
+    return Term(matrix.shape, row.place, build.mul, constant("ones", (matrix.shape[0], 1), row.place), row)
 
 
 def _turned(column: Term) -> Term:

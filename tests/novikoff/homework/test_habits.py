@@ -22,6 +22,10 @@ def statuses(text):
         (r"$1.5 \cdot 2.5 = 3.85$", "wrong"),
         (r"$\frac{0.52 x^2 + 0.17 x}{0.31} = 1.68 x^2 + 0.55 x$", "undecided"),
         (r"$\frac{0.52 x^2 + 0.17 x}{0.31} = 1.68 x^2 + 0.85 x$", "wrong"),
+        (r"$0.32^2 + 0.29^2 = 0.1 + 0.1$", "undecided"),
+        (r"$0.32^2 + 0.29^2 = 0.1 + 0.2$", "wrong"),
+        (r"$\begin{bmatrix} 3 \cdot 4 & 1/3 \end{bmatrix} = \begin{bmatrix} 12 & 0.33 \end{bmatrix}$", "proved"),
+        (r"$\begin{bmatrix} 3 \cdot 4 & 1/3 \end{bmatrix} = \begin{bmatrix} 10 & 0.33 \end{bmatrix}$", "wrong"),
         (r"$0.45 \cdot 0.21 = 9.5\%$", "proved"),
         (r"$0.45 \cdot 0.21 = 90.5\%$", "wrong"),
         (r"$2/3 \approx 67\%$", "proved"),
@@ -86,3 +90,35 @@ def test_what_goes_unsaid_of_a_sum_is_a_doubt(text, condition):
 )
 def test_degenerate_derivatives_are_neither_proved_nor_a_fault(text):
     assert not [finding for finding in claims(text) if finding.status == "proved" or "failed" in finding.message]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"$\log \prod_i \frac{1}{c} \exp(-x_i) = \sum_i \log \frac{1}{c} \exp(-x_i)$", "proved"),
+        (r"$\log(2 \prod_i e^{a_i} \cdot \prod_j e^{b_j}) = \log 2 + \sum_i a_i + \sum_j b_j$", "proved"),
+        (r"$\log(2 \prod_i e^{a_i} \cdot \prod_j e^{b_j}) = \log 2 + \sum_i a_i - \sum_j b_j$", "wrong"),
+        (r"$\log \left( \prod_i e^{a_i} e^c \right) = c + \sum_i a_i$", "proved"),
+        (r"$q = \prod_{i=1}^n 1 - p = (1 - p)^n$", "proved"),
+        (r"$\log \Pi_{i=1}^n e^{x_i} = \sum_{i=1}^n x_i$", "proved"),
+        (r"Let $z \in \mathbb{R}^n$. $\sigma(z)_k = \frac{e^{z_k}}{\sum_j e^{z_j}}$", "proved"),
+        (r"$\underset{w}{argmin}\ 2 (w - a)^2 = \underset{w}{argmin}\ (w - a)^2$", "proved"),
+        (r"$|x| = \begin{cases} x & \text{if } x > 0; \\ -x & \text{otherwise} \end{cases}$", "proved"),
+    ],
+)
+def test_print_leaves_the_reach_and_the_name_of_an_operation_open(text, expected):
+    assert statuses(text) == expected
+
+
+@pytest.mark.parametrize(("entry", "expected"), [("3", "proved"), ("4", "wrong")])
+def test_a_table_is_standardised_row_by_row(entry, expected):
+    def table(body):
+        return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+
+    data, result = table(r"3 & 8 \\ 7 & 14"), table(rf"1 & 1 \\ 3 & {entry}")
+    assert statuses(f"$({data} - {table('1 & 5')}) / {table('2 & 3')} = {result}$") == expected
+
+
+def test_a_square_that_only_has_the_right_sign_is_no_repair():
+    findings = claims(r"Let $u, v, w \in \mathbb{R}^n$. Then $u^T v \ge -\|u\| \|v\| \|v\|$.")
+    assert "exponent" not in {finding.verdict.mistake for finding in findings if finding.verdict}
