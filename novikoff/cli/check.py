@@ -24,29 +24,16 @@ class _Check(ResultCommand):
             ]
         return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> None:
-        files, out, hook = ctx.params["file"], ctx.params["out"], ctx.params["hook"]
-        if not files:
-            super().invoke(ctx)
-            return
-        from novikoff.documents.formats import check_destination
-        from novikoff.files import check_distinct
-
-        if out is not None:
-            check_destination(out)
-            check_distinct(out, files)
-        result = self._result(ctx)
-        if out is not None:
-            result.save(out)
-        if ctx.params["as_json"]:
-            import json
-
-            click.echo(json.dumps(result.to_json(), indent=2, allow_nan=False))
-        else:
+    def _show(self, result: Result, ctx: click.Context) -> None:
+        if ctx.params["file"]:
             click.echo(str(result))
+        else:
+            super()._show(result, ctx)
+
+    def _exit(self, result: Result, ctx: click.Context) -> None:
         for error in getattr(result, "errors", ()):
             click.echo(f"error: {error}", err=True)
-        ctx.exit(0 if hook and result.exit_code == EXIT_CODES["undecided"] else result.exit_code)
+        ctx.exit(0 if ctx.params["hook"] and result.exit_code == EXIT_CODES["undecided"] else result.exit_code)
 
 
 @click.command("check", cls=_Check)

@@ -97,8 +97,9 @@ class ResultCommand(click.Command):
             from novikoff.files import check_distinct
 
             check_destination(out)
-            sources = [value for name, value in ctx.params.items() if name != "out" and isinstance(value, str)]
-            check_distinct(out, sources)
+            values = (value for name, value in ctx.params.items() if name != "out")
+            words = (word for value in values for word in (value if isinstance(value, tuple) else [value]))
+            check_distinct(out, [word for word in words if isinstance(word, str)])
         result = self._result(ctx)
         if out is not None:
             result.save(out)
@@ -107,9 +108,15 @@ class ResultCommand(click.Command):
 
             click.echo(json.dumps(result.to_json(), indent=2, allow_nan=False))
         else:
-            from novikoff.documents.terminal import show
+            self._show(result, ctx)
+        self._exit(result, ctx)
 
-            show(result.document())
+    def _show(self, result: Result, ctx: click.Context) -> None:
+        from novikoff.documents.terminal import show
+
+        show(result.document())
+
+    def _exit(self, result: Result, ctx: click.Context) -> None:
         ctx.exit(result.exit_code)
 
 
