@@ -17,11 +17,12 @@ from proofs.answers.lines.attempts import (
 from proofs.answers.lines.statements import Cue
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
+from symbolic.terms import build
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.chance import Density
-from symbolic.terms.claims import Claim
-from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Size
-from symbolic.terms.walk import free_indices, nodes, symbols
+from symbolic.terms.claims import Claim, Relation
+from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Power, Size
+from symbolic.terms.walk import free_indices, nodes, substitute, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
 SLIPS = frozenset(["sign", "factor", "transpose", "order", "chain-rule", "layout", "direction", "exponent"])
@@ -101,13 +102,21 @@ def is_flat(root: Node) -> bool:
 def is_trivial(attempt: Attempt) -> bool:
     """Whether the repair only makes the two sides the same text. Nobody means to write that."""
     mended = attempt.verdict.correction
-    return attempt.halves is not None and mended is not None and mended.node is attempt.halves[0]
+    if attempt.halves is None or mended is None:
+        return False
+    right = mended.node.children[1] if isinstance(mended.node, Relation) else mended.node
+    left = mended.node.children[0] if isinstance(mended.node, Relation) else attempt.halves[0]
+    return _without_ones(left) is _without_ones(right)
+
+
+def _without_ones(root: Node) -> Node:
+    return substitute(root, {n: n.base for n in nodes(root) if isinstance(n, Power) and n.exponent is build.ONE})
 
 
 def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
     """Whether the factor that mends a step is no guessed size, and no number that may be 1 in the case at hand."""
     if (mended := attempt.verdict.correction) is None:
-        return True
+        return bool(derivatives(attempt.relation)) or len(set(map(names_of, attempt.relation.children))) == 1
     sizes: set[int | str] = {node.name for node in nodes(attempt.claim.node) if isinstance(node, Size)}
     sizes |= {
         index.size
@@ -120,6 +129,7 @@ def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
     own = attempt.relation if isinstance(mended.node, Claim) or not attempt.halves else attempt.halves[1]
     is_long = not attempt.premise and all(names_of(half) and half.children for half in attempt.halves or ())
     arrays = {name.name for other in trial.failed for name in symbols(other.relation) if not name.is_scalar}
+    arrays -= {"y", "t"}  # labels, which are 1 in one case
     added = names_of(mended.node) - names_of(own)
     return is_written and (not added or (is_long and (added <= arrays or bool(derivatives(attempt.relation)))))
 
@@ -155,11 +165,11 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
     memory = trial.memory
     names = sorted(names_of(attempt.claim.node))
     is_constant = attempt.halves and not names_of(attempt.halves[1]) and not derivatives(attempt.relation)
-    if is_constant and attempt.is_plain and is_equation(attempt.relation):
+    if (is_constant and attempt.is_plain and is_equation(attempt.relation)) or is_trivial(attempt):
         return "it may be a condition on its names"
     gone = sorted(names_of(attempt.halves[0]) - names_of(attempt.halves[1])) if attempt.halves else []
     is_rewritten = attempt.is_plain and is_equation(attempt.relation) and not derivatives(attempt.relation)
-    if gone and is_rewritten and attempt.verdict.mistake == "other":
+    if gone and is_rewritten and attempt.verdict.mistake in ("other", "factor"):
         return f"the text may have put in a value for {gone[0]}"
     if derivatives(attempt.relation) and has_kink(attempt.relation) and attempt.is_plain:
         return "the text may treat one case at a time"

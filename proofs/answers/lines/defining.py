@@ -78,6 +78,8 @@ def is_definition(statement: Statement, head: Head, left: Side, right: Side, mem
     known, stem = memory.given(memory.relevant([left])), head.written.stem
     if stem in known.vocabulary.names and head.written.scripts and head.name == stem:  # an entry
         return False
+    if len(stem) > 1 and set(stem) <= memory.used and not set(stem) <= set(stem.lower()):  # a product, as `HHv`
+        return False
     if right.relation == ":=" or statement.cue.stance in ("introduces", "supposes"):
         return True
     spoken = [*(fact.names for fact in memory.facts), *map(stems, memory.base.hypotheses)]

@@ -63,6 +63,8 @@ def test_each_line_is_judged_in_its_role(text, expected):
         r"The margin $m = 1$ is reached, and the slack is $\le 0$.",
         r"$\frac{d}{dx_k} \sum_{k=1}^n b_k x_k = \sum_{k=1}^n \frac{d}{dx_k} b_k x_k = b_k$",
         r"Let $w, x \in \R^2$. With the last weights, $f(x) = \mathrm{sign}(w^T x) = \mathrm{sign}([1, -4] x)$.",
+        r"For a positive example, $\ln(1 + \exp(-y s)) = \ln(1 + \exp(-s))$.",
+        r"As $H$ projects, we get $H v = \lambda v = \lambda^2 v$.",
         r"There are two classes, $y = 1, y = -1$.",
         r"With $D = 4$ inputs, if we triple them, then $M = 3 D = 12$.",
         r"Minimise it \[ \text{subject to } t w^T x \ge 1 - \xi \\ \xi \ge 0 \]",
