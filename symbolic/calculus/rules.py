@@ -15,7 +15,7 @@ from symbolic.terms import build
 from symbolic.terms.binders import Extremum, Integral, Limit, Optimiser, Series, SeriesProduct
 from symbolic.terms.build import ONE, TWO, ZERO, add, div, hadamard, is_zero, mul, neg, power, sub, transpose
 from symbolic.terms.calls import Call
-from symbolic.terms.derived import RepeatedProduct, Root, RowSoftmax
+from symbolic.terms.derived import RepeatedProduct, Root, RowSoftmax, SpectralNorm
 from symbolic.terms.functions import FUNCTIONS, exp, log, sigmoid
 from symbolic.terms.shapes import SCALAR, Shape, is_column
 from symbolic.terms.tree import (
@@ -393,6 +393,7 @@ RULES: list[Rule] = [
 ]
 REFUSED: dict[type[Node], str] = {
     Limit: "a limit",
+    SpectralNorm: "the spectral norm of a matrix; the Frobenius norm is ||A||_F",
     Extremum: "an optimum over a variable or under constraints",
     Optimiser: "an argmin or argmax",
     Differential: "a differential",
@@ -403,7 +404,7 @@ BY_KIND = {kind: [rule for rule in RULES if rule.kind is kind] for kind in {rule
 def apply_rule(node: Node, d: D) -> tuple[Rule, Node]:
     """The first rule that fits, and what it gives."""
     kind = type(node)
-    for rule in BY_KIND.get(kind) or BY_KIND[Derived] * isinstance(node, Derived):
+    for rule in BY_KIND.get(kind) or BY_KIND[Derived] * (isinstance(node, Derived) and kind not in REFUSED):
         if (change := rule.rewrite(node, d)) is not None:
             return rule, _filled(change, node.shape)
     raise InputError(f"cannot differentiate {REFUSED.get(kind, 'a statement')}")

@@ -230,3 +230,8 @@ def test_formulas_beyond_the_course_are_proved_and_read_back(case):
     assert len(found.steps) <= 12
     assert "answer" not in case or is_as_short(found.result, case["answer"])
     assert nk.parse(str(found.result), found.given).shape == found.result.shape
+
+
+def test_the_spectral_norm_is_refused_by_its_name():
+    with pytest.raises(nk.InputError, match="the spectral norm"):
+        nk.derive("||A||_2", "A")
