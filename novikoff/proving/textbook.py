@@ -53,7 +53,9 @@ def argument(source: Source, checked: Checked) -> list[Block]:
 def _sentences(words: Words, is_first: bool) -> Iterator[Inline]:
     opening = str(words[0]).lstrip(" .,")
     lead = LEAD.match(opening)
-    yield from [Strong("Proof."), " "] * is_first
+    if is_first:
+        yield Strong("Proof.")
+        yield " "
     yield from [Strong(lead[1])] if lead else []
     yield opening[lead.end() :] if lead else opening
     yield from (part if isinstance(part, str) else vetted(part.text) for part in words[1:])

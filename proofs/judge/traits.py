@@ -54,7 +54,8 @@ def _at_two_points(claim: Has, domain: Sequence[Claim]) -> Claim:
     """What the trait says of the variables, a second point of the domain, and their midpoint."""
     said, names = spelled_out(claim), list[Node]()
     while isinstance(said, ForAll):
-        said, names = said.claim, [*names, said.variable]
+        names.append(said.variable)
+        said = said.claim
     second: dict[Node, Node] = dict(zip(claim.of, names[len(claim.of) :], strict=True))
     middle = {x: build.mul(build.HALF, build.add(x, y)) for x, y in second.items()}
     points = [second, middle] if claim.quality in _BENDS or claim.quality == "smooth" else [second]

@@ -136,7 +136,7 @@ def combine(
     A summand with an equation among its facts is 0, whatever its weight. Any other has a weight whose form shows that
     it is not negative.
     """
-    signs, terms, cited, strict = Signs(), [], [], False
+    signs, terms, cited, strict = Signs(), list[Node](), list[Theorem](), False
     for weight, facts, over in certificate:
         term = build.mul(weight, *(gap(fact.conclusion) for fact in facts))
         require(weight.is_scalar and not isinstance(weight, Claim), "a weight is a number")

@@ -281,4 +281,4 @@ def enclosure(number: Node) -> Theorem:
 def _fraction(raw: tuple[int, int, int, int]) -> Fraction:
     negative, mantissa, exponent, _ = raw
     require(exponent > -2000, "out of range")
-    return (-1) ** negative * int(mantissa) * Fraction(2) ** exponent
+    return Fraction(-int(mantissa) if negative else int(mantissa)) * Fraction(2) ** exponent

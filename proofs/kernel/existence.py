@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import TypeVar, cast
+from typing import cast
 
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Infinity, Integral, Limit, Optimiser, Series, SeriesProduct
@@ -14,8 +14,6 @@ from symbolic.terms.existence import Condition, own_needs
 from symbolic.terms.interning import fields_by_position
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import fresh_like, map_children, renamed, substitute
-
-Range = TypeVar("Range", Series, SeriesProduct)
 
 
 @fields_by_position
@@ -69,11 +67,11 @@ def off_corners(root: Node, moving: frozenset[Node]) -> Node:
     return visit(root)
 
 
-def uncaptured(node: Range) -> Range:
+def uncaptured(node: Series | SeriesProduct) -> Series | SeriesProduct:
     """With a counter that its own ends do not mention."""
     if node.variable not in node.start.free | node.stop.free:
         return node
-    return cast(Range, renamed(node, {node.variable: fresh_like(node.variable, node, node.variable)}))
+    return cast(Series | SeriesProduct, renamed(node, {node.variable: fresh_like(node.variable, node, node.variable)}))
 
 
 def within(node: Series | SeriesProduct) -> Claim:
@@ -122,7 +120,11 @@ def _requirements(node: Node) -> Iterator[Claim]:
         case tree.Derivative(arg, variable) | tree.Differential(arg, variable):
             at = getattr(node, "at", None)
             own = (*requirements(arg), *requirements(off_corners(arg, variable.free)), *requirements(variable))
-            yield from own if at is None else (*requirements(at), *(substitute(claim, {variable: at}) for claim in own))
+            yield from (
+                own
+                if at is None
+                else (*requirements(at), *(cast(Claim, substitute(claim, {variable: at})) for claim in own))
+            )
         case Outright():
             return
         case _:

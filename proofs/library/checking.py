@@ -16,6 +16,7 @@ from proofs.answers.verdict import Verdict
 from proofs.judge import judge
 from proofs.judge.vacuity import with_requirements
 from proofs.kernel import logic
+from proofs.kernel.existence import requirements
 from proofs.kernel.theorem import Theorem
 from proofs.library.script import Entry, Script
 from proofs.tactics import FULL_SEARCH, SHORT_SEARCH, find_proof
@@ -131,7 +132,12 @@ class _Checker:
         counters = set(self.counters(claim))
         supposed = [each for each in self.supposed if set(self.counters(each)) <= counters]
         nearest = [fact.usable_with(supposed, self.ever, counters) for fact in self.facts]
-        theorem = self.search(claim, supposed, [proof.conclusion for proof in nearest])
+        existing = self.existing(claim, supposed)
+        theorem = self.search(claim, [*supposed, *existing], [proof.conclusion for proof in nearest], supposed)
+        for proof in existing.values():
+            theorem = theorem and (
+                logic.discharge(theorem, proof) if proof.conclusion in theorem.hypotheses else theorem
+            )
         if theorem is None:
             said = for_all(Implies(all_of(*supposed), claim) if supposed else claim, *self.counters(claim))
             self.facts.append(_Fact(entry, logic.assume(said), logic.assume(said)))
@@ -151,9 +157,19 @@ class _Checker:
         self.facts.append(_Fact(entry, theorem, general))
         return found
 
-    def search(self, claim: Claim, supposed: Sequence[Claim], lines: Sequence[Claim]) -> Theorem | None:
-        """From few facts if they suffice. That a line's own parts exist is proved too, and not assumed."""
+    def existing(self, claim: Claim, supposed: Sequence[Claim]) -> dict[Claim, Theorem]:
+        """That the parts of a line and of those before it exist, as far as the hypotheses show. It is never assumed."""
         stated = [*with_requirements(self.glossary.hypotheses), *supposed]
+        parts = claim, *(fact.local.conclusion for fact in self.facts[-_RECENT:])
+        needed = dict.fromkeys(need for part in parts for need in requirements(part) if need not in stated)
+        usable = () if probability.involves(*parts, *stated) else needed
+        return {need: proof for need in usable if (proof := find_proof(need, stated, self.prover, 0))}
+
+    def search(
+        self, claim: Claim, local: Sequence[Claim], lines: Sequence[Claim], supposed: Sequence[Claim]
+    ) -> Theorem | None:
+        """From few facts if they suffice. `local` has the suppositions, and what is known to exist."""
+        stated = [*with_requirements(self.glossary.hypotheses), *local]
         if probability.involves(claim, *stated):
             return None
         names, recent = claim.free.union(*(each.free for each in supposed)), lines[-_RECENT:]
@@ -162,7 +178,7 @@ class _Checker:
         near, everything = [*stated, *recent], [*stated, *(fact.general.conclusion for fact in self.facts)]
         starts = [each for each in stated if not isinstance(each, ForAll)]
         plans = {
-            0: [[], [*supposed, *recent], steady, near],
+            0: [[], [*local, *recent], steady, near],
             SHORT_SEARCH: [steady, akin, [*steady, *recent], near, everything],
             FULL_SEARCH // 5: [steady, akin, near]
             if self.counters(claim)
@@ -174,7 +190,9 @@ class _Checker:
             for known in dict.fromkeys(map(tuple, plan)):
                 if (theorem := find_proof(claim, known, self.prover, work, inductive)) and not theorem.almost:
                     return theorem
-            if work == SHORT_SEARCH and refute_claim(claim, stated, glance=True).status == "wrong":
+            if (not work or work == FULL_SEARCH // 5) and refute_claim(
+                claim, stated, glance=not work
+            ).status == "wrong":
                 break
         return None
 

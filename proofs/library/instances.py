@@ -20,7 +20,7 @@ from symbolic.terms.claims import ForAll, Implies, Relation
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import rewrite, substitute
 from symbolic.values import evaluate
-from symbolic.values.pair import EXACT
+from symbolic.values.exact import EXACT
 
 POINTS, LABELS = [[1, 2], [-1, -1], [1, -2]], [1, 1, -1]
 SINGULAR, TARGETS = np.array([[1, 1], [2, 2], [0, 0]], dtype=object), np.array([1, 1, 1], dtype=object)
@@ -78,7 +78,7 @@ def _declared(checked: Checked) -> Iterator[Node]:
 
 
 def _separated(unit: list[Fraction], offset: Fraction = Fraction(0)) -> dict[str, Any]:
-    margin = min(label * (np.dot(unit, point) + offset) for point, label in zip(POINTS, LABELS, strict=True))
+    margin = min(label * (np.array(unit) @ point + offset) for point, label in zip(POINTS, LABELS, strict=True))
     return {"u": unit, "c": offset, "gamma": margin, "R": Fraction(5, 2)}
 
 

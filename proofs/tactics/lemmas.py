@@ -103,7 +103,7 @@ def _points(known: Knowledge, sight: Sight, function: str) -> list[Node]:
         own += [p.base for p in sight.numbers(tree.Power) if p.exponent.free and p.base.free]
     if not own:
         return []
-    more = (
+    more: list[Node] = (
         [Apply(_INVERSES[function], arg) for arg in sight.arguments(_INVERSES[function])]
         if function in _INVERSES
         else []

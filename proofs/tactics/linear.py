@@ -29,7 +29,7 @@ def cancelling(columns: Sequence[Form], strict: Sequence[bool]) -> dict[int, Fra
     spend(10 + len(rows) * len(kept) * min(len(rows), len(kept)) // 20_000)
     matrix = np.zeros((len(rows) + 1, len(kept)))
     for place, k in enumerate(kept):
-        largest = max(map(abs, columns[k].values()), default=1)
+        largest = max((abs(Fraction(c)) for c in columns[k].values()), default=Fraction(1))
         for monomial, coefficient in columns[k].items():
             matrix[rows[monomial], place] = coefficient / largest
         matrix[-1, place] = strict[k]
@@ -76,7 +76,7 @@ def _exactly(columns: dict[int, Form], strict: Sequence[bool]) -> dict[int, Frac
         [int(column.get(m, 0) * s) for column, s in zip(columns.values(), scales, strict=True)] + [0] for m in monomials
     ]
     bits = max(abs(entry).bit_length() for row in rows for entry in row) if rows else 0
-    spend(len(rows) * len(columns) ** 2 * (bits * len(columns) // 256) ** 2 // 100)  # the entries grow with each pivot
+    spend(len(rows) * len(columns) ** 2 * (bits * len(columns) // 2048) ** 2 // 100)  # the entries grow with each pivot
     rows.append([int(strict[k]) for k in columns] + [1])
     reduced, pivots = echelon(np.array(rows, dtype=object))
     if len(columns) in pivots:

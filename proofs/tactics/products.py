@@ -85,7 +85,8 @@ class Products:
         except NoProof:
             return
         strict = all(fact.kind == ">" for fact in product.facts) and self._signs.of_monomial(product.multiplier)[1]
-        size = abs(column[min(column)]) if column else 1
+        lead = column[min(column)] if column else 1
+        size = lead if lead > 0 else -lead
         key = frozenset((column if size == 1 else scaled(column, 1 / Fraction(size))).items()), strict
         if key in self._seen or not (column or strict):
             return

@@ -36,11 +36,11 @@ def _alternatives(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
     for item in known.implications:
         claim = item.claim
         assert isinstance(claim, Implies)
-        for part in conjuncts(claim.premise) if not item.cost and claim.conclusion not in known.shown else ():
-            if (opposite := logic.negation(part)) and not any(
-                known.session.quickly(known, c) for c in (part, opposite)
+        for premise in conjuncts(claim.premise) if not item.cost and claim.conclusion not in known.shown else ():
+            if (opposite := logic.negation(premise)) and not any(
+                known.session.quickly(known, c) for c in (premise, opposite)
             ):
-                yield logic.either(part)
+                yield logic.either(premise)
     yield from (axioms.apart(claim.left, claim.right) for claim in unequal(known))
 
 

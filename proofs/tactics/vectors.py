@@ -124,7 +124,7 @@ def distances(known: Knowledge, sight: Sight) -> Iterator[Theorem]:
 
 def stretches(sight: Sight) -> Iterator[Theorem]:
     """For the products under a norm, where the norm of the first factor is in sight."""
-    measured = {norm.arg for norm in sight.of(tree.Norm, SpectralNorm)}
+    measured = {norm.children[0] for norm in sight.of(tree.Norm, SpectralNorm)}
     products = [norm.arg for norm in sight.of(tree.Norm) if isinstance(norm.arg, tree.Mul) and norm.order == 2]
     for product in [*products, *(m for m in sight.of(tree.Mul) if build.is_inner(m))]:
         chain = [factor for factor in product.children if not factor.is_scalar]
