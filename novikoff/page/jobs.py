@@ -112,7 +112,7 @@ def _check(fields: Fields) -> Reply:
 
         # Where dollars mark the formulas, all else is prose.
         written = fields["theorem"]
-        found = prove_text(written, "tex" if r"\begin{proof}" in written else "md" if "$" in written else "")
+        found = prove_text(written)
     elif fields["mode"] == "steps":
         found = nk.check_steps(fields["steps"], given=fields["given"])
     else:

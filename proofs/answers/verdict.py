@@ -67,5 +67,5 @@ def unrefuted(found: Judgement, proved: str) -> Verdict:
     if found.status == "tested":
         return Verdict("tested", f"No proof was found, but no difference either, in {found.detail}.")
     if found.status == "undecided":
-        return Verdict("undecided", f"No proof and no counterexample was found: {found.detail}.")
+        return Verdict("undecided", f"This could not be decided: {found.detail}.")
     return Verdict(found.status, proved, _theorem=found.theorem, _used=found.used)

@@ -29,9 +29,9 @@ def format_of(path: str) -> str:
 def _guess_format(text: str) -> str:
     if re.match(r'\s*\{\s*"', text):
         return "ipynb"
-    if re.search(r"\\(?:documentclass|begin\{document\}|section\b)", text):
+    if re.search(r"\\(?:documentclass|begin\{(?:document|proof)\}|section\b)", text):
         return "tex"
-    return "md" if re.search(r"^(?:```|~~~)", text, re.MULTILINE) else "txt"
+    return "md" if re.search(r"^(?:```|~~~)|\$\$|\$[^$\s][^$\n]*(?<!\s)\$", text, re.MULTILINE) else "txt"
 
 
 @room

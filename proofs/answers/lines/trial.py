@@ -101,7 +101,7 @@ class Trial:
             with budget(work):
                 return judge_claim(attempt.claim, tuple(attempt.hypotheses), self.rules.prover, any_layout, diagnose)
         except OutOfBudget:
-            return Verdict("undecided", "No proof and no counterexample was found with the work that is allowed.")
+            return Verdict("undecided", "This could not be decided with the work that is allowed.")
         except InputError as error:
             return Verdict("undecided", f"This cannot be judged: {error.cause}.")
 
