@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from outcomes.errors import InputError
 from symbolic.calculus import reasons
 from symbolic.calculus.differentials import Differentiator, thinned
 from symbolic.calculus.draft import Draft
@@ -84,7 +85,8 @@ def split_variable(variable: Node) -> tuple[Symbol, Entry | None]:
     """The name that a variable is, or is a part of."""
     inner = variable.arg if isinstance(variable, Transpose) else variable
     whole = inner.arg if isinstance(inner, Entry) else inner
-    assert isinstance(whole, Symbol)
+    if not isinstance(whole, Symbol):
+        raise InputError("a derivative is taken by a name, and here its definition stands in its place")
     return whole, inner if isinstance(inner, Entry) else None
 
 

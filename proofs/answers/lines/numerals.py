@@ -1,4 +1,4 @@
-"""What a document leaves unsaid about its numbers: that decimals are rounded, and which base a logarithm has."""
+"""What a document leaves unsaid about its numbers: how they are rounded, the base of log, the sign of 0."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from outcomes.errors import InputError
-from proofs.answers.lines.attempts import Attempt, Link, derivatives
+from proofs.answers.lines.attempts import Attempt, Link, derivatives, names_of
 from proofs.answers.lines.readings import Readings
 from proofs.answers.probe import Probe
 from proofs.answers.verdict import Verdict
@@ -23,10 +23,12 @@ from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.claims import Claim, Relation
 from symbolic.terms.tree import Apply, Node
 from symbolic.terms.walk import nodes, rewrite, substitute
+from symbolic.values import evaluate
 
 ROUNDED = Verdict("undecided", "The two differ, but by no more than the rounding of their decimals explains.")
 
 _MOST_DECIMALS = 40
+_TIMES = ("*", "cdot", "times")
 _TENTH = Decimal("0.1")
 
 
@@ -52,6 +54,33 @@ def in_other_bases(failed: list[Attempt], link: Link) -> Iterator[Attempt]:
         )
 
 
+def by_convention(attempt: Attempt, readings: Readings) -> Iterator[Attempt]:
+    """A step in numbers, with 1 or -1 for the sign of 0, or without the 100 that turns it into per cent."""
+    link = readings.link
+    if names_of(attempt.relation) or not attempt.is_plain:
+        return
+    for sign in (1, -1) if any(map(_is_sign_of_zero, nodes(attempt.relation))) else ():
+        signed, note = rewrite(attempt.relation, partial(_with_sign, sign)), f"Here the sign of 0 is taken as {sign}."
+        assert isinstance(signed, Claim)
+        yield Attempt(Formula(signed, attempt.claim.glossary), signed, attempt.entries, is_best=False, note=note)
+    *_, before, last = None, *link.left.tokens
+    if "%" in link.right.text and last.text == "100" and last.place.text == "100" and before and before.text in _TIMES:
+        shorter = replace(link, left=replace(link.left, tokens=link.left.tokens[:-2]))
+        if found := Readings(shorter, readings.memory, readings.rules).best():
+            yield replace(found, is_best=False, note="Here the factor 100 only turns the value into per cent.")
+
+
+def _is_sign_of_zero(node: Node) -> bool:
+    try:
+        return isinstance(node, Apply) and node.function == "sign" and not np.any(evaluate(node, {}))
+    except InputError:
+        return False
+
+
+def _with_sign(sign: int, node: Node) -> Node:
+    return build.number(sign) if node.is_scalar and _is_sign_of_zero(node) else node
+
+
 def _is_log(node: Node) -> bool:
     return isinstance(node, Apply) and node.function == "log"
 
@@ -72,6 +101,8 @@ def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
     new, old = _decimals(link.right), _decimals(link.left)
     slack = {text: unit / 2 if unit == _TENTH else unit for text, unit in new.items() if text not in old}
     slack |= {text: unit / 2 for text, unit in old.items() if unit < _TENTH and Decimal(text) >= 10 * unit}
+    if len(link.right.tokens) == 1 and (whole := link.right.tokens[0].text).isdigit() and len(whole) > 1:
+        slack[whole] = Decimal("0.5")
     if not 0 < len(slack) <= _MOST_DECIMALS or link.is_order or attempt.premise:
         return False
     links = [replace(link, left=_moved(link.left, *each), right=_moved(link.right, *each)) for each in slack.items()]

@@ -18,7 +18,7 @@ from proofs.answers.lines.attempts import (
 )
 from proofs.answers.lines.leaning import Leaning
 from proofs.answers.lines.memory import Entry, Memory
-from proofs.answers.lines.numerals import in_other_bases
+from proofs.answers.lines.numerals import by_convention, in_other_bases
 from proofs.answers.lines.readings import Readings
 from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
@@ -134,3 +134,4 @@ class Trial:
         if leans and self.rules.is_document and self.failed:
             yield from self.readings.with_usual_functions(self.failed[0])
             yield from in_other_bases([attempt for attempt in self.failed if attempt.is_best], link)
+            yield from by_convention(self.failed[0], self.readings)

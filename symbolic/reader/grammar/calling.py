@@ -21,6 +21,7 @@ FUNCTION_LETTERS = words("f g h ell phi psi")
 _COSTS = words("F J L")  # called if the bracket is glued to them
 _NEVER = words("X W I d n pi")  # called only with several arguments
 _ITERATES = words("x w theta beta u v")
+_ARITHMETIC = words("+ - / frac { }")
 _STEP = re.compile(r"[tk]([-+][0-9]+)?")
 
 
@@ -91,6 +92,11 @@ class Usage:
             self.lone.add(key)
         inside = [cursor.tokens[k] for k in cursor.outermost(at)]
         plain = cursor.tokens[at].gap == GLUED and not power and token.text not in _NEVER
+        within = cursor.tokens[at + 1 : cursor.closing(at)]
+        is_numeric = all(each.kind == "number" or each.text in _ARITHMETIC for each in within)
+        if plain and is_numeric and within and token.text[0].isupper():  # as in `V(2)` and `H(1/2)`
+            self.lone.add(key)
+            self.likely.add(key)
         if plain and inside and inside[0].kind == "number" and all(each.kind != "sign" for each in inside):
             self.scaled.add(key)
         strength = _strength(cursor, token, at, primes, power)

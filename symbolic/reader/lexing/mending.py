@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, FUNCTION_NAMES, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
 
@@ -20,6 +22,8 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = _with_factorials(tokens, "!" in texts)
     if "%" in texts:
         tokens = _with_percentages(tokens)
+    if "frac" in texts and "delta" in texts:
+        tokens = _with_partials(tokens)
     if "{" in texts:
         tokens = _without_idle_braces(tokens)
     if "^" in texts and not texts.isdisjoint(("'", "prime")):
@@ -42,6 +46,20 @@ def _with_percentages(tokens: list[Token]) -> list[Token]:
         else:
             done.append(token.fault("% is read only as per cent, after a number", "Remainders are not supported."))
     return done
+
+
+def _with_partials(tokens: list[Token]) -> list[Token]:
+    """A delta that opens both parts of a fraction, with a name after it below, stands for the sign of a derivative."""
+    tokens, texts = list(tokens), [token.text for token in tokens]
+    for k in range(len(tokens)):
+        if texts[k : k + 3] != ["frac", "{", "delta"] or texts[k + 3 : k + 4] == ["_"]:
+            continue
+        levels = accumulate((text == "{") - (text == "}") for text in texts[k + 1 :])
+        end = next((at for at, level in enumerate(levels, start=k + 1) if not level), len(tokens))
+        if texts[end + 1 : end + 3] == ["{", "delta"] and any(t.kind != "sign" for t in tokens[end + 3 : end + 4]):
+            for at in k + 2, end + 2:
+                tokens[at] = tokens[at].as_("sign", "partial")
+    return tokens
 
 
 def _without_idle_braces(tokens: list[Token]) -> list[Token]:

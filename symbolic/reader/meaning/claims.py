@@ -76,6 +76,8 @@ def _edge(syntax: Syntax, way: int, coarsest: Fraction | None = None) -> Syntax 
             return (edge := _edge(inner, -way if negative else way, coarsest)) and Terms(place, [(negative, edge)])
         case Factors(place, [(_, digits), (sign, Raised(base=ten) as power)]) if is_literal(ten, 10) and sign != "/":
             return (edge := _edge(digits, way)) and Factors(place, [("", edge), (sign, power)])
+        case Raised(place, ten, exponent) if is_literal(ten, 10) and not any(map(str.isalpha, exponent.place.text)):
+            return Factors(place, [("", Literal(place, Fraction(2) ** way)), ("", syntax)])
         case Table(place, rows, flat):
             places = min((len(digits) for digits in re.findall(r"[0-9]\.([0-9]+)", place.text)), default=0)
             coarsest = Fraction(1, 10**places) if places else None

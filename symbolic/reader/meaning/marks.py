@@ -53,6 +53,8 @@ def _barred(scope: Scope, name: Name) -> str:
         return barred
     if "bar" not in dresses or (said and said.name.accent == "bar"):
         return stem
+    if scope.task.states and (defined := scope.given.defined.get(stem)):
+        return stem if defined.head.accent == "bar" else barred
     variable = scope.task.variable
     if scope.is_declared(stem) or (variable and variable.full == stem):
         return scope.choose(f"bar of {stem}", either(stem, barred))

@@ -85,6 +85,7 @@ def test_what_goes_unsaid_of_a_sum_is_a_doubt(text, condition):
         r"$\nabla f = 0$",
         r"$\nabla f = 1$",
         r"$\frac{dx}{dx} = 0$",
+        r"Let $a = \ln \frac{p(x | C)}{p(x | D)}$. So $p(C | x) = e^a$. $$q = (\frac{1}{1 + \exp(-a)})' = q (1 - q)$$",
         r"$\hat w = \arg\max_w (a - b)^2 = \arg\max_w w^T w$",
     ],
 )
@@ -122,3 +123,37 @@ def test_a_table_is_standardised_row_by_row(entry, expected):
 def test_a_square_that_only_has_the_right_sign_is_no_repair():
     findings = claims(r"Let $u, v, w \in \mathbb{R}^n$. Then $u^T v \ge -\|u\| \|v\| \|v\|$.")
     assert "exponent" not in {finding.verdict.mistake for finding in findings if finding.verdict}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"$\frac23 \times 100 = 66.7\%$", "proved"),
+        (r"$\frac34 \cdot 100 = 75\%$", "proved"),
+        (r"$\frac34 \cdot 100 = 65\%$", "wrong"),
+        (r"$\text{sign}(2 \cdot 3 - 6) = -1$", "proved"),
+        (r"$\text{sign}(2 \cdot 3 - 5) = -1$", "wrong"),
+        (r"$1024 \approx 10^3$", "proved"),
+        (r"$1024 \approx 10^4$", "wrong"),
+        (r"$100 \sqrt{2} = 141$", "undecided"),
+        (r"$12 \cdot 13 = 157$", "wrong"),
+        (r"$\frac{\delta}{\delta w} (w - a)^2 = 2 (w - a)$", "proved"),
+        (r"$\frac{\delta (w - a)^2}{\delta a} = 2 (w - a)$", "wrong"),
+        (r"$\frac{\delta^2}{\delta} = \delta$", "proved"),
+    ],
+)
+def test_the_conventions_of_a_calculation(text, expected):
+    assert statuses(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$V(2) + V(3) = V(5)$",
+        r"$H(1/2) + H(1/4) = H(3/4)$",
+        r"$\frac{\delta L}{\delta w} = \frac{L}{w}$",
+        r"Let $y = 2 x + 1$. Then $\bar y - 1 = 2 x$.",
+    ],
+)
+def test_a_misreading_proves_nothing(text):
+    assert "proved" not in statuses(text)
