@@ -65,7 +65,7 @@ def check_steps(text: str, given: str = "", layout: str = "standard", hint: bool
         return Chain((verdict,), verdict.status, first_wrong, summary, verdict.conditions, (), ("",), ("claim",), (1,))
     statements = statements_in(split.chains, lambda offset: text.count("\n", 0, offset) + 1)
     working = Working(declared, Rules(is_document=False, any_layout=accepts_transpose(layout)))
-    marked = []
+    marked: list[tuple[Statement, list[Mark]]] = []
     for statement in statements:
         _check_form(statement, text, is_first=not marked)
         marked.append((statement, marks := working.take(statement)))

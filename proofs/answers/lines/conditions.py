@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from proofs.answers.lines.attempts import Attempt
+from proofs.answers.lines.attempts import Attempt, derivatives, names_of
 from proofs.answers.lines.trial import Trial
 from symbolic.formula import Formula
 from symbolic.printing.sentence import listed, say
@@ -57,7 +57,8 @@ def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
         if len(parts) > 1:
             yield [Relation("=", whole, build.add(*sorted(parts, key=lambda part: part.name)))]
     bare = [name for name in names if labels and not name.properties and not is_matrix(name.shape)]
-    for name in (name for name in bare if letter_of(name.name) in _LABELS):
+    moving = names_of(*(slope.variable for slope in derivatives(root)))
+    for name in (name for name in bare if letter_of(name.name) in _LABELS and name.name not in moving):
         if not name.is_scalar:
             yield [Relation("=", tree.Total(name), build.ONE)]
         yield [has(name, "signs")]

@@ -41,6 +41,7 @@ def test_small_documents(case):
             "assumption proved wrong",
         ),
         (r"$r = X w - y$. Again, $r = X w - y$.", "definition definition"),
+        (r"Let $g(t) = t^4$. Then $\frac{dg}{dt} = 4 t^4$.", "definition wrong"),
         (r"\[ \|r\|^2 = r^T X w - r^T y, \]" "\n\n" r"where $r = X w - y$.", "proved definition"),
         (r"Let $v$ be an eigenvector of $A$ with eigenvalue $\lambda$. Then $A^2 v = \lambda^2 v$.", "proved"),
         (r"Let $X$ and $Y$ be independent random variables. Then $E[X Y] = E[X] E[Y]$.", "proved"),
