@@ -19,7 +19,7 @@ from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.terms import build
 from symbolic.terms.calls import Call, FunctionSymbol
-from symbolic.terms.chance import Density
+from symbolic.terms.chance import Density, Moment
 from symbolic.terms.claims import Claim, Relation
 from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Power, Size
 from symbolic.terms.walk import free_indices, nodes, substitute, symbols
@@ -169,7 +169,12 @@ def unseen(trial: Trial, attempt: Attempt, cue: Cue) -> str:
         return "it may be a condition on its names"
     gone = sorted(names_of(attempt.halves[0]) - names_of(attempt.halves[1])) if attempt.halves else []
     is_rewritten = attempt.is_plain and is_equation(attempt.relation) and not derivatives(attempt.relation)
-    if gone and is_rewritten and attempt.verdict.mistake in ("other", "factor"):
+    if (
+        gone
+        and is_rewritten
+        and not attempt.relation.contains(Moment)
+        and attempt.verdict.mistake in ("other", "factor")
+    ):
         return f"the text may have put in a value for {gone[0]}"
     if derivatives(attempt.relation) and has_kink(attempt.relation) and attempt.is_plain:
         return "the text may treat one case at a time"
