@@ -59,15 +59,21 @@ def sections(findings: Sequence[Finding], path: str) -> list[Section]:
         for finding in findings
         for warning in (finding.verdict.warnings if finding.verdict is not None else ())
     ]
+    reread = [finding for finding in findings if finding.status == "proved" and _reading(finding)]
     found = [
         Section("Errors", each("wrong")),
         Section("Doubts", each("undecided")),
         Section("Warnings", warnings),
+        Section("Right, under another reading", _grouped(reread, path, _reading)),
         Section("Skipped, by cause", _grouped(skips, path, lambda skip: skip.cause or skip.message), _unlock(skips)),
         Section("Tested, but not proved", _grouped([f for f in findings if f.status == "tested"], path, lambda _: "")),
         Section("Not read as claims", _grouped(others, path, lambda finding: finding.role)),
     ]
     return [section for section in found if section.remarks]
+
+
+def _reading(finding: Finding) -> str:
+    return "" if finding.verdict is None else finding.verdict._reading
 
 
 def _place(finding: Finding, path: str) -> str:

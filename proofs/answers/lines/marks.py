@@ -87,7 +87,7 @@ def shown(attempt: Attempt, is_document: bool) -> Verdict:
         elif facts and is_document:
             lines = sorted({fact.line for fact in facts})
             remarks.append(say("It uses line{} {}.", "s" * (len(lines) > 1), listed(list(map(str, lines)))))
-    return replace(verdict, remarks=(*verdict.remarks, *remarks))
+    return replace(verdict, remarks=(*verdict.remarks, *remarks), _reading=attempt.note)
 
 
 def _is_used(claim: Claim, verdict: Verdict) -> bool:
