@@ -18,6 +18,7 @@ import numpy as np
 from outcomes.budget import spend
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Infinity, Integral, Limit, Series, SeriesProduct
+from symbolic.terms.shapes import ShapeError
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import fresh_like, nodes, substitute
 from symbolic.values.arithmetic import FLOATS, Arithmetic, Array, NoValue, Unsure, to_float
@@ -57,7 +58,10 @@ def sampling(node: Ranged) -> Sampling:
     u = build.symbol(fresh_like(node.variable, node).name)
 
     def at(place: Node) -> Node:
-        return substitute(node.body, {node.variable: place})
+        try:
+            return substitute(node.body, {node.variable: place})
+        except ShapeError:
+            raise NoValue("a sum over entries must start at a whole number") from None
 
     if isinstance(node, Limit):
         point = node.point

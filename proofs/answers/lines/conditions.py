@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -57,6 +58,9 @@ def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
         if len(parts) > 1:
             yield [Relation("=", whole, build.add(*sorted(parts, key=lambda part: part.name)))]
     bare = [name for name in names if labels and not name.properties and not is_matrix(name.shape)]
+    for letter in sorted(_LABELS | _WEIGHTS):
+        if len(shares := [n for n in bare if n.is_scalar and re.fullmatch(rf"{letter}_\d", n.name)]) > 1:
+            yield [Relation("=", build.add(*sorted(shares, key=lambda share: share.name)), build.ONE)]
     moving = names_of(*(slope.variable for slope in derivatives(root)))
     for name in (name for name in bare if letter_of(name.name) in _LABELS and name.name not in moving):
         if not name.is_scalar:

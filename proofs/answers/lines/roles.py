@@ -10,6 +10,7 @@ from typing import Literal
 from outcomes.errors import InputError
 from proofs.answers.lines.attempts import (
     Attempt,
+    Link,
     derivatives,
     names_of,
 )
@@ -20,7 +21,7 @@ from symbolic.probability import lower
 from symbolic.reader import Given, Side
 from symbolic.reader.grammar.declarations import parse_definition
 from symbolic.reader.grammar.given import Defined
-from symbolic.reader.grammar.syntax import Name, Parsed, Slope, Use, bare, letter_of
+from symbolic.reader.grammar.syntax import Call, Name, Parsed, Slope, Use, bare, letter_of
 from symbolic.reader.lexing.tables import FUNCTION_NAMES, WHOLE_WORDS
 from symbolic.terms import build, tree
 from symbolic.terms.chance import Moment
@@ -31,6 +32,7 @@ from symbolic.terms.walk import nodes
 Role = Literal["claim", "definition", "assumption", "update", "question"]
 
 _DOTS = re.compile(r"dots|\.\.|…")
+_LISTING = re.compile(r"=\s*(?:\\[lc]?dots|\.\.\.|…)\s*=")
 _COUNTERS = frozenset("ijklmnt")
 
 
@@ -136,6 +138,20 @@ def is_name(node: Node) -> bool:
     while isinstance(node, tree.Entry | tree.Transpose):
         node = node.arg
     return isinstance(node, Symbol)
+
+
+def is_lone_name(side: Side, memory: Memory) -> bool:
+    """Whether a side is one name, perhaps transposed."""
+    root = bare(parsed.root) if isinstance(parsed := memory.parsed(side), Parsed) else None
+    return isinstance(
+        bare(root.arguments[0]) if isinstance(root, Call) and root.function == "transpose" else root, Name
+    )
+
+
+def is_listing(link: Link, memory: Memory) -> bool:
+    """Whether a step equates two names of a list, as in `x_1 = x_2 = ... = x_n`. That describes a point."""
+    is_dotted = _LISTING.search(link.right.place.source) is not None
+    return is_dotted and not link.is_order and all(is_lone_name(side, memory) for side in link.sides)
 
 
 def is_expanded(node: Node) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 
 from outcomes.errors import InputError
@@ -39,6 +40,7 @@ _WORDS: dict[Role, str] = {
 }
 
 
+_LISTED = re.compile(r"[A-Z](?: _ \w+)? \( [^()]*,")  # M(a, b) is more likely a call than M times a list
 _NEAR = 30  # lines
 MISCOPIED, NO_SLIPS = frozenset(["sign", "factor"]), frozenset[str]()
 
@@ -122,6 +124,8 @@ class Step:
         if plan.slips and any(is_within_rounding(fullest, trial.readings) for fullest in blame.refuted(trial)[:1]):
             return self.judged(replace(best, verdict=ROUNDED))
         attempt = blame.diagnosed(trial) if plan.slips else None
+        if attempt and self._is_renamed(attempt):
+            return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "it may be a new value")))
         is_strict = plan.slips is blame.SLIPS
         if attempt and attempt.verdict.mistake in plan.slips and self._is_slip(attempt):
             return self.judged(attempt)
@@ -168,6 +172,12 @@ class Step:
             attempt.verdict = replace(attempt.verdict, holds_if=condition)
         return attempt.verdict.holds_if
 
+    def _is_renamed(self, attempt: Attempt) -> bool:
+        """Whether a name that had its numbers from an earlier part is now said to have others."""
+        is_old = any(entry.part != self.memory.part for entry in attempt.entries)
+        is_lone = self.is_opening and not self.link.is_order and roles.is_lone_name(self.link.left, self.memory)
+        return is_old and is_lone and not names_of(attempt.relation)
+
     def _is_rewriting(self, attempt: Attempt) -> bool:
         """Whether what has the form of a condition is more likely one long side rewritten with an unseen one."""
         is_long = min(len(side.tokens) for side in self.link.sides) > 6 and self.link.right.relation == "="
@@ -196,6 +206,12 @@ class Step:
             return False
         if blame.misreading(attempt) or (is_lone and mistake != "direction"):
             return False
+        if (
+            mistake == "transpose"
+            and "_" in spelling(self.link.right)
+            and roles.is_lone_name(self.link.right, self.memory)
+        ):
+            return bool(attempt.halves and attempt.halves[1].is_scalar)  # H_i may be a row of H or a column
         if mistake == "chain-rule" and has_kink(attempt.relation):
             return False
         return not unsaid(self.trial, attempt)
@@ -277,6 +293,8 @@ class Step:
         if (verdict := repairs.misfit(self.trial, error, left_too=self.is_opening)) is not None:
             return verdict
         if plan.otherwise != "claim" or (self.is_opening and len(self.link.left.tokens) < 4):
+            return None
+        if any(_LISTED.search(" ".join(spelling(side))) for side in self.link.sides):
             return None
         if error.source != self.link.right.place.source or not self._is_all_declared():  # else it lies in a definition
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
@@ -22,10 +23,24 @@ from proofs.answers.lines.numerals import by_convention, in_other_bases
 from proofs.answers.lines.readings import Readings
 from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
-from symbolic.terms.claims import Claim
+from proofs.judge.vacuity import contradictory
+from symbolic.terms.claims import Claim, Implies, conjuncts
 from symbolic.terms.tree import Node
+from symbolic.terms.walk import symbols
 
 MAX_SEARCHES = 3  # attempts at an inequality that get more than a glance. An equation gets one fewer
+
+_VACUOUS = Verdict("undecided", "The statement before this contradicts what was assumed, so anything would follow.")
+
+
+def _is_vacuous(attempt: Attempt, verdict: Verdict) -> bool:
+    """Whether a row follows from the one before only since that cannot hold, as `2 x = 6` after `x = 1`."""
+    claim = attempt.claim.node
+    if not isinstance(claim, Implies) or not (verdict._used or any(name.properties for name in symbols(claim))):
+        return False
+    with suppress(OutOfBudget):
+        return contradictory([*conjuncts(claim.premise), *verdict._used]) is not None
+    return False
 
 
 class Trial:
@@ -75,7 +90,7 @@ class Trial:
         attempt.verdict = self.judge(attempt, self.rules.glance, attempt.is_diagnosed)
         if attempt.verdict and not self.rules.is_document and is_first_of_many:
             attempt.verdict = self.judge(attempt, self.rules.glance, diagnose=True)  # for its conditions and warnings
-        if not attempt.verdict:
+        if not attempt.verdict and not (attempt.hypotheses and attempt.verdict is _VACUOUS):
             self.failed.append(attempt)
         return bool(attempt.verdict)
 
@@ -99,7 +114,9 @@ class Trial:
         any_layout = self.rules.any_layout or self.link.any_layout
         try:
             with budget(work):
-                return judge_claim(attempt.claim, tuple(attempt.hypotheses), self.rules.prover, any_layout, diagnose)
+                verdict = judge_claim(attempt.claim, tuple(attempt.hypotheses), self.rules.prover, any_layout, diagnose)
+            with budget(work):
+                return _VACUOUS if verdict and _is_vacuous(attempt, verdict) else verdict
         except OutOfBudget:
             return Verdict("undecided", "This could not be decided with the work that is allowed.")
         except InputError as error:

@@ -145,6 +145,8 @@ class Working:
         step = Step(statement, link, memory, self.rules, is_opening=k == 1)
         if self.rules.is_document and len(sides) == 2 and (fact := is_restated(link, memory.facts)):
             return step.mark("assumption", words=f"it repeats line {fact.line}", repeats=True)
+        if self.rules.is_document and roles.is_listing(link, memory):
+            return step.mark("assumption")
         plan = plan_for(step, run, head)
         is_label = k == 1 and right.relation in EQUALS and not is_zero(right) and roles.is_label(left, right, memory)
         mark = None if is_label else step.acquit(plan, first if link.left is sides[k - 1] else None, searches=True)
@@ -204,6 +206,7 @@ class Working:
             if (is_unknown or (is_document and not label.is_sound)) and (mark := other.acquit(Plan())):
                 return mark.remarking(f"It agrees with line {label.line}.")
             is_near = label.part == self.memory.part and bool(self.memory.names_in(link.right))
+            is_near &= not (is_document and roles.is_lone_name(link.right, self.memory))
             if is_unknown and is_near and step.statement.cue.stance in ("", "concludes"):
                 mark = other.settle(Plan("definition" if is_document else "claim", slips=MISCOPIED))
                 return mark.remarking(f"It is compared with line {label.line}.") if mark.is_wrong else None
@@ -225,6 +228,7 @@ class Working:
         if mark is None:
             return None
         run.anchor = k
-        if len(between) == 1 and (verdict := run.marks[-1].refutation) is not None:
+        is_equated = is_zero(between[0]) and any(map(is_zero, run.sides[: k - 2]))  # each row ends with its = 0
+        if len(between) == 1 and not is_equated and (verdict := run.marks[-1].refutation) is not None:
             run.marks[-1] = replace(run.marks[-1], verdict=verdict)
         return mark.remarking("It follows from the last side that was found right.")

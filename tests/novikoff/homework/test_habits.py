@@ -149,6 +149,10 @@ def test_the_conventions_of_a_calculation(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
+        r"Let $x_k = 1$. So $x_1 = x_2 = \cdots = x_{k-1} = x_{k+1} = \cdots = x_n = 0$.",
+        r"Let $x = 1$. Now solve $$2 x = 6 \implies x = 5$$",
+        r"Take $a = 1$ and $b = 2$. Solve $$a + b = 6 \implies a = 6 + b$$",
+        r"Suppose $x > 0$. $$x < -2 \implies x^2 < 4$$",
         r"$V(2) + V(3) = V(5)$",
         r"$H(1/2) + H(1/4) = H(3/4)$",
         r"$\frac{\delta L}{\delta w} = \frac{L}{w}$",
@@ -157,3 +161,18 @@ def test_the_conventions_of_a_calculation(text, expected):
 )
 def test_a_misreading_proves_nothing(text):
     assert "proved" not in statuses(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$F(u) = 0 \\ = u \cdot \frac{1}{u} + \log u + c = 0 \\ = 1 + \log u + c = 0$$",
+        r"$$\xi(T, Y) = \sum_{i=1}^n \xi(\mathbf{t}_i, \mathbf{y}_i) = \sum_{i=1}^n \sum_{i=c}^{C} t_{ic} y_{ic}$$",
+        r"$$s = q_1 (q_1 + q_2) + q_2 (q_1 + q_2) = q_1 + q_2 = 1$$",
+        r"Let $B \in \mathbb{R}^{d \times k}$ and $M \in \mathbb{R}^{d \times d}$. $$C = B^T M B = M(B, B)$$",
+        "1. Let $X = \\begin{bmatrix} 2 & 4 \\end{bmatrix}$.\n"
+        "2. Scaled, $X^T = \\begin{bmatrix} 1 \\\\ 2 \\end{bmatrix}$.",
+    ],
+)
+def test_a_loose_way_of_writing_is_no_error(text):
+    assert not [finding for finding in claims(text) if finding.status == "wrong" or "failed" in finding.message]
