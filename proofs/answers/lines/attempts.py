@@ -12,11 +12,12 @@ from symbolic.formula import Formula
 from symbolic.index import Prover
 from symbolic.reader import Side
 from symbolic.reader.grammar.syntax import letter_of
+from symbolic.terms.build import factors_of
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Density, Probability, Random
 from symbolic.terms.claims import Claim, Relation
 from symbolic.terms.functions import FUNCTIONS
-from symbolic.terms.tree import Apply, Derivative, Extreme, Indicator, Node, Size, Symbol
+from symbolic.terms.tree import Apply, Derivative, Extreme, Indicator, Node, Size, Sum, Symbol
 from symbolic.terms.walk import nodes
 
 GLANCE, SEARCH, LONG_SEARCH, RESERVE = 4_000, 30_000, 180_000, 250_000  # units of work
@@ -127,6 +128,18 @@ def is_estranged(root: Node) -> bool:
         if not moving & held and any(name.lower() in letters for name in held):
             return True
     return False
+
+
+def is_all_flat(claim: Claim) -> bool:
+    """Whether each side is 0 only since a lone name is differentiated as a constant. Nobody means that as 0 = 0."""
+
+    def is_flat(side: Node) -> bool:
+        slopes = [
+            node for node in factors_of(side.body if isinstance(side, Sum) else side) if isinstance(node, Derivative)
+        ]
+        return any(isinstance(slope.arg, Symbol) and slope.arg.name not in names_of(slope.variable) for slope in slopes)
+
+    return is_equation(claim) and all(map(is_flat, claim.children))
 
 
 def is_equation(claim: Node) -> bool:

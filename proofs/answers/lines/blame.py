@@ -21,7 +21,7 @@ from symbolic.terms import build
 from symbolic.terms.calls import Call, FunctionSymbol
 from symbolic.terms.chance import Density, Moment
 from symbolic.terms.claims import Claim, Relation
-from symbolic.terms.tree import Binder, Derivative, Index, Named, Node, Power, Size
+from symbolic.terms.tree import Binder, Derivative, Div, Index, Named, Node, Power, Size
 from symbolic.terms.walk import free_indices, nodes, substitute, symbols
 
 # The mistakes that a small repair undoes. A missing term is not one: an unseen assumption often makes a term zero.
@@ -96,7 +96,8 @@ def is_calculus(attempt: Attempt) -> bool:
 def is_flat(root: Node) -> bool:
     """Whether something is differentiated by a name that it does not hold. The text then means more by it."""
     bodies = ((node.arg, names_of(node.variable)) for node in derivatives(root))
-    return any(body.contains(Named, Call) and not moving & names_of(body) for body, moving in bodies)
+    flat = [body for body, moving in bodies if not moving & names_of(body)]
+    return any(body.contains(Named, Call) or (names_of(body) and len(derivatives(root)) == 1) for body in flat)
 
 
 def is_trivial(attempt: Attempt) -> bool:
@@ -127,11 +128,18 @@ def is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:
     }
     is_written = all(node.name in sizes for node in nodes(mended.node) if isinstance(node, Size))
     own = attempt.relation if isinstance(mended.node, Claim) or not attempt.halves else attempt.halves[1]
+    head = attempt.halves[0] if attempt.halves else None
+    if isinstance(head, Named) and (_divisors(mended.node) - _divisors(own)) & set(head.arguments):
+        return False  # an argument is no constant: the function is defined anew
     is_long = not attempt.premise and all(names_of(half) and half.children for half in attempt.halves or ())
     arrays = {name.name for other in trial.failed for name in symbols(other.relation) if not name.is_scalar}
     arrays -= {"y", "t"}  # labels, which are 1 in one case
     added = names_of(mended.node) - names_of(own)
     return is_written and (not added or (is_long and (added <= arrays or bool(derivatives(attempt.relation)))))
+
+
+def _divisors(root: Node) -> set[Node]:
+    return {node.denominator for node in nodes(root) if isinstance(node, Div)}
 
 
 def summed_later(attempt: Attempt) -> str:

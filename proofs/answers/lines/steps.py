@@ -124,6 +124,8 @@ class Step:
         if plan.slips and any(is_within_rounding(fullest, trial.readings) for fullest in blame.refuted(trial)[:1]):
             return self.judged(replace(best, verdict=ROUNDED))
         attempt = blame.diagnosed(trial) if plan.slips else None
+        if attempt and self._is_datum(attempt):
+            return self.mark("assumption", attempt=best)
         if attempt and self._is_renamed(attempt):
             return self.judged(replace(attempt, verdict=blame.doubted(attempt.verdict, "it may be a new value")))
         is_strict = plan.slips is blame.SLIPS
@@ -171,6 +173,19 @@ class Step:
             self._probed, condition = attempt, unsaid(self.trial, attempt) or attempt.verdict.holds_if
             attempt.verdict = replace(attempt.verdict, holds_if=condition)
         return attempt.verdict.holds_if
+
+    def _is_datum(self, attempt: Attempt) -> bool:
+        """Whether a refuted step gives a number for names that have none, or bounds them. That is a fact or a case."""
+        link, mistake = self.link, attempt.verdict.mistake
+        if link.premise or all(map(self.memory.names_in, link.sides)) or not names_of(attempt.relation):
+            return False
+        if derivatives(attempt.relation) or involves(attempt.relation):
+            return False
+        if blame.is_arithmetic(attempt, self.memory.thought):
+            return False
+        if link.is_order:
+            return not (attempt.is_plain and mistake in ("direction", "strict"))
+        return link.right.relation == "≈"
 
     def _is_renamed(self, attempt: Attempt) -> bool:
         """Whether a name that had its numbers from an earlier part is now said to have others."""

@@ -14,6 +14,7 @@ from proofs.answers.lines.attempts import (
     Attempt,
     Link,
     Rules,
+    is_all_flat,
     is_estranged,
     lone_names,
 )
@@ -82,7 +83,8 @@ class Trial:
 
     def holds(self, attempt: Attempt) -> bool:
         key = attempt.claim.node, (*attempt.claim.glossary.hypotheses, *attempt.hypotheses)
-        if key in self._tried or (self.rules.is_document and is_estranged(attempt.relation)):
+        is_misread = is_estranged(attempt.relation) or is_all_flat(attempt.relation)
+        if key in self._tried or (self.rules.is_document and is_misread):
             return False
         self._tried.add(key)
         is_first_of_many = attempt.is_plain and bool(self.memory.facts)

@@ -153,6 +153,7 @@ def test_the_conventions_of_a_calculation(text, expected):
         r"Let $x = 1$. Now solve $$2 x = 6 \implies x = 5$$",
         r"Take $a = 1$ and $b = 2$. Solve $$a + b = 6 \implies a = 6 + b$$",
         r"Suppose $x > 0$. $$x < -2 \implies x^2 < 4$$",
+        r"$\frac{\partial f}{\partial z} = 2 \frac{\partial f}{\partial x} a$",
         r"$V(2) + V(3) = V(5)$",
         r"$H(1/2) + H(1/4) = H(3/4)$",
         r"$\frac{\delta L}{\delta w} = \frac{L}{w}$",
@@ -168,6 +169,10 @@ def test_a_misreading_proves_nothing(text):
     [
         r"$$F(u) = 0 \\ = u \cdot \frac{1}{u} + \log u + c = 0 \\ = 1 + \log u + c = 0$$",
         r"$$\xi(T, Y) = \sum_{i=1}^n \xi(\mathbf{t}_i, \mathbf{y}_i) = \sum_{i=1}^n \sum_{i=c}^{C} t_{ic} y_{ic}$$",
+        r"$$r = e^{b} \approx 0.97$$",
+        "Each $s \\ge 0$.\n\n- $0 < s < 1$ is a near miss\n- $s \\ge 1$ is a miss",
+        r"$$\frac{\partial}{\partial t} (a b) = a b + b a$$",
+        r"Let $r(x) = a b + \sin x$. So $$r(x) = a b x + \sin x$$",
         r"$$s = q_1 (q_1 + q_2) + q_2 (q_1 + q_2) = q_1 + q_2 = 1$$",
         r"Let $B \in \mathbb{R}^{d \times k}$ and $M \in \mathbb{R}^{d \times d}$. $$C = B^T M B = M(B, B)$$",
         "1. Let $X = \\begin{bmatrix} 2 & 4 \\end{bmatrix}$.\n"
