@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from outcomes.budget import OutOfBudget, budget
+from outcomes.budget import OutOfBudget, affordable, budget
 from proofs.kernel import logic
 from proofs.kernel.existence import requirements
 from proofs.kernel.theorem import Refusal, Theorem
@@ -25,7 +25,7 @@ def find_proof(
 ) -> Theorem | None:
     """A theorem with this conclusion, and with none but these hypotheses. With no `work`, only what is plain."""
     inductive = inductive and work > SHORT_SEARCH and any(counters(claim))
-    with suppress(OutOfBudget, NoProof), budget(work // (4 if inductive else 1) or _SIDE_CONDITION):
+    with suppress(OutOfBudget, NoProof), budget(affordable(work) // 4 if inductive else work or _SIDE_CONDITION):
         if theorem := prove(start(hypotheses, claim, prover), claim, Effort() if work else QUICK):
             return theorem
     if inductive:

@@ -21,9 +21,10 @@ from proofs.answers.lines.readings import View
 from proofs.answers.lines.statements import is_zero
 from symbolic.formula import Formula, read_steps
 from symbolic.reader.grammar.syntax import letter_of
+from symbolic.terms.binders import Series
 from symbolic.terms.calls import Call
-from symbolic.terms.claims import Claim, Implies, Relation, all_of, for_all, iff
-from symbolic.terms.tree import Apply, Binder, Index, Node, Norm, Power, Symbol
+from symbolic.terms.claims import Claim, ForAll, Implies, Relation, all_of, for_all, iff
+from symbolic.terms.tree import Apply, Binder, Index, Node, Norm, Power, Sum, Symbol
 from symbolic.terms.walk import free_indices, nodes
 
 MAX_HYPOTHESES = 8  # of the lines before an equation, the newest that bear on it. An inequality takes twice as many
@@ -168,6 +169,23 @@ def _for_every_step(attempt: Attempt) -> Iterator[Attempt]:
                 hypotheses[for_all(claim, *counters)] = fact
         if hypotheses.keys() - attempt.hypotheses.keys():
             yield replace(attempt, hypotheses=hypotheses, is_best=False)
+    linking = [claim for claim, fact in attempt.hypotheses.items() if fact.is_shown and _links_two_steps(claim)]
+    if len(linking) > 1 and attempt.relation.contains(Series, Sum):  # as in "since the values decrease"
+        plainest = min(linking, key=lambda claim: len(claim.free))
+        rest = {claim: fact for claim, fact in attempt.hypotheses.items() if not claim.contains(Call)}
+        general = {for_all(plainest, *_counters(plainest)): attempt.hypotheses[plainest]}
+        yield replace(attempt, hypotheses=general | rest, is_best=False)
+
+
+def sums_a_rule(attempt: Attempt) -> bool:
+    """Whether the step holds a sum, and leans on what links each step of a sequence to the next."""
+    rules = (claim.claim for claim in attempt.hypotheses if isinstance(claim, ForAll))
+    return attempt.relation.contains(Series, Sum) and any(map(_links_two_steps, rules))
+
+
+def _links_two_steps(claim: Claim) -> bool:
+    steps = {node.arguments for node in nodes(claim) if isinstance(node, Call) and node.function.is_sequence}
+    return len(steps) > 1 and bool(_counters(claim))
 
 
 def _counters(claim: Node) -> list[Symbol | Index]:

@@ -18,7 +18,7 @@ from proofs.answers.lines.attempts import (
     is_estranged,
     lone_names,
 )
-from proofs.answers.lines.leaning import Leaning
+from proofs.answers.lines.leaning import Leaning, sums_a_rule
 from proofs.answers.lines.memory import Entry, Memory
 from proofs.answers.lines.numerals import by_convention, in_other_bases
 from proofs.answers.lines.readings import Readings
@@ -71,7 +71,7 @@ class Trial:
         if not searches or not self.rules.is_document or (found and found.verdict.status == "proved"):
             return found
         doubts = [a for a in self.failed if a.verdict.status == "undecided" and not lone_names(a)]
-        doubts.sort(key=lambda attempt: (bool(attempt.note), len(attempt.hypotheses)))
+        doubts.sort(key=lambda attempt: (bool(attempt.note), not sums_a_rule(attempt), len(attempt.hypotheses)))
         for attempt in [found] if found else doubts[: MAX_SEARCHES - (not self.link.is_order)]:
             if self.rules.reserve > GLANCE:
                 verdict = self._search(attempt, LONG_SEARCH if self.link.is_order and attempt.hypotheses else SEARCH)
