@@ -21,6 +21,7 @@ def without_rounding(path):
     return re.sub(r"relative error of \$.*?\$", "", path.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_the_course_notes_are_what_the_product_writes(tmp_path):
     notes = Path(shutil.copy(EXAMPLES / "course.md", tmp_path))
     run = CliRunner().invoke(main, ["notes", str(notes), "--out", str(notes)])
@@ -34,6 +35,7 @@ def test_pandoc_converts_the_course_notes():
     assert pandoc(EXAMPLES / "course.md") == ""
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_displays_its_results():
     notebook = nbformat.read(EXAMPLES / "tour.ipynb", as_version=4)
     nbclient.NotebookClient(notebook, timeout=120).execute()

@@ -37,6 +37,7 @@ def in_the_checkout(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "shown"), list(commands()))
 def test_a_command_prints_what_the_page_shows(words, shown):
     assert words[0] in ("novikoff", "scripts/run")
@@ -46,6 +47,7 @@ def test_a_command_prints_what_the_page_shows(words, shown):
     assert doctest.OutputChecker().check_output(expected, printed, FLAGS), printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name)
 def test_python_examples_give_what_the_page_shows(page):
     examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)

@@ -81,6 +81,7 @@ def test_neither_an_interruption_nor_a_fault_exits_like_a_verdict(monkeypatch, e
     assert ("Traceback" in done.stderr) == (code == 70)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="a closed pipe is another error on Windows")
 def test_a_closed_pipe_is_quiet():
     reading, writing = os.pipe()
@@ -91,12 +92,14 @@ def test_a_closed_pipe_is_quiet():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 def test_a_console_with_a_small_encoding():
     done = python("-m", "novikoff", "derive", r"\|\theta\|^2", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stdout.isascii()) == (0, True)
     assert "2 theta" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["numeric.py", "symbolic.py", "proofs/__init__.py"])
 def test_a_hidden_package_is_named(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)

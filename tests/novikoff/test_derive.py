@@ -25,6 +25,7 @@ def network(layers, activation="tanh"):
     return f"||{text} - y||^2"
 
 
+@pytest.mark.slow
 @each_case("derivatives")
 @pytest.mark.parametrize("method", ["differentials", "components"])
 def test_course_derivatives_are_right_and_read_back(case, method):
@@ -44,6 +45,7 @@ def is_as_short(result, answer):
     return len(str(result).replace(" ", "")) <= 1.3 * len(answer.replace(" ", "")) + 4
 
 
+@pytest.mark.slow
 @each_case("derivatives")
 def test_results_are_as_short_as_the_textbook(case):
     result = nk.derive(case["expr"], case["wrt"], case["given"], case["order"]).result
@@ -129,6 +131,7 @@ def test_the_criterion_has_a_gradient_at_zero():
     assert any("tie" in note for note in found.notes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("activation", ["tanh", "relu"])
 def test_a_deep_network_stays_readable(activation):
     found = nk.derive(network(10, activation), "W_1")
@@ -223,6 +226,7 @@ def test_the_command_prints_json_and_takes_a_leading_minus():
     assert (found["result"], found["status"], found["steps"][-1]["formula"]) == ("-2 x", "proved", "-2 x")
 
 
+@pytest.mark.slow
 @each_case("wider")
 def test_formulas_beyond_the_course_are_proved_and_read_back(case):
     found = nk.derive(case["expr"], case["wrt"], case["given"], case["order"])

@@ -70,6 +70,7 @@ def test_variables_with_a_superscript(formula, wrt, expected):
     assert nk.check(expected, str(found.result), given=found.given).status == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "given", "status"),
     [
@@ -94,6 +95,7 @@ def test_claims(claim, given, status):
     assert nk.check_steps(claim, given=given).status == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "given", "status"),
     [
@@ -137,6 +139,7 @@ def test_an_answer_may_spell_a_name_more_simply(answer, question, given):
     assert nk.check(answer, question, given).status == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "given", "status"),
     [

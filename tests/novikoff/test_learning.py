@@ -130,6 +130,7 @@ def test_descent_on_a_formula_reaches_the_least_squares_solution():
     assert "Converged" in str(descent) and descent.to_json()["gradient"] == str(descent.gradient)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "label"),
     [

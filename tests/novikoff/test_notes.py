@@ -35,6 +35,7 @@ def filled(folder, text, suffix=".md"):
 both = pytest.mark.parametrize(("write", "suffix"), [(fenced, ".md"), (commented, ".tex")])
 
 
+@pytest.mark.slow
 @both
 def test_results_are_filled_in_and_a_second_run_changes_nothing(tmp_path, write, suffix):
     (tmp_path / "xor.csv").write_text(XOR)
@@ -140,6 +141,7 @@ def test_the_output_is_in_the_language_of_the_source(tmp_path):
     assert "filled in as Markdown" in notes(tmp_path / "a.md", tmp_path / "a.pdf").stderr
 
 
+@pytest.mark.slow
 @needs_pdflatex
 def test_a_course_compiles_and_keeps_to_the_margins(tmp_path):
     (tmp_path / "xor.csv").write_text(XOR)

@@ -112,6 +112,7 @@ def test_a_long_run_shows_its_beginning_and_its_end():
     assert proof.plot().axes[0].get_xscale() == "log"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [Fraction(10) ** 400, Fraction(10) ** -400, Fraction(10) ** 200])
 def test_data_at_any_scale(scale, tmp_path):
     proof = nk.prove("novikoff", [[scale * entry for entry in x] for x in X], Y)
@@ -119,6 +120,7 @@ def test_data_at_any_scale(scale, tmp_path):
     assert "Both inequalities hold, exactly, after every update" in str(proof)
 
 
+@pytest.mark.slow
 def test_inseparable_points_do_not_meet_the_hypotheses(tmp_path):
     result = prove("novikoff", "--data", XOR, "--offset", "--plot", tmp_path / "why.png")
     assert result.exit_code == 1
@@ -126,6 +128,7 @@ def test_inseparable_points_do_not_meet_the_hypotheses(tmp_path):
     assert (tmp_path / "why.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_file_is_read_with_the_usual_options(tmp_path):
     (data := tmp_path / "points.csv").write_text("kind,a,b\ncat,1,2\ncat,-1,-1\ndog,1,-2\n", encoding="utf-8")
     result = prove("--data", data, "--label", "kind", "--positive", "cat", "--plot", tmp_path / "squeeze.pdf")

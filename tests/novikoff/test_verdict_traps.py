@@ -12,6 +12,7 @@ HINGE = "grad_w(sum_i max(0, 1 - y_i (w^T x_i + b)))", "X: n x d rows x_i; y: n 
 SHRINKAGE = "argmin_x((x - a)^2/2 + lambda |x|)", "x: scalar; a: scalar; lambda: scalar positive"
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("answer", "reference", "given", "expected"),
@@ -89,6 +90,7 @@ def test_a_slip_in_the_other_layout_is_named():
     assert nk.check("2 A^-1", "grad_A(log det(A))", layout="any").mistake == "factor"
 
 
+@pytest.mark.slow
 def test_high_matrix_powers_are_proved():
     assert nk.check("100 (X^99)^T", "grad_X(tr(X^100))").status == "proved"
     assert nk.check("A^998 A", "A^999").status == "proved"

@@ -17,6 +17,7 @@ def outcome(verdict):
     return "right" if verdict else verdict.mistake or verdict.status
 
 
+@pytest.mark.slow
 @each_case("answers")
 def test_answers(case):
     verdict = nk.check(case["answer"], case["reference"], case["given"])
@@ -75,6 +76,7 @@ def test_kinds_of_answer(answer, reference, given, expected):
     assert outcome(nk.check(answer, reference, given)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "reference", "given", "expected"),
     [

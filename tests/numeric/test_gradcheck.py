@@ -5,6 +5,7 @@ import novikoff as nk
 from tests.numeric.hard_gradients import HARD, POINT, A, logistic, logistic_gradient
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARD)
 def test_hard_gradients(name):
     f, right, wrong, x = HARD[name]

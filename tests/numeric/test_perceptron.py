@@ -93,6 +93,7 @@ def plainly(X, y, offset, start, epochs):
     return updates, [*theta, *[b] * offset], np.bincount([u[1] for u in updates], minlength=len(X)).tolist()
 
 
+@pytest.mark.slow
 @given(problems())
 def test_each_interpreted_path_makes_the_textbooks_updates(problem):
     X, y, offset, start = problem
@@ -129,6 +130,7 @@ def compiled_run(points, weights, epochs):
     return state
 
 
+@pytest.mark.slow
 @given(problems())
 def test_the_compiled_path_makes_the_textbooks_updates(problem):
     X, y, offset, start = problem
@@ -179,6 +181,7 @@ def test_without_numba_the_result_is_the_same(monkeypatch):
     assert perceptron(X, y, max_epochs=3).theta.tolist() == fast.theta.tolist()
 
 
+@pytest.mark.slow
 def test_a_small_input_loads_neither_the_compiler_nor_scipy():
     code = f"""import sys, novikoff
 assert "Converged" in str(novikoff.perceptron({X3}, {Y3}))
@@ -272,6 +275,7 @@ def test_bad_input(arguments, message):
         perceptron(**{"X": X3, "y": Y3} | arguments)
 
 
+@pytest.mark.slow
 @given(problems(), st.sampled_from([1, Fraction(1, 3), 2]))
 def test_batch_adds_every_misclassified_point(problem, step):
     X, y, offset, start = problem

@@ -98,6 +98,7 @@ def each(kinds):
     return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.__name__)
 
 
+@pytest.mark.slow
 @each(FORMULAS)
 @pytest.mark.parametrize("table", [value, index_form, derivative, text, numpy_source, sympy])
 def test_a_formula_is_drawn_and_served(kind, table):

@@ -80,6 +80,7 @@ def test_broken_lines_fit_and_lose_nothing(latex):
     assert re.findall("[ABWx+-]", re.sub(r"\\\w+", "", "".join(lines))) == re.findall("[ABWx+-]", latex)
 
 
+@pytest.mark.slow
 @given(random_formulas(depth=4))
 def test_any_formula_is_typeset_however_it_is_broken(formula):
     assert min(typeset_widths(break_lines(formula.latex, 12))) > 0

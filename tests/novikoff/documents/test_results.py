@@ -38,6 +38,7 @@ def everything():
     return Document("Everything", [block for block in blocks if not isinstance(block, Figure)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_every_result_can_be_saved(tmp_path, everything, suffix):
     save(everything, tmp_path / f"all{suffix}")
@@ -56,6 +57,7 @@ def test_pandoc_converts_every_result(tmp_path, everything):
     assert pandoc(tmp_path / "all.md") == ""
 
 
+@pytest.mark.slow
 def test_results_display_themselves_in_a_notebook():
     cells = ["import novikoff as nk; nk.derive('x^T A x', 'x', 'A symmetric')", f"nk.perceptron(*{POINTS})"]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])

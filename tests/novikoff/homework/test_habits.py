@@ -146,6 +146,7 @@ def test_the_conventions_of_a_calculation(text, expected):
     assert statuses(text) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -164,6 +165,7 @@ def test_a_misreading_proves_nothing(text):
     assert "proved" not in statuses(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

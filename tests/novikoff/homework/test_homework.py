@@ -22,6 +22,7 @@ def outcomes(tmp_path):
     return check
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "proved", "wrong"),
     [
@@ -41,6 +42,7 @@ def test_each_format_from_a_file_and_from_standard_input(name, proved, wrong):
     assert piped.output.splitlines()[-1] == str(report).splitlines()[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ridge.tex", "exam.tex", "kernels.tex", "backprop.md", "notebook.ipynb"])
 def test_just_the_planted_errors_are_wrong(name):
     lines = (SHEETS / name).read_text(encoding="utf-8").splitlines()
@@ -48,6 +50,7 @@ def test_just_the_planted_errors_are_wrong(name):
     assert [f.line for f in nk.check_file(SHEETS / name).findings if f.status == "wrong"] == planted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "errors"), [("right.lines", 0), ("one-error.lines", 1)])
 def test_steps_are_judged_under_what_the_prose_assumes(name, errors, outcomes):
     texts = (SHEETS / name).read_text(encoding="utf-8").splitlines()

@@ -28,6 +28,7 @@ def test_small_documents(case):
     assert accused or sum(f.status in ("proved", "tested") for f in findings) >= case["min_checked"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -56,6 +57,7 @@ def test_each_line_is_judged_in_its_role(text, expected):
     assert marks(text) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -17,6 +17,7 @@ def fit(*blocks):
     return np.linalg.lstsq(np.vstack([a for a, _ in blocks]), np.concatenate([b for _, b in blocks]))[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "wrt", "expected"),
     [
@@ -89,6 +90,7 @@ def test_a_matrix_that_cannot_have_an_inverse_is_not_assumed_to():
     assert nk.minimize("(a^T x)^2 + b^T x", "x").result is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "given"),
     [
@@ -101,6 +103,7 @@ def test_convexity_is_seen(formula, given):
     assert nk.minimize(formula, "x", given).is_minimum
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "given"),
     [
@@ -119,6 +122,7 @@ def test_a_saddle_a_jump_or_a_gap_is_not_called_a_minimum(formula, given):
     assert "not shown" in found.why
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formula",
     ["sum_i log(1 + exp(-y_i w^T x_i))", "||X w - y||^2 + lambda ||w||_1", "||w||^2 + sum_i max(0, 1 - y_i w^T x_i)"],
@@ -131,6 +135,7 @@ def test_without_a_closed_form_comes_the_descent_update(formula):
     assert found.formula.evaluate(VALUES | {"w": moved}) < found.formula.evaluate(VALUES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("formula", "given", "cause"),
     [

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.novikoff.page.browser import PHONE, expect, formula, saved_pdf, shown, tab
 
 
+@pytest.mark.slow
 def test_deriving(page):
     shown(page, "[name=formula]").fill("x^T (A x")
     expect(shown(page, ".reading mark")).to_have_text("(")
@@ -29,6 +32,7 @@ def test_deriving(page):
     expect(shown(page, "[name=given]")).to_have_value("A symmetric")
 
 
+@pytest.mark.slow
 def test_checking(page):
     page.get_by_role("tab", name="Check").click()
     page.get_by_label("Question").fill("grad_x(x^T A x)")
@@ -41,6 +45,7 @@ def test_checking(page):
     expect(shown(page, ".steps > .proved")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_worked_solution_is_marked_by_its_own_lines(page):
     tab(page, "Check")
     page.get_by_role("radio", name="Steps").check()
@@ -58,6 +63,7 @@ def test_a_worked_solution_is_marked_by_its_own_lines(page):
     expect(formula(page, "ill-shaped")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_proof_holds_only_under_its_hypothesis(page):
     tab(page, "Check")
     page.get_by_role("radio", name="A proof").check()
@@ -68,6 +74,7 @@ def test_a_proof_holds_only_under_its_hypothesis(page):
     expect(shown(page, ".verdict.wrong").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_back_returns_to_the_tab_before_and_no_text_is_lost(page):
     typed = [("Derive", "formula"), ("Check", "answer"), ("Homework", "text"), ("Perceptron", "points")]
     for name, box in typed:
@@ -92,6 +99,7 @@ def test_back_returns_to_the_tab_before_and_no_text_is_lost(page):
     expect(shown(page, "[name=answer]")).to_have_value("answer 1")
 
 
+@pytest.mark.slow
 def test_messages_speak_of_the_page(page):
     box, problem = shown(page, "[name=formula]"), shown(page, ".problem")
     box.fill(r"\|Xw-y\|^2")
@@ -107,6 +115,7 @@ def test_messages_speak_of_the_page(page):
     expect(problem.locator("code")).to_have_text("novikoff perceptron FILE")
 
 
+@pytest.mark.slow
 def test_a_maximum_under_constraints(page):
     shown(page, "[name=formula]").fill("a b")
     shown(page, "[name=wrt]").fill("a, b")
@@ -118,6 +127,7 @@ def test_a_maximum_under_constraints(page):
     expect(shown(page, ".verdict.proved")).to_contain_text("global maximum")
 
 
+@pytest.mark.slow
 def test_a_late_reply_never_overwrites_a_newer_one(page):
     # The first reply is held back in the page, where aborting its request can no longer stop it.
     page.evaluate("""() => {
@@ -137,6 +147,7 @@ def test_a_late_reply_never_overwrites_a_newer_one(page):
     assert formula(page, "= 10 x").is_visible()
 
 
+@pytest.mark.slow
 def test_every_example_works_in_a_narrow_dark_window(page):
     page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme="dark")

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.novikoff.page.browser import PHONE, expect, formula, saved_pdf, shown, tab
 
 WORK = r"""# Problème 1
@@ -21,6 +23,7 @@ def drop(page, name, content):
     page.dispatch_event("header", "drop", {"dataTransfer": page.evaluate_handle(script, [name, list(content)])})
 
 
+@pytest.mark.slow
 def test_a_dropped_file_is_marked_on_a_phone_with_its_error_first(page):
     sent = []
     page.set_viewport_size(PHONE)
@@ -40,6 +43,7 @@ def test_a_dropped_file_is_marked_on_a_phone_with_its_error_first(page):
     assert page.url.endswith("#tab=homework")
 
 
+@pytest.mark.slow
 def test_a_notebook_with_pictures_is_chosen_by_keyboard_and_outlives_a_reload(page, tmp_path):
     picture = {"output_type": "display_data", "metadata": {}, "data": {"image/png": "AAAA" * 50_000}}
     cells = [{"cell_type": "code", "source": "", "outputs": [picture]}, {"cell_type": "markdown", "source": WORK}]
@@ -55,6 +59,7 @@ def test_a_notebook_with_pictures_is_chosen_by_keyboard_and_outlives_a_reload(pa
     expect(shown(page, ".steps > .wrong")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_pasted_text_is_checked_under_hypotheses_and_no_drop_loses_it(page):
     tab(page, "Homework")
     text = r"Hence $\nabla_x x^T A x = 2 A x$."

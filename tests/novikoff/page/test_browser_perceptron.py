@@ -1,5 +1,7 @@
 """The Perceptron tab, in headless Chromium."""
 
+import pytest
+
 from tests.novikoff.page.browser import PHONE, expect, shown, tab
 
 
@@ -9,6 +11,7 @@ def with_points(page, text):
     expect(shown(page, ".order li")).to_have_count(len(text.splitlines()))
 
 
+@pytest.mark.slow
 def test_the_perceptron_by_keyboard(page):
     page.get_by_role("tab", name="Derive").press("End")
     page.get_by_label("Points one to a line").fill("1, 2, 1\n-1, -1, 1\n1, -2, -1")
@@ -29,6 +32,7 @@ def test_the_perceptron_by_keyboard(page):
     expect(page.get_by_role("button", name="Visit point 2 later")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_the_perceptron_by_mouse(page):
     page.get_by_role("tab", name="Perceptron").click()
     side = shown(page, ".plane").bounding_box()["width"]
@@ -41,6 +45,7 @@ def test_the_perceptron_by_mouse(page):
     expect(shown(page, ".band")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_a_double_click_removes_one_point(page):
     with_points(page, "1, 0, +1\n2, 0, +1\n3, 0, +1\n4, 0, +1")
     page.get_by_role("button", name="Remove point 1").click()
@@ -53,6 +58,7 @@ def test_a_double_click_removes_one_point(page):
     expect(shown(page, "[name=points]")).to_have_value("4, 0, +1")
 
 
+@pytest.mark.slow
 def test_taps_do_not_move_the_plane_on_a_phone(page):
     page.set_viewport_size(PHONE)
     tab(page, "Perceptron")
@@ -63,6 +69,7 @@ def test_taps_do_not_move_the_plane_on_a_phone(page):
         assert shown(page, ".plane").bounding_box() == box
 
 
+@pytest.mark.slow
 def test_points_far_from_the_origin_fill_the_plane_and_the_table_fits(page):
     page.set_viewport_size({"width": 1280, "height": 800})
     tab(page, "Perceptron")
@@ -76,6 +83,7 @@ def test_points_far_from_the_origin_fill_the_plane_and_the_table_fits(page):
     expect(shown(page, ".order li").nth(5)).to_contain_text("(170, 72.5)")
 
 
+@pytest.mark.slow
 def test_a_click_is_never_ignored_in_silence(page):
     tab(page, "Perceptron")
     shown(page, "[name=points]").fill("1, 2, +1\n1, x, -1")

@@ -28,6 +28,7 @@ def test_it_listens_on_loopback_only(server):
     assert server.socket.getsockname()[0] == "127.0.0.1"
 
 
+@pytest.mark.slow
 def test_its_own_page_is_answered(server):
     own = f"localhost:{server.port}"
     status, body = fetch(server.port, "/api/derive", {"formula": "x^T x"}, Host=own, Origin=f"http://{own}")
@@ -107,6 +108,7 @@ def test_a_worker_that_hangs_or_dies_is_replaced(tmp_path, field, error):
         assert workers.run("read", {}) == {"job": "read"}
 
 
+@pytest.mark.slow
 def test_a_slow_job_holds_up_no_other_and_gives_way_to_a_newer_one(tmp_path):
     with closing(Workers(stand_in, os.getpid, count=2, seconds=60)) as workers, ThreadPoolExecutor() as threads:
         app = make_app(workers, 80)

@@ -17,6 +17,7 @@ def novikoff_test(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_right_function_that_prints_and_imports_its_neighbour(novikoff_test, tmp_path):
     (tmp_path / "neighbour.py").write_text("from numpy.linalg import lstsq")
     source = """
@@ -33,6 +34,7 @@ def test_a_right_function_that_prints_and_imports_its_neighbour(novikoff_test, t
     assert result.exit_code == 0 and json.loads(result.output)["passed"] is True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "code", "words"),
     [
@@ -47,6 +49,7 @@ def test_the_command_outlives_the_function(novikoff_test, body, code, words):
     assert result.exit_code == code and words in result.output and "X = [[" in result.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "words", "cause"),
     [
@@ -65,6 +68,7 @@ def test_bad_input(novikoff_test, source, words, cause):
 SOLVER = "def fit(X, y):\n    return np.linalg.pinv(X, CUTOFF) @ y\n"
 
 
+@pytest.mark.slow
 def test_a_script_gives_up_its_definitions_without_being_run(novikoff_test, tmp_path):
     helper = "import numpy as np\nimport not_installed\ndata = np.loadtxt('gone.csv')\nCUTOFF = float('1e-12')\n"
     (tmp_path / "helper.py").write_text(helper)
@@ -78,6 +82,7 @@ def test_a_function_that_needs_a_missing_file_is_undecided(novikoff_test):
     assert result.exit_code == 3 and "needs CUTOFF, but line 2" in result.output
 
 
+@pytest.mark.slow
 def test_a_notebook_with_a_method_and_a_law(tmp_path):
     cells = [
         "!pip install numpy\nimport numpy as np",
@@ -92,6 +97,7 @@ def test_a_notebook_with_a_method_and_a_law(tmp_path):
     assert result.exit_code == 1 and "Broken law: is_positive" in result.output
 
 
+@pytest.mark.slow
 def test_a_function_that_plots_draws_nothing(novikoff_test, tmp_path):
     body = f"plt.plot(y)\n    plt.savefig({str(tmp_path / 'plot.png')!r})\n    return np.linalg.pinv(X) @ y"
     source = f"import numpy as np\nimport matplotlib.pyplot as plt\ndef fit(X, y):\n    {body}"

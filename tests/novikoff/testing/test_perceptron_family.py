@@ -62,6 +62,7 @@ def batch(X, y, gather=np.mean):
     return w
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fit", "said"),
     [

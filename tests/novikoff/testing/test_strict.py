@@ -47,6 +47,7 @@ def short_runs(monkeypatch):
     monkeypatch.setattr(perceptron_data, "LOOSE_RUN", 160)
 
 
+@pytest.mark.slow
 def test_the_longest_run_is_passed_and_finds_a_cap_that_the_code_does_not_spell_out(monkeypatch):
     monkeypatch.undo()
     assert "12,000 passes" in check_perceptron(perceptrons.textbook, offset=True).summary
@@ -55,12 +56,14 @@ def test_the_longest_run_is_passed_and_finds_a_cap_that_the_code_does_not_spell_
     assert "stops after 10,000 passes" in report.fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", perceptrons.RIGHT | zoo.RIGHT)
 def test_right_perceptrons_pass(name):
     report = check_perceptron((perceptrons.RIGHT | zoo.RIGHT)[name], offset=True)
     assert report.passed and report.tried > 200 and report.counterexample is None, report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", perceptrons.WRONG)
 def test_a_fault_is_caught_small_named_and_the_same_each_time(name):
     fit = perceptrons.WRONG[name]
@@ -70,6 +73,7 @@ def test_a_fault_is_caught_small_named_and_the_same_each_time(name):
     assert check_perceptron(fit, **QUICK).message == report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", zoo.WRONG)
 def test_other_kinds_of_fault(name):
     report = check_perceptron(zoo.WRONG[name], **QUICK)
@@ -141,6 +145,7 @@ def through_origin(X, y, **fault):
     return zoo.train(X, y, store=lambda w: np.append(w[:-1], 0), **fault)[0][:-1]
 
 
+@pytest.mark.slow
 def test_through_the_origin():
     assert check_perceptron(through_origin)
     assert "1,000 passes" in check_perceptron(lambda X, y: through_origin(X, y, epochs=1000)).fault
@@ -155,6 +160,7 @@ def test_forms_through_the_origin(value, passed):
     assert check_perceptron(lambda X, y: value, examples=[([[2]], [1])]).passed == passed
 
 
+@pytest.mark.slow
 def test_a_loose_check_asks_only_for_a_separator():
     assert check_perceptron(zoo.shuffles, offset=True, loose=True)
     assert check_perceptron(lambda X, y: zoo.train(X, y, step=0.1)[0], offset=True, loose=True)
@@ -185,6 +191,7 @@ def never_lets_go(X, y):
             errors.append(error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fit", [spins, never_lets_go])
 def test_an_endless_loop_is_stopped_from_any_thread(fit):
     threads = threading.active_count()
@@ -246,10 +253,12 @@ def batch(X, y, gather=np.sum, step=1.0):
     return w
 
 
+@pytest.mark.slow
 def test_a_batch_perceptron_may_take_any_constant_step():
     assert check_batch_perceptron(lambda X, y: batch(X, y, step=0.1 / len(X)), offset=True)
 
 
+@pytest.mark.slow
 def test_faulty_batch_perceptrons():
     assert "mean" in check_batch_perceptron(lambda X, y: batch(X, y, np.mean), offset=True).fault
     assert "after each point" in check_batch_perceptron(zoo.with_b_last, offset=True).fault
@@ -264,6 +273,7 @@ def not_the_shortest(Y, b):
     return 1 + np.linalg.pinv(Y) @ (b - Y.sum(axis=1))
 
 
+@pytest.mark.slow
 def test_right_least_squares():
     assert check_least_squares(np.linalg.lstsq)
     assert check_least_squares(lambda Y, b: np.linalg.pinv(Y) @ b)
@@ -287,6 +297,7 @@ def test_faulty_least_squares(solve, sign):
     assert sign in report.fault and report.counterexample["Y"].size <= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fn", "formula", "options"),
     [
@@ -309,6 +320,7 @@ def test_right_gradients(fn, formula, options):
     assert report.passed and report.tried > 30, report.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fn", "formula", "sign"),
     [

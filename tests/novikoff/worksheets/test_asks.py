@@ -97,6 +97,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("keys", "answer", "label"), CASES, ids=[case[1][:50] for case in CASES])
 def test_an_answer_gets_its_verdict(keys, answer, label):
     outcome = question(keys).judge(answer)

@@ -105,6 +105,7 @@ def test_each_distinct_answer_is_judged_once(marked, monkeypatch):
     assert (sorted(seen), grades.judged) == (["-3 2", "0 A x", "1 A x", "2 A x"], 4)
 
 
+@pytest.mark.slow
 def test_spawned_processes_give_the_same_marks_and_feedback(marked, monkeypatch):
     rows = [[f"s{k}", f"{k} A x + A^T x", f"{-k} 2"] for k in range(12)]
     alone = marked(rows)

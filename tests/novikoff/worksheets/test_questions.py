@@ -12,6 +12,7 @@ def judge(every_key):
     return lambda name, answer: questions[name].judge(answer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "answer", "label"),
     [

@@ -24,6 +24,7 @@ XOR = "id = 'q'\nX = [[0, 0], [0, 1], [1, 0], [1, 1]]\ny = [-1, 1, 1, -1]\noffse
 FORMULA = "id = 'q'\nreference = 'x^T x'\n"
 
 
+@pytest.mark.slow
 def test_format_1_keeps_opening(every_key):
     assert (every_key.title, every_key.points) == ("Every key", 15.5)
     assert {q.id: q.judge(RIGHT[q.id]).status for q in every_key.questions} == dict.fromkeys(RIGHT, "proved")
@@ -41,6 +42,7 @@ def test_a_later_format_is_refused_before_its_keys_are_read():
         parse_worksheet("format = 2\nsections = []", "s.toml")
 
 
+@pytest.mark.slow
 def test_the_course_worksheet_computes_the_known_answers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     answers = [

@@ -11,6 +11,7 @@ def marks(text, given=""):
     return " ".join(v.status if role == "claim" else role for role, v in zip(chain.roles, chain.verdicts, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given", "expected"),
     [

@@ -62,6 +62,7 @@ def test_contradictory_hypotheses_are_named(text, given):
     assert len(found.used) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -96,6 +97,7 @@ def test_a_counterexample_has_sizes_that_all_hypotheses_allow():
     assert judged("m > n", "A: m x n; A^T A = I").status == "wrong"
 
 
+@pytest.mark.slow
 def test_a_false_lemma_is_passed_over_and_a_true_one_helps():
     given = "t: scalar; -1 <= t; t <= 1"
     claim = read_claim("4 t^3 - 3 t <= 1", given)

@@ -70,6 +70,7 @@ def test_failures_shrink_to_tiny_sets():
     assert len(data.X) == 2 and np.abs(data.X).max() <= 3 and not (data.X % 1).any()
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(separable_data(offset=True, max_bound=100))
 def test_drawn_data_can_be_given_to_a_checker(data):

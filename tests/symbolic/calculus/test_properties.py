@@ -76,6 +76,7 @@ def test_simplifying_keeps_shape_and_value(node):
         same(value(form), value(node))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(with_variable())
 def test_every_rule_keeps_shape_and_value(pair):
@@ -87,6 +88,7 @@ def test_every_rule_keeps_shape_and_value(pair):
     same(value(work_out(change), **{f"d{variable.name}": direction}), slope(node, variable, direction), 1e-5)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(with_variable(SCALAR))
 def test_gradients_match_the_oracle(pair):
@@ -107,6 +109,7 @@ def test_jacobians_match_the_oracle(pair):
     same(value(jacobian).reshape(-1, len(direction)) @ direction, expected, 1e-5)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(with_variable(SCALAR, VARIABLES[:3], smooth=True, depth=2))
 def test_hessians_match_the_oracle(pair):
@@ -117,6 +120,7 @@ def test_hessians_match_the_oracle(pair):
     same(found, slope(gradient, variable, direction).ravel(), 1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["differentials", "components"])
 @settings(max_examples=60)
 @given(pair=with_variable(SCALAR, smooth=True, depth=2))

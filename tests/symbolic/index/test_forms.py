@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 
 from symbolic.index import forms
@@ -114,6 +115,7 @@ def assert_value(algebra, found, shape, values, expected):
                 assert np.allclose(actual, np.ravel(expected), rtol=1e-5, atol=1e-5), (number, values)
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(trees())
 def test_each_form_of_a_tree_has_its_value(node):
@@ -132,6 +134,7 @@ def check_scalar(node):
     return len(found)
 
 
+@pytest.mark.slow
 def test_each_form_of_a_number_exists_and_has_its_value_at_every_sign_and_zero():
     rng = random.Random(0)
     assert sum(check_scalar(grow(rng, 3)) for _ in range(250)) > 400

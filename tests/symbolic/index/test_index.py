@@ -209,6 +209,7 @@ def test_does_not_prove(claim):
     assert not proves(claim)
 
 
+@pytest.mark.slow
 @each_case("derivatives")
 def test_proves_the_textbook_derivative_and_not_its_double(case):
     formula = read(case["expr"], case["given"], variable=case["wrt"])
@@ -219,6 +220,7 @@ def test_proves_the_textbook_derivative_and_not_its_double(case):
     assert not prover.equal(derivative, add(answer, answer))
 
 
+@pytest.mark.slow
 @each_case("answers")
 def test_proves_just_the_right_answers(case):
     reference, proved = read(case["reference"], case["given"]), False
@@ -264,6 +266,7 @@ def test_a_deep_network_is_cheap(function, slope):
     assert prover.work < prover.limit / 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("term", "slope"),
     [

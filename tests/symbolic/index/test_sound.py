@@ -90,6 +90,7 @@ def mutated(root, choice):
         return root
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(trees(), st.randoms(use_true_random=False))
 def test_a_proved_rewriting_or_slip_has_the_same_value(node, rng):
@@ -99,6 +100,7 @@ def test_a_proved_rewriting_or_slip_has_the_same_value(node, rng):
             assert_agree(node, other)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(trees(SCALAR, everywhere=True), st.randoms(use_true_random=False))
 def test_a_proved_derivative_matches_differences(node, rng):
@@ -158,6 +160,7 @@ def look_alikes(seed, count):
 GRID = list(product((-2, -1, -0.5, 0, 0.5, 1, 2), (-2, -1, 0, 0.5, 1, 3), (1, -1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_look_alikes_are_proved_only_if_they_agree_at_every_sign_and_zero(seed):
     proved = refused = 0

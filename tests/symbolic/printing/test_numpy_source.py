@@ -30,6 +30,7 @@ def run(tmp_path_factory):
     return call
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(formula=formulas())
 def test_source_computes_the_value(run, formula):

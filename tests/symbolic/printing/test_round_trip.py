@@ -18,6 +18,7 @@ def assert_reads_back(formula):
         assert back.node is formula.node, f"{text} came back as {back}"
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(formulas())
 def test_random_trees(formula):

@@ -23,6 +23,7 @@ def value(text, size, values):
     return np.ravel(formula.evaluate(values))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_dots_equal_their_terms_written_out(seed):
     rng = random.Random(seed)

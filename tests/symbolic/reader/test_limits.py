@@ -117,6 +117,7 @@ TOO_MUCH = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", TOO_MUCH)
 def test_limits(limit):
     text, given, says = TOO_MUCH[limit]
@@ -129,6 +130,7 @@ def test_what_is_just_within_the_limits():
     assert len(read("||a_21 - y||^2", network).glossary.definitions) == 41
 
 
+@pytest.mark.slow
 def test_random_texts_raise_only_input_errors():
     rng, accepted = random.Random(0), 0
     for _ in range(1000):

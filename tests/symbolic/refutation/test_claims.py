@@ -39,6 +39,7 @@ def test_a_counterexample_is_plain(text, given, point):
     assert {name: np.asarray(value).tolist() for name, value in values.items()} == point
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -62,6 +63,7 @@ def test_a_false_claim_is_wrong(text, given):
     assert searched(text, given).status == "wrong"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -80,6 +82,7 @@ def test_a_true_claim_is_tested(text, given):
     assert searched(text, given).status == "tested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -113,6 +116,7 @@ def test_limits_integrals_and_series(text, given, status):
     assert searched(text, given).status == status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -160,6 +164,7 @@ def test_a_function_is_named_simply_and_each_name_has_a_value():
     assert set(found.values) == {"x", "v"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "given", "met"),
     [

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -57,6 +58,7 @@ def assert_separates(found, left, right):
     assert any(sign(entry) for entry in gap.flat)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(trees(depth=2), st.data())
 def test_a_rewriting_is_never_wrong(node, data):

@@ -21,6 +21,7 @@ A, B = sympy.MatrixSymbol("A", n, n), sympy.MatrixSymbol("B", m, n)
 x, y = sympy.MatrixSymbol("x", n, 1), sympy.MatrixSymbol("y", n, 1)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(formulas())
 def test_out_and_in_again_keeps_the_value(formula):
