@@ -41,7 +41,7 @@ def judge(
     'wrong'
     """
     stated = tuple(dict.fromkeys(conjuncts(*hypotheses)))
-    random = [h for h in stated if probability.involves(h) and probability.involves(claim)]  # p(x) has no free x
+    random = list(filter(probability.involves, stated)) if probability.involves(claim) else []  # p(x) has no free x
     linked = {*random, *related(stated, claim, *random, *map(statement, lemmas))} if stated else set()
     near, prover = tuple(h for h in stated if h in linked), prover or Prover()
     if len(near) > MOST_HYPOTHESES:

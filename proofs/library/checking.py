@@ -28,11 +28,10 @@ from symbolic.printing.sentence import say
 from symbolic.reader import read_given, split_chain
 from symbolic.refutation import refute_claim
 from symbolic.terms import build, tree
-from symbolic.terms.calls import Call
 from symbolic.terms.claims import REVERSED, Claim, ForAll, Implies, Relation, all_of, for_all
 from symbolic.terms.glossary import Definition, Glossary
 from symbolic.terms.tree import Index, Symbol
-from symbolic.terms.walk import nodes
+from symbolic.terms.walk import links_steps, nodes
 
 MOST_STEPS = 200
 _RECENT = 4  # lines that are tried before all of them are
@@ -174,7 +173,7 @@ class _Checker:
             return None
         names, recent = claim.free.union(*(each.free for each in supposed)), lines[-_RECENT:]
         akin = [each for each in (*lines, *stated) if each.free <= names]
-        steady = [each for each in akin if not _links_steps(each)]
+        steady = [each for each in akin if not links_steps(each)]
         near, everything = [*stated, *recent], [*stated, *(fact.general.conclusion for fact in self.facts)]
         starts = [each for each in stated if not isinstance(each, ForAll)]
         plans = {
@@ -214,11 +213,6 @@ class _Checker:
 def _claim(formula: Formula) -> Claim:
     assert isinstance(formula.node, Claim)
     return formula.node
-
-
-def _links_steps(claim: Claim) -> bool:
-    """Whether it says how a step follows from another, which sends a search through them all."""
-    return len({part.arguments for part in nodes(claim) if isinstance(part, Call) and part.function.is_sequence}) > 1
 
 
 def _extended(glossary: Glossary, text: str) -> Glossary:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, count
 
 from symbolic.terms import build
+from symbolic.terms.calls import Call
 from symbolic.terms.shapes import Dim
 from symbolic.terms.tree import Add, Binder, Derived, Div, Hadamard, Index, Mul, Named, Node, Symbol, Transpose
 
@@ -149,3 +150,13 @@ def _rebound(node: Binder, outer: Callable[[Node], Node], inner: Callable[[Node]
         return change(part) if isinstance(part, Node) else part
 
     return type(node)(*map(changed, node.__match_args__, node.parts))
+
+
+def members(root: Node) -> list[Call]:
+    """The members of sequences in a tree, such as `x_t` and `x_{t+1}`."""
+    return [node for node in nodes(root) if isinstance(node, Call) and node.function.is_sequence]
+
+
+def links_steps(root: Node) -> bool:
+    """Whether it holds members of more than one step, as a recurrence does."""
+    return len({member.arguments for member in members(root)}) > 1

@@ -25,7 +25,7 @@ from symbolic.terms.binders import Series
 from symbolic.terms.calls import Call
 from symbolic.terms.claims import Claim, ForAll, Implies, Relation, all_of, for_all, iff
 from symbolic.terms.tree import Apply, Binder, Index, Node, Norm, Power, Sum, Symbol
-from symbolic.terms.walk import free_indices, nodes
+from symbolic.terms.walk import free_indices, links_steps, members, nodes
 
 MAX_HYPOTHESES = 8  # of the lines before an equation, the newest that bear on it. An inequality takes twice as many
 
@@ -157,7 +157,7 @@ def _for_every_step(attempt: Attempt) -> Iterator[Attempt]:
 
     What was shown of a step comes first. What was assumed of it may name that step's own sample, as the update does.
     """
-    if not any(isinstance(node, Call) and node.function.is_sequence for node in nodes(attempt.relation)):
+    if not members(attempt.relation):
         return
     for assumed_too in False, True:
         hypotheses: dict[Claim, Fact] = {}
@@ -184,12 +184,10 @@ def sums_a_rule(attempt: Attempt) -> bool:
 
 
 def _links_two_steps(claim: Claim) -> bool:
-    steps = {node.arguments for node in nodes(claim) if isinstance(node, Call) and node.function.is_sequence}
-    return len(steps) > 1 and bool(_counters(claim))
+    return links_steps(claim) and bool(_counters(claim))
 
 
 def _counters(claim: Node) -> list[Symbol | Index]:
     """What counts the steps of the sequences in a claim."""
-    calls = [node for node in nodes(claim) if isinstance(node, Call) and node.function.is_sequence]
-    used = {free for call in calls for argument in call.arguments for free in argument.free} & claim.free
+    used = {free for call in members(claim) for argument in call.arguments for free in argument.free} & claim.free
     return sorted((node for node in used if isinstance(node, Symbol | Index)), key=lambda node: node.name)
