@@ -46,7 +46,7 @@ Mistake = Literal[
 ]
 
 # What the later steps of a check need to know of a verdict, beyond its mistake. A message is only for people.
-Detail = Literal["", "whole", "index", "opaque", "independence", "unsquared"]
+Detail = Literal["", "whole", "index", "opaque", "independence", "unsquared", "value"]
 
 # What can be said of each kind without giving the answer away.
 HINTS: dict[Mistake, str] = {

@@ -8,6 +8,7 @@ from textwrap import dedent
 
 from outcomes.budget import OutOfBudget
 from outcomes.errors import InputError
+from proofs.answers.arithmetic import in_numbers
 from proofs.answers.diagnosis import diagnose
 from proofs.answers.reasons import in_words_of
 from proofs.answers.remarks import is_slight, when_true
@@ -80,6 +81,8 @@ def judge_equality(
         return verdict
     if explain and not found.refutation:
         verdict = _explained(answer, reference, found, glossary, prover, names)
+        if names is STEP and found.counterexample and not is_slight(found.counterexample):
+            verdict = in_numbers(verdict, found.counterexample)
     elif not found.refutation:
         verdict = replace(verdict, mistake="other" if found.counterexample else "shape")
     return verdict.with_witness(found.counterexample, reference.node, *names)

@@ -67,11 +67,12 @@ def latex(node: Node, glossary: Glossary) -> str:
 def _decimal(value: Fraction) -> str | None:
     """A positive number's decimal digits, where they read better than the fraction: 0.01 and 2.75, but 1/2."""
     places = next((k for k in range(1, 21) if 10**k % value.denominator == 0), 0)
-    if not places or value.denominator < 10:
+    is_decimal = value.denominator % 5 == 0 and value.numerator > 10  # 38/5 was more likely written 7.6
+    if not places or (value.denominator < 10 and not is_decimal):
         return None
     whole, rest = divmod(int(value * 10**places), 10**places)
     digits = f"{whole}.{rest:0{places}}"
-    return digits if len(digits) < len(str(value)) else None
+    return digits if len(digits) < len(str(value)) + 2 * is_decimal else None
 
 
 def _reaches_on(terms: Sequence[Node], dialect: Plain) -> bool:

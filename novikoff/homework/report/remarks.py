@@ -114,7 +114,7 @@ def _details(finding: Finding) -> Iterator[list[Inline]]:
         yield ["Repair: write ", math(right), "."]
     if finding.condition and finding.condition not in finding.message:
         yield ["It holds if ", *said(finding.condition), "."]
-    if verdict is not None:
+    if verdict is not None and verdict._detail != "value":
         point, values = example(verdict)
         if len(values) == 2:
             yield [*(["At ", *point, ", "] if point else ["Here "]), *values[1], " and ", *values[0], "."]

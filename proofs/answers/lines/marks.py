@@ -5,18 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from outcomes.errors import InputError
+from proofs.answers.arithmetic import in_numbers
 from proofs.answers.lines.attempts import (
+    SEARCH,
     Attempt,
     names_of,
 )
+from proofs.answers.lines.readings import Readings
 from proofs.answers.lines.roles import Role
 from proofs.answers.lines.statements import Statement
+from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import listed, say
 from symbolic.probability import involves
 from symbolic.reader import Side
-from symbolic.terms.claims import Claim, conjuncts
+from symbolic.terms.claims import And, Claim, Relation, conjuncts
 from symbolic.terms.tree import Symbol
 from symbolic.terms.walk import nodes
 
@@ -71,6 +75,24 @@ class Run:
     marks: list[Mark] = field(default_factory=list)  # one for each side but the first
     anchor: int = 0  # the last side that is known to follow from the first
     defines: bool = False  # whether the first side is a name that the chain gives its meaning
+
+
+def as_written(attempt: Attempt, trial: Trial) -> Attempt:
+    """A rounded value is judged as a pair of bounds, but shown as the equation that its author wrote."""
+    if not isinstance(attempt.relation, And) or attempt.premise or trial.link.is_order:
+        return attempt
+    link, value = trial.link, attempt.relation.claims[0].children[1]
+    exact = Readings(replace(link, right=replace(link.right, relation="=")), trial.memory, trial.rules).best()
+    if not exact or not exact.halves or {half.shape for half in exact.halves} != {value.shape}:
+        return attempt
+    left, right = exact.halves
+    equation = Relation("=", left, value) if value is right else Relation("=", value, right)
+    written = replace(attempt, claim=Formula(equation, attempt.claim.glossary), relation=equation)
+    if attempt.verdict.status == "proved":
+        message, reason = "This is right to the digits shown.", "to the digits shown"
+        return replace(written, verdict=replace(attempt.verdict, message=message, reason=reason))
+    refuted = trial.judge(written, SEARCH, diagnose=True) if attempt.verdict.status == "wrong" else attempt.verdict
+    return replace(written, verdict=in_numbers(refuted, refuted._witness) if refuted._witness else attempt.verdict)
 
 
 def shown(attempt: Attempt, is_document: bool) -> Verdict:

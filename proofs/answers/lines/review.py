@@ -19,7 +19,9 @@ from symbolic.probability import involves
 from symbolic.reader.grammar.syntax import Comparison, Name, Parsed, descendants, letter_of
 from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.reader.lexing.tokens import ROW, WIDE
+from symbolic.terms.binders import Infinity
 from symbolic.terms.calls import FunctionSymbol
+from symbolic.terms.derived import Factorial
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Apply, Det, Named, Node, Number, Over, Power, Trace, Transpose
 from symbolic.terms.walk import free_indices, nodes, symbols
@@ -123,7 +125,8 @@ def _of_the_place(step: Step, verdict: Verdict | None) -> Iterator[str]:
         yield "what it is said to follow from was not read"
     if is_scaled and (is_zero(statement.sides[0]) or any(side.relation == "∝" for side in statement.sides)):
         yield "the chain may hold only up to a factor"
-    if step.is_opening and verdict.mistake == "exponent" and spelling(statement.sides[-1]) == ("1",) and not is_last:
+    ends_in_one = spelling(statement.sides[-1]) == ("1",) and link.right in statement.sides[-2:-1]
+    if ends_in_one and verdict.mistake == "exponent":
         yield "both sides may be said to be 1"
     if len(statement.sides) > 2 and not link.premise and all(map(_LONE.fullmatch, map(spaced, statement.sides))):
         yield "it may give its names a value"
@@ -197,7 +200,9 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
         if slope.at is not None and names_of(slope.variable) <= names_of(*right) - names_of(slope.at):
             yield "the point may be put in later"
         is_general = slope.at is None and isinstance(slope.arg, Named) and names_of(slope.arg)
-        if is_general and step.is_opening and not names_of(*right) and attempt.verdict.mistake == "other":
+        is_fixed = any(fact.value_of in names_of(slope.variable) - names_of(*right) for fact in step.memory.facts)
+        is_number = not names_of(*right) and attempt.verdict.mistake == "other"
+        if is_general and step.is_opening and (is_number or (is_fixed and attempt.verdict.mistake not in blame.SLIPS)):
             yield "it may be the value at a point"
     factors = {letter_of(name.name) for name in symbols(attempt.relation)}
     for side in step.link.sides:
@@ -236,7 +241,7 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the bar may put its value into all the terms"
     if any(_ONE_SOFTMAX.search(spaced(side)) for side in step.link.sides) and attempt.verdict.mistake != "sign":
         yield "the softmax of an entry may mean that entry of the softmax"
-    if "e" in words and "^" not in words and not names_of(attempt.relation):
+    if "e" in words and ("^" not in words or "sum" in words) and _is_finite_arithmetic(attempt):
         yield "e may be a name"
     calls = [node for node in nodes(attempt.relation) if isinstance(node, Apply)]
     if any(call.function in _CIRCULAR and isinstance(call.arg, Number) and call.arg.value >= 10 for call in calls):
@@ -263,6 +268,10 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
         condition = unsaid(step.trial, other) if other.note and other.verdict.status == "wrong" else ""
         if condition not in ("", "X is symmetric"):
             yield f"it holds under another reading, if {condition}"
+
+
+def _is_finite_arithmetic(attempt: Attempt) -> bool:
+    return not names_of(attempt.relation) and not attempt.relation.contains(Infinity, Factorial)
 
 
 def _is_reach_unclear(step: Step) -> bool:

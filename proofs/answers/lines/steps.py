@@ -19,7 +19,7 @@ from proofs.answers.lines.attempts import (
 from proofs.answers.lines.blame import NO_SLIPS
 from proofs.answers.lines.conditions import slip_under_unsaid, unsaid
 from proofs.answers.lines.grounds import Grounds
-from proofs.answers.lines.marks import UNREAD, Mark, shown
+from proofs.answers.lines.marks import UNREAD, Mark, as_written, shown
 from proofs.answers.lines.memory import Fact, Memory
 from proofs.answers.lines.numerals import ROUNDED, is_near, is_within_rounding
 from proofs.answers.lines.readings import Readings
@@ -69,7 +69,7 @@ class Step:
         return self.mark("definition", attempt=None if self.rules.is_document else self.trial.readings.read())
 
     def judged(self, attempt: Attempt) -> Mark:
-        return self.mark("claim", shown(attempt, self.rules.is_document), attempt=attempt)
+        return self.mark("claim", shown(as_written(attempt, self.trial), self.rules.is_document), attempt=attempt)
 
     def acquit(self, plan: Plan, first: Attempt | None = None, searches: bool = False) -> Mark | None:
         """The mark of a step that holds."""
@@ -92,7 +92,7 @@ class Step:
         numbers = [token.text for token in self.link.right.tokens if token.kind == "number"]
         if self.link.right.relation != "=" or not any("." in number or "e" in number for number in numbers):
             return None
-        found = self._variant(replace(self.link.right, relation="≈"), "It is right to the digits shown.")
+        found = self._variant(replace(self.link.right, relation="≈"), "Here = is read as ≈.")
         is_coarse = len(numbers) == 1 and re.fullmatch(r"0?\.\d", numbers[0])  # 0.99 is not cut off to 0.9
         return None if found and is_coarse and not self._is_rounded() else found
 

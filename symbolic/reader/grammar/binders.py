@@ -162,4 +162,6 @@ def _body_and_variable(parser: Operators, at: int) -> tuple[Name, Syntax]:
         raise parser.unexpected()
     parser.at = at + 1
     variable = parser.name()
+    if parser.sign == "^":
+        raise parser.since(d.place).error("a power follows this differential", "Substitute a name for the power.")
     return variable, parser.body() if at == start and parser.opens() else body  # physicists write the dx first

@@ -158,6 +158,8 @@ def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: boo
     glued |= letter in ("Phi", "pi") and cursor.tokens[opening].gap == SPACE and name.place.text[0] == "\\"
     if letter == "Phi" and glued and texts[:1] in (["frac"], ["-"]):  # the normal distribution function
         return "likely"
+    if letter == "delta" and glued and cursor.tokens[opening - 1] is name and texts[1:2] in (["+"], ["-"]):
+        return "likely" if inside[0].kind == "name" else ""  # Dirac's
     if letter == "pi" and glued and lone and "^" not in texts:  # a prior, or a policy, but not a circle's pi (3)^2
         return "likely" if inside[0].kind == "name" or signs[end + 1] != "^" else ""
     if usual:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from proofs.answers.lines.attempts import is_equation, named_in, names_of
 from proofs.answers.lines.memory import written_in
 from proofs.answers.lines.misreadings.read import Read
+from symbolic.probability import involves
 from symbolic.reader.grammar.syntax import (
     Bracket,
     Comparison,
@@ -16,10 +17,13 @@ from symbolic.reader.grammar.syntax import (
     Name,
     Raised,
     Syntax,
+    Table,
     Use,
+    descendants,
     letter_of,
 )
 from symbolic.terms.calls import Call
+from symbolic.terms.chance import Law
 from symbolic.terms.tree import (
     Binder,
     Entry,
@@ -109,24 +113,42 @@ def _is_a_value(read: Read) -> bool:
 
 
 def _multiplies_a_call(read: Read) -> bool:
-    """Whether `M(X_i)` was read as a product. Nobody puts brackets round a factor that is one name, or an event."""
-    factors = {letter_of(name.name) for name in symbols(read.claim)}
+    """Whether `M(X_i)` or `V^\\pi(s)` was read as a product. Nobody brackets a factor that is one name, or an event."""
+    constants = (name for name in named_in(read.claim) if not name.arguments)
+    factors = {letter_of(name.name) for name in (*symbols(read.claim), *constants)}
     products = [part.factors for parsed in read.parts for part in parsed.parts if isinstance(part, Factors)]
     pairs = [pair for written in products for pair in pairwise(written)]
     letters = {name for part in read.parts for name in part.names if name.full == "E"}
     if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_round(held)}:
         return True  # a mean
-    for (_, name), (sign, held) in pairs:
+    for (_, written), (sign, held) in pairs:
+        is_labelled = isinstance(written, Raised) and any(isinstance(part, Name) for part in descendants(written.exponent))
+        name = written.base if is_labelled and isinstance(written, Raised) else written
         is_lone = isinstance(held, Bracket) and held.opening == "(" and isinstance(held.inner, Name | Comparison)
-        if (
-            is_lone
-            and not sign
-            and isinstance(name, Name)
-            and name.stem in factors
-            and name.place.end == held.place.start
-        ):
+        is_glued = not sign and written.place.end == held.place.start
+        if (is_lone or (is_labelled and _is_list(held))) and is_glued and getattr(name, "stem", "") in factors:
             return True
     return False
+
+
+def _is_list(factor: Syntax) -> bool:
+    return isinstance(factor, Table) and factor.flat and factor.place.text.startswith(("(", r"\left("))
+
+
+def _stacks_an_inner_product(read: Read) -> bool:
+    """Whether `(x, x)` was read as a column, beside a multiple of `(x, y)`."""
+    lists = [each for part in read.parts for each in part.parts if isinstance(each, Table) and _is_list(each)]
+    pairs = [[entry.place.text for entry in each.rows[0]] for each in lists if len(each.rows[0]) == 2]
+    is_of_names = all(any(map(str.isalpha, entry)) for pair in pairs for entry in pair)
+    return is_of_names and len(pairs) > 2 and any(first == second for first, second in pairs)
+
+
+def _squares_no_deviation(read: Read) -> bool:
+    """Whether the sigma of `N(mu, sigma)` was read as a variance, in a step that holds it."""
+    stated = (*read.attempt.claim.glossary.hypotheses, *read.attempt.hypotheses)
+    spreads = (law.parameters[1] for law in nodes(*stated) if isinstance(law, Law) and law.name == "Normal")
+    deviations = {s for s in spreads if isinstance(s, Symbol) and s.is_scalar and letter_of(s.name) == "sigma"}
+    return involves(read.claim) and any(getattr(node, "base", None) in deviations for node in nodes(read.claim))
 
 
 def _is_squared_call(read: Read) -> bool:
@@ -174,6 +196,8 @@ SIGNS = (
     _has_vector_notation,
     _is_a_value,
     _multiplies_a_call,
+    _stacks_an_inner_product,
+    _squares_no_deviation,
     _is_squared_call,
     _ignores_its_arguments,
     _multiplies_what_is_no_factor,
