@@ -46,7 +46,7 @@ Mistake = Literal[
 ]
 
 # What the later steps of a check need to know of a verdict, beyond its mistake. A message is only for people.
-Detail = Literal["", "whole", "index", "opaque", "independence", "unsquared", "value"]
+Detail = Literal["", "whole", "index", "opaque", "independence", "unsquared", "value", "copy"]
 
 # What can be said of each kind without giving the answer away.
 HINTS: dict[Mistake, str] = {
@@ -172,14 +172,14 @@ class Doctor:
         """The value is most often linear in a term, so that the term's absence tells which multiple is needed."""
         missed = self.probe.target - self.value
         for site in self.sites:
-            if not site.is_term or build.is_zero(site.node):
+            if not (site.is_term or _is_raised_product(site)) or build.is_zero(site.node):
                 continue
             absent = site.put(build.zeros(site.node.shape)) if site.parent else None
             share = self.value - (self.probe.value(absent) if absent else 0)
             ratio = float(share @ missed / (share @ share)) if share.shape == missed.shape else np.nan
             factors = [Fraction(-1), Fraction(2), Fraction(1, 2)] if _is_bent(site) else []
             if np.isfinite(ratio) and close(self.value + ratio * share, self.probe.target):
-                factors = [Fraction(1 + ratio).limit_denominator(1000)]
+                factors = [Fraction(1 + ratio).limit_denominator(1000), *factors]
             if not self.target.free and self.target.is_scalar:  # any number is some multiple of another
                 factors = [factor for factor in factors if factor in (-1, 2, 0.5)]
             for factor in factors:
@@ -379,6 +379,12 @@ class Doctor:
             for k, term in enumerate(site.node.terms if isinstance(site.node, Add) else ()):
                 if whole := self.mended(site, without(site.node, (k,))):
                     yield self.repair(whole, "other", say("The term {} does not belong here.", self.show(term)))
+
+
+def _is_raised_product(site: Site) -> bool:
+    """Whether it is the base in `(2 pi s)^(1/2)`, whose number no factor outside can make up for."""
+    above = site.parent.node if site.parent else None
+    return isinstance(above, tree.Power) and site.position == 0 and isinstance(site.node, Mul) and bool(site.node.free)
 
 
 def _is_bent(site: Site) -> bool:

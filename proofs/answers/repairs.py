@@ -131,7 +131,7 @@ def _indices_at(site: Site) -> list[tree.Index]:
     return [index for index in dict.fromkeys([*found, *free_indices(site.node)]) if isinstance(index, tree.Index)]
 
 
-def multiplied_out(root: Node) -> list[Node]:
+def multiplied_out(root: Node, definitions: bool = True) -> list[Node]:
     """Terms that add up to the tree. A part that would give too many stays whole."""
     memo: dict[Node, list[Node]] = {}
 
@@ -158,7 +158,7 @@ def multiplied_out(root: Node) -> list[Node]:
                 return products(build.hadamard, base, base)
             case tree.MatrixPower(base, 2):
                 return products(build.mul, base, base)
-            case Named():
+            case Named() if definitions:
                 return terms(node.body)
             case tree.Sum(index, body, conditions):
                 return [tree.Sum(index, part, conditions) for part in terms(body)]

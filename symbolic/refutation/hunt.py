@@ -22,7 +22,7 @@ from symbolic.terms.walk import nodes
 from symbolic.values.arithmetic import Array, NoValue
 from symbolic.values.pair import MAX_EXACT_WORK, Point
 from symbolic.values.points import mild, wild
-from symbolic.values.ranges import is_tame
+from symbolic.values.ranges import is_tame, jumps
 from symbolic.values.shrink import BATCH_WORK
 from symbolic.values.sizes import LARGE, Sizes, size_bounds
 
@@ -208,6 +208,8 @@ class Hunt:
         """Why finding nothing says too little to call the claim tested, if it does."""
         if self.doubt:
             return self.doubt
+        if self.claim and any(map(jumps, nodes(self.claim))):
+            return "an integral over a jump could not be computed closely enough"
         if self.movable and self.met and not self.solved:
             return "the formulas are too large to search the edges of the hypotheses, or to descend to a failure"
         if self.met and 0 < self.largest <= self._bound and not self._limited:

@@ -41,6 +41,14 @@ def is_estimate(node: Node) -> bool:
     )
 
 
+def jumps(node: Node) -> bool:
+    """Whether it integrates over a jump whose place depends on names. The coarse rule then has a value only by luck."""
+    if not isinstance(node, Integral):
+        return False
+    steps = (part for part in nodes(node.body) if isinstance(part, tree.Indicator))
+    return any(node.variable in step.free and step.free & node.free for step in steps)
+
+
 def samples_in(node: Ranged) -> int:
     """About how often the body is computed."""
     return 3 if isinstance(node, Limit) else 120 if isinstance(node, Integral) else _TERMS if is_estimate(node) else 6

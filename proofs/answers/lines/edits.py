@@ -85,6 +85,22 @@ def raised_as_in(above: Iterable[Side], side: Side) -> Iterator[Change]:
                 yield replace(side, tokens=changed), f"if {_quoted(tokens[start:end])} is {words}"
 
 
+def squared(side: Side) -> Iterator[Change]:
+    """The side with a square on a mean, or on all that a mean is taken of."""
+    tokens, levels = side.tokens, depths(list(side.tokens))
+    two = [_sign("^", tokens[-1]), _sign("2", tokens[-1], "number")]
+    for k, token in enumerate(tokens):
+        if token.text in (")", "]") and levels[k] == 1 and all(after.text != "^" for after in tokens[k + 1 : k + 2]):
+            start = max(j for j in range(k) if not levels[j])
+            held = tokens[start + 1 : k]
+            if start and held:
+                changed = (*tokens[: k + 1], *two, *tokens[k + 1 :])
+                yield replace(side, tokens=changed), f"if {_quoted(tokens[start - 1 : k + 1])} is squared"
+            if len(held) > 1:
+                changed = (*tokens[: start + 1], _sign("(", held[0]), *held, _sign(")", token), *two, *tokens[k:])
+                yield replace(side, tokens=changed), f"if {_quoted(held)} is squared"
+
+
 def renamed(side: Side, old: str, new: str) -> Change:
     """The side with another letter in its subscripts."""
     tokens, texts = list(side.tokens), [token.text for token in side.tokens]
@@ -101,9 +117,10 @@ def inverted(side: Side) -> Iterator[Change]:
     for k, token in enumerate(tokens):
         if tuple(texts[k : k + 5]) == _INVERSE:
             yield replace(side, tokens=(*tokens[:k], *tokens[k + 5 :])), "with an inverse fewer"
-        elif token.text == ")" and levels[k] == 1 and texts[k + 1 : k + 2] not in ([], ["^"], ["+"], ["-"]):
-            start = max(j for j in range(k) if not levels[j])
-            yield replace(side, tokens=_with_inverse(tokens, k)), f"if {_quoted(tokens[start : k + 1])} is inverted"
+        elif token.text == ")" and texts[k + 1 : k + 2] not in ([], ["^"], ["+"], ["-"]):
+            held = tokens[_start_of(tokens, k) : k + 1]
+            if levels[k] == 1 or any(each.text.startswith(("T", "top")) for each in held):  # as X^T X may be
+                yield replace(side, tokens=_with_inverse(tokens, k)), f"if {_quoted(held)} is inverted"
     for k in (k for k, token in enumerate(tokens) if token.text == "frac" and token.kind == "sign"):
         ends = [j + 1 for j in range(k, len(tokens)) if tokens[j].text == "}" and levels[j] == levels[k] + 1][:2]
         if len(ends) == 2:

@@ -98,15 +98,15 @@ class Grounds:
         return not unsaid(self.trial, attempt)
 
     def _is_regrouped(self) -> bool:
-        """Whether a long side in mid-chain is written again with other brackets."""
-        left, right = map(spelling, self.link.sides)
-        return not self.is_opening and len(left) + len(right) > _SHORT and left.count("(") != right.count("(")
+        """Whether a long side of a calculation is written again with other brackets, or in another order."""
+        left, right = ([word for word in spelling(side) if word not in ("+", "-")] for side in self.link.sides)
+        return len(self.statement.sides) > 2 and len(left) + len(right) > _SHORT and left != right
 
     def uncancelled(self, name: str) -> Attempt | None:
         """The step with its slip, if it adds a new name and takes it away again, and one sign is wrong."""
         if self.link.is_order or spelling(self.link.right).count(letter_of(name)) < 2 or len(self.link.left.tokens) < 6:
             return None
-        if not (attempt := blame.diagnosed(self.trial)) or not attempt.is_plain:
+        if not (attempt := blame.diagnosed(self.trial) or repairs.in_general(self.trial)) or not attempt.is_plain:
             return None
         if attempt.verdict.mistake != "sign":
             attempt = repairs.mended(self.trial, attempt) or attempt
@@ -122,7 +122,7 @@ class Grounds:
             return attempt.is_plain and (len(set(names)) == 1 or (has_slope and all(names)))
         if by is None or isinstance(by, Number):
             return True
-        if has_kink(attempt.relation) and not has_slope:  # in a case such as y = 1, the factor y is nothing
+        if has_kink(attempt.relation) and names_of(by) and not has_slope:  # in the case y = 1, a factor y is nothing
             return False
         if attempt.premise and by.contains(Size):  # a sum may reach over the term that seems to lack it
             sums = (node for node in nodes(attempt.relation) if isinstance(node, Add))
@@ -171,7 +171,7 @@ class Grounds:
         used = [entry.line for entry in attempt.prose_definitions]
         used += [fact.line for fact in attempt.hypotheses.values()]
         left, right = ({name.lower() for name in memory.names_in(side)} for side in link.sides)
-        return min(used) < since if used else not right <= left
+        return min(used) < since if used else not right <= {*left, "e"}
 
     def _has_new_prime(self) -> bool:
         """Whether the right side brings in a prime, which may make a new name, and no transpose."""

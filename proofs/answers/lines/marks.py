@@ -58,6 +58,11 @@ class Mark:
         return self.verdict is not None and self.verdict.status == "wrong"
 
     @property
+    def is_unchecked(self) -> bool:
+        """Whether its side may be wrong for all that was found. That of a definition cannot be."""
+        return not (self.holds or self.is_wrong) and self.role in ("claim", "assumption")
+
+    @property
     def is_identity(self) -> bool:
         """Whether it is an equation that holds whatever was assumed, and so tells a later line nothing."""
         return self.holds and self.side.relation == "=" and self.attempt is not None and self.attempt.is_plain

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from proofs.answers.lines import roles
-from proofs.answers.lines.blame import MISCOPIED, NO_SLIPS
+from proofs.answers.lines.blame import MISCOPIED, NO_SLIPS, SLIPS
 from proofs.answers.lines.marks import Run
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.roles import Head
@@ -11,10 +11,8 @@ from proofs.answers.lines.statements import (
     is_derivative,
     is_zero,
 )
-from proofs.answers.lines.steps import Plan, Step
+from proofs.answers.lines.steps import LONG, Plan, Step
 from symbolic.reader.grammar.syntax import letter_of
-
-_LONG = 8  # tokens. Sides this long are not a sign away from each other by chance
 
 _ASSUMED = Plan("assumption", leans=False)
 
@@ -24,7 +22,8 @@ def plan_for(step: Step, run: Run, head: Head | None) -> Plan:
     statement, link = step.statement, step.link
     is_last = link.right.tokens is run.sides[-1].tokens
     if statement.cue.stance in ("asks", "denies"):
-        return Plan("question", slips=NO_SLIPS)
+        is_working = statement.cue.stance == "asks" and not step.is_opening and not statement.cue.is_inline
+        return Plan("question", slips=MISCOPIED if is_working and len(link.right.tokens) >= LONG else NO_SLIPS)
     if run.sides[len(run.marks) + 1].relation == ":=":
         return Plan("update" if head and head.overwrites else "assumption", leans=False, slips=NO_SLIPS)
     if head and (head.overwrites or head.is_step) and not link.premise:
@@ -51,10 +50,14 @@ def _as_typed(step: Step, run: Run, head: Head | None, is_last: bool) -> Plan:
 
 def _in_a_document(step: Step, head: Head | None, is_last: bool) -> Plan:
     statement, link, memory, stance = step.statement, step.link, step.memory, step.statement.cue.stance
-    is_short = len(link.right.tokens) < _LONG
+    is_short = len(link.right.tokens) < LONG
     if stance in ("supposes", "introduces") and not statement.arrow and (step.is_opening or is_short):
-        is_long = not (head or link.is_order or is_short) and len(link.left.tokens) >= _LONG
-        is_long |= is_derivative(link.left) and len(link.left.tokens) >= 2 * _LONG and not link.is_order
+        is_long = not (head or link.is_order or is_short) and len(link.left.tokens) >= LONG
+        if is_long and step.is_opening and len(statement.sides) > 2:  # a calculation
+            return Plan("assumption", leans=False, slips=SLIPS)
+        is_long |= step.is_worked or (
+            is_derivative(link.left) and len(link.left.tokens) >= 2 * LONG and not link.is_order
+        )
         is_long |= not (step.is_opening or link.is_order) and len(link.right.tokens) > 3
         return Plan("assumption", leans=False, slips=MISCOPIED if is_long else NO_SLIPS)
     if link.premise or not step.is_opening:

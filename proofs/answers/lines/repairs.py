@@ -143,6 +143,8 @@ def mended(trial: Trial, attempt: Attempt) -> Attempt | None:
     kinds: list[tuple[Mistake, Iterable[Change]]] = [("other", renamed), ("exponent", edits.inverted(side))]
     above = [link.left, *(each for fact in link.premise for each in (fact.left, fact.right))]
     kinds += [("exponent", edits.raised_as_in(above, side))]
+    if getattr(attempt.halves[0], "kind", "") == "Var":
+        kinds += [("exponent", edits.squared(side))]
     kinds += [("transpose", edits.designs_turned(_seldom_symmetric(attempt), side))]
     is_of_chance = involves(attempt.relation, *attempt.claim.glossary.hypotheses)
     if is_of_chance or attempt.relation.contains(*_UNPROBED):  # trees are not repaired there

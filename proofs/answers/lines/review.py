@@ -20,10 +20,11 @@ from symbolic.reader.grammar.syntax import Comparison, Name, Parsed, descendants
 from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.reader.lexing.tokens import ROW, WIDE
 from symbolic.terms.binders import Infinity
+from symbolic.terms.build import terms_of
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.derived import Factorial
 from symbolic.terms.shapes import is_matrix
-from symbolic.terms.tree import Apply, Det, Named, Node, Number, Over, Power, Trace, Transpose
+from symbolic.terms.tree import Apply, Det, Named, Number, Over, Power, Product, Sum, Trace, Transpose
 from symbolic.terms.walk import free_indices, nodes, symbols
 
 _CIRCULAR = ("sin", "cos", "tan")
@@ -168,7 +169,9 @@ def _of_the_names(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "a function of a name may be written again as one of its square"
     if link.is_leap and (is_unmended or not (names_of(relation) or attempt.verdict.mistake == "sign")):
         yield "the side that cannot be read may end its chain"
-    if attempt.verdict.mistake == "sign" and attempt.halves and attempt.is_plain:  # one on both sides is any name
+    if (
+        attempt.verdict.mistake in blame.MISCOPIED and attempt.halves and attempt.is_plain
+    ):  # one on both sides is any name
         defined -= set.intersection(*({node.name for node in named_in(half)} for half in attempt.halves))
     if link.is_leap and defined:
         yield f"the side that cannot be read may give {min(defined)} another meaning"
@@ -197,7 +200,8 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
     """Signs that the author has another convention."""
     left, *right = attempt.relation.children
     for slope in derivatives(left):
-        if slope.at is not None and names_of(slope.variable) <= names_of(*right) - names_of(slope.at):
+        is_kept = slope.at is not None and names_of(slope.variable) <= names_of(*right) - names_of(slope.at)
+        if is_kept and attempt.verdict.mistake != "sign":
             yield "the point may be put in later"
         is_general = slope.at is None and isinstance(slope.arg, Named) and names_of(slope.arg)
         is_fixed = any(fact.value_of in names_of(slope.variable) - names_of(*right) for fact in step.memory.facts)
@@ -224,7 +228,7 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "a derivative may take only the bracket after it"
     if attempt.verdict.mistake != "sign" and (value := _unbounded_value(step)):
         yield f"nothing says over what values {value} runs"
-    if attempt.verdict.mistake == "factor" and len({_leaves_out(half) for half in attempt.relation.children}) > 1:
+    if attempt.verdict.mistake == "factor" and _leaves_out_on_one_side(attempt):
         yield "a sum may leave out a term without saying so"
     words = [word for side in step.link.sides for word in spelling(side)]
     is_primed = words.count("'") == 1 and attempt.relation.contains(Transpose)
@@ -297,5 +301,8 @@ def _unbounded_value(step: Step) -> str:
     return ""
 
 
-def _leaves_out(side: Node) -> bool:
-    return any(isinstance(node, Over) and node.conditions for node in nodes(side))
+def _leaves_out_on_one_side(attempt: Attempt) -> bool:
+    """Whether only one side has a sum that skips a term, and does not write that term out beside it."""
+    sides = attempt.relation.children
+    skipping = [side for side in sides if any(isinstance(node, Over) and node.conditions for node in nodes(side))]
+    return len(skipping) == 1 and all(term.contains(Sum, Product) for term in terms_of(skipping[0]))

@@ -30,6 +30,8 @@ from proofs.answers.verdict import Verdict
 from symbolic.probability import involves
 from symbolic.reader import IllShaped, Side
 
+LONG = 8  # tokens. Sides this long are not a sign away from each other by chance
+
 _WORDS: dict[Role, str] = {
     "claim": "",
     "definition": "a definition",
@@ -55,6 +57,13 @@ class Step:
         self.trial = Trial(link, memory, rules)
         self.grounds = Grounds(self.trial, statement, is_opening)
         self._probed: Attempt | None = None
+
+    @property
+    def is_worked(self) -> bool:
+        """Whether it is offered as a result. A long formula for a derivative is, even after "let" or "setting"."""
+        link, stance = self.link, self.statement.cue.stance
+        is_slope = is_derivative(link.left) and len(link.right.tokens) >= 2 * LONG and not link.is_order
+        return stance in ("", "concludes") or (is_slope and stance in ("supposes", "introduces"))
 
     def instead(self, link: Link) -> Step:
         """The step with something else in the place of its left side."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from outcomes.errors import InputError
 from proofs.answers.lines import defining, roles
-from proofs.answers.lines.attempts import Attempt, Link, Rules, lone_names
-from proofs.answers.lines.blame import MISCOPIED, NO_SLIPS
+from proofs.answers.lines.attempts import Attempt, Link, Rules, is_equation, lone_names
+from proofs.answers.lines.blame import MISCOPIED, NO_SLIPS, doubted
+from proofs.answers.lines.copies import miscopied
 from proofs.answers.lines.grounds import is_bridged
 from proofs.answers.lines.ledger import Ledger, Premise
 from proofs.answers.lines.marks import UNREAD, Mark, Run
@@ -171,9 +172,13 @@ class Working:
         if mark is None or mark.is_wrong:
             mark = self._by_bridge(step, run, k) or mark
         mark = mark or (step.labelling() if is_label else step.settle(plan))
+        if self.rules.is_document and k > 1 and plan.slips and not mark.holds:
+            mark = self._by_copy(step, mark, run.marks[-1])
         if mark.is_wrong and not plan.leans and self.rules.is_document:  # its other readings have not been tried
             mark = step.acquit(Plan()) or mark
         mark = replace(reviewed(step, mark) if self.rules.is_document else mark, side=right)
+        if mark.is_wrong and k > 1 and self.rules.is_document and run.marks[-1].is_unchecked:
+            mark = mark.remarking("The left side was not checked, so the slip may lie there.")
         if (mark.verdict is None and mark.refutation is None) or mark.holds or (link.is_order and not mark.is_wrong):
             run.anchor = k
         if mark.error and mark.role != "claim" and self.rules.is_document:
@@ -183,6 +188,19 @@ class Working:
         if run.defines and mark.verdict is None and all(side.relation in EQUALS for side in sides[1 : k + 1]):
             self._define_better(statement, run, right)
         return mark
+
+    def _by_copy(self, step: Step, mark: Mark, before: Mark) -> Mark:
+        """An open step is wrong if it miscopies a part, unless it only undoes what the step before it miscopied."""
+        best = step.trial.best
+        if before.is_wrong:
+            is_undone = before.verdict is not None and before.verdict._detail == "copy"
+            why = "it may only undo the slip before it"
+            if is_undone and mark.verdict is not None and mark.is_wrong:
+                return replace(mark, verdict=doubted(mark.verdict, why))
+            return mark
+        is_open = mark.role == "claim" and not mark.is_wrong and not step.link.is_leap
+        found = miscopied(best) if is_open and best and best.is_plain and is_equation(best.relation) else None
+        return step.judged(found) if found else mark
 
     def _after_head(self, mark: Mark, run: Run, head: Head, is_solution: bool) -> Mark:
         """Give the name on the left what the equation has turned out to give it."""
@@ -237,12 +255,12 @@ class Working:
             )
             if is_document:  # a value may be that of one case, but a derivative is being worked out
                 is_near &= is_derivative(link.left) and not roles.is_lone_name(link.right, self.memory)
-            if is_unknown and is_near and step.statement.cue.stance in ("", "concludes"):
+            if is_unknown and is_near and step.is_worked:
                 mark = other.settle(Plan("definition" if is_document else "claim", slips=MISCOPIED))
                 return mark.remarking(f"It is compared with line {label.line}.") if mark.is_wrong else None
         if is_document and (found := self.ledger.labels.spelled_out(link)):
             other = step.instead(found[0])
-            is_near = found[1].part == self.memory.part and step.statement.cue.stance in ("", "concludes")
+            is_near = found[1].part == self.memory.part and step.is_worked
             mark = other.acquit(Plan()) or other.settle(Plan("assumption", slips=MISCOPIED if is_near else NO_SLIPS))
             if spelling(other.link.left)[1:-1] == spelling(other.link.right):
                 return other.mark("assumption", words=f"it repeats line {found[1].line}", repeats=True)

@@ -197,3 +197,22 @@ def test_the_d_of_a_derivative_by_a_formula_does_not_cancel(text):
 )
 def test_a_d_before_a_bracket_may_still_be_read(text):
     assert check_steps(text).status == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $t > 0$. $$b = 1 + t \log t$$ Then $$b = b(t) = 1 + t \log t$$",
+        r"Let $J(w) = (w - u)^T (w - u)$. Set $w = 0$. Then $\nabla J(w) = -2 u$.",
+        r"The ten errors have the total $\sum_{i=1}^{10} e^i = 27.5$",
+        r"$$m = 2 \int_0^\infty r e^{-r^2} dr = \int_0^\infty e^{-r^2} \, dr^2$$",
+        r"$$m = V^{\pi}(s) + V^{\pi}(t) = V^{\pi}(s + t)$$",
+        r"Let $Z \sim N(c, \sigma)$. $$Var(Z) = \sigma^2$$",
+        r"$$(u + v, u + v) = (u, u) + 2 (u, v) + (v, v)$$",
+        r"$$m = a_t^0 + (1 - a_t^0) g^2 = 1 - (1 - a_t^0) g$$",
+        r"Let $f(x) = h(x)$. $$m = a + b \, 1\{f(x) \ne h(x)\} = a - b \, 1\{f(x) \ne h(x)\}$$",
+        r"$$m = \delta(t - a) + \delta(t + a) = \delta(t + t)$$",
+    ],
+)
+def test_a_reading_that_nobody_means_neither_proves_nor_accuses(text):
+    assert check_text(text, format="md").findings[-1].status in ("skipped", "undecided")

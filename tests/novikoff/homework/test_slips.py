@@ -30,11 +30,24 @@ def last(text):
         (f"Assume that $a b = c + 1$.{FAR_BELOW}$$m = 3 a b + 2 c q^2 = 3 c + 3 + c q^2$$", "2 c q^2"),
         ("Let $B = u u^T$." + "\n" * 8 + r"$$m = \sum_{ij} B_{ij} x_i x_j = \sum_{ij} u_i u_i x_i x_j$$", "u_j"),
         (r"Let $$s = 7 a b + 2 a b - 3 c = 9 a b + 3 c$$", "sign"),
+        (r"$$Var(Z) = E[Z^2] - E[Z]$$", "`E[Z]` is squared"),
+        (r"$$Var(c + Z) = E[c + Z - E[c + Z]]$$", "`c + Z - E[c + Z]` is squared"),
+        (r"$$m = (2 \pi s)^{1/2} e^{(a + b) c} = (\pi s)^{1/2} e^{a c + b c}$$", "should be 2 pi s"),
+        (r"$$m = 2 B_{kk} v_k + 2 \sum_{j \ne k} B_{kj} v_j = \sum_j B_{kj} v_j$$", "multiplied by 2"),
+        (r"$$m = R(a) - R(b) = R(a) + R(c) + R(c) - R(b)$$", "should be -R(c)"),
+        (r"Let $w = (X^T X)^{-1} X^T y$. $$m = y - X w = (I - X (X^T X) X^T) y$$", "`(X^T X)` is inverted"),
+        (r"$$\text{tanh}(t) = \frac{e^t + e^{-t}}{e^t + e^{-t}}$$", "sign"),
+        (
+            r"Let $f$ and $g$ be convex. $$(f + g)(t u + (1 - t) v) = f(t u + (1 - t) v) + g(t u - (1 - t) v) \le c$$",
+            "sign",
+        ),
+        (r"Suppose that $$E[(Z - c)^2] = E[Z - 2 c Z + c^2] = k$$", "squared"),
+        (r"Is it convex? $$m = -a (1 - s) + (1 - a) s = -a + a s - s - a s$$", "sign"),
     ],
 )
 def test_the_repair_is_named(step, repair):
-    finding = last(step)
-    assert finding.status == "wrong" and repair in finding.message
+    (finding,) = [each for each in check_text(UNREAD + step, format="md").findings if each.status == "wrong"]
+    assert repair in finding.message
 
 
 @pytest.mark.parametrize(
@@ -55,6 +68,7 @@ def test_a_far_line_that_the_repair_does_not_need_is_no_excuse(far, near):
         (r"\sum_{n=1}^N x_n - N c = 0 \Leftrightarrow c = \sum_{n=1}^N x_n", "should be (1/N) sum_n x_n"),
         (r"-\frac{n}{2 s^2} + \frac{1}{2 s^4} \sum_i r_i^2 = 0 \\ s^2 = \sum_i r_i^2", "should be (1/n) sum_i"),
         (r"\sum_i \frac{x_i}{t} - n = 0 \\ t = n \sum_i x_i", "n should be 1/n"),
+        (r"\sum_{i=1}^n 1\{y_i = 1\} - n q = 0 \\ q = \sum_{i=1}^n 1\{y_i = 1\}", "should be (1/n) sum_i"),
         (r"X^T (X w - y) + \lambda w = 0 \\ X^T X w + w = X^T y", "w should be lambda w"),
         (r"\frac{k}{p} - \frac{n - k}{1 - p} = 0 \\ k (1 - p) = (n + k) p", "in n + k, k should be -k"),
     ],
@@ -81,6 +95,8 @@ def test_a_lost_transpose_is_found_where_the_author_writes_them(text):
         r"Let $L(w) = \frac12 \sum_n (y_n - w^T x_n)^2$. Start by taking the gradient of the loss with respect to our "
         r"parameter: $$\nabla L(w) = \sum_n (y_n + w^T x_n) (-x_n)$$",
         r"This is like the scalar case: $$\frac{d(\frac{1}{2} a t^2 + b t)}{dt} = a t - b$$",
+        r"Let $J(w) = \frac12 \sum_n (y_n - w^T x_n)^2$. We solve by setting to zero "
+        r"$$\nabla J = \sum_n (y_n - w^T x_n) x_n$$",
         r"$$x_{ij} - \sum_k u_{ik} v_{kj} = [X + U V]_{ij}$$",
     ],
 )

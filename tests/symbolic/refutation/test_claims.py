@@ -201,3 +201,8 @@ def test_an_estimate_that_may_miss_a_late_change_refutes_nothing(text):
 def test_the_convexity_of_a_derivative_is_that_of_its_value(power, status):
     (claim,) = read("0", f"f(x) = d/dx x^{power}; f convex").glossary.hypotheses
     assert refute_claim(spelled_out(claim)).status == status
+
+
+def test_an_integral_over_a_moving_jump_is_not_tested_where_it_is_0():
+    given = "psi(x) = [0 <= x][x <= 1/2] - [1/2 < x][x <= 1]; k: scalar integer; j: scalar natural"
+    assert searched("int_0^1 psi(2^j x - k)^2 dx = int_0^1 psi(2^j x - k) dx", given).status in ("wrong", "undecided")

@@ -22,6 +22,7 @@ from symbolic.reader.grammar.syntax import (
     descendants,
     letter_of,
 )
+from symbolic.terms.build import is_zero
 from symbolic.terms.calls import Call
 from symbolic.terms.chance import Law
 from symbolic.terms.tree import (
@@ -48,6 +49,7 @@ _AT_A_NUMBER = re.compile(r"(?<![_^] )\b([A-Za-z]+)(?: _ [a-z])? \( ([\d.]+) \)"
 _CROSS = re.compile(r"\\(?:mathbf|vec|bm|boldsymbol)\W*[a-z]\W*\\times\W*\\(?:mathbf|vec|bm|boldsymbol)\W*[a-z]\b")
 _AXES = re.compile(r"\\(mathbf|vec|hat)\W*i\b.*\\\1\W*j\b")
 _LAYERED = re.compile(r"\b([wWb]|theta|Theta) \^ 1\b")  # nobody writes a first power of these
+_AT_THE_START = re.compile(r"\b([A-Za-z]+) (?:_ \w+ )?\^ 0\b")
 _RAISED_T = re.compile(r"[A-OQ-Z] \^ t\b")  # but P is a chain's matrix
 _OTHER_T = re.compile(r"(?<!\^ )\bt\b|\^ (?:T|top|t [-+] \d)")
 
@@ -78,6 +80,17 @@ def _raises_a_layer(read: Read) -> bool:
     """Whether the `W^2` beside a `W^1` was read as a square."""
     layered = {name for text in read.texts for name in _LAYERED.findall(text)}
     return not layered.isdisjoint(name.name for name in symbols(read.claim))
+
+
+def _raises_a_start(read: Read) -> bool:
+    """Whether the 0 of `x^0` was read as a power, though no other power of x stands beside it."""
+    powers = [node for node in nodes(read.claim) if isinstance(node, Power) and names_of(node.base)]
+    starts = {name for text in read.texts for name in _AT_THE_START.findall(text)}
+    bases = Counter(power.base for power in powers)
+    return any(
+        is_zero(power.exponent) and bases[power.base] == 1 and starts & set(map(letter_of, names_of(power.base)))
+        for power in powers
+    ) and bool(names_of(read.claim.children[-1]))
 
 
 def _raises_to_a_transpose(read: Read) -> bool:
@@ -114,15 +127,17 @@ def _is_a_value(read: Read) -> bool:
 
 def _multiplies_a_call(read: Read) -> bool:
     """Whether `M(X_i)` or `V^\\pi(s)` was read as a product. Nobody brackets a factor that is one name, or an event."""
-    constants = (name for name in named_in(read.claim) if not name.arguments)
-    factors = {letter_of(name.name) for name in (*symbols(read.claim), *constants)}
+    factors = {letter_of(name.name) for name in symbols(read.claim)}
+    factors |= {letter_of(name.name) for name in named_in(read.claim) if not name.arguments}
     products = [part.factors for parsed in read.parts for part in parsed.parts if isinstance(part, Factors)]
     pairs = [pair for written in products for pair in pairwise(written)]
     letters = {name for part in read.parts for name in part.names if name.full == "E"}
     if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_round(held)}:
         return True  # a mean
     for (_, written), (sign, held) in pairs:
-        is_labelled = isinstance(written, Raised) and any(isinstance(part, Name) for part in descendants(written.exponent))
+        is_labelled = isinstance(written, Raised) and any(
+            isinstance(part, Name) for part in descendants(written.exponent)
+        )
         name = written.base if is_labelled and isinstance(written, Raised) else written
         is_lone = isinstance(held, Bracket) and held.opening == "(" and isinstance(held.inner, Name | Comparison)
         is_glued = not sign and written.place.end == held.place.start
@@ -190,6 +205,7 @@ SIGNS = (
     _merges,
     _hides_indices,
     _raises_a_layer,
+    _raises_a_start,
     _raises_to_a_transpose,
     _forgets_a_delta,
     _is_complex,

@@ -22,6 +22,7 @@ from symbolic.terms.tree import (
     Apply,
     Entry,
     Index,
+    Indicator,
     Named,
     Node,
     PseudoInverse,
@@ -116,6 +117,12 @@ def _has_idle_optimum(read: Read) -> bool:
     return any(names_of(node.variable).isdisjoint(free.name for free in symbols(unfold(node.arg))) for node in posed)
 
 
+def _has_idle_comparison(read: Read) -> bool:
+    """Whether an indicator compares a name with what it is defined as. That definition was then only a case."""
+    compared = (node.children for node in nodes(read.claim) if isinstance(node, Indicator))
+    return any(left is not right and unfold(left) is unfold(right) and names_of(left) for left, right in compared)
+
+
 def _holds_by_definition(read: Read) -> bool:
     """Whether it bounds an index or says that a density is positive. A text assumes that, and the reader has too."""
     return not is_equation(read.claim) and any(
@@ -144,5 +151,6 @@ SIGNS = (
     _has_idle_subscript,
     _has_idle_dagger,
     _has_idle_optimum,
+    _has_idle_comparison,
     _holds_by_definition,
 )

@@ -1,0 +1,144 @@
+"""Slips in what a step only carries over. They show even where its real work needs something that was not read.
+
+In `a - 2 x y = b + 2 x y`, the text may well have said that a is b, but that does not turn the sign of the other term.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, islice, product
+
+from proofs.answers.diagnosis import HINTS, Mistake
+from proofs.answers.lines.attempts import Attempt
+from proofs.answers.repairs import multiplied_out
+from proofs.answers.verdict import Verdict
+from symbolic.formula import Formula
+from symbolic.printing.sentence import say
+from symbolic.terms import build
+from symbolic.terms.calls import Call
+from symbolic.terms.tree import Add, Div, Entry, Inverse, Mul, Named, Node, Number, Power, Size, Sum, Symbol
+
+_MOST_PARTS = 200  # of each side
+_LEAST_NAMES = 2  # in a part, for its likeness to another to be no chance
+_UNCHECKED = "The rest of the step could not be checked."
+
+Factors = frozenset[tuple[Hashable, int]]
+Copy = tuple[Mistake, Node, Node]  # a part on the left, and what has become of it
+
+
+@dataclass(frozen=True)
+class _Product:
+    """A term, whatever the order of its scalar factors."""
+
+    number: Fraction = Fraction(1)
+    above: Factors = frozenset()
+    below: Factors = frozenset()
+    arrays: tuple[Node, ...] = ()
+
+    @property
+    def body(self) -> _Product:
+        return replace(self, number=Fraction(1))
+
+
+def miscopied(attempt: Attempt) -> Attempt | None:
+    """An equation with its verdict, if a part of its left side comes back with a sign turned or a factor lost."""
+    left, right = attempt.relation.children
+    copies = chain(
+        _among_terms(build.terms_of(left), build.terms_of(right)),
+        _among_terms(*(multiplied_out(side, definitions=False) for side in (left, right))),
+        _in_brackets(left, right),
+    )
+    for mistake, old, new in copies:
+        parts = (Formula(part, attempt.claim.glossary) for part in (old, new))
+        message = say(f"{HINTS[mistake].partition('.')[0]}: {{}} is carried over as {{}}.", *parts)
+        return replace(attempt, verdict=Verdict("wrong", message, mistake, remarks=(_UNCHECKED,), _detail="copy"))
+    return None
+
+
+def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[Copy]:
+    """Collecting like terms changes a number too. So the term must be alone of its kind, and none may vanish."""
+    products = {term: _product(term) for term in (*left, *right)}
+    kinds = [Counter(products[term].body for term in side) for side in (left, right)]
+    kept = {products[term] for term in left} & {products[term] for term in right}
+    before, after = ([term for term in side if products[term] not in kept] for side in (left, right))
+    for old, new in product(before, after) if 2 <= len(before) <= len(after) else ():
+        is_alone = kinds[0][products[old].body] == kinds[1][products[new].body] == 1
+        if is_alone and _is_telling(new) and (mistake := _lost(old, new) or _change(old, new, exponents=True)):
+            yield mistake, old, new
+
+
+def _in_brackets(left: Node, right: Node) -> Iterator[Copy]:
+    before, after = (dict.fromkeys(islice(_written(side), _MOST_PARTS)) for side in (left, right))
+    gone = [part for part in before if part not in after and part is not left]
+    come = [part for part in after if part not in before and part is not right and _is_telling(part)]
+    for old, new in product(gone, come):
+        if mistake := _change(old, new):
+            yield mistake, old, new
+
+
+def _change(old: Node, new: Node, exponents: bool = False) -> Mistake | None:
+    """The slip, if it is all that differs. A number that is added does not count, as `n - 1` well becomes `n + 1`."""
+    is_raised = isinstance(old, Inverse) or (isinstance(old, Power) and old.exponent is build.TWO)
+    if exponents and is_raised and old.children[0] is new:
+        return "exponent"
+    if type(old) is not type(new) or len(old.children) != len(new.children) or isinstance(old, Entry | Named):
+        return None
+    differing = [pair for pair in zip(old.children, new.children, strict=True) if pair[0] is not pair[1]]
+    if len(differing) != 1 or _labels(old) != _labels(new):
+        return None
+    is_term = isinstance(old, Add) and not isinstance(differing[0][0], Number)
+    return (_lost(*differing[0]) if is_term else None) or _change(*differing[0], exponents)
+
+
+def _lost(old: Node, new: Node) -> Mistake | None:
+    """Whether a term has lost its sign, a 2, a half or a divisor."""
+    before, after = _product(old), _product(new)
+    if before.body == after.body and before.number == -after.number:
+        return "sign"
+    is_plain = abs(after.number) == 1 and before.number in (2 * after.number, after.number / 2)
+    is_undivided = after.below < before.below and before == replace(after, below=before.below)
+    return "factor" if (is_plain and before.body == after.body) or (is_undivided and _is_count(before, after)) else None
+
+
+def _is_count(before: _Product, after: _Product) -> bool:
+    (divisor, power), *others = before.below - after.below
+    return not others and power == 1 and getattr(divisor, "name", "") in ("n", "m", "N")
+
+
+def _product(node: Node) -> _Product:
+    if isinstance(node, Number):
+        return _Product(node.value)
+    if isinstance(node, Sum):
+        inner = _product(node.body)
+        return _Product(inner.number, frozenset([((node.index, node.conditions, inner.body), 1)]))
+    if not ((isinstance(node, Mul) and not build.is_inner(node)) or (isinstance(node, Div) and node.is_scalar)):
+        return _Product(above=frozenset([(node, 1)])) if node.is_scalar else _Product(arrays=(node,))
+    parts = list(map(_product, node.children))
+    if isinstance(node, Div):
+        parts[1] = _Product(parts[1].number and 1 / parts[1].number, parts[1].below, parts[1].above)
+    number, above, below = Fraction(1), Counter[Hashable](), Counter[Hashable]()
+    for part in parts:
+        number *= part.number
+        above.update(dict(part.above))
+        below.update(dict(part.below))
+    arrays = tuple(array for part in parts for array in part.arrays)
+    return _Product(number, frozenset(above.items()), frozenset(below.items()), arrays)
+
+
+def _labels(node: Node) -> list[object]:
+    return [part for part in node.parts if not isinstance(part, Node | tuple)]
+
+
+def _written(node: Node) -> Iterator[Node]:
+    """The parts that stand on the page, so not those of a definition."""
+    yield node
+    for child in node.arguments if isinstance(node, Named) else () if isinstance(node, Entry) else node.children:
+        yield from _written(child)
+
+
+def _is_telling(node: Node) -> bool:
+    names = (part for part in _written(node) if isinstance(part, Symbol | Named | Entry | Size | Call))
+    return len(list(islice(names, _LEAST_NAMES))) == _LEAST_NAMES
