@@ -46,7 +46,7 @@ def _shown(value: Value) -> str:
     """
     exact = Fraction(value)
     top, bottom = Decimal(exact.numerator), Decimal(exact.denominator)
-    whole = Context(prec=3 * _DIGITS).divide(top, bottom)
+    whole = Context(prec=2 * _DIGITS).divide(top, bottom)
     if not isinstance(value, Decimal) and whole == exact:
         return f"{whole:g}"
     if exact.denominator < _SMALL and not isinstance(value, Decimal) and abs(exact) < 10**_DIGITS:

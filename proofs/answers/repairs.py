@@ -79,9 +79,12 @@ def sites(root: Node, definitions: bool = False) -> list[Site]:
 
 
 def times(factor: Node, node: Node) -> Node:
-    """A multiple, with the signs of a difference turned round rather than a minus put before it."""
+    """A multiple as a person would write it: with the signs of a difference turned, and with a divisor cancelled."""
     if factor is build.MINUS_ONE and isinstance(node, Add):
         return build.add(*map(build.neg, node.terms))
+    if isinstance(factor, tree.Div) and isinstance(node, Mul) and factor.denominator in node.factors:
+        k = node.factors.index(factor.denominator)
+        return build.mul(factor.numerator, *node.factors[:k], *node.factors[k + 1 :])
     return build.mul(factor, node)
 
 
@@ -116,7 +119,7 @@ def misprinted(parts: list[Site], other: Node) -> Iterator[tuple[Site, Node]]:
         if own[node] > 1 and node in shared:
             yield from ((site, name) for name in shared if name is not node and name.shape == node.shape)
         elif isinstance(node, tree.Entry):
-            known = _indices_at(site)
+            known = dict.fromkeys([*_indices_at(site), *free_indices(other)])
             for old in [index for index in node.children[1:] if isinstance(index, tree.Index)]:
                 for new in (index for index in known if index is not old and index.size == old.size):
                     yield site, tree.Entry(node.arg, *(new if at is old else at for at in (node.row, node.column)))

@@ -14,10 +14,12 @@ from symbolic.terms.claims import Claim, Relation
 
 
 def of_chance(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> Judgement:
-    lowered, proved = probability.lower(claim, hypotheses), None
+    lowered, proved, glance = probability.lower(claim, hypotheses), None, None
     if lowered.claim is not None:
         near = related(lowered.hypotheses, lowered.claim)
-        is_hopeless = _fails_plainly(claim, lowered.claim, hypotheses, prover)
+        # A look at one small table comes first, since the search for a proof could use up the work that it needs.
+        glance = None if _is_identity(lowered.claim, prover) else probability.refute(claim, hypotheses, glance=True)
+        is_hopeless = glance is not None and glance.status == "wrong"
         if not is_hopeless and isinstance(theorem := settled(lowered.claim, near, prover), Theorem):
             used = tuple(hypothesis for hypothesis in hypotheses if hypothesis in theorem.hypotheses)
             proved = Judgement(theorem, used=used, conditions=lowered.needs, lowered=lowered)
@@ -25,7 +27,8 @@ def of_chance(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> Ju
             if contradictory(probability.lower(Relation("=", ZERO, ZERO), hypotheses).hypotheses) is None:
                 return undecided(NO_POINT)  # the clash is with what the claim's parts need
             return undecided(clash.detail, [h for h in hypotheses if h in clash.used] or hypotheses)
-    refutation = probability.refute(claim, hypotheses, glance=proved is not None)
+    is_proved = proved is not None
+    refutation = glance if glance and is_proved else probability.refute(claim, hypotheses, glance=is_proved)
     if proved is not None and refutation.status != "wrong":
         if lowered.claim and witness(lowered.hypotheses, lowered.claim):
             return proved
@@ -35,8 +38,5 @@ def of_chance(claim: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> Ju
     return Judgement(found=outcome, refutation=refutation)
 
 
-def _fails_plainly(claim: Claim, lowered: Claim, hypotheses: tuple[Claim, ...], prover: Prover) -> bool:
-    """A look at one small table comes first, since the search for a proof could use up the work that it needs."""
-    if isinstance(lowered, Relation) and lowered.sign == "=" and prover.equal(lowered.left, lowered.right):
-        return False
-    return probability.refute(claim, hypotheses, glance=True).status == "wrong"
+def _is_identity(claim: Claim, prover: Prover) -> bool:
+    return isinstance(claim, Relation) and claim.sign == "=" and bool(prover.equal(claim.left, claim.right))

@@ -46,7 +46,6 @@ from symbolic.terms.walk import free_indices, nodes, substitute, symbols
 SLIPS = frozenset(["sign", "factor", "transpose", "order", "chain-rule", "layout", "direction", "exponent"])
 MISCOPIED, NO_SLIPS = frozenset(["sign", "factor"]), frozenset[str]()
 
-# The notes of readings that change so much that a repair under them may fit by chance.
 _LOOSE = re.compile("as a factor|as a constant|superscript|only the bracket|repeated index")
 _CONDITIONAL = frozenset(["strict", "division", "one-way", "missing-hypothesis"])
 
@@ -75,13 +74,17 @@ def diagnosed(trial: Trial) -> Attempt | None:
     return (None if trial.link.is_order else in_other_reading(trial)) or next(iter(attempts), None)
 
 
+def is_firm(attempt: Attempt) -> bool:
+    """Whether its reading changes so little that a repair under it does not fit by chance."""
+    return not _LOOSE.search(attempt.note)
+
+
 def in_other_reading(trial: Trial) -> Attempt | None:
     """Another reading under which only a sign or a factor is wrong. That is then the one that was meant."""
     is_open = not refuted(trial)  # else one that forgets a definition counts only for a sign
     others = [a for a in trial.failed if a.note or (a.is_plain and (is_open or not a.is_best))]
     others = [a for a in others if a.verdict.status == "wrong" and not lone_names(a)]
-    others = [a for a in others if not _LOOSE.search(a.note)]
-    for attempt in others[-3:]:
+    for attempt in list(filter(is_firm, others))[-3:]:
         trial.diagnose(attempt)
         if attempt.verdict.mistake == "sign" or (attempt.verdict.mistake == "factor" and (attempt.note or is_open)):
             return attempt

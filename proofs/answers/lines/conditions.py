@@ -29,10 +29,10 @@ _SCALES = frozenset(["sigma", "tau", "lambda", "alpha", "beta", "gamma", "eta", 
 _WEIGHTS = frozenset(["pi", "alpha", "lambda", "gamma", "phi"])
 
 
-def unsaid(trial: Trial, attempt: Attempt) -> str:
-    """The first such assumption under which the step holds, as a clause. Empty if there is none."""
+def unsaid(trial: Trial, attempt: Attempt, likely: bool = False) -> str:
+    """The first such assumption under which the step holds, as a clause. A symmetric data matrix is not `likely`."""
     glossary = attempt.claim.glossary
-    for claims in islice(_usual(attempt.claim.node), MAX_CONDITIONS):
+    for claims in islice(_usual(attempt.claim.node, but=_DATA if likely else frozenset()), MAX_CONDITIONS):
         assuming = (_built_in if attempt.is_plain else _assuming)(attempt.claim, claims)
         if trial.judge(replace(attempt, claim=assuming), trial.rules.glance):
             return say("{}", listed([Formula(claim, glossary) for claim in claims]))
@@ -92,9 +92,9 @@ def _dividing(root: Node, names: list[Symbol]) -> list[Symbol]:
     return [name for name in names if name in below]
 
 
-def _usual(root: Node, labels: bool = True) -> Iterator[list[Claim]]:
+def _usual(root: Node, labels: bool = True, but: frozenset[str] = frozenset()) -> Iterator[list[Claim]]:
     names = symbols(root)
-    if symmetry := _symmetry(root):
+    if symmetry := _symmetry(root, but):
         yield symmetry
     if diagonal := [name for name in names if _is_square(name) and letter_of(name.name) in _DIAGONAL]:
         yield [has(name, "diagonal") for name in diagonal]

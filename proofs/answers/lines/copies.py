@@ -18,8 +18,9 @@ from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
 from symbolic.printing.sentence import say
 from symbolic.terms import build
+from symbolic.terms.binders import Integral, Limit
 from symbolic.terms.calls import Call
-from symbolic.terms.tree import Add, Div, Entry, Inverse, Mul, Named, Node, Number, Power, Size, Sum, Symbol
+from symbolic.terms.tree import Add, Derivative, Div, Entry, Inverse, Mul, Named, Node, Number, Power, Size, Sum, Symbol
 
 _MOST_PARTS = 200  # of each side
 _LEAST_NAMES = 2  # in a part, for its likeness to another to be no chance
@@ -72,7 +73,9 @@ def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[Copy]:
 
 def _in_brackets(left: Node, right: Node) -> Iterator[Copy]:
     before, after = (dict.fromkeys(islice(_written(side), _MOST_PARTS)) for side in (left, right))
-    gone = [part for part in before if part not in after and part is not left]
+    moving = {part.variable for part in before if isinstance(part, Derivative | Integral | Limit)}
+    worked = frozenset().union(*(variable.free for variable in moving))  # these change what holds them
+    gone = [part for part in before if part not in after and part is not left and worked.isdisjoint(part.free)]
     come = [part for part in after if part not in before and part is not right and _is_telling(part)]
     for old, new in product(gone, come):
         if mistake := _change(old, new):

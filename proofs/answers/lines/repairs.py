@@ -20,6 +20,7 @@ from proofs.answers.lines.attempts import (
     names_of,
     square_designs,
 )
+from proofs.answers.lines.blame import is_firm
 from proofs.answers.lines.edits import Change
 from proofs.answers.lines.memory import Entry
 from proofs.answers.lines.statements import is_zero, spelling
@@ -28,6 +29,7 @@ from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula, read, read_answer
 from symbolic.probability import involves
 from symbolic.reader import IllShaped
+from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.terms.binders import Integral, Limit, Series
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.chance import Random
@@ -176,15 +178,22 @@ def in_general(trial: Trial) -> Attempt | None:
 
     No counterexample may be found that meets all that the text says. But a repair that needs none of it shows the slip.
     """
-    best = trial.best
-    if not best or not best.is_plain or best.verdict.status != "undecided" or not is_equation(best.relation):
+    if not (best := trial.best) or best.verdict.status != "undecided":
+        return None
+    regrouped = [attempt for attempt in trial.failed if attempt.note in GROUPINGS.values() and is_firm(attempt)]
+    found = (_in_general(trial, attempt) for attempt in (best, *regrouped[:2]))
+    return next(filter(None, found), None)
+
+
+def _in_general(trial: Trial, best: Attempt) -> Attempt | None:
+    if not best.is_plain or best.verdict.status != "undecided" or not is_equation(best.relation):
         return None
     glossary = best.claim.glossary
     random = [Random(each.subject, "random") for each in glossary.hypotheses if isinstance(each, Random)]
     bare = replace(glossary, hypotheses=tuple(random) if involves(best.relation) else (), opaque=frozenset())
     if trial.link.premise or (bare.hypotheses, bare.opaque) == (glossary.hypotheses, glossary.opaque):
         return None
-    attempt = replace(best, claim=Formula(best.claim.node, bare), note=_IN_GENERAL)
+    attempt = replace(best, claim=Formula(best.claim.node, bare), note=f"{best.note} {_IN_GENERAL}".strip())
     attempt.verdict = trial.judge(attempt, trial.rules.glance * (4 if involves(best.relation) else 1))
     if attempt.verdict.status != "wrong":
         return None
@@ -196,7 +205,7 @@ def in_general(trial: Trial) -> Attempt | None:
         return attempt
     if attempt.verdict._detail == "unsquared":
         return replace(attempt, verdict=replace(attempt.verdict, mistake="exponent"))
-    return mended(trial, attempt)
+    return None if best.note else mended(trial, attempt)
 
 
 def by_proof(trial: Trial) -> Attempt | None:

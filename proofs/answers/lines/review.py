@@ -46,6 +46,7 @@ _LONE = re.compile(r"\w+(?: _ \w+)?")
 _EVALUATED = re.compile(r"^[^\[(|].* [-+] .*[^\]] \|>? _ \w+ = \w+$")
 _PARTIAL_AND_TOTAL = re.compile(r"frac partial \w+ partial \w+"), re.compile(r"frac d ?[A-Za-z]+ d ?[A-Za-z]+\b")
 _ONE_SOFTMAX = re.compile(r"softmax \( \w+ _ \w \)")
+_BARE_NEGATIVE = re.compile(r"(?:^|[({*+]|cdot|times) ?- [\d.]+ \^ (?:{ )?2\b")
 _GROWTH = re.compile(r"\b(?:O|Theta|Omega) \(")
 
 
@@ -104,6 +105,11 @@ def _of_the_place(step: Step, verdict: Verdict | None) -> Iterator[str]:
         yield "e may stand for a power of ten"
     if sides[1].endswith(("* 100", "cdot 100", "times 100")) and "%" in statement.sides[-1].text:
         yield "the factor 100 may turn it into per cent"
+    if (
+        any(_BARE_NEGATIVE.search(" ".join(t.text for t in side.tokens)) for side in link.sides)
+        and len(statement.sides) > 2
+    ):
+        yield "a negative number that is squared may lack its brackets"
     if sides[1] in ("frac 0 0", "0 / 0", "frac ∞ ∞"):
         yield "it may only name the form of a limit"
     if verdict is None:
@@ -154,6 +160,8 @@ def _of_the_names(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "the arrow may define or describe, and not conclude"
     if step.is_opening and defined and step.statement.cue.stance == "solves" and not names_of(relation):
         yield f"it may be an equation to be solved for {min(defined)}"
+    if not step.is_opening and attempt.verdict.mistake == "factor" and _brings_in_names(attempt):
+        yield "a calculation may go on from its last result, as in 6/3 = 2 v"
     if _holds_of_any_names(step, attempt):
         yield f"it holds if {min(defined, default='a name')} is not meant as an earlier line defines it"
     for name in sorted(names_of(relation.children[0]) ^ names_of(relation.children[-1])):
@@ -178,6 +186,10 @@ def _of_the_names(step: Step, attempt: Attempt) -> Iterator[str]:
     for entry in attempt.entries:
         if entry.has_rival and entry.name in defined and entry.line != step.statement.line_of(link.right):
             yield f"{entry.name} is defined in more than one way, up to line {entry.line}"
+
+
+def _brings_in_names(attempt: Attempt) -> bool:
+    return attempt.halves is not None and not names_of(attempt.halves[0]) and bool(names_of(attempt.halves[1]))
 
 
 def _is_reparametrised(attempt: Attempt) -> bool:
@@ -269,8 +281,7 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
     if "standing in each" in notes and glossary.inferred:
         yield "it was read with a vector added to a matrix"
     for other in step.trial.failed:
-        condition = unsaid(step.trial, other) if other.note and other.verdict.status == "wrong" else ""
-        if condition not in ("", "X is symmetric"):
+        if other.note and other.verdict.status == "wrong" and (condition := unsaid(step.trial, other, likely=True)):
             yield f"it holds under another reading, if {condition}"
 
 

@@ -177,7 +177,8 @@ class Working:
         if mark.is_wrong and not plan.leans and self.rules.is_document:  # its other readings have not been tried
             mark = step.acquit(Plan()) or mark
         mark = replace(reviewed(step, mark) if self.rules.is_document else mark, side=right)
-        if mark.is_wrong and k > 1 and self.rules.is_document and run.marks[-1].is_unchecked:
+        is_algebra = k > 1 and self.rules.is_document and memory.names_in(left)
+        if mark.is_wrong and is_algebra and run.marks[-1].is_unchecked:
             mark = mark.remarking("The left side was not checked, so the slip may lie there.")
         if (mark.verdict is None and mark.refutation is None) or mark.holds or (link.is_order and not mark.is_wrong):
             run.anchor = k

@@ -36,6 +36,7 @@ def test_the_part_and_its_copy_are_named(chain, mistake, change):
         r"a e^{p q} = b e^{-p q}",
         "a (p - q) = b (p - q) (p + q)",
         "a - x = b + x",
+        r"\frac{d}{dt} (a + c (e^t - e^{-t})) = b + c (e^t + e^{-t})",
     ],
 )
 def test_what_an_unread_fact_may_change_is_not_accused(chain):

@@ -211,6 +211,8 @@ def test_a_d_before_a_bracket_may_still_be_read(text):
         r"$$(u + v, u + v) = (u, u) + 2 (u, v) + (v, v)$$",
         r"$$m = a_t^0 + (1 - a_t^0) g^2 = 1 - (1 - a_t^0) g$$",
         r"Let $f(x) = h(x)$. $$m = a + b \, 1\{f(x) \ne h(x)\} = a - b \, 1\{f(x) \ne h(x)\}$$",
+        r"$$m = \frac{5}{-2^2 + 3^2} = \frac{5}{13}$$",
+        r"Let $\|v\| = 1$. $$m = \frac{12}{4} = 3 v$$",
         r"$$m = \delta(t - a) + \delta(t + a) = \delta(t + t)$$",
     ],
 )

@@ -41,6 +41,8 @@ def last(text):
             r"Let $f$ and $g$ be convex. $$(f + g)(t u + (1 - t) v) = f(t u + (1 - t) v) + g(t u - (1 - t) v) \le c$$",
             "sign",
         ),
+        (r"$$\frac{\partial^2 g(a^T x)}{\partial x_l \partial x_k} = \frac{\partial (g'(a^T x) a_l)}{\partial x_l}$$", "a_k"),
+        (r"$$m = y + \frac{d}{dt} (a t) = y + y a$$", "y a should be a"),
         (r"Suppose that $$E[(Z - c)^2] = E[Z - 2 c Z + c^2] = k$$", "squared"),
         (r"Is it convex? $$m = -a (1 - s) + (1 - a) s = -a + a s - s - a s$$", "sign"),
     ],
