@@ -13,10 +13,21 @@ import numpy as np
 
 from proofs.answers.inner import forgetting_a_factor, forgetting_a_link
 from proofs.answers.probe import Probe, close
-from proofs.answers.repairs import MAX_TERMS, Site, misprinted, multiplied_out, reorderings, sites, times, without
+from proofs.answers.repairs import (
+    MAX_TERMS,
+    Site,
+    entries_in_reach,
+    misprinted,
+    multiplied_out,
+    renumbered,
+    reorderings,
+    sites,
+    times,
+    without,
+)
 from symbolic.formula import Formula
 from symbolic.index import Prover
-from symbolic.printing.sentence import listed, say
+from symbolic.printing.sentence import Sentence, listed, say
 from symbolic.refutation import Side, refute
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build, tree
@@ -69,7 +80,7 @@ HINTS: dict[Mistake, str] = {
     "other": "This is not right. Try it by hand on a small example.",
 }
 
-_MOST_MISPRINTS = 60
+_MOST_CHANGES = 60  # of one kind
 _CONFIRMATIONS = 4  # repairs that look right in floats and get a full comparison
 
 
@@ -146,8 +157,8 @@ class Doctor:
         yield from sorted(self.multiples(), key=lambda guess: guess.diagnosis.mistake != "sign")
         for kind in (
             self.transposes, self.orders, self.symmetry, self.commuting, self.chain_rule,
-            self.shared_multiple, self.paired_multiple, self.missing_terms, self.named_factors, self.mirrored,
-            self.misprints, self.extra_terms,
+            self.shared_multiple, self.paired_multiple, self.missing_terms, self.numbers, self.named_factors,
+            self.mirrored, self.misprints, self.losses, self.extra_terms,
         ):  # fmt: skip
             yield from kind()
 
@@ -213,10 +224,9 @@ class Doctor:
                     yield self.multiple(Site(pair, site), factor, whole)
 
     def multiple(self, site: Site, factor: Node, whole: Node) -> Guess:
-        old, new = self.show(site.node), self.show(times(factor, site.node))
-        where = say("in {}, ", self.show(site.parent.node)) if site.parent and site.parent.parent else ""
+        new = times(factor, site.node)
         if factor is build.MINUS_ONE and site.parent:
-            return self.repair(whole, "sign", say("A sign is wrong: {}{} should be {}.", where, old, new))
+            return self.repair(whole, "sign", self.should_be("A sign is wrong", site, new))
         if factor is build.MINUS_ONE:
             return self.repair(whole, "sign", "The sign of the whole is wrong.", detail="whole")
         if not site.parent:
@@ -224,13 +234,11 @@ class Doctor:
             return self.repair(whole, "factor", message, factor, "whole")
         if factor is site.node and factor.free:
             square = build.power(factor, 2)
-            message = say("An exponent is wrong: {}{} should be {}.", where, old, self.show(square))
+            message = self.should_be("An exponent is wrong", site, square)
             return self.repair(self.mended(site, square) or whole, "exponent", message)
-        if isinstance(site.parent.node, tree.Power) and isinstance(site.node, tree.Number) and site.position:
-            return self.repair(whole, "exponent", say("An exponent is wrong: {}{} should be {}.", where, old, new))
-        return self.repair(
-            whole, "factor", say("A constant factor is wrong: {}{} should be {}.", where, old, new), factor
-        )
+        if site.is_exponent and isinstance(site.node, tree.Number):
+            return self.repair(whole, "exponent", self.should_be("An exponent is wrong", site, new))
+        return self.repair(whole, "factor", self.should_be("A constant factor is wrong", site, new), factor)
 
     def named_factors(self) -> Iterator[Guess]:
         """A size or a scalar name that is missing, as the 1/n of a mean often is."""
@@ -366,13 +374,33 @@ class Doctor:
 
     def misprints(self) -> Iterator[Guess]:
         """One name or index in the place of another that both sides have."""
-        for site, new in islice(misprinted(self.sites, self.target), _MOST_MISPRINTS):
+        for site, new in islice(misprinted(self.sites, self.target), _MOST_CHANGES):
             if whole := self.mended(site, new):
-                where = say("in {}, ", self.show(site.parent.node)) if site.parent and site.parent.parent else ""
                 is_index = isinstance(site.node, tree.Entry)
-                what = "An index" if is_index else "A name"
-                message = say(f"{what} is wrong: {{}}{{}} should be {{}}.", where, self.show(site.node), self.show(new))
+                message = self.should_be("An index is wrong" if is_index else "A name is wrong", site, new)
                 yield self.repair(whole, "other", message, new, "index" if is_index else "")
+
+    def numbers(self) -> Iterator[Guess]:
+        """A number that is one off. Between sides without names, some such number fits by chance."""
+        for site, new in islice(renumbered(self.sites if self.target.free else []), _MOST_CHANGES):
+            if whole := self.mended(site, new):
+                what = "An exponent is wrong" if site.is_exponent else "A number is wrong"
+                yield self.repair(whole, "exponent" if site.is_exponent else "factor", self.should_be(what, site, new))
+
+    def losses(self) -> Iterator[Guess]:
+        """An entry or a logarithm that the question has, and one part of the answer lacks."""
+        for site, entry in islice(entries_in_reach(self.sites, self.question), _MOST_CHANGES):
+            if whole := self.mended(site, new := build.mul(site.node, entry)):
+                yield self.repair(whole, "factor", self.should_be("A factor is missing", site, new), entry)
+        has_log = any(isinstance(node, tree.Apply) and node.function == "log" for node in nodes(self.question))
+        for site in self.sites[: _MOST_CHANGES * has_log]:
+            is_number = site.node.is_scalar and site.node.free and not isinstance(site.node, tree.Index)
+            if is_number and (whole := self.mended(site, new := tree.Apply("log", site.node))):
+                yield self.repair(whole, "other", self.should_be("A logarithm is missing", site, new), new)
+
+    def should_be(self, what: str, site: Site, new: Node) -> Sentence:
+        where = say("in {}, ", self.show(site.parent.node)) if site.parent and site.parent.parent else ""
+        return say(f"{what}: {{}}{{}} should be {{}}.", where, self.show(site.node), self.show(new))
 
     def extra_terms(self) -> Iterator[Guess]:
         for site in self.sites:

@@ -34,7 +34,11 @@ def is_slight(found: Counterexample) -> bool:
 def _at_sizes(answer: Side, reference: Side, found: Counterexample) -> Iterator[str]:
     def holds_with(**fixed: int | str) -> bool:
         def pin(sizes: Sizes) -> Sizes:
-            return {**sizes, **{letter: sizes[to] if isinstance(to, str) else to for letter, to in fixed.items()}}
+            found = {letter: sizes.get(to) if isinstance(to, str) else to for letter, to in fixed.items()}
+            return {
+                **sizes,
+                **{letter: size for letter, size in found.items() if size},
+            }  # an unused argument has no sizes
 
         return bool(refute(answer, reference, pin))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, pairwise, product
 from math import prod
@@ -12,11 +13,12 @@ from symbolic.terms import build, tree
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.shapes import SCALAR, ShapeError
 from symbolic.terms.tree import Add, Mul, Named, Node, Symbol
-from symbolic.terms.walk import free_indices, map_children, nodes
+from symbolic.terms.walk import free_indices, map_children, nodes, symbols
 
 MAX_SITES = 120  # the parts of one tree that are tried, outermost first
 MAX_TERMS = 24  # of a product that is multiplied out
 
+_SMALL = 100  # a number that is written without decimals
 _LISTS: dict[type[Node], Callable[..., Node]] = {
     Add: build.add,
     Mul: build.mul,
@@ -38,6 +40,10 @@ class Site:
         if isinstance(above, tree.Power):
             return self.position == 1
         return above is None or isinstance(above, Add | tree.Apply | tree.Extreme | tree.Indicator | tree.Softmax)
+
+    @property
+    def is_exponent(self) -> bool:
+        return self.parent is not None and isinstance(self.parent.node, tree.Power) and self.position == 1
 
     def put(self, new: Node) -> Node | None:
         """The whole tree with `new` here, or None if the shapes then do not fit."""
@@ -123,6 +129,27 @@ def misprinted(parts: list[Site], other: Node) -> Iterator[tuple[Site, Node]]:
             for old in [index for index in node.children[1:] if isinstance(index, tree.Index)]:
                 for new in (index for index in known if index is not old and index.size == old.size):
                     yield site, tree.Entry(node.arg, *(new if at is old else at for at in (node.row, node.column)))
+
+
+def renumbered(parts: list[Site]) -> Iterator[tuple[Site, Node]]:
+    """Each small whole number, and the lower part of each fraction, one more and one less."""
+    for site in parts:
+        if isinstance(site.node, tree.Number) and site.parent:
+            top, bottom = site.node.value.as_integer_ratio()
+            for step in (-1, 1):
+                value = Fraction(top + step) if bottom == 1 else Fraction(top, bottom + step)
+                if value * top > 0 and max(abs(top), bottom) < _SMALL:
+                    yield site, build.number(value)
+
+
+def entries_in_reach(parts: list[Site], other: Node) -> Iterator[tuple[Site, Node]]:
+    """Each term, with each entry of a vector of the other tree that it may have lost as a factor."""
+    vectors = [name for name in symbols(other) if name.shape[1] == 1 and not name.is_scalar]
+    for site in parts:
+        if site.is_term or (site.parent and isinstance(site.parent.node, tree.Sum)):
+            for index, vector in product(dict.fromkeys([*_indices_at(site), *free_indices(other)]), vectors):
+                if index.size == vector.shape[0]:
+                    yield site, tree.Entry(vector, index, None)
 
 
 def _indices_at(site: Site) -> list[tree.Index]:

@@ -14,7 +14,7 @@ from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
 from proofs.answers.diagnosis import Mistake
 from proofs.answers.probe import Probe, close
-from proofs.answers.repairs import Site, sites, times
+from proofs.answers.repairs import Site, entries_in_reach, sites, times
 from proofs.answers.verdict import Verdict
 from proofs.judge import Judgement, judge
 from symbolic.formula import Formula
@@ -24,7 +24,7 @@ from symbolic.refutation import Counterexample, Side, related
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum
 from symbolic.terms.calls import FunctionSymbol
-from symbolic.terms.claims import REVERSED, Claim, Has, Implies, Order, Relation, has
+from symbolic.terms.claims import REVERSED, Claim, Has, Implies, Order, Relation, all_of, has
 from symbolic.terms.functions import FUNCTIONS
 from symbolic.terms.shapes import SCALAR, is_matrix
 from symbolic.terms.tree import Node
@@ -183,6 +183,12 @@ class _Search:
         for factor, site in changes:
             mistake: Mistake = "sign" if factor is build.MINUS_ONE else "factor"
             yield from (replace(each, by=factor) for each in self.changed(site, times(factor, site.node), mistake))
+        earlier = all_of(claim, *filter(None, [self.premise]), *related(self.glossary.hypotheses, claim))
+        for site, entry in entries_in_reach([site for site in parts if _side_of(site) and not self.probe], earlier):
+            if claim.sign == "=" and not entry.free <= claim.free | earlier.free:
+                yield from (
+                    replace(each, by=entry) for each in self.changed(site, build.mul(site.node, entry), "factor")
+                )
         is_by_sign = any(build.coefficient(side)[0] <= 0 for side in claim.children)  # then any square would do
         for site in parts if exact or not (is_by_sign or any(map(build.is_zero, claim.children))) else ():
             node, above = site.node, site.parent.node if site.parent else None
@@ -204,7 +210,8 @@ class _Search:
                 yield from self.changed(site, build.power(node, 2), "exponent")
 
     def changed(self, site: Site, new: Node, mistake: Mistake) -> Iterator[_Neighbour]:
-        what = {"sign": "A sign", "factor": "A constant factor", "exponent": "An exponent"}[mistake]
+        factor = "A factor" if site.parent and isinstance(site.parent.node, tree.Sum) else "A constant factor"
+        what = {"sign": "A sign", "factor": factor, "exponent": "An exponent"}[mistake]
         if isinstance(whole := site.put(new), Relation) and whole.left is not whole.right:
             around = site.parent if site.is_term else None
             where = say("in {}, ", self.show(around.node)) if around and around.parent and around.parent.parent else ""

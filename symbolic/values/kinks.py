@@ -134,7 +134,8 @@ class Line:
 def lines(gap: Node, start: Points, random: Random) -> Iterator[Line]:
     """Lines through a point along which an entry of the gap changes: one for each symbol that the gap holds."""
     program = Program(gap)
-    for symbol in _movers(gap) if start.free.keys() >= {*program.symbols} else ():  # else a range binds a name
+    movers = [symbol for symbol in _movers(gap) if symbol in program.symbols]  # a definition may ignore an argument
+    for symbol in movers if start.free.keys() >= {*program.symbols} else ():  # else a range binds a name
         free = start.free[symbol]
         spend(free.size**2 // 100)
         nudged = start.take([0] * (free.size + 1))

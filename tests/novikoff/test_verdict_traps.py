@@ -99,3 +99,8 @@ def test_high_matrix_powers_are_proved():
 def test_quoted_input_is_code_in_a_page(tmp_path):
     nk.check("2 X (X w - y)", "grad_w(||X w - y||^2)", "X: n x d").save(tmp_path / "verdict.html")
     assert "<code>(X w - y)</code>" in (tmp_path / "verdict.html").read_text(encoding="utf-8")
+
+
+def test_an_argument_that_a_definition_ignores_ends_in_no_fault():
+    given = "X: p x d; x: n; t: scalar; L(X, t) = (prod_i exp(x_i)) prod_{j=1}^{m-n} pi exp(t^2)"
+    assert nk.check_steps("log(L(X, t)) = sum_i x_i + sum_{j=1}^{m-n} t^2", given).status == "wrong"

@@ -32,6 +32,7 @@ from symbolic.terms.tree import (
     Binder,
     Derivative,
     Div,
+    Entry,
     Index,
     Mul,
     Named,
@@ -72,7 +73,9 @@ class Grounds:
         is_loosened = mistake in MISCOPIED or (mistake == "exponent" and bool(attempt.premise))
         if self.link.is_order and is_loosened:  # any inequality can be loosened until it holds
             return False
-        if mistake == "factor" and not (_is_by_a_constant(attempt, self.trial) and self._is_likely_factor(attempt)):
+        if mistake == "factor" and not (self._is_dropped(attempt) or _is_by_a_constant(attempt, self.trial)):
+            return False
+        if mistake == "factor" and not self._is_likely_factor(attempt):
             return False
         if self.trial.is_hollow(attempt):  # a repair then only makes the right side cancel too
             return False
@@ -112,6 +115,12 @@ class Grounds:
             attempt = repairs.mended(self.trial, attempt) or attempt
         return attempt if attempt.verdict.mistake == "sign" and self.is_slip(attempt) else None
 
+    def _is_dropped(self, attempt: Attempt) -> bool:
+        """Whether one term of a rewritten side lacks a name, which the text has nowhere given a number such as 1."""
+        by, is_whole = attempt.verdict._by, attempt.verdict._detail == "whole"
+        is_open = isinstance(by, Symbol) and letter_of(by.name) not in self.memory.valued
+        return is_open and attempt.is_plain and not (is_whole or self.is_opening or attempt.verdict.correction is None)
+
     def _is_likely_factor(self, attempt: Attempt) -> bool:
         """Any two multiples of a term are a factor apart. So an odd one counts only where nothing was put in."""
         by, has_slope = attempt.verdict._by, bool(derivatives(attempt.relation))
@@ -119,7 +128,8 @@ class Grounds:
             return False
         if isinstance(by, Number) and max(abs(by.value.numerator), by.value.denominator) > _PLAIN:
             names = [names_of(side) for side in attempt.relation.children]
-            return attempt.is_plain and (len(set(names)) == 1 or (has_slope and all(names)))
+            is_worked = has_slope or (attempt.verdict._detail != "whole" and not self.is_opening)
+            return attempt.is_plain and (len(set(names)) == 1 or (is_worked and all(names)))
         if by is None or isinstance(by, Number):
             return True
         if has_kink(attempt.relation) and names_of(by) and not has_slope:  # in the case y = 1, a factor y is nothing
@@ -128,11 +138,12 @@ class Grounds:
             sums = (node for node in nodes(attempt.relation) if isinstance(node, Add))
             is_open = any(term.contains(Binder) for node in sums for term in node.children[:-1])
             return not (is_open or attempt.relation.contains(Size))
-        if self.statement.is_next_row and _is_lost(attempt):
+        if (self.statement.is_next_row or isinstance(by, Entry)) and _is_lost(attempt):
             return True
         spelled = spaced(self.link.left)
         is_written = set(map(letter_of, names_of(by))) <= set(map(letter_of, self.memory.names_in(*self.link.sides)))
-        is_written &= not self.is_opening  # else it may be an equation in that name
+        is_summed = isinstance(by, Entry) and not by.free <= attempt.relation.free
+        is_written &= is_summed or not self.is_opening  # else it may be an equation in that name
         is_inside = names_of(by) <= names_of(*derivatives(attempt.relation))
         return ((has_slope and is_inside) or is_written) and not any(f"( {name} )" in spelled for name in names_of(by))
 
@@ -171,7 +182,8 @@ class Grounds:
         used = [entry.line for entry in attempt.prose_definitions]
         used += [fact.line for fact in attempt.hypotheses.values()]
         left, right = ({name.lower() for name in memory.names_in(side)} for side in link.sides)
-        return min(used) < since if used else not right <= {*left, "e"}
+        is_rewritten = attempt.halves is not None and names_of(attempt.halves[1]) <= names_of(attempt.halves[0])
+        return min(used) < since if used else not (right <= left or is_rewritten)
 
     def _has_new_prime(self) -> bool:
         """Whether the right side brings in a prime, which may make a new name, and no transpose."""
@@ -250,7 +262,7 @@ def _has_arrays(root: Node) -> bool:
 def _is_lost(attempt: Attempt) -> bool:
     """Whether the factor that mends a row is a number of the row before, which this one no longer has."""
     by = attempt.verdict._by
-    return bool(attempt.premise) and isinstance(by, Symbol) and by not in attempt.relation.free
+    return bool(attempt.premise) and isinstance(by, Symbol | Entry) and not names_of(by) & names_of(attempt.relation)
 
 
 def _is_by_a_constant(attempt: Attempt, trial: Trial) -> bool:

@@ -151,6 +151,7 @@ class Memory:
         self._unread: dict[str, tuple[int, Scope]] = {}
         self._loosely: dict[str, tuple[frozenset[str], Scope]] = {}
         self.used: set[str] = set()  # the letters of earlier statements
+        self.valued: set[str] = set()  # the letters that any part of the text has given a number
         self._spoken: dict[str, Scope] = {}
         self._parsed: dict[tuple[Token, ...], Parsed | InputError] = {}  # until the next declaration
         self._givens: dict[tuple[Entry, ...], Given] = {}  # the same
@@ -401,3 +402,4 @@ class Memory:
             or not (replaces or spelling(old.right) == spelling(fact.right))
         ]
         self.facts = [*kept, fact][-MAX_FACTS:]
+        self.valued.update([letter_of(fact.value_of)] if fact.value_of else [])

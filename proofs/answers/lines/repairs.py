@@ -153,6 +153,7 @@ def mended(trial: Trial, attempt: Attempt) -> Attempt | None:
         kinds += [("sign", edits.negated(side)), ("factor", edits.divided_as_in(link.left, side))]
         if not link.premise:  # among given numbers, one is often half another
             kinds += [("factor", edits.scaled(side)), ("factor", edits.doubled(side))]
+            kinds += [("exponent", edits.renumbered(link.left, side))]
     elif link.whole or derivatives(attempt.halves[1]):
         kinds += [("sign", edits.negated(side))]
     leans = bool(link.premise) or (involves(attempt.relation) and not attempt.is_plain)

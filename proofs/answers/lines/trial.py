@@ -36,7 +36,7 @@ from symbolic.probability import involves
 from symbolic.terms.build import zeros
 from symbolic.terms.claims import Claim, Implies, Relation, conjuncts
 from symbolic.terms.shapes import ShapeError
-from symbolic.terms.tree import Node
+from symbolic.terms.tree import Node, Norm
 from symbolic.terms.walk import symbols
 
 MAX_SEARCHES = 3  # attempts at an inequality that get more than a glance. An equation gets one fewer
@@ -56,6 +56,12 @@ def _is_vacuous(attempt: Attempt, verdict: Verdict, is_document: bool) -> bool:
             return judge(opposite, verdict._used).status == "proved"
         return contradictory([*conjuncts(claim.premise), *verdict._used]) is not None
     return False
+
+
+def _may_vanish(attempt: Attempt) -> bool:
+    """Whether a misreading may make both sides 0: a flat derivative, or `I - W W^T` if W is taken to be square."""
+    is_projected = attempt.relation.contains(Norm) and any(name.has("orthogonal") for name in symbols(attempt.relation))
+    return is_projected or bool(derivatives(attempt.relation))
 
 
 class Trial:
@@ -113,7 +119,7 @@ class Trial:
         attempt.verdict = self.judge(attempt, self._glance_at(attempt), attempt.is_diagnosed)
         if attempt.verdict and not self.rules.is_document and is_first_of_many:
             attempt.verdict = self.judge(attempt, self.rules.glance, diagnose=True)  # for its conditions and warnings
-        if attempt.verdict and self.rules.is_document and derivatives(attempt.relation) and self.is_hollow(attempt):
+        if attempt.verdict and self.rules.is_document and _may_vanish(attempt) and self.is_hollow(attempt):
             return False
         if not attempt.verdict and not (attempt.hypotheses and attempt.verdict is _VACUOUS):
             self.failed.append(attempt)

@@ -41,8 +41,19 @@ def last(text):
             r"Let $f$ and $g$ be convex. $$(f + g)(t u + (1 - t) v) = f(t u + (1 - t) v) + g(t u - (1 - t) v) \le c$$",
             "sign",
         ),
-        (r"$$\frac{\partial^2 g(a^T x)}{\partial x_l \partial x_k} = \frac{\partial (g'(a^T x) a_l)}{\partial x_l}$$", "a_k"),
+        (
+            r"$$m = \frac{\partial}{\partial x_k} (a^T x) + a_j b_j = a_j + b_j a_j$$",
+            "a_k",
+        ),
         (r"$$m = y + \frac{d}{dt} (a t) = y + y a$$", "y a should be a"),
+        (r"$$x^T A x = \sum_{i=1}^n \sum_{j=1}^n A_{ij} x_i$$", "should be A_{ij} x_i x_j"),
+        (r"$$m = \sum_i a_i (t_i (u_i + b) - 1) = \sum_i a_i t_i u_i + \sum_i a_i b - \sum_i a_i$$", "a_i b t_i"),
+        (r"$$m = s^2 u^T u + c = s^2 \|u\|^3 + c$$", "3 should be 2"),
+        (r"$$m = -\frac{n}{2} \log(2 \pi s) - \frac{n}{2} \log(2 \pi s) = -n \log(3 \pi s)$$", "A number is wrong"),
+        (r"$$m = \log \frac{e^{-a} a^k}{z} = k a - a - \log z$$", "a should be log(a)"),
+        (r"$$Var(a Z + b) = a^3 Var(Z)$$", "with a 2 in the place of the 3"),
+        (r"$$m = X^T (X w - y) + \lambda w = X^T X w - X^T y + w$$", "w should be lambda w"),
+        (r"$$m = 2 b - 6 d s + 6 c s + 6 d s = 2 b + 7 c s$$", "7 c s should be 6 c s"),
         (r"Suppose that $$E[(Z - c)^2] = E[Z - 2 c Z + c^2] = k$$", "squared"),
         (r"Is it convex? $$m = -a (1 - s) + (1 - a) s = -a + a s - s - a s$$", "sign"),
     ],
@@ -71,6 +82,7 @@ def test_a_far_line_that_the_repair_does_not_need_is_no_excuse(far, near):
         (r"-\frac{n}{2 s^2} + \frac{1}{2 s^4} \sum_i r_i^2 = 0 \\ s^2 = \sum_i r_i^2", "should be (1/n) sum_i"),
         (r"\sum_i \frac{x_i}{t} - n = 0 \\ t = n \sum_i x_i", "n should be 1/n"),
         (r"\sum_{i=1}^n 1\{y_i = 1\} - n q = 0 \\ q = \sum_{i=1}^n 1\{y_i = 1\}", "should be (1/n) sum_i"),
+        (r"w - \sum_n a_n y_n x_n = 0 \Rightarrow w = \sum_n a_n x_n", "should be a_n x_n y_n"),
         (r"X^T (X w - y) + \lambda w = 0 \\ X^T X w + w = X^T y", "w should be lambda w"),
         (r"\frac{k}{p} - \frac{n - k}{1 - p} = 0 \\ k (1 - p) = (n + k) p", "in n + k, k should be -k"),
     ],
@@ -121,3 +133,14 @@ def test_a_lost_square_is_a_wrong_exponent():
 def test_lines_that_make_both_sides_zero_prove_nothing():
     finding = last("Assume that $a + b = c$ and that $a - b = c$.\n\n$$m = b (a + c) = 7 a b + b c$$")
     assert finding.status == "undecided" and "both its sides 0" in finding.message
+
+
+def test_a_factor_that_the_text_has_set_to_1_may_be_left_out():
+    step = r"$$m = X^T (X w - y) + \lambda w = X^T X w - X^T y + w$$"
+    assert last("Take $\\lambda = 1$.\n\n# Next\n\n" + step).status != "wrong"
+
+
+def test_a_step_is_mended_under_the_grouping_that_its_author_meant():
+    law = r"Let $y_n \sim N(w^T x_n, b^{-1})$. "
+    finding = last(law + r"$$m = \sum_n \log e^{-(y_n - w^T x_n)^2 / 2b^{-1}} = -b \sum_n (y_n - w^T x_n)^2$$")
+    assert (finding.status, finding.verdict.mistake) == ("wrong", "factor")
