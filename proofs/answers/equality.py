@@ -94,6 +94,10 @@ def _explained(
     with suppress(NoValue, OutOfBudget):
         if diagnosis := diagnose(answer, reference, glossary, prover):
             correction = Formula(diagnosis.correction, glossary) if diagnosis.correction else None
+            if diagnosis.mistake == "missing-term" and glossary.hypotheses and found.counterexample and names is STEP:
+                slip = _slip(answer, reference, found.counterexample, glossary, prover)  # the term may be rightly gone
+                if slip is not None and slip.mistake in ("sign", "factor"):
+                    return slip
             verdict = Verdict("wrong", diagnosis.message, diagnosis.mistake, correction=correction)
             return replace(verdict, _by=diagnosis.by, _detail=diagnosis.detail)
     if found.counterexample is None:
@@ -101,12 +105,18 @@ def _explained(
     verdict = Verdict("wrong", UNEXPLAINED, "other")
     with suppress(NoValue, OutOfBudget):
         verdict = _unexplained(answer, reference, found.counterexample, glossary, names)
-    if verdict.message == UNEXPLAINED and (names is STEP or glossary.hypotheses):
-        claim = Formula(Relation("=", reference.node, answer.node), glossary)
-        if (slip := slip_in(claim, found.counterexample, prover)) is not None:
-            mended = slip.correction and Formula(slip.correction.node.children[1], glossary)
-            return replace(slip, correction=mended, remarks=() if slip.holds_if else verdict.remarks)
+    is_open = verdict.message == UNEXPLAINED and (names is STEP or glossary.hypotheses)
+    if is_open and (slip := _slip(answer, reference, found.counterexample, glossary, prover)) is not None:
+        return replace(slip, remarks=() if slip.holds_if else verdict.remarks)
     return verdict
+
+
+def _slip(answer: Side, reference: Side, found: Counterexample, glossary: Glossary, prover: Prover) -> Verdict | None:
+    """The verdict of the slower search for a repair, which uses the hypotheses."""
+    slip = slip_in(Formula(Relation("=", reference.node, answer.node), glossary), found, prover)
+    if slip is None or slip.correction is None:
+        return slip
+    return replace(slip, correction=Formula(slip.correction.node.children[1], glossary))
 
 
 def _unexplained(

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice, product
 
-from proofs.answers.diagnosis import HINTS, Mistake
+from proofs.answers.diagnosis import Mistake
 from proofs.answers.lines.attempts import Attempt
 from proofs.answers.repairs import multiplied_out
 from proofs.answers.verdict import Verdict
@@ -24,6 +24,7 @@ from symbolic.terms.tree import Add, Derivative, Div, Entry, Inverse, Mul, Named
 
 _MOST_PARTS = 200  # of each side
 _LEAST_NAMES = 2  # in a part, for its likeness to another to be no chance
+_WHAT = {"sign": "A sign", "factor": "A factor", "exponent": "An exponent"}
 _UNCHECKED = "The rest of the step could not be checked."
 
 Factors = frozenset[tuple[Hashable, int]]
@@ -54,7 +55,7 @@ def miscopied(attempt: Attempt) -> Attempt | None:
     )
     for mistake, old, new in copies:
         parts = (Formula(part, attempt.claim.glossary) for part in (old, new))
-        message = say(f"{HINTS[mistake].partition('.')[0]}: {{}} is carried over as {{}}.", *parts)
+        message = say(f"{_WHAT[mistake]} is wrong: {{}} is carried over as {{}}.", *parts)
         return replace(attempt, verdict=Verdict("wrong", message, mistake, remarks=(_UNCHECKED,), _detail="copy"))
     return None
 
@@ -67,7 +68,7 @@ def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[Copy]:
     before, after = ([term for term in side if products[term] not in kept] for side in (left, right))
     for old, new in product(before, after) if 2 <= len(before) <= len(after) else ():
         is_alone = kinds[0][products[old].body] == kinds[1][products[new].body] == 1
-        if is_alone and _is_telling(new) and (mistake := _lost(old, new) or _change(old, new, exponents=True)):
+        if is_alone and _is_telling(new) and (mistake := _lost(old, new) or _change(old, new, is_whole=True)):
             yield mistake, old, new
 
 
@@ -82,18 +83,26 @@ def _in_brackets(left: Node, right: Node) -> Iterator[Copy]:
             yield mistake, old, new
 
 
-def _change(old: Node, new: Node, exponents: bool = False) -> Mistake | None:
-    """The slip, if it is all that differs. A number that is added does not count, as `n - 1` well becomes `n + 1`."""
+def _change(old: Node, new: Node, is_whole: bool = False) -> Mistake | None:
+    """The slip, if it is all that differs. Powers and added numbers count only where a whole term is carried over.
+
+    Elsewhere another factor may have changed them, as `t` turns `t^(n-1)` into `t^n`.
+    """
     is_raised = isinstance(old, Inverse) or (isinstance(old, Power) and old.exponent is build.TWO)
-    if exponents and is_raised and old.children[0] is new:
+    if is_whole and is_raised and old.children[0] is new:
         return "exponent"
     if type(old) is not type(new) or len(old.children) != len(new.children) or isinstance(old, Entry | Named):
         return None
     differing = [pair for pair in zip(old.children, new.children, strict=True) if pair[0] is not pair[1]]
     if len(differing) != 1 or _labels(old) != _labels(new):
         return None
-    is_term = isinstance(old, Add) and not isinstance(differing[0][0], Number)
-    return (_lost(*differing[0]) if is_term else None) or _change(*differing[0], exponents)
+    before, after = differing[0]
+    if isinstance(old, Add) and isinstance(before, Number):
+        return "factor" if is_whole and isinstance(after, Number) else None
+    is_shifted = isinstance(before, Add) and not isinstance(old, Mul | Div)  # as an argument or an exponent often is
+    return (_lost(before, after) if isinstance(old, Add) else None) or _change(
+        before, after, is_whole and not is_shifted
+    )
 
 
 def _lost(old: Node, new: Node) -> Mistake | None:

@@ -19,7 +19,7 @@ from proofs.answers.lines.attempts import (
 )
 from proofs.answers.lines.blame import MISCOPIED
 from proofs.answers.lines.conditions import may_be_symmetric, unsaid
-from proofs.answers.lines.statements import Cue, Statement, is_derivative, spaced, spelling
+from proofs.answers.lines.statements import Cue, Statement, is_derivative, is_zero, spaced, spelling
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.probability import involves
@@ -77,8 +77,9 @@ class Grounds:
             return False
         if mistake == "factor" and not self._is_likely_factor(attempt):
             return False
-        if self.trial.is_hollow(attempt):  # a repair then only makes the right side cancel too
-            return False
+        is_cancelling = mistake == "sign" and not self.is_opening and is_zero(self.statement.sides[-1])
+        if (derivatives(attempt.relation) or not is_cancelling) and self.trial.is_hollow(attempt):
+            return False  # a repair then only makes the right side cancel too
         is_short = self.is_opening and attempt.is_plain and len(self.link.left.tokens) < 4
         if is_short and not attempt.relation.contains(Named, Derivative, Moment) and names_of(attempt.relation):
             return False

@@ -16,6 +16,7 @@ def steps(chain):
         ("a + 2 u^T v = b + u^T v", "factor", "2 u^T v is carried over as u^T v"),
         ("a + 2 c (u - v) = b + c u - 2 c v", "factor", "2 c u is carried over as c u"),
         (r"a - \frac{1}{N} p q = b - p q", "factor", "is carried over as -p q"),
+        ("(n - 2) p + a = (n - 1) p + b", "factor", "(n - 2) p is carried over as (n - 1) p"),
         ("a + p q^2 = b + p q", "exponent", "p q^2 is carried over as p q"),
         (r"a \log(1 - p q) = b \log(1 + p q)", "sign", "log(1 - p q) is carried over as log(1 + p q)"),
     ],
@@ -36,6 +37,7 @@ def test_the_part_and_its_copy_are_named(chain, mistake, change):
         r"a e^{p q} = b e^{-p q}",
         "a (p - q) = b (p - q) (p + q)",
         "a - x = b + x",
+        "a + c f(k - 1) = b + c f(k - 2)",
         r"\frac{d}{dt} (a + c (e^t - e^{-t})) = b + c (e^t + e^{-t})",
     ],
 )

@@ -214,6 +214,7 @@ def test_a_d_before_a_bracket_may_still_be_read(text):
         r"$$m = \frac{5}{-2^2 + 3^2} = \frac{5}{13}$$",
         r"Let $\|v\| = 1$. $$m = \frac{12}{4} = 3 v$$",
         r"Let $W$ be orthogonal. $$m = \|(I - W W^T) x\|^2 = 3 \|x\|^2 - 3 \|W^T x\|^2$$",
+        r"$$m = \mu(x) + \sigma(x) + \sigma(-x) = \mu(x) + 1$$",
         r"$$m = \delta(t - a) + \delta(t + a) = \delta(t + t)$$",
     ],
 )

@@ -54,6 +54,8 @@ def last(text):
         (r"$$Var(a Z + b) = a^3 Var(Z)$$", "with a 2 in the place of the 3"),
         (r"$$m = X^T (X w - y) + \lambda w = X^T X w - X^T y + w$$", "w should be lambda w"),
         (r"$$m = 2 b - 6 d s + 6 c s + 6 d s = 2 b + 7 c s$$", "7 c s should be 6 c s"),
+        (r"$$m = u^T (v + w) - u^T w - u^T v = u^T v + v^T u = 0$$", "sign"),
+        (r"Assume that $p + q = 0$ and $a b = b^2$. $$m = b^2 - 2 a b + c (p + q) + k = b^2 + k$$", "should be -b^2"),
         (r"Suppose that $$E[(Z - c)^2] = E[Z - 2 c Z + c^2] = k$$", "squared"),
         (r"Is it convex? $$m = -a (1 - s) + (1 - a) s = -a + a s - s - a s$$", "sign"),
     ],

@@ -12,8 +12,8 @@ from symbolic.probability import involves
 from symbolic.terms.build import factors_of, symbol
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import (
-    Apply,
     Inverse,
+    Softmax,
     Symbol,
     Transpose,
 )
@@ -23,6 +23,7 @@ _AFTER_A_TRANSPOSE = re.compile(r"\b[a-z]+ \^ (?:T ?|top )(x|w|theta)(?: \)|$)")
 _TRANSPOSED_RATE = re.compile(r"\b(?:eta|lambda)(?: \))? (?:\^|')|⟨|(?:nabla _|partial) (?:eta|lambda)")
 _RATES = frozenset(["eta", "lambda"])
 _SIGMOID = re.compile(r"sigma (?:' )?\(")
+_DEVIATION = re.compile(r"\bmu (\( \w+ \)).*\bsigma \1")  # beside a mean of the same argument
 _WEIGHTS = symbol("w"), symbol("beta")
 
 
@@ -72,8 +73,11 @@ def _is_against_the_words(read: Read) -> bool:
         said = read.memory.said_loosely(name.name)
         if (name.is_scalar and ARRAY in said) or (FUNCTION in said and any(f"{name.name} (" in t for t in read.texts)):
             return True
-    if read.memory.said_loosely("sigma") & {NO_SIGMOID, "tanh", "ReLU"} and any(map(_SIGMOID.search, read.texts)):
-        return any(isinstance(node, Apply) and node.function == "sigmoid" for node in nodes(unfold(read.claim)))
+    is_deviation = _DEVIATION.search(" ".join(read.texts))
+    is_other = read.memory.said_loosely("sigma") & {NO_SIGMOID, "tanh", "ReLU"}
+    if (is_deviation or is_other) and any(map(_SIGMOID.search, read.texts)):
+        is_softmax = bool(is_deviation) and read.claim.contains(Softmax)
+        return is_softmax or any(getattr(node, "function", "") == "sigmoid" for node in nodes(unfold(read.claim)))
     for slope in derivatives(read.claim):
         moving = names_of(slope.variable)
         if any(read.memory.said_loosely(name.name) & moving for name in symbols(slope.arg) if name.name not in moving):
