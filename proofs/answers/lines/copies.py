@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import chain, islice, product
 
 from proofs.answers.diagnosis import Mistake
-from proofs.answers.lines.attempts import Attempt
+from proofs.answers.lines.attempts import Attempt, names_of
 from proofs.answers.repairs import multiplied_out
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula
@@ -21,6 +21,7 @@ from symbolic.terms import build
 from symbolic.terms.binders import Integral, Limit
 from symbolic.terms.calls import Call
 from symbolic.terms.tree import Add, Derivative, Div, Entry, Inverse, Mul, Named, Node, Number, Power, Size, Sum, Symbol
+from symbolic.terms.walk import nodes
 
 _MOST_PARTS = 200  # of each side
 _LEAST_NAMES = 2  # in a part, for its likeness to another to be no chance
@@ -28,7 +29,6 @@ _WHAT = {"sign": "A sign", "factor": "A factor", "exponent": "An exponent"}
 _UNCHECKED = "The rest of the step could not be checked."
 
 Factors = frozenset[tuple[Hashable, int]]
-Copy = tuple[Mistake, Node, Node]  # a part on the left, and what has become of it
 
 
 @dataclass(frozen=True)
@@ -45,52 +45,77 @@ class _Product:
         return replace(self, number=Fraction(1))
 
 
+@dataclass(frozen=True)
+class _Copy:
+    old: Node  # a part of the left side
+    new: Node  # what has become of it
+    mistake: Mistake
+    changed: Node  # the innermost part of the old one that differs
+
+
 def miscopied(attempt: Attempt) -> Attempt | None:
     """An equation with its verdict, if a part of its left side comes back with a sign turned or a factor lost."""
-    left, right = attempt.relation.children
-    copies = chain(
-        _among_terms(build.terms_of(left), build.terms_of(right)),
-        _among_terms(*(multiplied_out(side, definitions=False) for side in (left, right))),
-        _in_brackets(left, right),
-    )
-    for mistake, old, new in copies:
-        parts = (Formula(part, attempt.claim.glossary) for part in (old, new))
-        message = say(f"{_WHAT[mistake]} is wrong: {{}} is carried over as {{}}.", *parts)
-        return replace(attempt, verdict=Verdict("wrong", message, mistake, remarks=(_UNCHECKED,), _detail="copy"))
+    sides = attempt.relation.children
+    if any(getattr(node, "kind", "") == "Var" for node in nodes(*sides)):  # that of X - Y may well be that of X + Y
+        return None
+    for left, right in (map(build.terms_of, sides), (multiplied_out(side, definitions=False) for side in sides)):
+        for copy in chain(_among_terms(left, right), _in_brackets(left, right)):
+            if not names_of(copy.changed) <= _worked_on(left, right, copy):  # else another change may make up for it
+                parts = (Formula(part, attempt.claim.glossary) for part in (copy.old, copy.new))
+                message = say(f"{_WHAT[copy.mistake]} is wrong: {{}} is carried over as {{}}.", *parts)
+                verdict = Verdict("wrong", message, copy.mistake, remarks=(_UNCHECKED,), _detail="copy")
+                return replace(attempt, verdict=verdict)
     return None
 
 
-def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[Copy]:
+def _worked_on(left: Sequence[Node], right: Sequence[Node], copy: _Copy) -> set[str]:
+    """The names in all that the step changes besides."""
+    kept = {part for part in _parts(left).keys() & _parts(right).keys() if part.children} | {copy.old, copy.new}
+    same = set(map(_product, left)) & set(map(_product, right))
+    kept |= {term for term in (*left, *right) if _product(term) in same}
+
+    def names(node: Node) -> frozenset[str]:
+        if node in kept and not isinstance(node, Entry):
+            return frozenset()
+        is_name = not node.children or isinstance(node, Entry | Named)
+        return names_of(node) if is_name else frozenset().union(*map(names, node.children))
+
+    return set().union(*map(names, (*left, *right)))
+
+
+def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[_Copy]:
     """Collecting like terms changes a number too. So the term must be alone of its kind, and none may vanish."""
     products = {term: _product(term) for term in (*left, *right)}
     kinds = [Counter(products[term].body for term in side) for side in (left, right)]
     kept = {products[term] for term in left} & {products[term] for term in right}
     before, after = ([term for term in side if products[term] not in kept] for side in (left, right))
     for old, new in product(before, after) if 2 <= len(before) <= len(after) else ():
-        is_alone = kinds[0][products[old].body] == kinds[1][products[new].body] == 1
-        if is_alone and _is_telling(new) and (mistake := _lost(old, new) or _change(old, new, is_whole=True)):
-            yield mistake, old, new
+        if kinds[0][products[old].body] == kinds[1][products[new].body] == 1 and _is_telling(new):
+            if mistake := _lost(old, new):
+                yield _Copy(old, new, mistake, old)
+            elif change := _change(old, new, is_whole=True):
+                yield _Copy(old, new, *change)
 
 
-def _in_brackets(left: Node, right: Node) -> Iterator[Copy]:
-    before, after = (dict.fromkeys(islice(_written(side), _MOST_PARTS)) for side in (left, right))
+def _in_brackets(left: Sequence[Node], right: Sequence[Node]) -> Iterator[_Copy]:
+    before, after = _parts(left), _parts(right)
     moving = {part.variable for part in before if isinstance(part, Derivative | Integral | Limit)}
     worked = frozenset().union(*(variable.free for variable in moving))  # these change what holds them
-    gone = [part for part in before if part not in after and part is not left and worked.isdisjoint(part.free)]
-    come = [part for part in after if part not in before and part is not right and _is_telling(part)]
-    for old, new in product(gone, come):
-        if mistake := _change(old, new):
-            yield mistake, old, new
+    gone = [part for part in before if part not in after and worked.isdisjoint(part.free)]
+    for old, new in product(gone, [part for part in after if part not in before and _is_telling(part)]):
+        if ((old,), (new,)) != (tuple(left), tuple(right)) and (change := _change(old, new)):
+            yield _Copy(old, new, *change)
 
 
-def _change(old: Node, new: Node, is_whole: bool = False) -> Mistake | None:
-    """The slip, if it is all that differs. Powers and added numbers count only where a whole term is carried over.
+def _change(old: Node, new: Node, is_whole: bool = False) -> tuple[Mistake, Node] | None:
+    """The slip and its place, if it is all that differs.
 
-    Elsewhere another factor may have changed them, as `t` turns `t^(n-1)` into `t^n`.
+    Powers and added numbers count only where a whole term is carried over. Elsewhere another factor may have changed
+    them, as `t` turns `t^(n-1)` into `t^n`.
     """
     is_raised = isinstance(old, Inverse) or (isinstance(old, Power) and old.exponent is build.TWO)
     if is_whole and is_raised and old.children[0] is new:
-        return "exponent"
+        return "exponent", old
     if type(old) is not type(new) or len(old.children) != len(new.children) or isinstance(old, Entry | Named):
         return None
     differing = [pair for pair in zip(old.children, new.children, strict=True) if pair[0] is not pair[1]]
@@ -98,11 +123,11 @@ def _change(old: Node, new: Node, is_whole: bool = False) -> Mistake | None:
         return None
     before, after = differing[0]
     if isinstance(old, Add) and isinstance(before, Number):
-        return "factor" if is_whole and isinstance(after, Number) else None
+        return ("factor", old) if is_whole and isinstance(after, Number) else None
+    if isinstance(old, Add) and (mistake := _lost(before, after)):
+        return mistake, before
     is_shifted = isinstance(before, Add) and not isinstance(old, Mul | Div)  # as an argument or an exponent often is
-    return (_lost(before, after) if isinstance(old, Add) else None) or _change(
-        before, after, is_whole and not is_shifted
-    )
+    return _change(before, after, is_whole and not is_shifted)
 
 
 def _lost(old: Node, new: Node) -> Mistake | None:
@@ -142,6 +167,10 @@ def _product(node: Node) -> _Product:
 
 def _labels(node: Node) -> list[object]:
     return [part for part in node.parts if not isinstance(part, Node | tuple)]
+
+
+def _parts(terms: Sequence[Node]) -> dict[Node, None]:
+    return dict.fromkeys(islice(chain.from_iterable(map(_written, terms)), _MOST_PARTS))
 
 
 def _written(node: Node) -> Iterator[Node]:
