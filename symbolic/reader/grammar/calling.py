@@ -110,7 +110,8 @@ class Usage:
         if plain and is_numeric and within and token.text[0].isupper():  # as in `V(2)` and `H(1/2)`
             self.lone.add(key)
             self.likely.add(key)
-        if plain and token.text in _ITERATES and not lowered and [each.text for each in within] == ["0"]:
+        is_start = token.text in _ITERATES and not lowered and [each.text for each in within] == ["0"]
+        if is_start and (plain or (turned and cursor.tokens[at].gap == GLUED)):
             self.lone.add(key)  # a start, and not a product that is 0
             self.likely.add(key)
         if plain and inside and inside[0].kind == "number" and all(each.kind != "sign" for each in inside):

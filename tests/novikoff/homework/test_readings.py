@@ -215,6 +215,7 @@ def test_a_d_before_a_bracket_may_still_be_read(text):
         r"Let $\|v\| = 1$. $$m = \frac{12}{4} = 3 v$$",
         r"Let $W$ be orthogonal. $$m = \|(I - W W^T) x\|^2 = 3 \|x\|^2 - 3 \|W^T x\|^2$$",
         r"$$m = \mu(x) + \sigma(x) + \sigma(-x) = \mu(x) + 1$$",
+        r"$$m = w^T(0) u + c = c$$",
         r"$$m = \delta(t - a) + \delta(t + a) = \delta(t + t)$$",
     ],
 )
