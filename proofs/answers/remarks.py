@@ -34,11 +34,9 @@ def is_slight(found: Counterexample) -> bool:
 def _at_sizes(answer: Side, reference: Side, found: Counterexample) -> Iterator[str]:
     def holds_with(**fixed: int | str) -> bool:
         def pin(sizes: Sizes) -> Sizes:
-            found = {letter: sizes.get(to) if isinstance(to, str) else to for letter, to in fixed.items()}
-            return {
-                **sizes,
-                **{letter: size for letter, size in found.items() if size},
-            }  # an unused argument has no sizes
+            # An argument that a definition ignores has no sizes here.
+            pinned = {letter: sizes.get(to) if isinstance(to, str) else to for letter, to in fixed.items()}
+            return {**sizes, **{letter: size for letter, size in pinned.items() if size}}
 
         return bool(refute(answer, reference, pin))
 

@@ -183,12 +183,8 @@ class _Search:
         for factor, site in changes:
             mistake: Mistake = "sign" if factor is build.MINUS_ONE else "factor"
             yield from (replace(each, by=factor) for each in self.changed(site, times(factor, site.node), mistake))
-        earlier = all_of(claim, *filter(None, [self.premise]), *related(self.glossary.hypotheses, claim))
-        for site, entry in entries_in_reach([site for site in parts if _side_of(site) and not self.probe], earlier):
-            if claim.sign == "=" and not entry.free <= claim.free | earlier.free:
-                yield from (
-                    replace(each, by=entry) for each in self.changed(site, build.mul(site.node, entry), "factor")
-                )
+        if claim.sign == "=" and not self.probe:
+            yield from self.lost_entries(claim, [site for site in parts if _side_of(site)])
         is_by_sign = any(build.coefficient(side)[0] <= 0 for side in claim.children)  # then any square would do
         for site in parts if exact or not (is_by_sign or any(map(build.is_zero, claim.children))) else ():
             node, above = site.node, site.parent.node if site.parent else None
@@ -208,6 +204,14 @@ class _Search:
                 and (exact or above is claim or isinstance(node, tree.Norm | tree.Symbol))
             ):
                 yield from self.changed(site, build.power(node, 2), "exponent")
+
+    def lost_entries(self, claim: Relation, parts: list[Site]) -> Iterator[_Neighbour]:
+        """A term under a sum, times an entry of a vector that the claim or an earlier line holds."""
+        earlier = all_of(claim, *filter(None, [self.premise]), *related(self.glossary.hypotheses, claim))
+        for site, entry in entries_in_reach(parts, earlier):
+            if not entry.free <= earlier.free:
+                for neighbour in self.changed(site, build.mul(site.node, entry), "factor"):
+                    yield replace(neighbour, by=entry)
 
     def changed(self, site: Site, new: Node, mistake: Mistake) -> Iterator[_Neighbour]:
         factor = "A factor" if site.parent and isinstance(site.parent.node, tree.Sum) else "A constant factor"

@@ -58,7 +58,9 @@ def miscopied(attempt: Attempt) -> Attempt | None:
     sides = attempt.relation.children
     if any(getattr(node, "kind", "") == "Var" for node in nodes(*sides)):  # that of X - Y may well be that of X + Y
         return None
-    for left, right in (map(build.terms_of, sides), (multiplied_out(side, definitions=False) for side in sides)):
+    written = tuple(map(build.terms_of, sides))
+    expanded = tuple(tuple(multiplied_out(side, definitions=False)) for side in sides)
+    for left, right in dict.fromkeys([written, expanded]):
         for copy in chain(_among_terms(left, right), _in_brackets(left, right)):
             if not names_of(copy.changed) <= _worked_on(left, right, copy):  # else another change may make up for it
                 parts = (Formula(part, attempt.claim.glossary) for part in (copy.old, copy.new))
@@ -71,8 +73,7 @@ def miscopied(attempt: Attempt) -> Attempt | None:
 def _worked_on(left: Sequence[Node], right: Sequence[Node], copy: _Copy) -> set[str]:
     """The names in all that the step changes besides."""
     kept = {part for part in _parts(left).keys() & _parts(right).keys() if part.children} | {copy.old, copy.new}
-    same = set(map(_product, left)) & set(map(_product, right))
-    kept |= {term for term in (*left, *right) if _product(term) in same}
+    kept |= _kept_terms(left, right)
 
     def names(node: Node) -> frozenset[str]:
         if node in kept and not isinstance(node, Entry):
@@ -83,12 +84,19 @@ def _worked_on(left: Sequence[Node], right: Sequence[Node], copy: _Copy) -> set[
     return set().union(*map(names, (*left, *right)))
 
 
+def _kept_terms(left: Sequence[Node], right: Sequence[Node]) -> set[Node]:
+    """Those that stand on both sides, whatever the order of their scalar factors."""
+    products = {term: _product(term) for term in (*left, *right)}
+    shared = {products[term] for term in left} & {products[term] for term in right}
+    return {term for term, own in products.items() if own in shared}
+
+
 def _among_terms(left: Sequence[Node], right: Sequence[Node]) -> Iterator[_Copy]:
     """Collecting like terms changes a number too. So the term must be alone of its kind, and none may vanish."""
     products = {term: _product(term) for term in (*left, *right)}
     kinds = [Counter(products[term].body for term in side) for side in (left, right)]
-    kept = {products[term] for term in left} & {products[term] for term in right}
-    before, after = ([term for term in side if products[term] not in kept] for side in (left, right))
+    kept = _kept_terms(left, right)
+    before, after = ([term for term in side if term not in kept] for side in (left, right))
     for old, new in product(before, after) if 2 <= len(before) <= len(after) else ():
         if kinds[0][products[old].body] == kinds[1][products[new].body] == 1 and _is_telling(new):
             if mistake := _lost(old, new):

@@ -177,9 +177,8 @@ def _of_the_names(step: Step, attempt: Attempt) -> Iterator[str]:
         yield "a function of a name may be written again as one of its square"
     if link.is_leap and (is_unmended or not (names_of(relation) or attempt.verdict.mistake == "sign")):
         yield "the side that cannot be read may end its chain"
-    if (
-        attempt.verdict.mistake in blame.MISCOPIED and attempt.halves and attempt.is_plain
-    ):  # one on both sides is any name
+    if attempt.verdict.mistake in blame.MISCOPIED and attempt.halves and attempt.is_plain:
+        # One that stands on both sides is any name.
         defined -= set.intersection(*({node.name for node in named_in(half)} for half in attempt.halves))
     if link.is_leap and defined:
         yield f"the side that cannot be read may give {min(defined)} another meaning"

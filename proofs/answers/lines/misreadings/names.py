@@ -84,13 +84,15 @@ def _raises_a_layer(read: Read) -> bool:
 
 def _raises_a_start(read: Read) -> bool:
     """Whether the 0 of `x^0` was read as a power, though no other power of x stands beside it."""
-    powers = [node for node in nodes(read.claim) if isinstance(node, Power) and names_of(node.base)]
     starts = {name for text in read.texts for name in _AT_THE_START.findall(text)}
+    if not starts or not names_of(read.claim.children[-1]):
+        return False
+    powers = [node for node in nodes(read.claim) if isinstance(node, Power) and names_of(node.base)]
     bases = Counter(power.base for power in powers)
     return any(
         is_zero(power.exponent) and bases[power.base] == 1 and starts & set(map(letter_of, names_of(power.base)))
         for power in powers
-    ) and bool(names_of(read.claim.children[-1]))
+    )
 
 
 def _raises_to_a_transpose(read: Read) -> bool:
@@ -135,15 +137,19 @@ def _multiplies_a_call(read: Read) -> bool:
     if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_round(held)}:
         return True  # a mean
     for (_, written), (sign, held) in pairs:
-        is_labelled = isinstance(written, Raised) and any(
-            isinstance(part, Name) for part in descendants(written.exponent)
-        )
-        name = written.base if is_labelled and isinstance(written, Raised) else written
+        name = _without_label(written)
         is_lone = isinstance(held, Bracket) and held.opening == "(" and isinstance(held.inner, Name | Comparison)
         is_glued = not sign and written.place.end == held.place.start
-        if (is_lone or (is_labelled and _is_list(held))) and is_glued and getattr(name, "stem", "") in factors:
+        if (is_lone or (name is not written and _is_list(held))) and is_glued and getattr(name, "stem", "") in factors:
             return True
     return False
+
+
+def _without_label(factor: Syntax) -> Syntax:
+    """The V of `V^\\pi`, whose superscript holds a name. Any other factor stays as it is."""
+    if isinstance(factor, Raised) and any(isinstance(part, Name) for part in descendants(factor.exponent)):
+        return factor.base
+    return factor
 
 
 def _is_list(factor: Syntax) -> bool:
@@ -160,10 +166,12 @@ def _stacks_an_inner_product(read: Read) -> bool:
 
 def _squares_no_deviation(read: Read) -> bool:
     """Whether the sigma of `N(mu, sigma)` was read as a variance, in a step that holds it."""
+    if not involves(read.claim):
+        return False
     stated = (*read.attempt.claim.glossary.hypotheses, *read.attempt.hypotheses)
     spreads = (law.parameters[1] for law in nodes(*stated) if isinstance(law, Law) and law.name == "Normal")
     deviations = {s for s in spreads if isinstance(s, Symbol) and s.is_scalar and letter_of(s.name) == "sigma"}
-    return involves(read.claim) and any(getattr(node, "base", None) in deviations for node in nodes(read.claim))
+    return any(getattr(node, "base", None) in deviations for node in nodes(read.claim))
 
 
 def _is_squared_call(read: Read) -> bool:
