@@ -133,7 +133,8 @@ class Step:
         if other and self.grounds.is_slip(other):
             return self.judged(other)
         if best is None or (isinstance(trial.error, IllShaped) and not self.rules.is_document):
-            return self._unread(plan, trial.error or InputError("no reading fits the way that its names are used"))
+            error = trial.error or InputError(trial.misread or "no reading fits the way that its names are used")
+            return self._unread(plan, error)
         if not self.rules.is_document:
             return self.mark(plan.otherwise, attempt=best) if plan.otherwise != "claim" else self._strictly(best)
         plan = self._by_form(plan, best)
@@ -321,6 +322,9 @@ class Step:
                 return self.mark("claim", verdict)
         if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
             return self.mark(plan.otherwise, error=error)
+        if error is not self.trial.error and self.trial.misread:
+            cause = "its notation may mean something else"
+            return self.mark("claim", words=error.cause, cause=cause, error=error)
         cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else UNREAD
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
 

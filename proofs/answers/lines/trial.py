@@ -23,7 +23,7 @@ from proofs.answers.lines.attempts import (
 )
 from proofs.answers.lines.leaning import Leaning, sums_a_rule
 from proofs.answers.lines.memory import Entry, Memory
-from proofs.answers.lines.misreadings import is_misread
+from proofs.answers.lines.misreadings import why_misread
 from proofs.answers.lines.numerals import by_convention, in_other_bases
 from proofs.answers.lines.readings import Readings
 from proofs.answers.steps import judge_claim
@@ -70,6 +70,7 @@ class Trial:
         self.readings, self.leaning = Readings(link, memory, rules), Leaning(link, memory, rules)
         self.failed: list[Attempt] = []
         self.is_forgetful = False  # whether the step reads only without some of what was said
+        self.misread = ""  # why the first reading that was set aside cannot have been meant
         self._tried: set[tuple[Node, tuple[Claim, ...]]] = set()
 
     @property
@@ -111,7 +112,10 @@ class Trial:
 
     def holds(self, attempt: Attempt) -> bool:
         key = attempt.claim.node, (*attempt.claim.glossary.hypotheses, *attempt.hypotheses)
-        if key in self._tried or (self.rules.is_document and is_misread(attempt, self.link, self.memory)):
+        if key in self._tried:
+            return False
+        if self.rules.is_document and (why := why_misread(attempt, self.link, self.memory)):
+            self.misread = self.misread or why
             return False
         self._tried.add(key)
         is_first_of_many = attempt.is_plain and bool(self.memory.facts)
@@ -120,6 +124,7 @@ class Trial:
         if attempt.verdict and not self.rules.is_document and is_first_of_many:
             attempt.verdict = self.judge(attempt, self.rules.glance, diagnose=True)  # for its conditions and warnings
         if attempt.verdict and self.rules.is_document and _may_vanish(attempt) and self.is_hollow(attempt):
+            self.misread = self.misread or "both its sides are 0 as they were read"
             return False
         if not attempt.verdict and not (attempt.hypotheses and attempt.verdict is _VACUOUS):
             self.failed.append(attempt)

@@ -7,7 +7,10 @@ from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.misreadings import names, operators, shapes
 from proofs.answers.lines.misreadings.read import Read
 
+_SIGNS = operators.SIGNS | shapes.SIGNS | names.SIGNS
 
-def is_misread(attempt: Attempt, link: Link, memory: Memory) -> bool:
+
+def why_misread(attempt: Attempt, link: Link, memory: Memory) -> str:
+    """The first sign that this reading was not meant, in words. Empty if there is none."""
     read = Read(attempt, link, memory)
-    return any(sign(read) for sign in (*operators.SIGNS, *shapes.SIGNS, *names.SIGNS))
+    return next((words for sign, words in _SIGNS.items() if sign(read)), "")

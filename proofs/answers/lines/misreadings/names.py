@@ -209,20 +209,20 @@ def _is_round(factor: Syntax) -> bool:
     return isinstance(held, Bracket) and held.opening == "("
 
 
-SIGNS = (
-    _merges,
-    _hides_indices,
-    _raises_a_layer,
-    _raises_a_start,
-    _raises_to_a_transpose,
-    _forgets_a_delta,
-    _is_complex,
-    _has_vector_notation,
-    _is_a_value,
-    _multiplies_a_call,
-    _stacks_an_inner_product,
-    _squares_no_deviation,
-    _is_squared_call,
-    _ignores_its_arguments,
-    _multiplies_what_is_no_factor,
-)
+SIGNS = {
+    _merges: "two names differ only in a font or a mark, or two calls only in a bar",
+    _hides_indices: "a subscript of two letters may be two indices",
+    _raises_a_layer: "a superscript may count layers, and be no power",
+    _raises_a_start: "a superscript 0 may mark a start, and be no power",
+    _raises_to_a_transpose: "a superscript t may be a transpose",
+    _forgets_a_delta: "delta is defined above, so it may not be Kronecker's",
+    _is_complex: "i may be the imaginary unit",
+    _has_vector_notation: "cross products, and the i and j of the axes, are not supported",
+    _is_a_value: "a name before a number in brackets may be a function",
+    _multiplies_a_call: "a name before a bracket may be a function",
+    _stacks_an_inner_product: "a pair in round brackets may be an inner product",
+    _squares_no_deviation: "the sigma of a normal distribution may be its standard deviation",
+    _is_squared_call: "a name before a squared bracket may be a factor",
+    _ignores_its_arguments: "a function is called at a new point, and its definition does not use its argument",
+    _multiplies_what_is_no_factor: "a bracket may hold the number of an entry, or an argument",
+}

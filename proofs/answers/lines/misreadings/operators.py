@@ -142,15 +142,15 @@ def _random(attempt: Attempt) -> frozenset[str]:
     return frozenset(names_of(*(h.subject for h in attempt.claim.glossary.hypotheses if isinstance(h, Random))))
 
 
-SIGNS = (
-    _is_estranged,
-    _is_carried_flat,
-    _has_differentials,
-    _has_increments,
-    _has_idle_moment,
-    _has_idle_subscript,
-    _has_idle_dagger,
-    _has_idle_optimum,
-    _has_idle_comparison,
-    _holds_by_definition,
-)
+SIGNS = {
+    _is_estranged: "nothing says how a name depends on the like name that it is differentiated by",
+    _is_carried_flat: "nothing says how a name depends on what it is differentiated by",
+    _has_differentials: "d may be that of a differential",
+    _has_increments: "delta may mark an increment",
+    _has_idle_moment: "nothing says what is random in a mean or a variance",
+    _has_idle_subscript: "the subscript of a mean names nothing random",
+    _has_idle_dagger: "a dagger may make another name",
+    _has_idle_optimum: "an optimum is over a name that its formula does not hold",
+    _has_idle_comparison: "an indicator compares a name with its own definition",
+    _holds_by_definition: "the range of an index, or the sign of a density, is assumed and not shown",
+}

@@ -85,4 +85,10 @@ def _is_against_the_words(read: Read) -> bool:
     return False
 
 
-SIGNS = (_is_shrunk, _is_stretched, _is_squared_up, _pairs_numbers, _is_against_the_words)
+SIGNS = {
+    _is_shrunk: "its shapes fit only if a vector or a matrix is a number",
+    _is_stretched: "its shapes fit only if a rate is a vector",
+    _is_squared_up: "its shapes fit only if the data matrix is square",
+    _pairs_numbers: "its shapes fit only if an inner product is one of numbers",
+    _is_against_the_words: "it uses a name against what the text says of it",
+}
