@@ -116,7 +116,10 @@ def _slip(answer: Side, reference: Side, found: Counterexample, glossary: Glossa
     slip = slip_in(Formula(Relation("=", reference.node, answer.node), glossary), found, prover)
     if slip is None or slip.correction is None:
         return slip
-    return replace(slip, correction=Formula(slip.correction.node.children[1], glossary))
+    left, right = slip.correction.node.children
+    if left is not reference.node and not (symbols(left) or symbols(right)):
+        return None  # among several numbers, some sign or 2 fits by chance
+    return replace(slip, correction=Formula(right, glossary))
 
 
 def _unexplained(

@@ -80,7 +80,9 @@ def _leaned_on(step: Step, attempt: Attempt) -> int:
     used = {node.name for node in (left ^ right if has_names else left | right)}  # one on both sides is any name
     facts = [*attempt.hypotheses.values(), *(() if is_telling else attempt.premise)]
     facts = [] if is_telling and is_long and not step.is_opening else facts
-    lines = [entry.line for entry in attempt.prose_definitions if entry.name in used and not is_telling]
+    needed = [entry for entry in attempt.prose_definitions if entry.name in used]
+    is_scaled = mistake == "factor" or attempt.verdict._detail == "whole"  # as a loss is, from one section to the next
+    lines = [entry.line for entry in needed if (entry.is_stale and is_scaled) or not is_telling]
     lines += [fact.line for fact in facts if has_names or used]
     return min((line for line in lines if line < since), default=0)
 

@@ -74,8 +74,14 @@ class Ledger:
             )
             is_alike &= statement.is_row or head is not None or all(fact.is_sound for fact in facts)
             if own & known and own <= known | _CONSTANTS and is_alike and (is_other or statement.is_row):
-                return facts if not any(fact.value_of for fact in facts) else ()
+                is_listed = self._gives_a_value(left, right) and all(
+                    self._gives_a_value(f.left, f.right) for f in facts
+                )
+                return () if is_listed or any(fact.value_of for fact in facts) else facts
         return ()
+
+    def _gives_a_value(self, left: Side, right: Side) -> bool:
+        return right.relation == "=" and roles.is_lone_name(left, self.memory) and not self.memory.names_in(right)
 
     def keep(self, statement: Statement, run: Run, start: int) -> None:
         """Remember what the chain has assumed or shown, from this side on."""

@@ -13,6 +13,8 @@ from proofs.answers.lines.trial import Trial
 from proofs.judge import judge
 from proofs.kernel.existence import requirements
 from symbolic.probability import involves
+from symbolic.reader.grammar.syntax import Factors, Name, Parsed
+from symbolic.reader.meaning.habits import is_vector
 from symbolic.refutation import witness
 from symbolic.terms import build
 from symbolic.terms.binders import Infinity, Integral
@@ -72,10 +74,32 @@ def against_the_proof(trial: Trial, attempt: Attempt) -> Iterator[str]:
             yield f"the text takes logarithms to base {base}"
     if "is read as a factor" in attempt.note:
         yield f"{attempt.note.partition(' is read')[0]} may be a function"
+    if dotted := _fails_for_vectors(trial, attempt):
+        yield f"it fails if {dotted} is a vector, and its dot an inner product"
     if _is_emptied(trial, attempt):
         yield "the lines that it uses make both its sides 0, so one of them may be wrong or misread"
     if line := _line_that_rules_out(trial, attempt):
         yield f"no point was found at which both sides exist and line {line} holds"
+
+
+def _fails_for_vectors(trial: Trial, attempt: Attempt) -> str:
+    """The u of `(u . v)^2 = (u . u)(v . v)`, which was only guessed to be a number."""
+    numbers = {name.name for name in symbols(attempt.relation) if name.is_scalar} & attempt.claim.glossary.inferred
+    pairs = [pair for pair in _dotted(trial) if {name.full for name in pair} <= numbers]
+    if not attempt.is_plain or not any(a.full == b.full or (is_vector(a) and is_vector(b)) for a, b in pairs):
+        return ""
+    names = sorted({name.full for pair in pairs for name in pair})
+    other = trial.readings.declaring(attempt.entries, f"{', '.join(names)}: 2")
+    return names[0] if other and trial.judge(other, GLANCE).status == "wrong" else ""
+
+
+def _dotted(trial: Trial) -> Iterator[tuple[Name, Name]]:
+    """The products that are two names with a dot between them."""
+    parsed = (trial.memory.parsed(side) for side in trial.link.sides)
+    for part in (part for each in parsed if isinstance(each, Parsed) for part in each.parts):
+        match part:
+            case Factors(factors=[(_, Name() as first), ("cdot", Name() as second)]):
+                yield first, second
 
 
 def _is_emptied(trial: Trial, attempt: Attempt) -> bool:

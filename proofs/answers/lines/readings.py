@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 
 from outcomes.budget import budget
 from outcomes.errors import InputError
@@ -99,15 +99,20 @@ class Readings:
         for name, meaning in _USUAL if derivatives(best.relation) and not self.link.is_order else ():
             is_applied = any(re.search(rf"\b{name[0]} [('^_]", spaced(side)) for side in self.link.sides)
             if name in called and is_applied and not self.memory.shape_of(name):
-                text, entries = (
-                    meaning.format(best.claim.glossary.counters.get(name, "theta")),
-                    self._fresh(best.entries),
-                )
-                with suppress(InputError):
-                    claim = read_claim(self.link.sides, self.memory.given(entries) + read_given(text))
-                    assert isinstance(claim.node, Claim)
-                    note = f"The text does not define {name.rstrip('_')}, so it is read as `{text}`."
-                    yield Attempt(claim, claim.node, entries, is_best=False, note=note)
+                text = meaning.format(best.claim.glossary.counters.get(name, "theta"))
+                if attempt := self.declaring(self._fresh(best.entries), text):
+                    yield replace(
+                        attempt, note=f"The text does not define {name.rstrip('_')}, so it is read as `{text}`."
+                    )
+
+    def declaring(self, entries: list[Entry], text: str) -> Attempt | None:
+        """The step under one more declaration, which the author did not make."""
+        try:
+            claim = read_claim(self.link.sides, self.memory.given(entries) + read_given(text))
+        except InputError:
+            return None
+        assert isinstance(claim.node, Claim)
+        return Attempt(claim, claim.node, entries, is_best=False)
 
     def _with_free_variables(self, entries: list[Entry]) -> list[Entry]:
         """Without the definitions of what is differentiated by."""

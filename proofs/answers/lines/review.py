@@ -24,11 +24,29 @@ from symbolic.terms.build import terms_of
 from symbolic.terms.calls import FunctionSymbol
 from symbolic.terms.derived import Factorial
 from symbolic.terms.shapes import is_matrix
-from symbolic.terms.tree import Apply, Det, Named, Number, Over, Power, Product, Sum, Trace, Transpose
+from symbolic.terms.tree import (
+    Add,
+    Apply,
+    Binder,
+    Det,
+    Entry,
+    Mul,
+    Named,
+    Node,
+    Number,
+    Over,
+    Power,
+    Product,
+    Sum,
+    Symbol,
+    Trace,
+    Transpose,
+)
 from symbolic.terms.walk import free_indices, nodes, symbols
 
 _CIRCULAR = ("sin", "cos", "tan")
 _SCALES = frozenset(["sigma", "tau", "s"])
+_LABELS, _SIZES = frozenset("o"), frozenset("CDKMN")
 _NUMBER = re.compile(r"[\d.]+")
 _DIGITS = re.compile(r"[-+]?[\d.]+")
 _CALLED = re.compile(r"(?<!_ )\b([A-Za-z]+)(?: _ \w+)? \( [a-z]+ \)")  # nobody writes a(x) for a product
@@ -53,7 +71,10 @@ _GROWTH = re.compile(r"\b(?:O|Theta|Omega) \(")
 def reviewed(step: Step, mark: Mark) -> Mark:
     """The mark, or a doubt in its place if there is a sign that the step was not read as meant."""
     if mark.holds and mark.attempt and (why := next(limits.against_the_proof(step.trial, mark.attempt), "")):
-        return replace(mark, verdict=Verdict("undecided", say("This holds as it was read, but {}.", why)))
+        doubt = Verdict("undecided", say("This holds as it was read, but {}.", why))
+        return replace(
+            mark, verdict=replace(doubt, reference=mark.halves[0], answer=mark.halves[1]) if mark.halves else doubt
+        )
     is_suspect = mark.is_wrong or mark.refutation is not None
     if not is_suspect or not (why := next(_doubts(step, mark.attempt), "")):
         return mark
@@ -219,6 +240,12 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
         is_number = not names_of(*right) and attempt.verdict.mistake == "other"
         if is_general and step.is_opening and (is_number or (is_fixed and attempt.verdict.mistake not in blame.SLIPS)):
             yield "it may be the value at a point"
+    if index := _summed_without_a_sign(attempt):
+        yield f"the index {index} may be summed over without a sign"
+    if attempt.verdict.mistake in ("factor", "missing-term") and (label := _label_beside_a_sum(left)):
+        yield f"the sum may leave out the member {label}"
+    if attempt.verdict.mistake == "order" and (size := _size_among_matrices(attempt)):
+        yield f"{size} may be a size, and its names numbers"
     factors = {letter_of(name.name) for name in symbols(attempt.relation)}
     for side in step.link.sides:
         for name in factors.intersection([*_CALLED.findall(spaced(side)), *_MEAN.findall(spaced(side))]):
@@ -282,6 +309,31 @@ def _of_the_notation(step: Step, attempt: Attempt) -> Iterator[str]:
     for other in step.trial.failed:
         if other.note and other.verdict.status == "wrong" and (condition := unsaid(step.trial, other, likely=True)):
             yield f"it holds under another reading, if {condition}"
+
+
+def _summed_without_a_sign(attempt: Attempt) -> str:
+    """An index that only one side has, in a step with no sum: it is gone from the right, or stands twice there."""
+    if not attempt.halves or attempt.relation.contains(Binder) or attempt.premise:
+        return ""
+    left, right = (set(free_indices(half)) for half in attempt.halves)
+    entries = [node for node in nodes(attempt.halves[1]) if isinstance(node, Entry)]
+    twice = {index for index in right - left if sum(index in entry.free for entry in entries) > 1}
+    is_of_indices = len(left) > 2  # with fewer, a lost entry is likelier
+    return min((index.name for index in (twice if right - left else left - right)), default="") * is_of_indices
+
+
+def _label_beside_a_sum(root: Node) -> str:
+    """The o of a derivative by `u_o` of a sum over `u_k`. Nobody counts with that letter, so it marks another case."""
+    slopes = (slope for slope in derivatives(root) if slope.arg.contains(Sum))
+    return min({index.name for slope in slopes for index in free_indices(slope.variable)} & _LABELS, default="")
+
+
+def _size_among_matrices(attempt: Attempt) -> str:
+    """The D of `D H + H K`, if nothing but their capitals makes the names matrices."""
+    names = {name.name for name in symbols(attempt.relation)}
+    is_bare = all(isinstance(node, Add | Mul | Symbol | Number) for node in nodes(*attempt.relation.children))
+    is_guessed = names <= attempt.claim.glossary.inferred
+    return min((name for name in names if letter_of(name) in _SIZES), default="") * (is_bare and is_guessed)
 
 
 def _is_finite_arithmetic(attempt: Attempt) -> bool:

@@ -157,8 +157,9 @@ def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: boo
         numbers = all(token.kind != "name" for token in inside) and letter not in ("H", "U")
         return "sure" if usual or (glued and not listed and not (numbers and letter[0].isupper())) else ""
     glued |= letter in ("Phi", "pi") and cursor.tokens[opening].gap == SPACE and name.place.text[0] == "\\"
-    if letter == "Phi" and glued and texts[:1] in (["frac"], ["-"]):  # the normal distribution function
-        return "likely"
+    is_of_numbers = _ITERATES.isdisjoint(token.text for token in cursor.tokens[opening:end])
+    if glued and ((letter == "Phi" and is_of_numbers) or (letter in ("Phi", "Q") and texts[:1] in (["frac"], ["-"]))):
+        return "likely"  # the normal distribution function, or its tail
     if letter == "delta" and glued and cursor.tokens[opening - 1] is name and texts[1:2] in (["+"], ["-"]):
         return "likely" if inside[0].kind == "name" else ""  # Dirac's
     if letter == "pi" and glued and lone and "^" not in texts:  # a prior, or a policy, but not a circle's pi (3)^2

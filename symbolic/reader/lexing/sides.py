@@ -94,7 +94,9 @@ def _closes_angle(tokens: list[Token]) -> bool:
 
 def split_sides(tokens: list[Token]) -> tuple[Side, ...]:
     """Split tokens that are laid out at each relation outside brackets, and where a new statement starts."""
-    tokens = _by_columns(_without_for_all(_without_stress(_without_labels(_without_numbering(tokens)))))
+    tokens = _by_columns(
+        _without_for_all(_without_stress(_without_labels(_without_numbering(_with_last_stops(tokens)))))
+    )
     levels = depths(tokens)
     outside = [level == 0 and (t.kind == "sign" or t.text == "and") for t, level in zip(tokens, levels, strict=True)]
     # In LaTeX a line of the source is not a row of the page.
@@ -172,6 +174,14 @@ def _without_numbering(tokens: list[Token]) -> list[Token]:
         is_numbered = (first.text, last.text) == ("(", ")") and number.text.isdigit() and after.gap == QUAD
         if is_numbered and (not k or first.gap >= ROW) and starts_operand(after):
             tokens = [*tokens[:k], after.after(first.gap), *tokens[k + 4 :]]
+    return tokens
+
+
+def _with_last_stops(tokens: list[Token]) -> list[Token]:
+    """The t of an `s.t` that lacks its last stop is no factor of what follows."""
+    for k in reversed(range(len(tokens) - 3)):
+        if [token.text for token in tokens[k : k + 3]] == ["s", ".", "t"] and tokens[k + 3].gap >= WIDE:
+            tokens = [*tokens[: k + 3], tokens[k + 1], *tokens[k + 3 :]]
     return tokens
 
 

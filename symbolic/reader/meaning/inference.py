@@ -204,6 +204,8 @@ def _search(job: Job, first: Attempt, forced: dict[str, str], most: int) -> tupl
     for count in range(most):
         scope, late = attempt.scope, count >= _CHEAPEST_FIRST
         suspects = [key for _, keys in scope.complaints for key in keys]
+        if suspects:  # a b_1 elsewhere may be all that made b a vector
+            suspects += [key for key in scope.choices if key.startswith("entries of")]
         if attempt.misfit:
             suspects = attempt.misfit.suspects or scope.suspects(0)
         for key in list(dict.fromkeys(suspects))[:_SUSPECTS]:

@@ -5,6 +5,7 @@ import pytest
 from novikoff.homework import check_text
 
 UNREAD = r"We have $\oint q = \oint r$." + "\n\n"  # after this, the text may assume more than was understood
+FAR = "\n\nMore.\n\n" * 5
 
 PAIRS = {
     "a case resumes a chain": (
@@ -593,6 +594,26 @@ PAIRS = {
     "a condition that cannot be met": (
         r"$$\frac{\partial}{\partial y} (y - 2 y) = 1 - 2 = 0$$",
         r"$$\frac{\partial}{\partial y} (y - 2 y) = 1 - 2 = 1$$",
+    ),
+    "a loss whose sign changes between sections": (
+        "## One\n\n$$J(w) = -(y - w x)^2$$" + FAR + "## Two\n\n" + UNREAD + r"$$\frac{dJ}{dw} = 2 (w x - y) x$$",
+        "## One\n\n$$J(w) = -(y - w x)^2$$" + FAR + "## Two\n\n" + UNREAD + r"$$\frac{dJ}{dw} = 2 (y + w x) x$$",
+    ),
+    "a list of values": (
+        UNREAD + r"One peak: $c_1 = 4, c_2 = -4$.",
+        UNREAD + r"$$c + 4 = 0 \\ c = 4$$",
+    ),
+    "sizes with capital letters": (
+        r"$$m = D \cdot H + H \cdot K = H \cdot (D + K)$$",
+        r"$$m = D^T H + H K = H (D^T + K)$$",
+    ),
+    "an index that is summed without a sign": (
+        r"$$m = t_j p_i B_{kl} - t_i B_{kl} = p_i B_{kl} - t_i B_{kl}$$",
+        r"$$m = t_j (p_i - 1) B_{kl} = t_j p_i B_{kl} + t_j B_{kl}$$",
+    ),
+    "a member beside the sum": (
+        r"$$\frac{\partial}{\partial u_o} (u_o^T v + \sum_{k=1}^K u_k^T v) = v$$",
+        r"$$\frac{\partial}{\partial u_j} (u_j^T v + \sum_{k=1}^K u_k^T v) = v$$",
     ),
 }
 

@@ -99,6 +99,11 @@ def test_a_reason_in_brackets_is_no_factor():
         r"$$\text{Rank} \, A = A$$",
         r"$$\text{Entropy} \frac{1}{2} = 0.5$$",
         r"$p(B_1 + B_2) = p(B_1) + p(B_2)$",
+        r"$\Phi(\sqrt{n} (c - 1)) = \Phi(\sqrt{n} c) - \Phi(\sqrt{n})$",
+        r"$Q(\frac{a - c}{s}) = Q(\frac{a}{s}) - Q(\frac{c}{s})$",
+        r"$(r \cdot s)^2 = (r \cdot r) (s \cdot s)$",
+        r"$(u \cdot v)^2 = (u \cdot u) (v \cdot v)$",
+        r"Take the plane $w^T x + b = 0$. Another is $w^T x + b_1 = 0$.",
         r"$E(a + b) + E(a - b) = E(2 a)$",
         r"$s[i]^2 + s[i]^2 = 2 i^2 s$",
         r"$x[1]^T (u + v) = x (u + v)$",
@@ -216,8 +221,38 @@ def test_a_d_before_a_bracket_may_still_be_read(text):
         r"Let $W$ be orthogonal. $$m = \|(I - W W^T) x\|^2 = 3 \|x\|^2 - 3 \|W^T x\|^2$$",
         r"$$m = \mu(x) + \sigma(x) + \sigma(-x) = \mu(x) + 1$$",
         r"$$m = w^T(0) u + c = c$$",
+        r"$$m = (T_a^b)^{-1} = (T_a^b)^T$$",
+        r"We use $I(e)^2 = I(e)$.",
+        r"$$m = x[0,1] h[1,0] + x[1,1] h[0,0] = x[0,2] h[1,-1] + x[1,2] h[0,-1]$$",
         r"$$m = \delta(t - a) + \delta(t + a) = \delta(t + t)$$",
     ],
 )
 def test_a_reading_that_nobody_means_neither_proves_nor_accuses(text):
     assert check_text(text, format="md").findings[-1].status in ("skipped", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"),
+    [
+        (r"$$V^\pi(s) + V^\pi(s) = 2 V^\pi(s) + 1$$", "may be a function"),
+        (r"$$E[d(X Y)] = E[dX Y + X dY]$$", "differential"),
+        (r"$$m = (T_a^b)^{-1} = (T_a^b)^T$$", "transpose is one of numbers"),
+    ],
+)
+def test_a_step_that_is_set_aside_says_which_sign_was_seen(text, sign):
+    finding = last(text)
+    assert (finding.status, finding.cause) == ("skipped", "its notation may mean something else")
+    assert sign in finding.message
+
+
+def test_a_dot_that_holds_of_vectors_too_is_proved():
+    assert last(r"$(r + s) \cdot (r + s) = r \cdot r + 2 r \cdot s + s \cdot s$").status == "proved"
+
+
+def test_a_doubted_proof_shows_its_sides():
+    assert str(last(r"$(r \cdot s)^2 = (r \cdot r) (s \cdot s)$").verdict.reference) == "(r s)^2"
+
+
+def test_the_t_of_subject_to_is_no_factor():
+    finding = last(r"Let $a \ge 1$. $$\min f \\ s.t\quad 0 \le a$$")
+    assert (finding.status, str(finding.verdict.reference)) == ("proved", "0")

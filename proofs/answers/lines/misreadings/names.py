@@ -42,6 +42,8 @@ _NO_FACTOR = re.compile(
     r"|\bPhi \^ - 1 \((?! Phi)"  # a quantile
     r"|\bsigma \^ 2 \( (?:\w+ )?[XYZ] [-+)]"  # a variance
 )
+_ARRAYS = frozenset("fghuvwxyz")  # before a list, other letters are more often numbers that scale it
+_POSITION = re.compile(r"\[[-+,\s\di-n]+\]")
 _IMAGINARY = re.compile(r"(?:[-+] |\be \^ )i ?[a-z‖(]|[-+] \w ?i(?: [|)]|$)")
 _COUNTING = re.compile(r"_ \w?i|\^ (?:\( )?i(?: [-+)]|$)|\bi !|\b(?:sum|prod)\b")
 _MARKED_SCRIPT = re.compile(r"_\s*\{?\s*\\(?:wide)?(?:hat|tilde|bar)\b|\\underline|^\\var")
@@ -128,28 +130,34 @@ def _is_a_value(read: Read) -> bool:
 
 
 def _multiplies_a_call(read: Read) -> bool:
-    """Whether `M(X_i)` or `V^\\pi(s)` was read as a product. Nobody brackets a factor that is one name, or an event."""
-    factors = {letter_of(name.name) for name in symbols(read.claim)}
+    """Whether `M(X_i)`, `V^\\pi(s)` or `x[0, 1]` was read as a product. Nobody brackets one name, or an event."""
+    factors = {letter_of(name.name) for name in symbols(read.claim)} | (
+        {"I"} if read.claim.contains(Identity) else set()
+    )
     factors |= {letter_of(name.name) for name in named_in(read.claim) if not name.arguments}
     products = [part.factors for parsed in read.parts for part in parsed.parts if isinstance(part, Factors)]
     pairs = [pair for written in products for pair in pairwise(written)]
     letters = {name for part in read.parts for name in part.names if name.full == "E"}
-    if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_round(held)}:
+    if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_bracketed(held)}:
         return True  # a mean
     for (_, written), (sign, held) in pairs:
-        name = _without_label(written)
-        is_lone = isinstance(held, Bracket) and held.opening == "(" and isinstance(held.inner, Name | Comparison)
-        is_glued = not sign and written.place.end == held.place.start
-        if (is_lone or (name is not written and _is_list(held))) and is_glued and getattr(name, "stem", "") in factors:
-            return True
+        name = written.base if isinstance(written, Raised) else written
+        if not sign and written.place.end == held.place.start and getattr(name, "stem", "") in factors:
+            is_lone = isinstance(held, Bracket) and held.opening != "{" and isinstance(held.inner, Name | Comparison)
+            if is_lone or (_has_label(written) and _is_list(held)) or _is_a_position(name, held):
+                return True
     return False
 
 
-def _without_label(factor: Syntax) -> Syntax:
-    """The V of `V^\\pi`, whose superscript holds a name. Any other factor stays as it is."""
-    if isinstance(factor, Raised) and any(isinstance(part, Name) for part in descendants(factor.exponent)):
-        return factor.base
-    return factor
+def _is_a_position(name: Syntax, held: Syntax) -> bool:
+    """Whether a small letter and a square bracket name an entry, as code writes it."""
+    is_small = isinstance(name, Name) and name.stem in _ARRAYS
+    return is_small and isinstance(held, Table) and held.flat and _POSITION.fullmatch(held.place.text) is not None
+
+
+def _has_label(factor: Syntax) -> bool:
+    """Whether a superscript holds a name, as in `V^\\pi`."""
+    return isinstance(factor, Raised) and any(isinstance(part, Name) for part in descendants(factor.exponent))
 
 
 def _is_list(factor: Syntax) -> bool:
@@ -204,9 +212,9 @@ def _multiplies_what_is_no_factor(read: Read) -> bool:
     return any(map(_NO_FACTOR.search, read.texts))
 
 
-def _is_round(factor: Syntax) -> bool:
+def _is_bracketed(factor: Syntax) -> bool:
     held = factor.base if isinstance(factor, Raised) else factor
-    return isinstance(held, Bracket) and held.opening == "("
+    return isinstance(held, Bracket) and held.opening != "{"
 
 
 SIGNS = {
@@ -219,7 +227,7 @@ SIGNS = {
     _is_complex: "i may be the imaginary unit",
     _has_vector_notation: "cross products, and the i and j of the axes, are not supported",
     _is_a_value: "a name before a number in brackets may be a function",
-    _multiplies_a_call: "a name before a bracket may be a function",
+    _multiplies_a_call: "a name before a bracket may be a function, or an array with its index",
     _stacks_an_inner_product: "a pair in round brackets may be an inner product",
     _squares_no_deviation: "the sigma of a normal distribution may be its standard deviation",
     _is_squared_call: "a name before a squared bracket may be a factor",

@@ -9,6 +9,7 @@ from proofs.answers.lines.memory import ARRAY, FUNCTION, NO_SIGMOID
 from proofs.answers.lines.misreadings.read import Read
 from proofs.answers.lines.statements import spelling
 from symbolic.probability import involves
+from symbolic.reader.grammar.syntax import Call
 from symbolic.terms.build import factors_of, symbol
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import (
@@ -62,9 +63,14 @@ def _is_squared_up(read: Read) -> bool:
     )
 
 
-def _pairs_numbers(read: Read) -> bool:
-    """Whether an inner product was read as one of numbers."""
-    return "⟨" in "".join(read.texts) and all(node.is_scalar for node in nodes(read.claim)) and not involves(read.claim)
+def _has_only_numbers(read: Read) -> bool:
+    """Whether a step with an inner product or a transpose was read with no array in it."""
+    if involves(read.claim) or not all(node.is_scalar for node in nodes(read.claim)):
+        return False
+    is_guessed = not names_of(read.claim).isdisjoint(read.attempt.claim.glossary.inferred)
+    calls = (each for part in read.parts for each in part.parts if isinstance(each, Call))
+    is_turned = any(call.function == "transpose" and call.option != "'" for call in calls)  # a prime may be a slope
+    return "⟨" in "".join(read.texts) or (is_guessed and is_turned)
 
 
 def _is_against_the_words(read: Read) -> bool:
@@ -89,6 +95,6 @@ SIGNS = {
     _is_shrunk: "its shapes fit only if a vector or a matrix is a number",
     _is_stretched: "its shapes fit only if a rate is a vector",
     _is_squared_up: "its shapes fit only if the data matrix is square",
-    _pairs_numbers: "its shapes fit only if an inner product is one of numbers",
+    _has_only_numbers: "its shapes fit only if an inner product or a transpose is one of numbers",
     _is_against_the_words: "it uses a name against what the text says of it",
 }
