@@ -60,9 +60,13 @@ class Node(Interned):
     free: frozenset[Node] = field(init=False, repr=False)  # the names and indices that nothing binds
     kinds: int = field(init=False, repr=False)  # a bit for each type of node in the tree
     bit: ClassVar[int]
+    family: ClassVar[int] = 0  # its bit, and those of its subclasses
 
     def __init_subclass__(cls) -> None:
-        cls.bit = 1 << next(_BITS)
+        cls.bit, cls.family = 1 << next(_BITS), 0
+        for base in cls.__mro__:
+            if issubclass(base, Node):
+                base.family |= cls.bit
 
     def _fill(self, parts: tuple[Any, ...]) -> None:
         state = self.__dict__
@@ -81,10 +85,10 @@ class Node(Interned):
         state["free"] = self._free()
 
     def contains(self, kind: type[Node], *others: type[Node]) -> bool:
-        """Whether a node of exactly one of these types stands anywhere in the tree."""
-        wanted = kind.bit
+        """Whether a node of one of these types stands anywhere in the tree."""
+        wanted = kind.family
         for other in others:
-            wanted |= other.bit
+            wanted |= other.family
         return self.kinds & wanted != 0
 
     @property

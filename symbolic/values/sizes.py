@@ -62,7 +62,7 @@ def size_bounds(parts: Iterable[Node]) -> Iterator[int]:
     """The numbers with which sizes and indices alone are compared, as in `i <= 500`. A search must pass them."""
     for part in parts:
         compares = isinstance(part, tree.Indicator | tree.Extreme | Relation)
-        if compares and part.contains(tree.Size, tree.Index) and not part.contains(tree.Symbol, tree.Over):
+        if compares and part.contains(tree.Size, tree.Index) and not part.contains(tree.Symbol):
             yield from (int(abs(n.value)) for n in nodes(part) if isinstance(n, tree.Number) and abs(n.value) >= 3)
 
 

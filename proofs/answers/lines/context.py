@@ -10,8 +10,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from proofs.answers.lines.attempts import Attempt, derivatives, has_primed_call, named_in, names_of
-from proofs.answers.lines.blame import MISCOPIED, is_unmended
+from proofs.answers.equality import UNEXPLAINED
+from proofs.answers.lines.attempts import Attempt, derivatives, has_primed_call, is_equation, named_in, names_of
+from proofs.answers.lines.blame import MISCOPIED, is_elementary, is_unmended
 from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import spelling
 from proofs.answers.lines.steps import Step
@@ -42,6 +43,8 @@ def doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
     is_next_row = step.statement.is_next_row and bool(link.premise)
     if names_of(relation) and not attempt.is_plain and not _is_slip_in_a_row(attempt) and not is_next_row:
         yield f"it needs earlier lines, no small change mends it, and line {gap} was not understood"
+    if names_of(relation) and attempt.is_plain and _is_far_off(attempt):
+        yield f"no small change mends it, so it may be misread, as line {gap} was not understood"
     if link.is_order and mistake == "exponent" and not attempt.premise:
         yield "the text may give its names a sign"
     if derivatives(relation) or has_primed_call(relation):
@@ -56,6 +59,13 @@ def doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
     letters = {_TRANSPOSING.sub("", "".join(spelling(side))) for side in link.sides}
     if len(letters) == 1 and mistake in ("transpose", "layout"):
         yield "the text may say that a product is symmetric"
+
+
+def _is_far_off(attempt: Attempt) -> bool:
+    """Of such equations, most were misread. School algebra leaves no room for that."""
+    is_unexplained = attempt.verdict.mistake == "other" and attempt.verdict.message == UNEXPLAINED
+    is_algebra = is_elementary(attempt) and not derivatives(attempt.relation)
+    return is_unexplained and is_equation(attempt.relation) and not is_algebra
 
 
 def _is_slip_in_a_row(attempt: Attempt) -> bool:

@@ -136,7 +136,7 @@ class Grounds:
         if has_kink(attempt.relation) and names_of(by) and not has_slope:  # in the case y = 1, a factor y is nothing
             return False
         if attempt.premise and by.contains(Size):  # a sum may reach over the term that seems to lack it
-            sums = (node for node in nodes(attempt.relation) if isinstance(node, Add))
+            sums = (node for node in nodes(attempt.claim.node) if isinstance(node, Add) and not node.contains(Size))
             is_open = any(term.contains(Binder) for node in sums for term in node.children[:-1])
             return not (is_open or attempt.relation.contains(Size))
         if (self.statement.is_next_row or isinstance(by, Entry)) and _is_lost(attempt):

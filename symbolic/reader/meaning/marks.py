@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symbolic.reader.grammar.syntax import Call, Name, bare, spell
+from symbolic.reader.grammar.syntax import Call, Name, Syntax, bare, spell
 from symbolic.reader.meaning.habits import either, is_bold, is_capital, new_shape
 from symbolic.reader.meaning.plans import Misfit, Sized, Term, Want
 from symbolic.reader.meaning.scope import Meaning, Scope, first
@@ -100,6 +100,13 @@ def define_mean(scope: Scope, name: Name, want: Want) -> None:
     scope.note("{} is read as the mean of the {}.", barred, member.full)
 
 
+def _primed_name(syntax: Syntax) -> str:
+    match syntax:
+        case Call(function="transpose", option="'", arguments=[Name() as name]):
+            return name.full
+    return ""
+
+
 @first(Call)
 def primed(scope: Scope, syntax: Call, want: Want) -> Term | None:
     """`x'` as a second point beside x. As a rule it is a transpose."""
@@ -115,7 +122,8 @@ def primed(scope: Scope, syntax: Call, want: Want) -> Term | None:
             return None
         calls = [part for part in task.parts if isinstance(part, Call) and part.function == "transpose"]
         passed = any(bare(argument) is syntax for use in task.uses for argument in use.arguments)
-        is_turned = any(part.option != "'" and bare(part.arguments[0]) is syntax for part in calls)  # as in X'^T
+        turned = (bare(part.arguments[0]) for part in calls if part.option != "'")
+        is_turned = any(_primed_name(part) == name.full for part in turned)  # as in X'^T
         other = passed or is_turned or (not is_capital(name.stem) and any(part.option != "'" for part in calls))
         options = either("name", "transpose", 2 + is_turned) if other else either("transpose", "name", 3)
         if scope.strict or scope.choose(f"prime of {name.full}", options) == "transpose":

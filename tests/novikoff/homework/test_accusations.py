@@ -599,6 +599,14 @@ PAIRS = {
         "## One\n\n$$J(w) = -(y - w x)^2$$" + FAR + "## Two\n\n" + UNREAD + r"$$\frac{dJ}{dw} = 2 (w x - y) x$$",
         "## One\n\n$$J(w) = -(y - w x)^2$$" + FAR + "## Two\n\n" + UNREAD + r"$$\frac{dJ}{dw} = 2 (y + w x) x$$",
     ),
+    "a sum that reaches over the term after it": (
+        r"$$\sum_i \frac{x_i}{s^2} - \frac{1}{s} = 0 \\ \sum_i \frac{x_i}{s^2} = \sum_i \frac{1}{s}$$",
+        r"$$\sum_i (\frac{x_i}{s^2} - \frac{1}{s}) = 0 \\ \sum_i \frac{x_i}{s^2} = -\sum_i \frac{1}{s}$$",
+    ),
+    "a derivative that stands for its operator": (
+        UNREAD + r"Let $f(x) = x^4$. $$\frac{d^2 f}{d x^2} = \frac{d f}{d x} [4 x^3] = 12 x^2$$",
+        UNREAD + r"Let $f(x) = x^4$. $$\frac{d^2 f}{d x^2} = \frac{d}{d x} [4 x^3] = 6 x^2$$",
+    ),
     "a list of values": (
         UNREAD + r"One peak: $c_1 = 4, c_2 = -4$.",
         UNREAD + r"$$c + 4 = 0 \\ c = 4$$",

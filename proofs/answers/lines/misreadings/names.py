@@ -44,6 +44,7 @@ _NO_FACTOR = re.compile(
 )
 _ARRAYS = frozenset("fghuvwxyz")  # before a list, other letters are more often numbers that scale it
 _POSITION = re.compile(r"\[[-+,\s\di-n]+\]")
+_SET_IN_BARS = re.compile(r"(?:\||\\l?vert)\s*(?:\\left)?\\\{[^{}]*(?:\\in\b|[=<>])")
 _IMAGINARY = re.compile(r"(?:[-+] |\be \^ )i ?[a-z‖(]|[-+] \w ?i(?: [|)]|$)")
 _COUNTING = re.compile(r"_ \w?i|\^ (?:\( )?i(?: [-+)]|$)|\bi !|\b(?:sum|prod)\b")
 _MARKED_SCRIPT = re.compile(r"_\s*\{?\s*\\(?:wide)?(?:hat|tilde|bar)\b|\\underline|^\\var")
@@ -122,6 +123,11 @@ def _has_vector_notation(read: Read) -> bool:
     return any(_CROSS.search(side.text) or _AXES.search(side.text) for side in read.link.sides)
 
 
+def _measures_a_set(read: Read) -> bool:
+    """Whether the `|{i in S}|` that counts a set was read as an absolute value."""
+    return any(_SET_IN_BARS.search(side.text) for side in read.link.sides)
+
+
 def _is_a_value(read: Read) -> bool:
     """Whether `y(0)` was read as a product, though it is a whole side or stands beside `y(1)`."""
     points = Counter(name for name, _ in {found for text in read.texts for found in _AT_A_NUMBER.findall(text)})
@@ -138,7 +144,8 @@ def _multiplies_a_call(read: Read) -> bool:
     products = [part.factors for parsed in read.parts for part in parsed.parts if isinstance(part, Factors)]
     pairs = [pair for written in products for pair in pairwise(written)]
     letters = {name for part in read.parts for name in part.names if name.full == "E"}
-    if "E" in factors and letters and letters <= {name for (_, name), (_, held) in pairs if _is_bracketed(held)}:
+    operands = {name: held for (_, name), (_, held) in pairs if name in letters}
+    if "E" in factors and letters == operands.keys() and any(map(_is_bracketed, operands.values())):
         return True  # a mean
     for (_, written), (sign, held) in pairs:
         name = written.base if isinstance(written, Raised) else written
@@ -226,6 +233,7 @@ SIGNS = {
     _forgets_a_delta: "delta is defined above, so it may not be Kronecker's",
     _is_complex: "i may be the imaginary unit",
     _has_vector_notation: "cross products, and the i and j of the axes, are not supported",
+    _measures_a_set: "the size of a set in braces is not supported",
     _is_a_value: "a name before a number in brackets may be a function",
     _multiplies_a_call: "a name before a bracket may be a function, or an array with its index",
     _stacks_an_inner_product: "a pair in round brackets may be an inner product",
