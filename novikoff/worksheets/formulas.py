@@ -20,8 +20,8 @@ from outcomes.budget import budget
 from outcomes.errors import InputError
 from proofs.answers import verdict
 from proofs.answers.by_value import diagnose_value
-from proofs.answers.diagnosis import Mistake
 from proofs.answers.minimiser import Objective
+from proofs.answers.mistakes import Mistake
 from proofs.answers.optimisers import is_best_value, kind_of
 from proofs.answers.probe import Probe
 from proofs.answers.reference import Reference

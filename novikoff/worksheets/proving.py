@@ -17,8 +17,8 @@ from novikoff.worksheets.typed import refuse_bulk
 from outcomes.errors import InputError
 from outcomes.status import Status
 from proofs.answers import verdict
-from proofs.answers.diagnosis import Mistake
 from proofs.answers.lines import chain
+from proofs.answers.mistakes import Mistake
 from proofs.answers.steps import judge_claim
 from proofs.judge import judge, judge_equal
 from symbolic import printing

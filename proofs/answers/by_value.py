@@ -12,8 +12,9 @@ from itertools import islice
 import numpy as np
 
 from outcomes.budget import OutOfBudget
-from proofs.answers.diagnosis import HINTS, Diagnosis, Doctor, Guess
+from proofs.answers.diagnosis import Diagnosis, Doctor, Guess
 from proofs.answers.equality import UNEXPLAINED
+from proofs.answers.mistakes import HINTS
 from proofs.answers.probe import Probe
 from proofs.answers.repairs import multiplied_out
 from proofs.judge import judge_equal

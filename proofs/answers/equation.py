@@ -9,8 +9,9 @@ from fractions import Fraction
 import numpy as np
 
 from outcomes.status import holds
-from proofs.answers.diagnosis import HINTS, diagnose
+from proofs.answers.diagnosis import diagnose
 from proofs.answers.minimiser import Objective
+from proofs.answers.mistakes import HINTS
 from proofs.answers.probe import Probe, close
 from proofs.answers.verdict import Verdict, unrefuted
 from proofs.judge import Judgement, judge

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from proofs.answers.diagnosis import Detail
+from proofs.answers.mistakes import Detail
 from proofs.answers.verdict import Verdict, unrefuted
 from proofs.judge import Judgement, follows_plainly
 from proofs.kernel.existence import Exists, as_claim

@@ -12,7 +12,7 @@ import numpy as np
 
 from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
-from proofs.answers.diagnosis import Mistake
+from proofs.answers.mistakes import Mistake
 from proofs.answers.probe import Probe, close
 from proofs.answers.repairs import Site, entries_in_reach, sites, times
 from proofs.answers.verdict import Verdict

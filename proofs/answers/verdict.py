@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from outcomes.status import Status, holds
-from proofs.answers.diagnosis import HINTS, Detail, Mistake
+from proofs.answers.mistakes import HINTS, Detail, Mistake
 from proofs.judge import Judgement
 from proofs.kernel.theorem import Theorem, require
 from symbolic.formula import Formula

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice, product
 
-from proofs.answers.diagnosis import Mistake
 from proofs.answers.lines.attempts import Attempt, names_of
+from proofs.answers.mistakes import Mistake
 from proofs.answers.repairs import multiplied_out
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula

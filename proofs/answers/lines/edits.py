@@ -101,12 +101,13 @@ def squared(side: Side) -> Iterator[Change]:
                 yield replace(side, tokens=changed), f"if {_quoted(held)} is squared"
 
 
-def renumbered(before: Side, side: Side) -> Iterator[Change]:
-    """The side with a digit one less, if the side before it does not have that digit."""
+def renumbered(before: Side, side: Side, *, raised: bool) -> Iterator[Change]:
+    """The side with a digit one less, in an exponent or not, if the side before it does not have that digit."""
     old, tokens = spelling(before), side.tokens
     for k, token in enumerate(tokens):
-        is_index = "_" in [each.text for each in tokens[max(k - 2, 0) : k]]
-        if token.text in tuple("3456789") and token.text not in old and not is_index:
+        signs = [each.text for each in tokens[max(k - 2, 0) : k]]
+        is_raised = signs[-1:] == ["^"] or signs == ["^", "{"]
+        if token.text in tuple("3456789") and token.text not in old and "_" not in signs and is_raised == raised:
             less = str(int(token.text) - 1)
             changed = (*tokens[:k], token.as_("number", less), *tokens[k + 1 :])
             yield replace(side, tokens=changed), f"with a {less} in the place of the {token.text}"

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from outcomes.errors import InputError
-from proofs.answers.diagnosis import Mistake
 from proofs.answers.equality import ill_shaped
 from proofs.answers.lines import edits
 from proofs.answers.lines.attempts import (
@@ -25,6 +24,7 @@ from proofs.answers.lines.edits import Change
 from proofs.answers.lines.memory import Entry
 from proofs.answers.lines.statements import is_zero, spelling
 from proofs.answers.lines.trial import Trial
+from proofs.answers.mistakes import Mistake
 from proofs.answers.verdict import Verdict
 from symbolic.formula import Formula, read, read_answer
 from symbolic.probability import involves
@@ -153,7 +153,8 @@ def mended(trial: Trial, attempt: Attempt) -> Attempt | None:
         kinds += [("sign", edits.negated(side)), ("factor", edits.divided_as_in(link.left, side))]
         if not link.premise:  # among given numbers, one is often half another
             kinds += [("factor", edits.scaled(side)), ("factor", edits.doubled(side))]
-            kinds += [("exponent", edits.renumbered(link.left, side))]
+            kinds += [("exponent", edits.renumbered(link.left, side, raised=True))]
+            kinds += [("factor", edits.renumbered(link.left, side, raised=False))]
     elif link.whole or derivatives(attempt.halves[1]):
         kinds += [("sign", edits.negated(side))]
     leans = bool(link.premise) or (involves(attempt.relation) and not attempt.is_plain)
