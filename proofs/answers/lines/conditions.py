@@ -48,8 +48,17 @@ def slip_under_unsaid(trial: Trial, attempt: Attempt) -> Attempt | None:
         other = replace(attempt, claim=assuming, is_diagnosed=False, note=note)
         other.verdict = trial.judge(other, 4 * trial.rules.glance, diagnose=True)
         if other.verdict.mistake in ("sign", "factor", "order"):
-            return other
+            return None if _holds_if_skew(trial, attempt, claims) else other
     return None
+
+
+def _holds_if_skew(trial: Trial, attempt: Attempt, assumed: list[Claim]) -> bool:
+    """Whether an equation of matrices holds with the opposite of the symmetry that was guessed."""
+    names = [each.subject for each in assumed if isinstance(each, Has) and each.quality == "symmetric"]
+    if not names or not is_matrix(attempt.relation.children[0].shape):
+        return False
+    skew: list[Claim] = [Relation("=", build.transpose(name), build.neg(name)) for name in names]
+    return bool(trial.judge(replace(attempt, claim=_assuming(attempt.claim, skew)), 4 * trial.rules.glance))
 
 
 def _assuming(claim: Formula, assumed: list[Claim]) -> Formula:

@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import chain, islice, product
 
 from proofs.answers.lines.attempts import Attempt, names_of
+from proofs.answers.lines.trial import Trial
 from proofs.answers.mistakes import Mistake
 from proofs.answers.repairs import multiplied_out
 from proofs.answers.verdict import Verdict
@@ -20,6 +21,7 @@ from symbolic.printing.sentence import say
 from symbolic.terms import build
 from symbolic.terms.binders import Integral, Limit
 from symbolic.terms.calls import Call
+from symbolic.terms.claims import Relation
 from symbolic.terms.tree import Add, Derivative, Div, Entry, Inverse, Mul, Named, Node, Number, Power, Size, Sum, Symbol
 from symbolic.terms.walk import nodes
 
@@ -53,7 +55,7 @@ class _Copy:
     changed: Node  # the innermost part of the old one that differs
 
 
-def miscopied(attempt: Attempt) -> Attempt | None:
+def miscopied(trial: Trial, attempt: Attempt) -> Attempt | None:
     """An equation with its verdict, if a part of its left side comes back with a sign turned or a factor lost."""
     sides = attempt.relation.children
     if any(getattr(node, "kind", "") == "Var" for node in nodes(*sides)):  # that of X - Y may well be that of X + Y
@@ -62,12 +64,21 @@ def miscopied(attempt: Attempt) -> Attempt | None:
     expanded = tuple(tuple(multiplied_out(side, definitions=False)) for side in sides)
     for left, right in dict.fromkeys([written, expanded]):
         for copy in chain(_among_terms(left, right), _in_brackets(left, right)):
-            if not names_of(copy.changed) <= _worked_on(left, right, copy):  # else another change may make up for it
+            is_alone = not names_of(copy.changed) <= _worked_on(left, right, copy)  # else another may make up for it
+            if is_alone and not _is_harmless(trial, attempt, copy):
                 parts = (Formula(part, attempt.claim.glossary) for part in (copy.old, copy.new))
                 message = say(f"{_WHAT[copy.mistake]} is wrong: {{}} is carried over as {{}}.", *parts)
                 verdict = Verdict("wrong", message, copy.mistake, remarks=(_UNCHECKED,), _detail="copy")
                 return replace(attempt, verdict=verdict)
     return None
+
+
+def _is_harmless(trial: Trial, attempt: Attempt, copy: _Copy) -> bool:
+    """Whether the part keeps its value, as an indicator does that loses its square."""
+    if copy.old.shape != copy.new.shape:
+        return False
+    same = Formula(Relation("=", copy.old, copy.new), attempt.claim.glossary)
+    return bool(trial.judge(replace(attempt, claim=same), trial.rules.glance))
 
 
 def _worked_on(left: Sequence[Node], right: Sequence[Node], copy: _Copy) -> set[str]:

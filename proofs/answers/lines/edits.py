@@ -8,6 +8,7 @@ from itertools import pairwise, product
 
 from proofs.answers.lines.statements import spelling
 from symbolic.reader import Side
+from symbolic.reader.grammar.syntax import Syntax
 from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.tables import FUNCTION_NAMES
 from symbolic.reader.lexing.tokens import GLUED, Token
@@ -197,6 +198,15 @@ def as_rows(side: Side, names: list[str]) -> Side:
             row = _sign("(", tokens[k]), *_with_transpose(tokens[k:end], 0, end - k), _sign(")", tokens[k])
             tokens = (*tokens[:k], *row, *tokens[end:])
     return replace(side, tokens=tokens)
+
+
+def undotted(side: Side, pairs: Collection[tuple[Syntax, Syntax]]) -> Side:
+    """The side with a transpose in the place of the dot of each pair."""
+    tokens: list[Token] = []
+    for token in side.tokens:
+        is_between = any(first.place.end <= token.place.start < second.place.start for first, second in pairs)
+        tokens += (_sign("^", token), _sign("top", token)) if token.text == "cdot" and is_between else (token,)
+    return replace(side, tokens=tuple(tokens))
 
 
 def transposed(side: Side) -> Side:

@@ -24,7 +24,7 @@ from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.probability import involves
 from symbolic.reader import IllShaped
-from symbolic.reader.grammar.syntax import letter_of
+from symbolic.reader.grammar.syntax import Parsed, Table, bare, letter_of
 from symbolic.terms.chance import Moment
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import (
@@ -202,6 +202,8 @@ class Grounds:
             return None  # the dots may stand for rows, and I may be a name
         if error.cause.startswith("cannot compare") and spelling(link.right) in (("0",), ("1",)):
             return None  # a bold number may only be stressed
+        if self._has_loose_table():
+            return None
         if " takes " in error.cause:
             return None  # the shapes of a function's arguments are only guessed
         if any(_STARS.intersection(spelling(s)) for s in link.sides):
@@ -222,6 +224,12 @@ class Grounds:
         if free and (lone_names(free) or involves(free.relation) or trial.judge(free, trial.rules.glance)):
             return None
         return ill_shaped(error)
+
+    def _has_loose_table(self) -> bool:
+        """Whether the shape of a table is a guess: a list may be a row, and matrices in a column may be a batch."""
+        parsed = (part for side in self.link.sides if isinstance(part := self.memory.parsed(side), Parsed))
+        tables = (each for part in parsed for each in part.parts if isinstance(each, Table))
+        return any(table.flat or all(isinstance(bare(row[0]), Table) for row in table.rows) for table in tables)
 
     def _is_bare_product(self, error: IllShaped) -> bool:
         """Whether whole arrays cannot be multiplied. Sums may broadcast, and subscripts and layouts vary by course."""

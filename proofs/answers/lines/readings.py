@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 
 from outcomes.budget import budget
 from outcomes.errors import InputError
@@ -100,19 +100,12 @@ class Readings:
             is_applied = any(re.search(rf"\b{name[0]} [('^_]", spaced(side)) for side in self.link.sides)
             if name in called and is_applied and not self.memory.shape_of(name):
                 text = meaning.format(best.claim.glossary.counters.get(name, "theta"))
-                if attempt := self.declaring(self._fresh(best.entries), text):
-                    yield replace(
-                        attempt, note=f"The text does not define {name.rstrip('_')}, so it is read as `{text}`."
-                    )
-
-    def declaring(self, entries: list[Entry], text: str) -> Attempt | None:
-        """The step under one more declaration, which the author did not make."""
-        try:
-            claim = read_claim(self.link.sides, self.memory.given(entries) + read_given(text))
-        except InputError:
-            return None
-        assert isinstance(claim.node, Claim)
-        return Attempt(claim, claim.node, entries, is_best=False)
+                entries = self._fresh(best.entries)
+                with suppress(InputError):
+                    claim = read_claim(self.link.sides, self.memory.given(entries) + read_given(text))
+                    assert isinstance(claim.node, Claim)
+                    note = f"The text does not define {name.rstrip('_')}, so it is read as `{text}`."
+                    yield Attempt(claim, claim.node, entries, is_best=False, note=note)
 
     def _with_free_variables(self, entries: list[Entry]) -> list[Entry]:
         """Without the definitions of what is differentiated by."""

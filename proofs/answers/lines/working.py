@@ -200,7 +200,9 @@ class Working:
                 return replace(mark, verdict=doubted(mark.verdict, why))
             return mark
         is_open = mark.role == "claim" and not mark.is_wrong and not step.link.is_leap
-        found = miscopied(best) if is_open and best and best.is_plain and is_equation(best.relation) else None
+        found = (
+            miscopied(step.trial, best) if is_open and best and best.is_plain and is_equation(best.relation) else None
+        )
         return step.judged(found) if found else mark
 
     def _after_head(self, mark: Mark, run: Run, head: Head, is_solution: bool) -> Mark:

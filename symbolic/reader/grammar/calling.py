@@ -160,6 +160,8 @@ def _strength(cursor: Cursor, name: Token, opening: int, primes: int, power: boo
     is_of_numbers = _ITERATES.isdisjoint(token.text for token in cursor.tokens[opening:end])
     if glued and ((letter == "Phi" and is_of_numbers) or (letter in ("Phi", "Q") and texts[:1] in (["frac"], ["-"]))):
         return "likely"  # the normal distribution function, or its tail
+    if name.font == "mathcal" and glued and not usual:  # a risk, a density or an operator
+        return "likely"
     if letter == "delta" and glued and cursor.tokens[opening - 1] is name and texts[1:2] in (["+"], ["-"]):
         return "likely" if inside[0].kind == "name" else ""  # Dirac's
     if letter == "pi" and glued and lone and "^" not in texts:  # a prior, or a policy, but not a circle's pi (3)^2

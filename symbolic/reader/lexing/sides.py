@@ -171,7 +171,7 @@ def _without_numbering(tokens: list[Token]) -> list[Token]:
     r"""The `(2)` of `(2) \quad a = b` numbers its row."""
     for k in reversed(range(len(tokens) - 3)):
         first, number, last, after = tokens[k : k + 4]
-        is_numbered = (first.text, last.text) == ("(", ")") and number.text.isdigit() and after.gap == QUAD
+        is_numbered = (first.text, last.text) == ("(", ")") and number.text.isdigit() and after.gap in (QUAD, COLUMN)
         if is_numbered and (not k or first.gap >= ROW) and starts_operand(after):
             tokens = [*tokens[:k], after.after(first.gap), *tokens[k + 4 :]]
     return tokens

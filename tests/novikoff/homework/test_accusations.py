@@ -607,6 +607,24 @@ PAIRS = {
         UNREAD + r"Let $f(x) = x^4$. $$\frac{d^2 f}{d x^2} = \frac{d f}{d x} [4 x^3] = 12 x^2$$",
         UNREAD + r"Let $f(x) = x^4$. $$\frac{d^2 f}{d x^2} = \frac{d}{d x} [4 x^3] = 6 x^2$$",
     ),
+    "rows with numbers in a column of their own": (
+        r"$$\begin{aligned} (1) \quad & a (b + 1) = a b + a \\ (2) \quad & \nabla_x (c^T x) = c \end{aligned}$$",
+        r"$$\begin{aligned} (1) \quad & a (b + 1) = a b + a \\ (2) \quad & \nabla_x (c^T x) = -c \end{aligned}$$",
+    ),
+    "a list that is a row": (
+        r"$$m = \begin{bmatrix} 3 & 0 \\ 0 & 0 \\ 0 & 0 \end{bmatrix}"
+        r"= \begin{bmatrix} 1 \\ 0 \\ 0 \end{bmatrix} [3, 0]$$",
+        r"$$m = \begin{bmatrix} 3 & 0 \\ 0 & 0 \\ 0 & 0 \end{bmatrix}"
+        r"= \begin{bmatrix} 1 \\ 0 \\ 0 \end{bmatrix} \begin{bmatrix} 3 \\ 0 \end{bmatrix}$$",
+    ),
+    "a matrix that is skew": (
+        r"$$R = I + c K^2 + s K \\ R^T = I + c K^2 - s K$$",
+        r"$$R = I + c K^2 + s K \\ R^T = I - c K^2 + s K$$",
+    ),
+    "an indicator loses its square": (
+        r"$$m = E[1\{X \le t\}^2] + E[1\{Y \le s\} 1\{Z \le s\}] = E[1\{X \le t\}] + g$$",
+        r"$$m = E[(X t)^2] + E[1\{Y \le s\} 1\{Z \le s\}] = -E[(X t)^2] + g$$",
+    ),
     "a list of values": (
         UNREAD + r"One peak: $c_1 = 4, c_2 = -4$.",
         UNREAD + r"$$c + 4 = 0 \\ c = 4$$",

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
 from outcomes.budget import budget
+from outcomes.errors import InputError
+from proofs.answers.lines import edits
 from proofs.answers.lines.attempts import GLANCE, SEARCH, Attempt, derivatives, is_equation, names_of
 from proofs.answers.lines.memory import Fact
 from proofs.answers.lines.numerals import has_plain_log, in_base
+from proofs.answers.lines.readings import Readings
 from proofs.answers.lines.trial import Trial
 from proofs.judge import judge
 from proofs.kernel.existence import requirements
 from symbolic.probability import involves
-from symbolic.reader.grammar.syntax import Factors, Name, Parsed
+from symbolic.reader.grammar.syntax import Factors, Name, Parsed, Syntax, Use
 from symbolic.reader.meaning.habits import is_vector
 from symbolic.refutation import witness
 from symbolic.terms import build
@@ -74,32 +78,39 @@ def against_the_proof(trial: Trial, attempt: Attempt) -> Iterator[str]:
             yield f"the text takes logarithms to base {base}"
     if "is read as a factor" in attempt.note:
         yield f"{attempt.note.partition(' is read')[0]} may be a function"
-    if dotted := _fails_for_vectors(trial, attempt):
-        yield f"it fails if {dotted} is a vector, and its dot an inner product"
+    if _fails_for_vectors(trial, attempt):
+        yield "it fails if its dots are inner products"
     if _is_emptied(trial, attempt):
         yield "the lines that it uses make both its sides 0, so one of them may be wrong or misread"
     if line := _line_that_rules_out(trial, attempt):
         yield f"no point was found at which both sides exist and line {line} holds"
 
 
-def _fails_for_vectors(trial: Trial, attempt: Attempt) -> str:
-    """The u of `(u . v)^2 = (u . u)(v . v)`, which was only guessed to be a number."""
-    numbers = {name.name for name in symbols(attempt.relation) if name.is_scalar} & attempt.claim.glossary.inferred
-    pairs = [pair for pair in _dotted(trial) if {name.full for name in pair} <= numbers]
-    if not attempt.is_plain or not any(a.full == b.full or (is_vector(a) and is_vector(b)) for a, b in pairs):
-        return ""
-    names = sorted({name.full for pair in pairs for name in pair})
-    other = trial.readings.declaring(attempt.entries, f"{', '.join(names)}: 2")
-    return names[0] if other and trial.judge(other, GLANCE).status == "wrong" else ""
+def _fails_for_vectors(trial: Trial, attempt: Attempt) -> bool:
+    """Whether it needs the dots of `(u . v)^2 = (u . u)(v . v)` to be products of numbers, which is only a guess."""
+    link, memory = trial.link, trial.memory
+    left, right = (_dotted(memory.parsed(side)) for side in link.sides)
+    if not attempt.is_plain or not any(_are_vectors(*pair) for pair in (*left, *right)):
+        return False
+    turned = replace(link, left=edits.undotted(link.left, left), right=edits.undotted(link.right, right))
+    other = Readings(turned, memory, trial.rules).read(lambda _: attempt.entries)
+    return other is not None and trial.judge(other, GLANCE).status == "wrong"
 
 
-def _dotted(trial: Trial) -> Iterator[tuple[Name, Name]]:
-    """The products that are two names with a dot between them."""
-    parsed = (trial.memory.parsed(side) for side in trial.link.sides)
-    for part in (part for each in parsed if isinstance(each, Parsed) for part in each.parts):
+def _dotted(side: Parsed | InputError) -> list[tuple[Syntax, Syntax]]:
+    """The products that are two names or calls with a dot between them."""
+    pairs: list[tuple[Syntax, Syntax]] = []
+    for part in side.parts if isinstance(side, Parsed) else ():
         match part:
-            case Factors(factors=[(_, Name() as first), ("cdot", Name() as second)]):
-                yield first, second
+            case Factors(factors=[(_, Name() | Use() as first), ("cdot", Name() | Use() as second)]):
+                pairs.append((first, second))
+    return pairs
+
+
+def _are_vectors(first: Syntax, second: Syntax) -> bool:
+    """Nobody writes `r . r` for the square of a number."""
+    is_usual = all(isinstance(each, Name) and is_vector(each) for each in (first, second))
+    return is_usual or first.place.text == second.place.text
 
 
 def _is_emptied(trial: Trial, attempt: Attempt) -> bool:
