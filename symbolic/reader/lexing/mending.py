@@ -6,10 +6,11 @@ import re
 from itertools import accumulate
 
 from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, FUNCTION_NAMES, RELATIONS
-from symbolic.reader.lexing.tokens import GLUED, SPACE, Token
+from symbolic.reader.lexing.tokens import GLUED, ROW, SPACE, Token
 
 _NUMPY = re.compile(r"\b(?:np|numpy)\.[a-z]")  # where * goes entry by entry
 _JOINTS = ("+", "-", ",")
+_REPEATED = frozenset(["+", "-", "cdot", "times"])
 _INFINITY = ("inf", "infty", "infinity", "oo")
 _TAKE_BRACES = frozenset(["^", "_", ".^", "**", "frac", "sqrt", "]", "in", "notin", "sum", "prod"])
 _OPENINGS = ("(", "[", "⟨", "⦃")
@@ -34,7 +35,17 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = _with_primes_first(tokens)
     if "begin" in texts:
         tokens = _without_rules(tokens)
+    tokens = _without_repeats(tokens)
     return _with_joints(tokens) if "dots" in texts else tokens
+
+
+def _without_repeats(tokens: list[Token]) -> list[Token]:
+    """Some schools write a sign at the end of a row and again at the start of the next. It counts once."""
+    return [
+        token
+        for k, token in enumerate(tokens)
+        if not (k and token.gap >= ROW and token.text in _REPEATED and token.text == tokens[k - 1].text)
+    ]
 
 
 def _with_percentages(tokens: list[Token]) -> list[Token]:

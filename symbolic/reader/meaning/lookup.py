@@ -148,7 +148,11 @@ def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     labelled = spell(stem, lower)
     if lower and (scope.is_declared(labelled) or labelled in scope.families) and _counts(scope, labelled, upper):
         stem, lower = labelled, ()
-    if _counts(scope, stem, upper) or (upper.isdigit() and upper != "0" and stem == "y" and scope.is_declared(stem)):
+    full, counted = spell(stem, lower, upper, name.commas), _counts(scope, stem, upper)
+    if counted and full in scope.symbols and upper not in scope.bound:
+        scope.learn(scope.learned.counted, full)
+    is_label = upper.isdigit() and upper != "0" and stem == "y" and scope.is_declared(stem)
+    if counted or is_label or full in scope.learned.counted:
         scope.raised.add(stem)
         return one_of(scope, stem, name, (upper, *lower), A_COLUMN if lower else want)
     iterate = spell(stem, (), upper)
@@ -156,7 +160,7 @@ def _raised(scope: Scope, stem: str, name: Name, want: Want) -> Term:
     if lower and (scope.is_declared(iterate) or entry):
         kind = "column" if len(lower) == 1 else "matrix"
         return select(scope, whole(scope, iterate, name, kind=kind, like=_like(stem, upper)), lower, name.place)
-    return whole(scope, spell(stem, lower, upper, name.commas), name, want, like=_like(labelled, upper))
+    return whole(scope, full, name, want, like=_like(labelled, upper))
 
 
 def _like(stem: str, script: str) -> str:

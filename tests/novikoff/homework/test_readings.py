@@ -27,6 +27,13 @@ def last(text):
         (r"$\left| \begin{bmatrix} 5 \\ 12 \end{bmatrix} \right| = 13$", "||[5, 12]^T||"),
         (r"$(m_+ - m_{-})^T v = m_+^T v - m_-^T v$", "(m_plus - m_minus)^T v"),
         (r"$\hat\mu_+^T B = (B^T \hat\mu_+)^T$", "mu_hat_plus^T B"),
+        (r"$$(a - b)^2 = a^2 - \\ - 2 a b + b^2$$", "(a - b)^2"),
+        (r"$$\begin{align} (a - b)^2 &= (a - b) \cdot \\ &\quad \cdot (a - b) \end{align}$$", "(a - b)^2"),
+        (
+            r"$$\log \frac{\exp(w^{(\ell)} \cdot x)}{\sum_i \exp(w^{(i)} \cdot x)}"
+            r"= w^{(\ell)} \cdot x - \log \sum_i \exp(w^{(i)} \cdot x)$$",
+            "exp(w_ell",
+        ),
         (r"$v^T (x_+ - x_-) = v^T x_+ - v^T x_-$", "x_plus"),
         (r"$V (D + D) U^t = 2 V D U^t$", "U^T"),
         (r"$z_+ \ge z$", "relu(z)"),
