@@ -14,7 +14,7 @@ from proofs.answers.equality import UNEXPLAINED
 from proofs.answers.lines.attempts import Attempt, derivatives, has_primed_call, is_equation, named_in, names_of
 from proofs.answers.lines.blame import MISCOPIED, is_elementary, is_unmended
 from proofs.answers.lines.roles import is_lone_name
-from proofs.answers.lines.statements import spelling
+from proofs.answers.lines.statements import spaced, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.probability import involves
 from symbolic.terms.build import ZERO
@@ -24,6 +24,7 @@ _LONG = 8  # signs of one side, which a repair does not fit by chance
 SHORT = 22  # signs, in both sides together
 JUST_ABOVE, _NEAR = 3, 12  # lines
 
+_EXPONENT = re.compile(r" \^ (?:- )?\d+")
 _TRANSPOSING = re.compile(r"[()']|\^(?:T|top)")
 _SLIPS_IN_A_ROW = MISCOPIED | {"exponent", "transpose", "direction"}
 
@@ -35,6 +36,8 @@ def doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
     link = step.link
     if step.is_opening and len({frozenset(Counter(spelling(side)).items()) for side in link.sides}) == 1:
         yield "it only rearranges its signs, and so may state a property of its names"
+    if step.is_opening and len({_EXPONENT.sub("", spaced(side)) for side in link.sides}) == 1:
+        yield "it only changes an exponent, and so may state a property of its names"
     if attempt is None:
         return
     relation, mistake = attempt.relation, attempt.verdict.mistake

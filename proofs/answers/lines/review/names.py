@@ -12,7 +12,7 @@ from proofs.answers.lines.statements import is_zero, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.probability import involves
 from symbolic.terms.calls import FunctionSymbol
-from symbolic.terms.tree import Power
+from symbolic.terms.tree import Indicator, Number, Power
 from symbolic.terms.walk import nodes, symbols
 
 _SCALES = frozenset(["sigma", "tau", "s"])
@@ -32,6 +32,8 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
         and not (link.premise or link.is_order or derivatives(relation))
     ):
         yield "it may equate two values of one formula, to be solved"
+    if isinstance(relation.children[0], Indicator) and isinstance(relation.children[-1], Number):
+        yield "it may give the indicator's value in one case"
     is_unmended = blame.is_unmended(attempt.verdict)
     is_mixed = any(fact.right.relation != "=" for fact in attempt.premise) and not link.is_order
     is_told = step.statement.cue.is_inline and step.statement.cue.is_worded
