@@ -43,7 +43,10 @@ def declare(statement: Statement, memory: Memory) -> InputError | None:
             return None
         except InputError as error:
             failure = error
-    memory.pass_over(names := memory.names_in(subject, *statement.names), line)
+    names = memory.names_in(subject, *statement.names)
+    for name in filter(memory.laws_of, names) if space.relation == "~=" else ():
+        memory.retract(name, everything=True)
+    memory.pass_over(names, line)
     for name in names if spelling(space)[:1] == ("C",) and space.tokens[0].font == "mathbb" else ():
         memory.note_loosely(name, ["complex"])
     return failure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -12,9 +12,11 @@ from typing import Literal
 from outcomes.errors import InputError
 from proofs.answers.lines.statements import is_zero, spelling
 from symbolic.reader import Given, Side
+from symbolic.reader.grammar.chance_given import Assumed
 from symbolic.reader.grammar.declarations import SQUARE, parse_given
 from symbolic.reader.grammar.given import size_letters
 from symbolic.reader.grammar.parser import parse
+from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.syntax import Name, Parsed, letter_of
 from symbolic.reader.lexing.macros import expand
 from symbolic.reader.lexing.tokens import Token, tokenize
@@ -95,6 +97,12 @@ def written_in(parsed: Parsed) -> list[Name]:
     """All the names of a formula, with those that it calls or describes."""
     called = (getattr(part, key, None) for part in parsed.parts for key in ("name", "subject"))
     return [*parsed.names, *parsed.variables, *(name for name in called if isinstance(name, Name))]
+
+
+def _laws(given: Given) -> dict[Hashable, Hashable]:
+    """Each distribution, by what has it and on what condition."""
+    drawn = (root for said in given.hypotheses if isinstance(root := said.root, Assumed) and root.word == "drawn")
+    return {essence([root.subjects, root.given]): essence(root.law) for root in drawn}
 
 
 def _keys(name: str) -> frozenset[str]:
@@ -216,6 +224,10 @@ class Memory:
             home = self.section() if in_prose and slot[0] == "shape" else scope
             self._put(Entry(slot, given, line, home, keys, mentions, in_prose, self.part))
 
+        for name in sorted(more.random) if in_prose else ():
+            known = self.laws_of(name)
+            if any(known.get(subject, law) != law for subject, law in _laws(more).items()):
+                self.retract(name, everything=True)  # with another distribution it is another variable
         for name, declared in more.declared.items():
             old = self.shape_of(name)
             shape = old.given.declared[name].shape if old and name in old.given.declared else None
@@ -293,6 +305,11 @@ class Memory:
     def _last(self, slot: Slot) -> Entry | None:
         entries = self._slots.get(slot)
         return entries[-1] if entries else None
+
+    def laws_of(self, name: str) -> dict[Hashable, Hashable]:
+        """The distributions that prose has given a name or its members."""
+        said = (entry for entries in self._about(name) for entry in entries if entry.in_prose)
+        return {subject: law for entry in said for subject, law in _laws(entry.given).items()}
 
     def shape_of(self, name: str) -> Entry | None:
         return self._last(("shape", name, ""))

@@ -269,3 +269,23 @@ def test_a_doubted_proof_shows_its_sides():
 def test_the_t_of_subject_to_is_no_factor():
     finding = last(r"Let $a \ge 1$. $$\min f \\ s.t\quad 0 \le a$$")
     assert (finding.status, str(finding.verdict.reference)) == ("proved", "0")
+
+
+@pytest.mark.parametrize(
+    ("then", "mean", "is_proved"),
+    [
+        (r"\text{Binomial}(n, q)", "n q", True),
+        (r"\text{Binomial}(n, q)", "p", False),
+        (r"\text{Poisson}(r)", "r", True),
+        (r"\text{Weibull}(r)", "p", False),
+        (r"\mathrm{Bernoulli}(p)", "p", True),
+    ],
+)
+def test_a_new_distribution_replaces_the_old_one(then, mean, is_proved):
+    text = r"Let $X \sim \text{Bernoulli}(p)$." + "\n\n" + rf"Now let $X \sim {then}$. Then $E[X] = {mean}$."
+    assert (last(text).status == "proved") == is_proved
+
+
+def test_another_member_keeps_its_own_distribution():
+    text = r"Let $X_1 \sim N(a, 1)$. Let $X_2 \sim N(b, 1)$. Then $E[X_1 + X_2] = a + b$."
+    assert last(text).status == "proved"
