@@ -15,6 +15,7 @@ from outcomes.errors import InputError, Span
 from proofs.answers.lines.attempts import Rules
 from proofs.answers.lines.marks import UNREAD, Mark
 from proofs.answers.lines.memory import ITEM
+from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import in_order, statements_in
 from proofs.answers.lines.working import Working
 from symbolic.reader import Given, split_chain
@@ -121,6 +122,8 @@ class Marker:
         sentence = prose.with_cues(sentence, is_asked)
         statements = in_order([spoken.statement for spoken in sentence])
         with self._guarded(run[0], (0, 0)):
+            for spoken in sentence:
+                self._start_anew(spoken)
             for statement in statements:
                 if statement.declares:
                     self.working.take(statement)
@@ -130,6 +133,13 @@ class Marker:
             with self._guarded(statement.source, statement.sides[0].span):
                 for mark in self.working.take(statement) if not statement.declares else ():
                     self._report(mark, statement.source)
+
+    def _start_anew(self, spoken: prose.Spoken) -> None:
+        """After "now let", a name loses its properties. If words describe it, it loses its definition too."""
+        statement = spoken.statement
+        if prose.ANEW.search(spoken.before) and is_lone_name(statement.sides[0], self.memory):
+            for name in sorted(self.memory.names_in(statement.sides[0], *statement.names)):
+                self.memory.retract(name, everything=len(statement.sides) == 1)
 
     @contextmanager
     def _guarded(self, passage: Passage, span: Span) -> Iterator[None]:

@@ -87,6 +87,7 @@ CONVENTIONS = {  # what a sign means from here on, if the text says so
 }
 QUIZ = re.compile(r"\b(?:whether each|true or false|which of the following|true/false)\b", re.I)
 OTHERWISE = re.compile(r"\W*(?:otherwise|conversely|if not|in the other case|under the alternative)\b", re.I)
+ANEW = re.compile(r"\b(?:(?:now|next|instead),? let|let now)\W*$", re.I)  # before a name that is used again
 QUIZZED = re.compile(r"[\W\d]*(?:$|(?:if|for|let|when)\b)", re.I)  # how an item opens that is no answer
 JOINT = re.compile(r"\W*(?:and|n?or)?\W*(?:that)?")
 

@@ -21,6 +21,7 @@ from symbolic.reader.grammar.syntax import Name, Parsed, letter_of
 from symbolic.reader.lexing.macros import expand
 from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.terms.claims import Relation
+from symbolic.terms.shapes import SCALAR
 
 Kind = Literal["shape", "property", "hypothesis", "definition"]
 Slot = tuple[Kind, str, str]
@@ -235,8 +236,10 @@ class Memory:
                 declared = replace(declared, shape=declared.shape or shape)
                 differs = shape not in (None, declared.shape)
                 is_oblong = declared.shape is not None and len({*declared.shape} - {1}) > 1  # so it is not symmetric
+                is_label = any(self._last(("property", name, quality)) for quality in ("signs", "binary"))
                 if (
                     afresh
+                    or (is_label and declared.shape == SCALAR and not declared.properties)
                     or differs
                     or (is_oblong and not old)
                     or not in_prose

@@ -289,3 +289,19 @@ def test_a_new_distribution_replaces_the_old_one(then, mean, is_proved):
 def test_another_member_keeps_its_own_distribution():
     text = r"Let $X_1 \sim N(a, 1)$. Let $X_2 \sim N(b, 1)$. Then $E[X_1 + X_2] = a + b$."
     assert last(text).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "claim"),
+    [
+        (r"$x > 0$", "Now let $x < 0$", "|x| = x"),
+        (r"$A$ be symmetric", "Now let $A$ be upper triangular", "x^T A y = y^T A x"),
+        (r"$f(x) = x^2$", "Next, let $f$ be any convex function", "f(2) = 4"),
+        (r"$X \sim N(0, 1)$", "Now let $X$ be uniform on $[0, 1]$", "E[X] = 0"),
+        (r"$X \sim N(0, 1)$", "Now let $X = Y + 1$", "E[X] = 0"),
+        (r"$y \in \{-1, 1\}$", r"For regression, $y \in \mathbb{R}$", "y^2 = 1"),
+    ],
+)
+def test_a_name_that_is_used_again_starts_afresh(first, then, claim):
+    assert last(f"Let {first}.\n\nThen ${claim}$.").status == "proved"
+    assert last(f"Let {first}.\n\n{then}. Then ${claim}$.").status not in ("proved", "tested")
