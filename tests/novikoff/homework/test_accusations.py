@@ -625,6 +625,12 @@ PAIRS = {
         r"$$m = E[1\{X \le t\}^2] + E[1\{Y \le s\} 1\{Z \le s\}] = E[1\{X \le t\}] + g$$",
         r"$$m = E[(X t)^2] + E[1\{Y \le s\} 1\{Z \le s\}] = -E[(X t)^2] + g$$",
     ),
+    "draws that are independent without a word": (
+        r"Let $Z_i \sim N(0, 1)$." + "\n\n" + UNREAD + r"$$m = E(\sum_i Z_i^4 + \sum_i \sum_{j \neq i} Z_i^2 Z_j^2)"
+        r"= \sum_i E(Z_i^4) + \sum_i \sum_{j \neq i} E(Z_i^2) E(Z_j^2)$$",
+        r"Let $Z_i \sim N(0, 1)$." + "\n\n" + UNREAD + r"$$m = E(\sum_i Z_i^4 + \sum_i Z_i^2)"
+        r"= \sum_i E(Z_i^4) - \sum_i E(Z_i^2)$$",
+    ),
     "a list of values": (
         UNREAD + r"One peak: $c_1 = 4, c_2 = -4$.",
         UNREAD + r"$$c + 4 = 0 \\ c = 4$$",
