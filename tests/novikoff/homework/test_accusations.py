@@ -632,7 +632,7 @@ PAIRS = {
         r"= \sum_i E(Z_i^4) - \sum_i E(Z_i^2)$$",
     ),
     "a list of values": (
-        UNREAD + r"One peak: $c_1 = 4, c_2 = -4$.",
+        UNREAD + r"两个峰值 $\mu_1 = -4, \mu_2 = 4$ 与 $\mu_1 = 4, \mu_2 = -4$",
         UNREAD + r"$$c + 4 = 0 \\ c = 4$$",
     ),
     "sizes with capital letters": (
