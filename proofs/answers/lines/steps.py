@@ -323,8 +323,7 @@ class Step:
         if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
             return self.mark(plan.otherwise, error=error)
         if error is not self.trial.error and self.trial.misread:
-            cause = "its notation may mean something else"
-            return self.mark("claim", words=error.cause, cause=cause, error=error)
+            return self.mark("claim", words=error.cause, cause=error.cause, error=error)
         cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else UNREAD
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)
 

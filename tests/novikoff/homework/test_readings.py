@@ -254,8 +254,8 @@ def test_a_reading_that_nobody_means_neither_proves_nor_accuses(text):
 )
 def test_a_step_that_is_set_aside_says_which_sign_was_seen(text, sign):
     finding = last(text)
-    assert (finding.status, finding.cause) == ("skipped", "its notation may mean something else")
-    assert sign in finding.message
+    assert finding.status == "skipped"
+    assert sign in finding.message and sign in finding.cause
 
 
 def test_a_dot_that_holds_of_vectors_too_is_proved():
