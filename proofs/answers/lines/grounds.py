@@ -24,7 +24,7 @@ from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.probability import involves
 from symbolic.reader import IllShaped
-from symbolic.reader.grammar.syntax import Parsed, Table, bare, letter_of
+from symbolic.reader.grammar.syntax import Table, bare, letter_of
 from symbolic.terms.chance import Moment
 from symbolic.terms.claims import Claim
 from symbolic.terms.tree import (
@@ -227,7 +227,7 @@ class Grounds:
 
     def _has_loose_table(self) -> bool:
         """Whether the shape of a table is a guess: a list may be a row, and matrices in a column may be a batch."""
-        parsed = (part for side in self.link.sides if isinstance(part := self.memory.parsed(side), Parsed))
+        parsed = self.memory.readable(*self.link.sides)
         tables = (each for part in parsed for each in part.parts if isinstance(each, Table))
         return any(table.flat or all(isinstance(bare(row[0]), Table) for row in table.rows) for table in tables)
 

@@ -225,9 +225,10 @@ class Memory:
             home = self.section() if in_prose and slot[0] == "shape" else scope
             self._put(Entry(slot, given, line, home, keys, mentions, in_prose, self.part))
 
-        for name in sorted(more.random) if in_prose else ():
+        laws = _laws(more) if in_prose else {}
+        for name in sorted(more.random) if laws else ():
             known = self.laws_of(name)
-            if any(known.get(subject, law) != law for subject, law in _laws(more).items()):
+            if any(known.get(subject, law) != law for subject, law in laws.items()):
                 self.retract(name, everything=True)  # with another distribution it is another variable
         for name, declared in more.declared.items():
             old = self.shape_of(name)
@@ -386,6 +387,10 @@ class Memory:
         defined = {entry.name for entry in entries if entry.slot[0] == "definition"} | self.base.defined.keys()
         overruled = {"shape": firm, "property": defined}
         return self._given([e for e in entries if not (e.in_prose and e.name in overruled.get(e.slot[0], ()))])
+
+    def readable(self, *sides: Side) -> list[Parsed]:
+        """The syntax of those sides that have one."""
+        return [part for side in sides if isinstance(part := self.parsed(side), Parsed)]
 
     def parsed(self, side: Side) -> Parsed | InputError:
         """The syntax of a side, or what is wrong with it."""

@@ -18,7 +18,7 @@ from proofs.answers.lines.memory import Entry, Memory, written_in
 from proofs.answers.lines.statements import spaced
 from symbolic.formula import other_readings, read_claim, read_steps
 from symbolic.reader import Given, Side, read_given
-from symbolic.reader.grammar.syntax import Parsed, letter_of
+from symbolic.reader.grammar.syntax import letter_of
 from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.reader.meaning.habits import is_bold
 from symbolic.terms.calls import FunctionSymbol
@@ -43,7 +43,7 @@ class Readings:
         self.entries = memory.relevant(link.sides)
         self.error: InputError | None = None  # of the best reading
         self.passed_over: list[Attempt] = []  # readings that are too lenient to prove a step
-        self._parts = [part for side in link.sides if isinstance(part := memory.parsed(side), Parsed)]
+        self._parts = memory.readable(*link.sides)
 
     def views(self) -> Iterator[tuple[View, bool]]:
         """Less and less of what was said before, and whether a step that fails under it may be accused."""

@@ -136,9 +136,7 @@ def is_counting(statement: Statement) -> bool:
 
 def as_unknown(left: Side, head: Head, premise: tuple[Fact, ...], memory: Memory) -> Side | None:
     """The unknown of an equation that `w^*` or `\\hat w` is the solution for."""
-    parts = [
-        part for fact in premise for side in (fact.left, fact.right) if isinstance(part := memory.parsed(side), Parsed)
-    ]
+    parts = [part for fact in premise for part in memory.readable(fact.left, fact.right)]
     names = [name for part in parts for name in (*part.names, *part.variables)]
     same = [name for name in names if name.stem == letter_of(head.written.stem)]
     is_marked = head.written.stem != letter_of(head.written.stem) or any(len(s) > 1 for s in head.written.lower)

@@ -322,7 +322,7 @@ class Step:
                 return self.mark("claim", verdict)
         if plan.otherwise != "claim" and not (plan.leans and plan.otherwise == "assumption"):
             return self.mark(plan.otherwise, error=error)
-        if error is not self.trial.error and self.trial.misread:
+        if self.trial.error is None and self.trial.misread:
             return self.mark("claim", words=error.cause, cause=error.cause, error=error)
         cause = "the shapes do not fit as they were guessed" if isinstance(error, IllShaped) else UNREAD
         return self.mark("claim", words=f"cannot read: {error.cause}", cause=cause, error=error)

@@ -281,8 +281,9 @@ def test_the_t_of_subject_to_is_no_factor():
         (r"\mathrm{Bernoulli}(p)", "p", True),
     ],
 )
-def test_a_new_distribution_replaces_the_old_one(then, mean, is_proved):
-    text = r"Let $X \sim \text{Bernoulli}(p)$." + "\n\n" + rf"Now let $X \sim {then}$. Then $E[X] = {mean}$."
+@pytest.mark.parametrize("lead", ["Let", "Now let"])
+def test_a_new_distribution_replaces_the_old_one(lead, then, mean, is_proved):
+    text = r"Let $X \sim \text{Bernoulli}(p)$." + "\n\n" + rf"{lead} $X \sim {then}$. Then $E[X] = {mean}$."
     assert (last(text).status == "proved") == is_proved
 
 

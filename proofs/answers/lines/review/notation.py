@@ -11,7 +11,7 @@ from proofs.answers.lines.conditions import unsaid
 from proofs.answers.lines.review.context import SHORT
 from proofs.answers.lines.statements import spaced, spelling
 from proofs.answers.lines.steps import Step
-from symbolic.reader.grammar.syntax import Comparison, Name, Parsed, descendants, letter_of
+from symbolic.reader.grammar.syntax import Comparison, Name, descendants, letter_of
 from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.terms.binders import Infinity
 from symbolic.terms.build import terms_of
@@ -129,10 +129,11 @@ def _summed_without_a_sign(attempt: Attempt) -> str:
     if not attempt.halves or attempt.relation.contains(Binder) or attempt.premise:
         return ""
     left, right = (set(free_indices(half)) for half in attempt.halves)
+    if len(left) <= 2:  # a lost entry is then likelier
+        return ""
     entries = [node for node in nodes(attempt.halves[1]) if isinstance(node, Entry)]
     twice = {index for index in right - left if sum(index in entry.free for entry in entries) > 1}
-    is_of_indices = len(left) > 2  # with fewer, a lost entry is likelier
-    return min((index.name for index in (twice if right - left else left - right)), default="") * is_of_indices
+    return min((index.name for index in (twice if right - left else left - right)), default="")
 
 
 def _label_beside_a_sum(root: Node) -> str:
@@ -145,8 +146,9 @@ def _size_among_matrices(attempt: Attempt) -> str:
     """The D of `D H + H K`, if nothing but their capitals makes the names matrices."""
     names = {name.name for name in symbols(attempt.relation)}
     is_bare = all(isinstance(node, Add | Mul | Symbol | Number) for node in nodes(*attempt.relation.children))
-    is_guessed = names <= attempt.claim.glossary.inferred
-    return min((name for name in names if letter_of(name) in _SIZES), default="") * (is_bare and is_guessed)
+    if not is_bare or not names <= attempt.claim.glossary.inferred:
+        return ""
+    return min((name for name in names if letter_of(name) in _SIZES), default="")
 
 
 def _is_finite_arithmetic(attempt: Attempt) -> bool:
@@ -165,8 +167,8 @@ def _is_reach_unclear(step: Step) -> bool:
 
 def _unbounded_value(step: Step) -> str:
     """The x of `\\sum_x x f(x)`. That it runs from 1 is only a guess."""
-    for side in step.link.sides:
-        for loop in parsed.loops if isinstance(parsed := step.memory.parsed(side), Parsed) else ():
+    for parsed in step.memory.readable(*step.link.sides):
+        for loop in parsed.loops:
             used = {part.full for part in descendants(loop.body) if isinstance(part, Name)}
             compared = (part for part in descendants(loop.body) if isinstance(part, Comparison))
             used -= {part.full for each in compared for part in descendants(each) if isinstance(part, Name)}
