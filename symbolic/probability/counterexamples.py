@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import permutations
+from itertools import islice
 from typing import NamedTuple, cast
 
 from outcomes.budget import OutOfBudget, budget
@@ -13,16 +13,18 @@ from outcomes.status import Status
 from symbolic.printing.sentence import Sentence, joined, listed, say
 from symbolic.printing.written import Written
 from symbolic.probability import doubts, slips
+from symbolic.probability.couplings import Coupling, apart, couplings, name_of, taken_apart
 from symbolic.probability.enumeration import Densities, Enumeration, Row
 from symbolic.probability.lowering import involves, lower
 from symbolic.probability.spelling import is_equation, settled, two_valued
 from symbolic.probability.tables import Network, Plan, times, total
-from symbolic.probability.world import Part, Unsupported, World, part_of, quantified
+from symbolic.probability.world import Unsupported, World, quantified
 from symbolic.refutation import Comparison, Counterexample, refute_claim
 from symbolic.terms import build, chance
-from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Not, Occurs, Random, Sample
+from symbolic.terms.chance import Density, Drawn, Independent, Law, Moment, Not, Occurs, Random
 from symbolic.terms.claims import And, Claim, Relation, conjuncts, for_all
-from symbolic.terms.tree import Add, Apply, Block, Entry, Index, Mul, Node, Number, Symbol
+from symbolic.terms.laws import LAWS
+from symbolic.terms.tree import Add, Block, Entry, Index, Mul, Node, Number, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute, unfold
 from symbolic.values.pair import Rows
 
@@ -30,6 +32,7 @@ from symbolic.values.pair import Rows
 _PLANS = (Plan(2, "even", "tied"), Plan(2, "uneven", "linked", 3), Plan(3, "uneven", "linked"))
 _APART = (Plan(3, "uneven", "apart"),)
 _UNDER_HYPOTHESES = (Plan(2, "open", "apart"), Plan(2, "open", "linked"))
+_COUPLINGS = 3
 _ONE_MODEL = 120_000  # units of work
 
 
@@ -55,6 +58,7 @@ class Model(NamedTuple):
     tables: Sequence[list[Row]] = ()
     chosen: Sequence[Claim] = ()  # what has been added to the hypotheses, and is worth telling
     general: bool = False  # whether finding nothing here says much
+    apart: Sequence[Node] = ()  # the names that are independent here, though they need not be
 
 
 def refute(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = False) -> Refutation:
@@ -84,17 +88,14 @@ def refute(claim: Claim, hypotheses: Sequence[Claim] = (), glance: bool = False)
 
 def _search(claim: Claim, hypotheses: Sequence[Claim], glance: bool) -> Refutation:
     obstacles: list[str] = []
-    tested = general = False
+    passed: list[Model] = []
     try:
         *stated, root = cast(tuple[Claim, ...], settled(unfold(And((*conjuncts(*hypotheses), claim)))).children)
         for model in _models(root, stated, glance, obstacles):
             found = _tried(model, glance)
             if found.counterexample:
                 return _shown(found.counterexample, model, claim, root, stated)
-            tested, general = (
-                tested or found.status == "tested",
-                general or (found.status == "tested" and model.general),
-            )
+            passed += [model] * (found.status == "tested")
             obstacles.append(found.detail if found.status == "undecided" else "")
             if glance:
                 break
@@ -102,10 +103,17 @@ def _search(claim: Claim, hypotheses: Sequence[Claim], glance: bool) -> Refutati
         obstacles.append(str(obstacle))
     except OutOfBudget:
         return Refutation("undecided", detail="the search for a counterexample ran out of work")
-    if general:
+    if any(model.general and not model.apart for model in passed):
         return Refutation("tested", detail="small distributions, each worked out exactly")
+    if names := next((model.apart for model in passed if model.general), ()):
+        these = (
+            listed([Written(name) for name in names]) if len(names) > 1 else say("the entries of {}", Written(names[0]))
+        )
+        return Refutation(
+            "undecided", detail=say("it seems to need {} to be independent, which nothing declares", these)
+        )
     few = "only a few special distributions that meet the hypotheses were found"
-    return Refutation("undecided", detail=few if tested else next(filter(None, obstacles), "a glance found nothing"))
+    return Refutation("undecided", detail=few if passed else next(filter(None, obstacles), "a glance found nothing"))
 
 
 def _tried(model: Model, glance: bool) -> Comparison:
@@ -126,7 +134,7 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     world = World(stated, claim)
     if world.unread:
         raise Unsupported(f"no distribution was built that meets `{Written(world.unread[0])}`")
-    named = [cast(Part, part_of(drawn.subject)).name for _, drawn in world.laws]
+    named = [name_of(drawn) for _, drawn in world.laws]
     if len(set(named)) < len(named):
         raise Unsupported("one variable is given two distributions")
     roots = [claim, *world.others]
@@ -149,28 +157,11 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
         return
     if not unnamed or solves or world.samples or named:
         yield _gaussian(world, claim, stated, unnamed)
-    yield from _coupled(world, claim, stated)
+    yield from (_coupled(world, claim, each) for each in islice(couplings(world), _COUPLINGS))
 
 
 def _is_moment(hypothesis: Claim) -> bool:
     return hypothesis.contains(*chance.FORMULAS)
-
-
-def _apart(world: World, laws: Sequence[Drawn]) -> list[Claim]:
-    """That the variables with these laws are independent, as far as their laws allow."""
-    names = [cast(Part, part_of(drawn.subject)).name for drawn in laws if not world.parts(drawn.law, *drawn.given)]
-    below = {cast(Part, part_of(drawn.subject)).name for drawn in laws}.difference(names)
-    said = [part.name for each in world.independences for group in (*each.groups, each.given) for part in group]
-    if not below.isdisjoint(said) or any(
-        group for group in world.alike if len({d.law for d in laws if d.subject in group}) > 1
-    ):
-        raise Unsupported("no distribution was built that has both these laws and these assumptions")
-    found: list[Claim] = [Independent(tuple(names), ())] * (len(names) > 1)
-    for drawn in laws:
-        part = cast(Part, part_of(drawn.subject))
-        if isinstance(part.position, Index) and part.name in names:
-            found.append(Sample(part.position, (drawn.subject,), "independent"))
-    return found
 
 
 def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) -> Model:
@@ -191,13 +182,14 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
         networks = [table.network]
     goal, others = table.throughout(claim), [table.assumed(each) for each in world.others]
     tables = list(table.rows())
-    kept = [for_all(drawn, *at) for at, drawn in world.laws] + _apart(world, laws)
+    kept = [for_all(drawn, *at) for at, drawn in world.laws] + apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]
     general = plan in (_PLANS[-1], *_APART, _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
     general &= len(world.independences) < 3  # no network has what is independent in pairs alone
     if isinstance(table, Densities) and not is_equation(claim) and not claim.contains(chance.Marginal):
         general &= "discrete" in world.kinds.values()  # a density, unlike a chance, may exceed 1
-    return Model(goal, [*others, *kept, *dict.fromkeys(table.hypotheses), *chances], tables, (), general)
+    hypotheses = [*others, *kept, *dict.fromkeys(table.hypotheses), *chances]
+    return Model(goal, hypotheses, tables, (), general, taken_apart(world, laws, claim))
 
 
 def _gaussian(world: World, claim: Claim, stated: list[Claim], unnamed: list[Node]) -> Model:
@@ -216,10 +208,12 @@ def _gaussian(world: World, claim: Claim, stated: list[Claim], unnamed: list[Nod
         spread = spread or build.symbol(world.name("s"), size, size, ["positive" if size == 1 else "positive definite"])
         added.append((at, Drawn(subject, Law("Normal", (mean, spread)), ())))
     chosen = [for_all(drawn, *at) for at, drawn in added]
-    apart = _apart(world, [drawn for _, drawn in (*world.laws, *added)])
-    told = [*(drawn for _, drawn in added), *(each for each in apart if isinstance(each, Independent))]
+    laws = [drawn for _, drawn in (*world.laws, *added)]
+    separate = apart(world, laws)
+    told = [*(drawn for _, drawn in added), *(each for each in separate if isinstance(each, Independent))]
     general = not added or all(drawn.subject.shape != (1, 1) or at for at, drawn in added)
-    return Model(claim, [*stated, *chosen, *apart], (), [each for each in told if each not in stated], general)
+    told = [each for each in told if each not in stated]
+    return Model(claim, [*stated, *chosen, *separate], (), told, general, taken_apart(world, laws, claim))
 
 
 def _assumed(world: World, kind: str, subject: Node) -> Node | None:
@@ -242,49 +236,14 @@ def _at(node: Node, index: Index, other: Node) -> Node:
     return substitute(node, {index: other}) if isinstance(other, Index) else node
 
 
-def _coupled(world: World, claim: Claim, stated: list[Claim]) -> Iterator[Model]:
-    """One variable is a copy of another that has a named law, or all the members of a sample are one."""
-    laws = {cast(Part, part_of(drawn.subject)).name: drawn for _, drawn in world.laws}
-    if any(world.parts(drawn.law, *drawn.given) for drawn in laws.values()) or world.alike:
-        return
-    if any(each.given for each in world.independences):
-        return
-    changes: list[tuple[Node, Node, Claim, list[Drawn]]] = []
-    for source, copy in permutations(world.kinds, 2):
-        groups = [[{part.name for part in group} for group in each.groups] for each in world.independences]
-        if any(source in a and copy in b for each in groups for a, b in permutations(each, 2)):
-            continue
-        if source in laws and laws[source].subject is source and isinstance(copy, Symbol) and not copy.properties:
-            sampled = any(copy in names or source in names for names, _ in world.samples)
-            if copy.shape == source.shape and not sampled and (value := _copied(laws[source], laws.get(copy))):
-                changes.append((copy, value, Relation("=", copy, value), []))
-    for name, drawn in laws.items():
-        part = cast(Part, part_of(drawn.subject))
-        alone = all(kind == "identical" for names, kind in world.samples if name in names)
-        if isinstance(part.position, Index) and part.position not in drawn.law.free and alone:
-            first = Symbol(world.name("Z"), drawn.subject.shape, frozenset())
-            value = build.mul(build.ones((name.shape[0], 1)), build.transpose(first))
-            told = for_all(
-                Relation("=", drawn.subject, substitute(drawn.subject, {part.position: build.ONE})), part.position
-            )
-            changes.append((name, value, told, [Drawn(first, drawn.law, ())]))
-    for name, value, told, more in changes[:3]:
-        rest = [(at, drawn) for at, drawn in world.laws if drawn is not laws.get(name)] + [((), each) for each in more]
-        kept = [for_all(drawn, *at) for at, drawn in rest] + _apart(world, [drawn for _, drawn in rest])
-        kept += [Random(each, "random") for each in world.kinds if each is not name]
-        goal, *others = (cast(Claim, substitute(each, {name: value})) for each in (claim, *world.others))
-        yield Model(goal, [*others, *kept], (), [told])
-
-
-def _copied(source: Drawn, copy: Drawn | None) -> Node | None:
-    """The function of the source that has the copy's law."""
-    if copy is None or copy.law is source.law:
-        return source.subject
-    if source.law.name == copy.law.name == "Normal" and source.subject.is_scalar:
-        (centre, spread), (mean, variance) = source.law.parameters, copy.law.parameters
-        scale = Apply("sqrt", build.div(variance, spread))
-        return build.add(mean, build.mul(scale, build.sub(source.subject, centre)))
-    return None
+def _coupled(world: World, claim: Claim, coupling: Coupling) -> Model:
+    name, value, told, needs, new = coupling
+    rest = [(at, drawn) for at, drawn in world.laws if name_of(drawn) is not name] + [((), each) for each in new]
+    kept = [for_all(drawn, *at) for at, drawn in rest] + apart(world, [drawn for _, drawn in rest])
+    kept += [Random(each, "random") for each in world.kinds if each is not name]
+    kept += [for_all(each, *at) for at, d in world.laws for each in LAWS[d.law.name].valid(*d.law.parameters)]
+    goal, *others = (cast(Claim, substitute(each, {name: value})) for each in (claim, *world.others))
+    return Model(goal, [*others, *kept, *needs], (), [told])
 
 
 def _shown(point: Counterexample, model: Model, claim: Claim, root: Claim, stated: list[Claim]) -> Refutation:

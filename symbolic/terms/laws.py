@@ -66,6 +66,7 @@ class Family:
     generating: Callable[..., tuple[Node, list[Claim]]] | None = None  # E[exp(t X)], and where it is finite
     cumulative: Callable[..., Node] | None = None  # P(X <= x) within the support, of a law with no atoms
     deviation: Callable[..., Node] | None = None  # E|X - c|, of a law that is centred on its first parameter c
+    placed: Callable[..., tuple[Node, Node]] | None = None  # its shift and scale, if those are all that can vary
     discrete: bool = False
     tails: Literal["none", "light", "heavy"] = "none"  # light ones leave E[exp(t X)] finite for every t
 
@@ -144,6 +145,7 @@ _ROWS = (
         lambda k, mean, spread: _about(mean, k, lambda j: mul(number(math.prod(range(1, j, 2))), _to(spread, j // 2))),
         generating=lambda t, mean, spread: (exp(add(mul(t, mean), mul(HALF, spread, power(t, 2)))), []),
         deviation=lambda mean, spread: Apply("sqrt", div(mul(TWO, spread), Pi())),
+        placed=lambda mean, spread: (mean, Apply("sqrt", spread)),
         tails="light",
     ),
     Family(
@@ -203,6 +205,7 @@ _ROWS = (
         lambda k, rate: div(number(math.factorial(k)), _to(rate, k)),
         generating=lambda t, rate: (div(rate, sub(rate, t)), _chain(t, "<", rate)),
         cumulative=lambda x, rate: sub(ONE, exp(neg(mul(rate, x)))),
+        placed=lambda rate: (ZERO, div(ONE, rate)),
         tails="heavy",
     ),
     Family(
@@ -215,6 +218,7 @@ _ROWS = (
         lambda k, a, b: mul(number(Fraction(1, k + 1)), add(*[mul(_to(a, j), _to(b, k - j)) for j in range(k + 1)])),
         generating=lambda t, a, b: (div(sub(exp(mul(t, b)), exp(mul(t, a))), mul(t, sub(b, a))), _chain(t, "!=", ZERO)),
         cumulative=lambda x, a, b: div(sub(x, a), sub(b, a)),
+        placed=lambda a, b: (a, sub(b, a)),
     ),
     Family(
         "Laplace",
@@ -231,6 +235,7 @@ _ROWS = (
             _chain(MINUS_ONE, "<", mul(b, t), "<", ONE),
         ),
         deviation=lambda centre, b: b,
+        placed=lambda centre, b: (centre, b),
         tails="heavy",
     ),
     Family(

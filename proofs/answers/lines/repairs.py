@@ -32,7 +32,7 @@ from symbolic.reader import IllShaped
 from symbolic.reader.grammar.words import GROUPINGS
 from symbolic.terms.binders import Integral, Limit, Series
 from symbolic.terms.calls import FunctionSymbol
-from symbolic.terms.chance import Law, Random
+from symbolic.terms.chance import Random
 from symbolic.terms.claims import Implies
 from symbolic.terms.derived import Binomial, Factorial
 from symbolic.terms.laws import GammaFunction
@@ -77,19 +77,13 @@ def _first_that_holds(trial: Trial, changes: Iterable[tuple[Link, str]], leans: 
     for link, what in changes:
         again = Trial(link, trial.memory, trial.rules)
         holding = next(filter(again.holds, islice(_read_alike(again, trial), 3 if leans else 1)), None)
-        if holding and not _may_hold_by_independence(holding):
+        if holding:
             return Repair(what, holding)
         if again.failed and again.failed[0].verdict.status != "wrong":
             standing.append((again, what))
     is_alone = len(standing) == 1 and trial.best is not None and trial.best.verdict.status == "wrong"
     found = standing[0][0].search(None) if is_alone else None
     return Repair(standing[0][1], found) if found and found.verdict._theorem else None
-
-
-def _may_hold_by_independence(holding: Attempt) -> bool:
-    """Named distributions are tested with independent draws, under which the unchanged step may hold as well."""
-    has_law = any(each.contains(Law) for each in holding.claim.glossary.hypotheses)
-    return has_law and holding.verdict.status != "proved"
 
 
 def _is_same(link: Link) -> bool:

@@ -135,3 +135,37 @@ def test_no_proof_assumes_what_a_named_distribution_rules_out(text, given, statu
 
 def test_a_part_that_exists_nowhere_is_not_blamed_on_the_hypotheses():
     assert "no point" in nk.check_steps("E[log(X)] <= log(E[X])", given="X ~ N(0, 1)").verdicts[0].message
+
+
+@pytest.mark.parametrize(
+    ("laws", "text", "status"),
+    [
+        ("X ~ Poisson(a); Y ~ Poisson(b)", "Var(X + Y) = a + b", "wrong"),
+        ("X ~ Bernoulli(p); Y ~ Bernoulli(q)", "E[X Y] = p q", "wrong"),
+        ("X ~ Exp(1); Y ~ Exp(2)", "E[X Y] = E[X] E[Y]", "wrong"),
+        ("X ~ Uniform(0, 1); Y ~ Uniform(1, 3)", "Cov(X, Y) = 0", "wrong"),
+        ("X ~ N(m, S); Y ~ N(u, V); X: n; Y: n", "Var(X + Y) = S + V", "wrong"),
+        ("X ~ Exp(1); Y ~ N(0, 1)", "E[X Y] = 0", "undecided"),
+        ("X ~ Poisson(1); Y ~ Poisson(2)", "Var(X + Y) = 3", "undecided"),
+        ("X ~ N(0, 1); Y random; E[Y] = 1", "E[X Y] = 0", "undecided"),
+        ("X ~ N(0, 1); Y ~ N(0, 1)", "Var(X + Y) >= 2", "undecided"),
+    ],
+)
+def test_a_named_distribution_declares_no_independence(laws, text, status):
+    (step,) = nk.check_steps(text, given=laws).verdicts
+    assert step.status == status
+    assert "independent" in step.message
+    assert nk.check_steps(text, given=f"{laws}; X, Y independent").status == "proved"
+
+
+def test_nor_does_it_for_members_or_beyond_pairs():
+    total = r"Var(\sum_i X_i) = \sum_i l_i"
+    assert nk.check_steps(total, given="X_i ~ Poisson(l_i)").status == "wrong"
+    assert nk.check_steps(total, given="X_i ~ Poisson(l_i); X_i independent").status == "proved"
+    pairs = "X ~ N(0, 1); Y ~ N(0, 1); Z ~ N(0, 1); X, Y independent; Y, Z independent; X, Z independent"
+    assert nk.check_steps("E[X Y Z] = 0", given=pairs).status == "undecided"
+
+
+@pytest.mark.parametrize("text", ["E[X + Y] = 1/a + 1/b", "E[X Y] <= 2/(a b)", "Var(X + Y) <= (1/a + 1/b)^2"])
+def test_a_copy_keeps_its_own_distribution(text):
+    assert refuted(text, "X ~ Exp(a); Y ~ Exp(b)")[1].status != "wrong"
