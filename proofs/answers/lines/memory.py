@@ -106,6 +106,15 @@ def _laws(given: Given) -> dict[Hashable, Hashable]:
     return {essence([root.subjects, root.given]): essence(root.law) for root in drawn}
 
 
+def _related(given: Given) -> set[str]:
+    """The names that are said to be independent of each other, or to share a distribution."""
+    said = (root for each in given.hypotheses if isinstance(root := each.root, Assumed))
+    subjects = (
+        name for root in said if root.word in ("independent", "alike") for group in root.subjects for name in group
+    )
+    return {name.stem for name in subjects if isinstance(name, Name)}
+
+
 def _keys(name: str) -> frozenset[str]:
     """What a formula must spell if it uses a name: its letter in either case, and its numbers."""
     return frozenset([letter_of(name).lower(), *re.findall(r"\d+", name)])
@@ -155,6 +164,7 @@ class Memory:
         self.gap = 0  # the last line that was not understood
         self._slots: dict[Slot, list[Entry]] = {}  # of each, the last counts
         self._by_key: dict[str, dict[Slot, None]] = defaultdict(dict)
+        self._shared: dict[str, set[Slot]] = defaultdict(set)  # what is kept under another name, and said of this too
         self._order: dict[Entry, int] = {}
         self._passing = Scope(THOUGHT)
         self._unread: dict[str, tuple[int, Scope]] = {}
@@ -285,6 +295,8 @@ class Memory:
         self._order[entry] = len(self._order)
         rarest = min(entry.keys, key=lambda key: (not key.isdigit(), -len(key), key), default=_ALWAYS)
         self._by_key[rarest][entry.slot] = None
+        for name in _related(entry.given):
+            self._shared[name].add(entry.slot)
 
     def _about(self, name: str) -> Iterator[list[Entry]]:
         return (self._slots[slot] for key in _keys(name) for slot in self._by_key[key] if slot[1] == name)
@@ -292,7 +304,7 @@ class Memory:
     def retract(self, name: str, everything: bool = False, firm_too: bool = False) -> None:
         """Forget what prose has said of a name's properties, and with `everything` its definition and facts too."""
         kinds = ("property", "hypothesis", *["definition"] * everything)
-        for entries in self._about(name):
+        for entries in (*self._about(name), *(self._slots[slot] for slot in self._shared.pop(name, ()))):
             entries[:] = [e for e in entries if e.slot[0] not in kinds or not (e.in_prose or firm_too)]
         self.introduce([name])
         self.facts = [f for f in self.facts if not (name in f.names and (everything or len(f.names) == 1))]

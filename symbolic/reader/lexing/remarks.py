@@ -208,13 +208,17 @@ def take(stream: Stream, token: Token) -> None:
 
 
 def passes_bracket(stream: Stream) -> bool:
-    r"""Pass over a remark that is set apart, ends its row and starts with a formula: `(c \text{ is fixed})`."""
-    if stream.gap not in (QUAD, COLUMN) or stream.matrices or not stream.done or not ends_operand(stream.done[-1]):
+    r"""Pass over a remark that ends its row: `(c \text{ is fixed})` if set apart, and any `(\text{since } a = b)`."""
+    if stream.matrices or not stream.done or not ends_operand(stream.done[-1]):
+        return False
+    opening = [token.text for token in stream.stack[:-4:-1]]
+    is_reason = opening[:1] == [r"\because"] or (opening[2:] and opening[0] in tables.TEXTS and opening[2] in _REASONS)
+    if not is_reason and stream.gap not in (QUAD, COLUMN):
         return False
     row = list(takewhile(lambda token: token.text not in _ROW_ENDS, reversed(stream.stack[-80:])))
     levels = list(accumulate((token.text == "(") - (token.text == ")") for token in row))
     said = {word.text.lower() for one, word in zip(row, row[2:], strict=False) if one.text in tables.TEXTS}
-    is_said = bool(said & (_VERBS | _REASONS))
+    is_said = bool(is_reason or said & (_VERBS | _REASONS))
     if is_said := is_said and -1 in levels and all(t.text in ".," for t in row[levels.index(-1) + 1 :]):
         del stream.stack[-len(row) :]
     return is_said

@@ -23,6 +23,7 @@ _LETTERS = _each({
 })  # fmt: skip
 GREEK = frozenset(_LETTERS.values())
 VARIANTS = {rf"\var{name}": name for name in ("epsilon", "theta", "phi", "rho", "kappa", "sigma")}
+VARIANTS |= {rf"\var{name}": name for name in GREEK if name[0].isupper()}
 
 UNICODE = {char: "\\" + name for char, name in _LETTERS.items()} | _each({
     "-": "− – — ‐ ‑", "*": "∗ ⋆ ★", "'": "′ ’", "''": "″", "/": "÷ ∕ ⁄", "|": "∣", r"\|": "‖ ∥", r"\cdot": "· ⋅ ∙ •",
@@ -33,7 +34,8 @@ UNICODE = {char: "\\" + name for char, name in _LETTERS.items()} | _each({
     r"\succ": "≻", r"\pm": "±", r"\infty": "∞", r"\dots": "… ⋯", r"\int": "∫", r"\otimes": "⊗", r"\propto": "∝",
     r"\succeq": "≽ ⪰", r"\prec": "≺", r"\preceq": "≼ ⪯", r"\sim": "∼", r"\forall": "∀", r"\exists": "∃", r"\cap": "∩",
     r"\cup": "∪", r"\neg": "¬", r"\perp": "⊥ ⟂ ⫫", r"\land": "∧", r"\lor": "∨",
-    r"\downarrow": "↓", r"\uparrow": "↑", r"\vdots": "⋮ ⋱", r"\setminus": "∖",
+    r"\downarrow": "↓", r"\uparrow": "↑", r"\vdots": "⋮ ⋱", r"\setminus": "∖", r"\because": "∵",
+    r"\therefore": "∴",
     "{": "〖", "}": "〗", r"\frac{1}{2}": "½", r"\frac{1}{3}": "⅓", r"\frac{1}{4}": "¼", r"\frac{3}{4}": "¾",
 })  # fmt: skip
 
@@ -42,7 +44,7 @@ SIGNS = _each({
     "cdot": r"\cdot \cdotp \bullet \centerdot", "times": r"\times", "*": r"\ast \star", "/": r"\div",
     ".*": r"\odot \circ", "./": r"\oslash", ".^": ".**", "top": r"\top \intercal", "dagger": r"\dagger \dag",
     "prime": r"\prime", "frac": r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", "sqrt": r"\sqrt",
-    "nabla": r"\nabla \grad", "partial": r"\partial", "sum": r"\sum", "prod": r"\prod",
+    "nabla": r"\nabla \grad \triangledown \bigtriangledown", "partial": r"\partial", "sum": r"\sum", "prod": r"\prod",
     "|": r"\vert \mid", "|<": r"\lvert", "|>": r"\rvert", "‖": r"\| \Vert \parallel", "‖<": r"\lVert", "‖>": r"\rVert",
     "⟨": r"\langle", "⟩": r"\rangle", "⟦": r"\llbracket", "⟧": r"\rrbracket", "[": r"\lbrack", "]": r"\rbrack",
     "⦃": r"\{ \lbrace", "⦄": r"\} \rbrace", ":": r"\colon", "_": r"\_", "%": r"\%",
@@ -54,10 +56,10 @@ SIGNS = _each({
     "not": r"\nleq \ngeq \nless \ngtr \nsucc \nsucceq \nprec \npreceq \nsim \ncong \napprox",
     "=>": r"==> \implies \Rightarrow \Longrightarrow \therefore \rArr \Rarr \Downarrow",
     "<=>": r"\iff \Leftrightarrow \Longleftrightarrow \lrArr \Lrarr \hArr \Updownarrow",
-    "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow", "±": r"\pm", "∞": r"\infty \infin",
-    "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee", "∩": r"\cap", "∪": r"\cup",
-    "¬": r"\neg \lnot", "⊥": r"\perp \bot", "∖": r"\setminus \backslash", "∁": r"\complement",
-    "↓": r"\downarrow \searrow", "↑": r"\uparrow \nearrow",
+    "->": r"\to \rightarrow \longrightarrow \mapsto", "<-": r"\gets \leftarrow \longleftarrow",
+    "±": r"\pm", "∞": r"\infty \infin", "∀": r"\forall", "∃": r"\exists", "or": r"\lor \vee",
+    "∩": r"\cap", "∪": r"\cup", "¬": r"\neg \lnot", "⊥": r"\perp \bot", "∖": r"\setminus \backslash",
+    "∁": r"\complement", "↓": r"\downarrow \searrow", "↑": r"\uparrow \nearrow",
     "and": r"\land \wedge", ".T": ".'",
     "dots": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots \vdots \ddots .... ... ..",
 })  # fmt: skip
@@ -70,14 +72,14 @@ OPERATORS = words("+ - * @ cdot times / .* ./ .^ ** ^ _")
 FONTS = _each({
     "mathbf": r"\mathbf \textbf \bold", "boldsymbol": r"\boldsymbol \bm \pmb \mathbfit \symbf",
     "mathcal": r"\mathcal \mathscr", "mathbb": r"\mathbb \mathds \mathbbm \Bbb", "mathsf": r"\mathsf",
-    "mathrm": r"\mathrm \operatorname \mathtt", "": r"\mathit \mathnormal",
+    "mathrm": r"\mathrm \operatorname \operatornamewithlimits \mathtt", "": r"\mathit \mathnormal",
 })  # fmt: skip
 FONT_SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathsf", r"\cal": r"\mathcal", r"\it": r"\mathit"}
 ACCENTS = _each({
-    "bar": r"\bar \overline", "hat": r"\hat \widehat", "tilde": r"\tilde \widetilde",
-    "vec": r"\vec \overrightarrow \underline",
+    "bar": r"\bar \Bar \overline", "hat": r"\hat \Hat \widehat", "tilde": r"\tilde \Tilde \widetilde",
+    "vec": r"\vec \Vec \overrightarrow \underline",
 })  # fmt: skip
-TEXTS = words(r"\text \textrm \textit \textsf \texttt \textnormal \textup \textsc \mbox \hbox \emph")
+TEXTS = words(r"\text \textrm \textit \textsl \textsf \texttt \textnormal \textup \textsc \mbox \hbox \emph")
 SPACES = words(r"\, \; \: \> \quad \qquad \enspace \thinspace \medspace \thickspace \hfill \space ~") | {
     "\\ ",
     "\\\n",
@@ -98,7 +100,7 @@ DROPPED = words(
 )
 UNWRAPPED = words(
     r"""\boxed \ensuremath \mathop \mathrel \mathbin \mathord \smash \mathclap \mathllap \mathrlap \lefteqn
-    \underbrace \overbrace \substack"""
+    \underbrace \overbrace \substack \mathlarger \mathsmaller"""
 )
 LAYOUTS = words(
     "align aligned alignat alignedat flalign eqnarray split equation gather gathered multline displaymath math"

@@ -287,6 +287,8 @@ class _Layout(Stream):
             while stack and stack[-1].text not in ("}", "{", "$") and not grouped:
                 rest.append(stack.pop())
             stack += reversed([token.as_("command", tables.FONT_SWITCHES[text]), *braced(token, rest)] if rest else [])
+        elif text == r"\because":
+            stack += reversed([token.as_("command", r"\text"), *braced(token, [token.as_("letters", "because")])])
         elif text in (r"\choose", r"\over"):
             self.infix(token)
         elif text == r"\not" and stack and stack[-1].text in ("=", r"\in"):

@@ -77,5 +77,27 @@ def test_a_right_one_is(text):
     assert statuses(text)[-1] == "proved"
 
 
+@pytest.mark.parametrize(
+    "reason", [r"(\because u > 0)", r"\; (\text{since } u > 0)", r"\quad \because u > 0", "∵ u > 0"]
+)
+def test_a_reason_is_no_factor(reason):
+    rows = r"$$\begin{aligned} (u + v)^2 &= u^2 + 2 u v + v^2 REASON \\ &= u^2 + v^2 + 2 u v \end{aligned}$$"
+    assert statuses(rows.replace("REASON", reason)) == ["proved", "proved"]
+    assert statuses(rows.replace("REASON", reason).replace("+ v^2 + 2", "+ v^2 - 2")) == ["proved", "wrong"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\bigtriangledown_w (w^T w) = 2 w",
+        r"\varSigma \varSigma^{-1} = I",
+        r"\Hat{u} + \Tilde{u} = \tilde{u} + \hat{u}",
+        r"\operatornamewithlimits{arg\,min}_u (u - 1)^2 = 1",
+    ],
+)
+def test_other_spellings_of_the_ams_packages(step):
+    assert statuses(f"$${step}$$") == ["proved"]
+
+
 def test_an_abbreviation_by_itself_is_a_product():
     assert str(derive("tr(FP)", wrt="P").result) == "F^T"

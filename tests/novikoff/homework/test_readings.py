@@ -300,6 +300,9 @@ def test_another_member_keeps_its_own_distribution():
         (r"$f(x) = x^2$", "Next, let $f$ be any convex function", "f(2) = 4"),
         (r"$X \sim N(0, 1)$", "Now let $X$ be uniform on $[0, 1]$", "E[X] = 0"),
         (r"$X \sim N(0, 1)$", "Now let $X = Y + 1$", "E[X] = 0"),
+        ("$X, Y$ be independent", "Now let $Y = X$", "E[X Y] = E[X] E[Y]"),
+        ("$X, Y$ be independent", "Now let $Y$ be an arbitrary random variable", "E[X Y] = E[X] E[Y]"),
+        ("$X, Y$ be independent", "Suppose that $Y$ is not independent of $X$", "E[X Y] = E[X] E[Y]"),
         (r"$y \in \{-1, 1\}$", r"For regression, $y \in \mathbb{R}$", "y^2 = 1"),
     ],
 )
