@@ -17,6 +17,7 @@ from proofs.answers.lines.plans import plan_for
 from proofs.answers.lines.readings import Readings, read_chain
 from proofs.answers.lines.review import reviewed
 from proofs.answers.lines.roles import Head
+from proofs.answers.lines.settling import settled
 from proofs.answers.lines.statements import (
     EQUALS,
     JUDGED,
@@ -171,7 +172,7 @@ class Working:
         mark = mark or self._by_label(step, is_label)
         if mark is None or mark.is_wrong:
             mark = self._by_bridge(step, run, k) or mark
-        mark = mark or (step.labelling() if is_label else step.settle(plan))
+        mark = mark or (step.labelling() if is_label else settled(step, plan))
         if self.rules.is_document and k > 1 and plan.slips and not mark.holds:
             mark = self._by_copy(step, mark, run.marks[-1])
         if mark.is_wrong and not plan.leans and self.rules.is_document:  # its other readings have not been tried
@@ -259,12 +260,12 @@ class Working:
             if is_document:  # a value may be that of one case, but a derivative is being worked out
                 is_near &= is_derivative(link.left) and not roles.is_lone_name(link.right, self.memory)
             if is_unknown and is_near and step.is_worked:
-                mark = other.settle(Plan("definition" if is_document else "claim", slips=MISCOPIED))
+                mark = settled(other, Plan("definition" if is_document else "claim", slips=MISCOPIED))
                 return mark.remarking(f"It is compared with line {label.line}.") if mark.is_wrong else None
         if is_document and (found := self.ledger.labels.spelled_out(link)):
             other = step.instead(found[0])
             is_near = found[1].part == self.memory.part and step.is_worked
-            mark = other.acquit(Plan()) or other.settle(Plan("assumption", slips=MISCOPIED if is_near else NO_SLIPS))
+            mark = other.acquit(Plan()) or settled(other, Plan("assumption", slips=MISCOPIED if is_near else NO_SLIPS))
             if spelling(other.link.left)[1:-1] == spelling(other.link.right):
                 return other.mark("assumption", words=f"it repeats line {found[1].line}", repeats=True)
             if mark.verdict is not None:
