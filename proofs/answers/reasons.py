@@ -23,6 +23,7 @@ from symbolic.terms.existence import needs_off_corners
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes
+from symbolic.values.ranges import is_estimate
 
 _DETAILS: dict[object, Detail] = {INDEPENDENCE: "independence", CONSTANT: "unsquared"}
 
@@ -76,7 +77,7 @@ def in_words_of(found: Judgement, glossary: Glossary, roots: Sequence[Node], pro
         return _refuted(found, glossary, roots)
     verdict = unrefuted(found, proved)
     if not found.theorem:
-        return verdict
+        return replace(verdict, conditions=_convergence(roots, glossary)) if verdict else verdict
     reason = reason_for(found, glossary)
     assumed: list[str] = [
         say("{} exists", Formula(c.subject, glossary)) for c in found.conditions if isinstance(c, Exists)
@@ -88,6 +89,13 @@ def in_words_of(found: Judgement, glossary: Glossary, roots: Sequence[Node], pro
     plain = found.theorem.rule == "identity" and not found.used and not found.lowered
     message = proved if plain else say("This follows from {}.", reason)
     return replace(verdict, message=message, reason=reason, conditions=tuple(assumed))
+
+
+def _convergence(roots: Sequence[Node], glossary: Glossary) -> tuple[str, ...]:
+    """A search passes over the values at which a limit, an integral or a series diverges."""
+    free = frozenset().union(*(root.free for root in roots))
+    endless = (node for node in nodes(*roots) if is_estimate(node) and node.free and node.free <= free)
+    return tuple(say("{} exists", Formula(node, glossary)) for node in endless)
 
 
 def _is_of_a_range(condition: Claim) -> bool:

@@ -32,6 +32,7 @@ from symbolic.values.pair import Rows
 _PLANS = (Plan(2, "even", "tied"), Plan(2, "uneven", "linked", 3), Plan(3, "uneven", "linked"))
 _APART = (Plan(3, "uneven", "apart"),)
 _UNDER_HYPOTHESES = (Plan(2, "open", "apart"), Plan(2, "open", "linked"))
+_OPEN = Plan(3, "open", "linked")  # with two levels, a conditional mean that is constant forces independence
 _COUPLINGS = 3
 _ONE_MODEL = 120_000  # units of work
 
@@ -144,9 +145,7 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
     densities = any(root.contains(Density) for root in roots)
     if doubt := doubts.unsaid(world, claim):
         raise Unsupported(doubt)
-    solves = any(_is_moment(each) for each in world.others)
-    partial = any(isinstance(part, Moment) and part.over for part in nodes(*roots))
-    for plan in (*_PLANS, *_APART * partial, *_UNDER_HYPOTHESES * solves) if unnamed or densities else ():
+    for plan in _plans(world, claim, unnamed) if unnamed or densities else ():
         try:
             yield _tabled(
                 claim, stated, unnamed, plan._replace(ties="linked") if densities and plan.ties == "tied" else plan
@@ -155,9 +154,26 @@ def _models(claim: Claim, stated: list[Claim], glance: bool, obstacles: list[str
             obstacles.append(str(obstacle))
     if densities:
         return
-    if not unnamed or solves or world.samples or named:
+    if not unnamed or any(map(_is_moment, world.others)) or world.samples or named:
         yield _gaussian(world, claim, stated, unnamed)
     yield from (_coupled(world, claim, each) for each in islice(couplings(world), _COUPLINGS))
+
+
+def _plans(world: World, claim: Claim, unnamed: list[Node]) -> tuple[Plan, ...]:
+    """An equation that fails at all fails for nearly all chances. Hypotheses and inequalities need them chosen."""
+    parts, solves = list(nodes(claim, *world.others)), any(map(_is_moment, world.others))
+    is_partial = any(isinstance(part, Moment) and part.over for part in parts)
+    plans = (*_PLANS, *_APART * is_partial, *_UNDER_HYPOTHESES * solves)
+    if _limits_conditionals(world):
+        return (*plans, _OPEN)
+    if is_equation(claim) or solves:
+        return plans
+    variables = {part.name for part in parts if isinstance(part, chance.Outcome)} or unnamed
+    return (*plans, _OPEN if len(variables) == 1 else _UNDER_HYPOTHESES[-1])
+
+
+def _limits_conditionals(world: World) -> bool:
+    return any(isinstance(part, Moment) and part.given for part in nodes(*world.others))
 
 
 def _is_moment(hypothesis: Claim) -> bool:
@@ -185,11 +201,18 @@ def _tabled(claim: Claim, stated: list[Claim], names: list[Node], plan: Plan) ->
     kept = [for_all(drawn, *at) for at, drawn in world.laws] + apart(world, laws)
     chances = [each for network in networks for each in network.hypotheses]
     general = plan in (_PLANS[-1], *_APART, _UNDER_HYPOTHESES[-1]) or (plan is _PLANS[1] and len(names) > 3)
+    general = plan is _OPEN or (general and not _limits_conditionals(world))
     general &= len(world.independences) < 3  # no network has what is independent in pairs alone
-    if isinstance(table, Densities) and not is_equation(claim) and not claim.contains(chance.Marginal):
-        general &= "discrete" in world.kinds.values()  # a density, unlike a chance, may exceed 1
+    if isinstance(table, Densities) and not is_equation(claim):
+        general &= _is_discrete(world, claim)  # a density, unlike a chance, may exceed 1
     hypotheses = [*others, *kept, *dict.fromkeys(table.hypotheses), *chances]
     return Model(goal, hypotheses, tables, (), general, taken_apart(world, laws, claim))
+
+
+def _is_discrete(world: World, claim: Claim) -> bool:
+    kinds = {part.kind for part in nodes(claim) if isinstance(part, chance.Marginal)}
+    said = set(world.kinds.values())
+    return "discrete" in said or bool(kinds and "integral" not in kinds and "continuous" not in said)
 
 
 def _gaussian(world: World, claim: Claim, stated: list[Claim], unnamed: list[Node]) -> Model:

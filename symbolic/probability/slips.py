@@ -12,7 +12,7 @@ from symbolic.terms.claims import Claim, all_of
 from symbolic.terms.tree import Index, Node, Symbol
 from symbolic.terms.walk import map_children, nodes, rewrite, substitute, unfold
 
-INDEPENDENCE = "independence", "This holds for independent variables, and nothing says that these are."
+INDEPENDENCE = "independence", "This holds if all its variables are independent, which is not given."
 SQUARE = (
     "square",
     "A square does not pass through E: the mean of the square is the square of the mean plus the variance.",

@@ -66,7 +66,9 @@ class Network:
     def __init__(self, world: World, plan: Plan, variables: Sequence[Variable], apart: Sequence[Separation]) -> None:
         self.world, self.plan = world, plan
         causes = {variable for separation in apart for variable in separation.given}
-        self.variables = sorted(variables, key=lambda variable: variable not in causes)
+        parted = {variable for separation in apart for group in separation.groups for variable in group}
+        # The others come last, so that each can depend on several that are independent.
+        self.variables = sorted(variables, key=lambda variable: (variable not in causes, variable not in parted))
         self.parents: dict[Variable, list[Variable]] = {variable: [] for variable in self.variables}
         self.hypotheses: list[Claim] = []  # that the open chances are chances
         self._chances: dict[tuple[Hashable, tuple[int, ...]], list[Node]] = {}

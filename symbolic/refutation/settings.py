@@ -70,6 +70,8 @@ def _all_sizes(letters: Sequence[str], least: int, numbers: Sequence[int], array
     choices += islice(sorted(product((least, least + 1), repeat=len(letters)), key=sum), 7) if len(letters) < 8 else ()
     rising = [least + 1 + k % 3 for k in range(len(letters))]
     choices += [(least + 2,) * len(letters), tuple(rising), tuple(rising[::-1]), (least + 4,) * len(letters)]
+    if not arrays:  # counts far apart, as the n and k of a binomial coefficient may be
+        choices += [tuple(least + 1 + 3 * (own == k) for own in range(len(letters))) for k in range(len(letters))]
     for number in numbers:
         choices += [(number + more,) * len(letters) for more in (0, 1)]
         choices += [tuple(number + 1 if own == k else 2 for own in range(len(letters))) for k in range(len(letters))]

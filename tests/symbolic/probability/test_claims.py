@@ -169,3 +169,26 @@ def test_nor_does_it_for_members_or_beyond_pairs():
 @pytest.mark.parametrize("text", ["E[X + Y] = 1/a + 1/b", "E[X Y] <= 2/(a b)", "Var(X + Y) <= (1/a + 1/b)^2"])
 def test_a_copy_keeps_its_own_distribution(text):
     assert refuted(text, "X ~ Exp(a); Y ~ Exp(b)")[1].status != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        ("p(x, y | z) = p(x | z) p(y | z)", "x, y independent"),
+        ("I(X; Y | Z) = 0", "X, Y, Z random; X, Y independent"),
+        ("E[X | Y, Z] = E[X | Y]", "X, Y, Z random; X, Z independent"),
+        ("I(X; Y | Z) >= I(X; Y)", "X, Y, Z random"),
+        ("E[e^2 | X] = E[e^2]", "X, e random; E[e | X] = 0"),
+        ("Cov(X, e^2) = 0", "X, e random; E[e | X] = 0"),
+        ("H(X) <= 1", "X is a discrete random variable"),
+    ],
+)
+def test_the_search_reaches_common_effects_unequal_spreads_and_even_chances(text, given):
+    assert nk.check_steps(text, given=given).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("text", "given"), [("H(X) >= 0", "X is a continuous random variable"), (r"\int p(x)^2 dx <= 1", "")]
+)
+def test_tables_do_not_test_a_bound_on_densities(text, given):
+    assert nk.check_steps(text, given=given).status == "undecided"
