@@ -40,7 +40,10 @@ _MEANINGS = {
     r"scalars?|(?<!the )numbers?(?! of)|real(?![ -]*(?:\w+ ){0,2}(?:matri|vector|valued|function|symm))": "{0}: scalar",
     r"\w+ × \w+": "{0}: {1}",
 }
-_PAIRS = {"commute": "{0} {1} = {1} {0}", "(?:be|are) (?:orthogonal|perpendicular)(?! matri)": "{0}^T {1} = 0"}
+_PAIRS = {
+    "commute(?! with)": "{0} {1} = {1} {0}",
+    "(?:be|are) (?:orthogonal|perpendicular)(?! matri| to(?! each| one)| with| proj)": "{0}^T {1} = 0",
+}
 _PHRASE = re.compile("|".join(rf"(?<![\w-])({pattern})(?![\w-])" for pattern in _MEANINGS), re.I)
 _PLAIN = re.compile(  # words that restrict nothing
     r"\b(?:an?|the|any|some|all|each|every|both|also|and|be|is|are|were|ha(?:s|ve)|denotes?|assumed|to|of|that|which"
@@ -48,7 +51,7 @@ _PLAIN = re.compile(  # words that restrict nothing
     r"|length|size|independent|functions?|variables?|parameters?|weights?|inputs?|data|design|features?|twice)\b",
     re.I,
 )
-_VERB = re.compile(r"[\s,]*(?:\(|(?:be|is|are|denotes?|has|have|were|an?|to be)\b)", re.I)
+_VERB = re.compile(r"[\s,]*(?:\(|(?:need not be|be|is|are|denotes?|has|have|were|an?|to be)\b)", re.I)
 _CLAUSE_END = re.compile(
     r"[;:)]|,(?! (?:and )?(?:\S+-)?(?:symm|posi|conv|diff|inver|smooth))"
     r"|\b(?:let|then|so|with|where|such|if|when|whose|for|in|on|we|but|and (?:let|that|the)|or)\b"
@@ -61,7 +64,18 @@ _PART_OF = re.compile(  # what is then said is not said of the name itself
 )
 _DERIVED = re.compile(r"\b(product|difference|minimum|composition|eigenvectors?(?: matrix)?|factor|root) of\b.*")
 _WITHDRAWN = re.compile(r"\b(?:(?:de|cor)(?:pendent|related)|negative|real numbers?)\b")
-_WEAKENED = re.compile(r"\b(?:conditionally|pairwise|linearly)\b|independent (?:given|condition)")
+_WEAKENED = re.compile(
+    r"\b(?:[Cc]ondition(?:ally|al on|ed on)|pairwise|linearly)\b|independent (?:given|condition|within|in each)"
+)
+_RELATIVE = re.compile(r"independent (?:of|from)(?! each| one an)")
+_HEDGE = re.compile(  # between a verb and a property, these leave the name without it
+    r"\b(?:to(?! be)|of|as|either|only(?! pos)|almost|piecewise"
+    r"|(?:local|near|rare|approximate|usual|typical|possib)ly)\b"
+)
+_LIMIT = re.compile(r" (?:or|near|in part|in its)\b")  # after a property
+_HAD = re.compile(
+    r"(?:unit[ -](?:norm|length)|orthonormal columns|full \w+ rank)|.*\b(?:entries|elements|components|values)\b"
+)
 _WIDENING = re.compile(r"\b(?:any|arbitrary|general)\b", re.I)
 _ASKING = re.compile(r"\b(?:show|prove|check|verify|decide|determine|if and only if|iff)\b(?: \w+){0,3}$|^is$", re.I)
 _NAMING = re.compile(r"\W*(?:is|are) (?:said|called)\b|\W*(?:is|are) [\w -]+ (?:if|iff|when)\b")
@@ -72,6 +86,7 @@ _CHANCE = re.compile(
 )
 _MOMENT = re.compile(r"\b(?:mean|expectation|(?:co)?variance(?: matrix)?|parameter|rate|from|uniform on)$")
 _THEN = re.compile(r"[;:,]|(?<!i\.d)\.(?!\w)|\b(?:and let|then|so)\b|\b(?:with|and|of|in)(?: \w+)?$")
+_APPOSED = re.compile(r"^[^,]*, (?:the|an?|which|each) ")
 _EIGEN = re.compile(r"(?:be|is) an? (?:\w+ )?eigenvector of\|,? ?(?:with|corresponding to|for)[a-z ]* eigenvalue")
 _NOT_OF_VECTORS = ("symmetric", "orthogonal", "diagonal", "invertible")
 _REMARK = re.compile(r"\b(?:since|as|because) ([A-Z]) (?:is )?(symmetric|orthogonal|diagonal|invertible)")
@@ -89,7 +104,7 @@ _OTHERWISE = (  # the distributions whose parameter the words after them may giv
 )
 _SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
 _FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
-_RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|independent|eigen|normali[sz]ed|cent(?:e?red)")
+_RELATING = re.compile(r"commut|orthogonal|perpendicular|orthonormal|depend|eigen|normali[sz]ed|cent(?:e?red)")
 
 
 def _is_mention(spoken: Spoken) -> bool:
@@ -160,6 +175,16 @@ def _attributes(before: str) -> str:
     return before[start:]
 
 
+def _is_hedged(predicate: str, words: str) -> bool:
+    """Whether its property is not plainly the name's own: "has zero diagonal", "is close to a diagonal matrix"."""
+    if not (phrase := _PHRASE.search(predicate)) or _DENIAL.search(predicate):
+        return False
+    if re.match(r"\W*ha(?:s|ve)\b", predicate):
+        return not _HAD.match(predicate, phrase.start())
+    is_unreal = bool(re.match(r"\W*were\b", predicate))
+    return is_unreal or bool(_HEDGE.search(predicate[: phrase.start()]) or _LIMIT.match(words, phrase.end()))
+
+
 def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
     """Remember what the sentence says of each name that it mentions."""
     for spoken in sentence:
@@ -194,6 +219,7 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
             predicate = _SYMMETRIC.sub("", predicate) if _ASYMMETRIC.search(last.after[:80]) else predicate
         elif remark := re.match(r" ?(?:is )?symmetric\b", last.after):
             predicate = "are " + remark[0]
+        predicate = "is described" if _is_hedged(predicate, last.after) else predicate
         if part := _PART_OF.search(first.before[-40:]):
             is_basis = part[1] == "columns" and predicate.strip() == "are orthonormal"
             predicate = "has orthonormal columns" if is_basis else "is described" * bool(predicate)
@@ -225,7 +251,7 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
             for side in _subjects([spoken]):
                 _take(side, words, spoken, memory, is_denied, is_asked)
         names = [side.text for side in _subjects(run)]
-        if "independent" in f"{attributes} {predicate}" and len(names) > 1 and is_stated:
+        if "independent" in f"{attributes} {predicate}" and len(names) > 1 and is_stated and not _RELATIVE.search(said):
             _declare(f"{', '.join(names)} independent", last, memory)
         pair = next((text for word, text in _PAIRS.items() if re.match(word, last.after)), None)
         if pair and len(names) == 2 and is_stated:
@@ -244,7 +270,7 @@ def _take(side: Side, words: str, spoken: Spoken, memory: Memory, is_denied: boo
     if is_denied or is_asked:
         for name in names if is_denied and phrases and len(names) == 1 else ():
             memory.retract(name)
-        memory.pass_over(names if is_asked and words.strip(" ,") else (), line)
+        memory.pass_over(names if (is_asked or not phrases) and words.strip(" ,") else (), line)
         return
     is_general = bool(re.search(r"\b(?:general|arbitrary|all real)\b", words))
     if (is_general or (spoken.statement.cue.stance == "introduces" and _WIDENING.search(words))) and len(names) == 1:
@@ -292,6 +318,8 @@ def _take_chance(
     names = ", ".join(
         spoken.passage.text if len(spoken.statement.sides) == 1 else _subject(spoken).text for spoken in run
     )
+    if _APPOSED.search(last.after):
+        memory.pass_over(memory.names_in(*_subjects(run)), last.passage.line_at())
     if "unbiased" not in last.after and _declare(f"{names} {said}", last, memory):
         taken += [spoken.statement for spoken in values]
         return True

@@ -11,6 +11,7 @@ from novikoff.homework import prose
 from novikoff.homework.descriptions import describe
 from novikoff.homework.findings import Finding, Outcome
 from novikoff.homework.passages import Passage
+from novikoff.homework.suppositions import Suppositions
 from outcomes.errors import InputError, Span
 from proofs.answers.lines.attempts import Rules
 from proofs.answers.lines.marks import UNREAD, Mark
@@ -22,6 +23,7 @@ from symbolic.reader import Given, split_chain
 
 MAX_UNDERSTOOD = 100  # words
 
+_ANSWER_LEVEL = 7  # below all headings, so that what the question says holds in its answer
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _OWN_SCOPE = re.compile(r"problem|exercise|question|example|theorem|lemma|proposition|corollary|claim", re.I)
 
@@ -30,6 +32,7 @@ class Marker:
     def __init__(self, given: Given, any_layout: bool, hint: bool) -> None:
         self.working = Working(given, Rules(is_document=True, any_layout=any_layout))
         self.memory, self.hint = self.working.memory, hint
+        self.suppositions = Suppositions(self.memory)
         self.findings: list[Finding] = []
         self._ended_inline = self._ended_in_table = self._opens_item = False
         self._words = 0  # of prose so far
@@ -69,6 +72,8 @@ class Marker:
             self._given(passage)
         elif passage.kind == "broken":
             self._add(passage, (0, 0), "skipped", f"cannot read: {passage.text}", cause=UNREAD)
+        elif passage.kind == "heading" and prose.ANSWER.fullmatch(prose.words_of(passage.text)):
+            self.working.begin(_ANSWER_LEVEL)
         elif passage.kind == "heading":
             self.working.begin(passage.level or 1, is_problem=bool(prose.PROBLEM.search(passage.text)))
         elif passage.kind == "item":
@@ -107,8 +112,13 @@ class Marker:
             self.working.begin(ITEM + 1)
         elif not prose.carries_on(run[0]) or run[0].in_table or self._ended_in_table:
             self.memory.next_thought()
-        if prose.OTHERWISE.match(prose.words_of(run[0].before)):
-            self.memory.forget_last_case()
+        words = prose.words_of(f"{run[0].earlier}. {run[0].before}")
+        clauses = run[0].before.rpartition(",")[0]
+        if not self.memory.gap and prose.may_assume(prose.words_of(f"{run[0].earlier}. {clauses}")):
+            self.memory.gap = run[0].line_at()
+        if other_case := self.suppositions.hear(words):
+            with self._guarded(run[0], (0, 0)):
+                self.working.take(other_case)
         if self._ended_inline and prose.words_of(run[0].before):  # a formula that starts with = has left it behind
             self.working.run = None
         self._ended_inline, self._ended_in_table = not run[-1].display, run[-1].in_table
@@ -120,8 +130,13 @@ class Marker:
                 sentence += prose.spoken_in(passage, statements_in(chains, passage.line_at))
         is_asked = self._is_quiz and self._opens_item and bool(prose.QUIZZED.match(prose.words_of(run[0].before)))
         sentence = prose.with_cues(sentence, is_asked)
+        with self.suppositions.noting(sentence):
+            self._take(sentence, run[0])
+        self.suppositions.close(prose.words_of(run[-1].after))
+
+    def _take(self, sentence: list[prose.Spoken], first: Passage) -> None:
         statements = in_order([spoken.statement for spoken in sentence])
-        with self._guarded(run[0], (0, 0)):
+        with self._guarded(first, (0, 0)):
             for spoken in sentence:
                 self._start_anew(spoken)
             for statement in statements:
@@ -137,9 +152,14 @@ class Marker:
     def _start_anew(self, spoken: prose.Spoken) -> None:
         """After "now let", a name loses its properties. If words describe it, it loses its definition too."""
         statement = spoken.statement
-        if prose.ANEW.search(spoken.before) and is_lone_name(statement.sides[0], self.memory):
-            for name in sorted(self.memory.names_in(statement.sides[0], *statement.names)):
-                self.memory.retract(name, everything=len(statement.sides) == 1)
+        is_described = len(statement.sides) == 1
+        is_anew = bool(prose.ANEW.search(spoken.before))
+        is_supposed = is_described and prose.SUPPOSED_ANEW.search(spoken.before) and "also" not in spoken.after
+        if (is_anew or is_supposed) and is_lone_name(statement.sides[0], self.memory):
+            names = self.memory.names_in(statement.sides[0], *statement.names)
+            for name in sorted(names):
+                self.memory.retract(name, everything=is_anew and is_described)
+            self.memory.pass_over(names if is_supposed else (), spoken.passage.line_at())  # the old may be meant too
 
     @contextmanager
     def _guarded(self, passage: Passage, span: Span) -> Iterator[None]:

@@ -24,6 +24,7 @@ class Passage:
     lines: Sequence[int]  # the file's line for each stretch of the text
     before: str = ""
     after: str = ""
+    earlier: str = ""  # the sentences with no formula that stand just before its own
     opens_sentence: bool = True
     cell: int | None = None
     display: bool = False

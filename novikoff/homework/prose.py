@@ -15,25 +15,27 @@ _OPERATION = r" (?:\w+ ){0,2}(?:derivative|gradient|log|expect|trace|limit|trans
 _STANCES: dict[Stance, str] = {
     "introduces": rf"let(?:ting)?(?! us|'s)|defin\w+|denot\w+|consider|tak(?:e|ing)(?!{_OPERATION})|choos\w+|put"
     r"|call|introduc\w+|(?<!can )write|where|with(?! respect)|start\w*|initial\w+",
-    "supposes": r"if|iff|when(?:ever)?|unless|assum\w+|suppos\w+|for(?! example| instance)|provided|given(?! by)"
+    "supposes": r"if|iff|when(?:ever)?|assum\w+|suppos\w+|for(?! example| instance)|provided|given(?! by)"
     r"|(?<!any )(?<!this )(?<!that )(?<!which )(?<!either )case"
     r"|at the (?:\w+ )?(?:optimum|minimum|maximum|boundary|intersection)"
-    r"|subject to|such that|s\.t\.|satisf\w+|requir\w+|constraints?|at(?=\W*$)",
-    "cites": r"since|because|as(?=\W*$)|using|use|recall\w*|by(?=\W*$)|from",
+    r"|subject to|such that|s\.t\.|satisf\w+|requir\w+|constraints?|hypothesis(?= is| that|\W*$)|at(?=\W*$)",
+    "cites": r"since|because|as(?=\W*$)|using|use[sd]?|recall\w*|by(?=\W*$)|from",
     "solves": r"solv\w+|sett?(?:ing)?|equat(?:e|ing)|to zero|stationary|critical|first.order|normal equations?"
     r"|(?:linear|of) equations(?=\W*$)",
     "concludes": r"then|so|hence|thus|therefore|gives?|giving|yields?|yielding|get|obtain\w*|have|implies|follows?"
     r"|leads?|becomes?|find|conclude|rearrang\w+|means|induction|tak(?:e|ing)",
-    "asks": r"whether|true or false|disprove|^(?-i:Is|Does|Are)(?=\W*$)|is it true|T/F|under wh(?:at|ich)",
+    "asks": r"whether|true or false|disprove|^(?-i:Is|Does|Are)(?=\W*$)|is it true|T/F|under wh(?:at|ich)|unless"
+    r"|(?:equality|tight)(?: \w+){0,3} (?:if and only if|iff?|when(?:ever)?)",
     "denies": r"(?:not true|false|not the case|wrong) that|tempting|common (?:mistake|error)|wrongly|incorrectly"
     r"|(?:might|may|would|often|could) (?:\w+ )?(?:expect|think|guess)|typo|erroneous\w*|misconception"
     r"|❌|✗|^(?:wrong|incorrect|false)(?=\W*$)"
     r"|(?:cannot|can't|not|n't|never) (?:\w+ )?(?:say|write|conclude|assume|have|require|imply|mean)|no longer",
 }
 _CUE = re.compile("|".join(rf"(?P<{stance}>(?<!\w)(?:{words})(?!\w))" for stance, words in _STANCES.items()), re.I)
-_PASSING = re.compile(r"if|iff|when|whenever|unless|for|case|at|provided", re.I)
+_PASSING = re.compile(r"if|iff|when|whenever|for|case|at|provided", re.I)
 _EXPLAINING = re.compile(
-    r"\b(?:w?here|with|for(?: all| any| every| each)?|if|when(?:ever)?|since|because|as|provided|using)(?: that)?\W*$",
+    r"\b(?:w?here|with|for(?: all| any| every| each)?|if|when(?:ever)?|since|because|as|provided|using"
+    r"|use[sd]?)(?: that)?\W*$",
     re.I,
 )
 _GENERAL = re.compile(r"\bfor (?:all|any|every|each)\b|\\forall|∀|\balways\b", re.I)
@@ -58,7 +60,11 @@ _NEUTRAL = re.compile(  # words that only lead to a calculation
     |norm|length|squared?|value|inverse|transpose|trace|becomes?|problem|exercise|question|part|step|proof)\b""",
     re.I | re.VERBOSE,
 )
+_STATING = re.compile(
+    r"\b(?:is|are|has|(?<!we )have|they|their|both|only|vanish\w*|assum\w+|suppos\w+|to zero)\b", re.I
+)
 _EXPLANATION = re.compile(r"\W*(?:where|here|with)\b", re.I)
+_REFERRING = re.compile(r"\W*(?:in )?the (?:last|final|first|second|third) (?:step|equality|line)\b", re.I)
 _NAMING = re.compile(r"\\(?:text\w*|mbox)\s*\{(?![^{}]*\b(?:by|since|so|using)\b)[^{}]*\w[^{}]*\}[\s&]*$")
 _LIMITED = re.compile(r"\W*(?:(?:holds|is true) )?(?:only|iff|if and only if)\b", re.I)
 _CARRYING_ON = re.compile(
@@ -69,6 +75,7 @@ _CARRYING_ON = re.compile(
 PROBLEM = re.compile(
     r"\W*(?:\\\w+\W*)?\b(?:(?:problem|exercise|question|task|ex|q)\.? ?|(?-i:[A-Z])\.)\d|^\W*\d+\W*$", re.I
 )
+ANSWER = re.compile(r"\W*(?:answer|solution|proof)\W*", re.I)  # as a heading
 PART = re.compile(r"\s*(?:\d+\.\s*)?\(?(?:[a-h]|i+|iv|vi*)\)\s")  # as in "(b) ", typed in the place of a list
 EINSTEIN = re.compile(r"\b(?:Einstein\S*|summation) (?:convention|notation|summation)")
 CONVENTIONS = {  # what a sign means from here on, if the text says so
@@ -83,11 +90,23 @@ CONVENTIONS = {  # what a sign means from here on, if the text says so
     ("circ", "composition"): re.compile(r"\bcomposition\b|\blinear maps?\b"),
     ("[", "floor"): re.compile(r"\b(?:integer part|floor) of\b"),
     ("angle", "degrees"): re.compile(r"(?:\bin|\d\W*) degrees\b(?! of)"),
+    ("matrices", "symmetric"): re.compile(
+        r"\b(?:it|they|both|matri(?:x|ces)) (?:is|are) (?:(?!not)\w+ )?(?:symmetric|diagonal)\b|assume symmetry"
+        r"|(?:equals?|is) its (?:own )?transpose",
+        re.I,
+    ),
+    ("products", "commuting"): re.compile(r"(?<!not )(?<!n't )\bcommutes?\b|(?:they|both) are diagonal", re.I),
+    ("entries", "ones"): re.compile(
+        r"\bof (?:all )?(?:ones|1'?s)\b|\ball.ones\b|(?:element|entr\w+)s? equal to (?:1|one)\b"
+    ),
     ("norm", "Frobenius"): re.compile(r"Frobenius|Schmidt"),
 }
 QUIZ = re.compile(r"\b(?:whether each|true or false|which of the following|true/false)\b", re.I)
-OTHERWISE = re.compile(r"\W*(?:otherwise|conversely|if not|in the other case|under the alternative)\b", re.I)
+OTHERWISE = re.compile(r"(?:^|[.,;] |\band )\W*(?:otherwise|else|if not)\b(?!\W*(?:stated|noted|specified))", re.I)
 ANEW = re.compile(r"\b(?:(?:now|next|instead),? let|let now)\W*$", re.I)  # before a name that is used again
+SUPPOSED_ANEW = re.compile(
+    r"\b(?:(?:now|next),? (?:suppose|assume)|(?:suppose|assume) (?:now|instead))(?: that)?\W*$", re.I
+)
 QUIZZED = re.compile(r"[\W\d]*(?:$|(?:if|for|let|when)\b)", re.I)  # how an item opens that is no answer
 JOINT = re.compile(r"\W*(?:and|n?or)?\W*(?:that)?")
 
@@ -114,7 +133,9 @@ def sentences(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
         if passage.kind == "prose" and not _bears_on_formulas(passage.text):
             continue
         is_new = passage.opens_sentence and not (run and run[-1].display and _explains(passage))
+        is_new &= not (run and not passage.display and _REFERRING.match(words_of(passage.before)))
         is_new |= passage.before.lstrip().startswith(";") and any(map(_explains, run))  # each has its own "where"
+        is_new |= bool(OTHERWISE.search(words_of(passage.before)))
         if run and (is_new or passage.kind != "maths" or run[-1].kind != "maths"):
             yield run
             run = []
@@ -131,6 +152,15 @@ def _bears_on_formulas(text: str) -> bool:
 def _explains(passage: Passage) -> bool:
     """Whether a sentence opens by saying what the names of the display before it are."""
     return not passage.display and bool(_EXPLANATION.match(words_of(passage.before)))
+
+
+def may_assume(words: str) -> bool:
+    """Whether words that name nothing may state an assumption, as "they are independent" does."""
+    return any(_STATING.search(part) and _has_content(part) for part in words.split(". "))
+
+
+def _has_content(words: str) -> bool:
+    return bool(re.search(r"[A-Za-z]{4}", _NEUTRAL.sub("", words)))
 
 
 def carries_on(passage: Passage) -> bool:
@@ -220,7 +250,7 @@ def _with_wording(cue: Cue, so_far: Sequence[Spoken]) -> Cue:
     words = " ".join(each.before for each in (*mentions, spoken))[-120:] + " " + spoken.after[:80]
     return replace(
         cue,
-        is_worded=bool(re.search(r"[A-Za-z]{4}", _NEUTRAL.sub("", words))),
+        is_worded=_has_content(words),
         follows_words=bool(re.search(r"[A-Za-z]{3}", spoken.before)),
         is_option=spoken.before.strip(" ,") == "or" or spoken.after.strip(" ,") == "or",
         is_loose=bool(_LOOSE.search(words)),

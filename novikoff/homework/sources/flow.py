@@ -151,7 +151,10 @@ class Flow:
             after = _SENTENCE_END.split(_run_on(text[stop : min(limit, stop + _NEAR)], passage.display, False))[0]
             after = "" if passage.kind == "maths" and _ends_sentence(passage.text, after) else after
             opens = len(before) > 1 or last is None or last.kind != "maths" or _ends_sentence(last.text, before[0])
-            placed.append(_Span(start, stop, replace(passage, before=before[-1], after=after, opens_sentence=opens)))
+            is_tail = last is not None and last.kind == "maths" and not _ends_sentence(last.text, before[0])
+            earlier = ". ".join(before[is_tail:-1])
+            worded = replace(passage, before=before[-1], after=after, earlier=earlier, opens_sentence=opens)
+            placed.append(_Span(start, stop, worded))
             end, last = stop, passage
         # A paragraph comes after the boundary that opens it, and before its formulas.
         order = {"prose": 1, "maths": 2}

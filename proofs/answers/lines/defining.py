@@ -87,10 +87,12 @@ def is_definition(statement: Statement, head: Head, left: Side, right: Side, mem
     """Whether the text says that an equation defines its left side, or that name is new."""
     if head.overwrites or head.is_step or head.is_at_a_point or head.is_value or statement.cue.stance == "asks":
         return False
+    if head.is_total:
+        return False
     known, stem = memory.given(memory.relevant([left])), head.written.stem
     if stem in known.vocabulary.names and head.written.scripts and head.name == stem:  # an entry
         return False
-    if len(stem) > 1 and set(stem) <= memory.used and not set(stem) <= set(stem.lower()):  # a product, as `HHv`
+    if _is_a_product(stem, right, memory):
         return False
     if right.relation == ":=" or statement.cue.stance in ("introduces", "supposes"):
         return True
@@ -100,13 +102,20 @@ def is_definition(statement: Statement, head: Head, left: Side, right: Side, mem
     return head.name not in known.vocabulary.names and not any(stem in names for names in spoken)
 
 
+def _is_a_product(letters: str, right: Side, memory: Memory) -> bool:
+    """Whether a run of letters is made of known names, as the left sides of `HHv = ...` and `yz = z` are."""
+    if len(letters) < 2 or not all(letter in memory.used or memory.shape_of(letter) for letter in letters):
+        return False
+    return not letters.islower() or (len(letters) == 2 and not memory.names_in(right).isdisjoint(letters))
+
+
 def as_negative(mark: Mark, head: Head, memory: Memory) -> Verdict | None:
     """A doubt, if a function is given again with its sign turned, as a likelihood is to make a loss."""
     old, verdict = memory.definition_of(head.name), mark.verdict
-    if not (old and old.in_prose and head.parameters and mark.is_wrong and verdict is not None):
+    if not (old and old.in_prose and head.parameters and mark.attempt and verdict is not None):
         return None
-    is_anew = not mark.statement.is_row and len(mark.statement.sides) == 2
-    is_turned = is_anew and verdict.mistake == "sign" and verdict._detail == "whole"
+    is_anew, found = not mark.statement.is_row and len(mark.statement.sides) == 2, mark.attempt.verdict
+    is_turned = is_anew and found.mistake == "sign" and found._detail == "whole"
     return doubted(verdict, f"it may define {head.name} anew, as its negative") if is_turned else None
 
 

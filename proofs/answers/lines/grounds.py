@@ -245,6 +245,8 @@ class Grounds:
         known = {*(name for name, entry in given.declared.items() if entry.shape), *given.defined, *given.sizes, "I"}
         parts = [memory.parsed(side) for side in sides]
         names = [name for part in parts if not isinstance(part, InputError) for name in part.names]
+        if any(entry.slot[0] == "definition" and entry.in_prose and entry.part != memory.part for entry in entries):
+            return False
         since = {entry.name: entry.line for entry in entries if entry.slot[0] == "shape" and entry.in_prose}
         line = self.statement.line_of(self.link.right)
         if any(start < (memory.unread(name) or 0) for name, start in since.items()):  # it may have been given anew

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
+from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
 from proofs.answers.lines import roles
+from proofs.answers.lines.attempts import SEARCH
 from proofs.answers.lines.labels import Labels
 from proofs.answers.lines.marks import Mark, Run
-from proofs.answers.lines.memory import Fact, Memory
+from proofs.answers.lines.memory import THOUGHT, Fact, Memory
 from proofs.answers.lines.statements import (
     EQUALS,
     JUDGED,
@@ -18,6 +21,8 @@ from proofs.answers.lines.statements import (
     opening,
     spelling,
 )
+from proofs.answers.lines.steps import Step
+from proofs.judge.vacuity import contradictory
 from symbolic.reader import Side
 from symbolic.reader.grammar.syntax import Parsed, letter_of
 from symbolic.reader.lexing.tokens import Token
@@ -25,6 +30,19 @@ from symbolic.reader.lexing.tokens import Token
 _CONSTANTS = frozenset(["i", "e", "pi", "n", "m"])  # that a solved row may bring in: the identity, and counts
 
 Premise = tuple[Fact, ...]
+
+
+def _has_passed(fact: Fact) -> bool:
+    return fact.scope.level == THOUGHT and not fact.scope.is_open
+
+
+def _is_of_a_case(mark: Mark) -> bool:
+    """Whether a step holds by what was assumed only in passing, as after "if"."""
+    if not (attempt := mark.attempt) or not mark.verdict:
+        return False
+    facts = [*attempt.premise, *attempt.needing(mark.verdict._used).hypotheses.values()]
+    scopes = [fact.scope for fact in facts] + [entry.scope for entry in attempt.entries if entry.slot[0] == "property"]
+    return any(scope.level == THOUGHT for scope in scopes)
 
 
 class Ledger:
@@ -48,6 +66,20 @@ class Ledger:
         self.memory.facts = [fact for fact in self.memory.facts if not fact.names & names]
         self.last = self.equation = ()
 
+    def suppose(self, step: Step) -> None:
+        """A new case for a name, as `x < 0` after `x > 0`, takes the place of what it contradicts."""
+        memory, best = self.memory, step.trial.best
+        if len(names := memory.names_in(*step.link.sides)) != 1 or best is None or not best.is_plain:
+            return
+        is_passing, properties = step.statement.cue.passing, [e for e in best.entries if e.slot[0] == "property"]
+        with suppress(OutOfBudget), budget(SEARCH):
+            if properties and contradictory([best.relation]) is not None:
+                memory.forget([entry for entry in properties if entry.in_prose], (), is_passing)
+            rivals = [fact for fact in memory.facts if fact.names == names]
+            both = step.trial.leaning.read_with(list, (), rivals) if rivals else None
+            if both and (clash := contradictory([both.relation, *both.hypotheses])) is not None:
+                memory.forget((), [fact for claim, fact in both.hypotheses.items() if claim in clash.used], is_passing)
+
     def premise(self, statement: Statement, run: Run) -> Premise:
         """What the statement is said to follow from: by an arrow, or by being the same equation rearranged."""
         if statement.arrow:
@@ -67,7 +99,7 @@ class Ledger:
         at_zero = is_marked or cue.stance == "solves" or (bool(head) and cue.stance == "concludes")
         near = self.last if statement.is_row or cue.stance in ("concludes", "solves") else ()
         for facts in near, self.equation, self.gradient if at_zero else ():
-            known = {letter_of(name).lower() for fact in facts for name in fact.names}
+            known = {letter_of(name).lower() for fact in facts for name in fact.names if not _has_passed(fact)}
             is_alike = all((fact.right.relation in EQUALS) == (right.relation in EQUALS) for fact in facts)
             is_other = all(
                 (not fact.value_of and spelling(fact.left) != spelling(left)) or is_zero(left) for fact in facts
@@ -97,6 +129,8 @@ class Ledger:
             is_assumed = bool(facts) and marks[-1].role == "assumption"
             facts.append(self._fact(statement, sides[0], whole, marks[-1], is_sound or is_assumed))
             facts[-1].is_shown = not is_assumed
+            if any(map(_is_of_a_case, marks)):
+                facts[-1].scope = self.memory.scope(passing=True)
             self.last = self.last if self.last and self.last[0].right is sides[-1] else (facts[-1],)
         for fact in facts if not statement.cue.is_option else ():
             self.memory.remember(fact)

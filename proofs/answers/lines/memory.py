@@ -30,7 +30,6 @@ ITEM, THOUGHT = 10, 100  # the levels of scopes below the headings' 1 to 6: list
 ARRAY, FUNCTION, NO_SIGMOID = "an array", "a function", "no sigmoid"  # what prose may say loosely of a name
 MAX_FACTS = 40  # the newest are kept
 
-_CASE = 4  # trains of thought that one case may take
 _ALWAYS = ""  # a key that every formula spells
 
 
@@ -53,6 +52,7 @@ class Entry:
     mentions: frozenset[str] = frozenset()  # the keys that it needs in its turn
     in_prose: bool = True
     part: int = 0
+    order: int = 0
     has_rival: bool = False  # of a definition that is listed beside another, so that later lines may mean either
     limits: tuple[Relation, ...] = ()  # of a definition that is given only for some values of its parameters
 
@@ -159,13 +159,15 @@ class Memory:
     def __init__(self, given: Given) -> None:
         self.base = given  # what the caller declares holds throughout
         self.scopes = [Scope(0)]
+        self.entries: list[Entry] = []  # all that was ever said, in order
         self.facts: list[Fact] = []
         self.part = self.thought = 0  # the first counts headings and list items
         self.gap = 0  # the last line that was not understood
+        self.unread_case = -1  # the last train of thought that is about a case which was not understood
         self._slots: dict[Slot, list[Entry]] = {}  # of each, the last counts
         self._by_key: dict[str, dict[Slot, None]] = defaultdict(dict)
         self._shared: dict[str, set[Slot]] = defaultdict(set)  # what is kept under another name, and said of this too
-        self._order: dict[Entry, int] = {}
+        self._suspended: list[Entry | Fact] = []
         self._passing = Scope(THOUGHT)
         self._unread: dict[str, tuple[int, Scope]] = {}
         self._loosely: dict[str, tuple[frozenset[str], Scope]] = {}
@@ -202,6 +204,12 @@ class Memory:
         self.thought += 1
         self._close(self._passing, carry=False)
         self._passing = Scope(THOUGHT)
+        for said in (said for said in self._suspended if said.scope.is_open):
+            if isinstance(said, Entry):
+                self._slots[said.slot].insert(0, said)
+            else:
+                self.facts.insert(0, said)
+        self._suspended.clear()
 
     def _close(self, scope: Scope, carry: bool) -> None:
         scope.is_open = False
@@ -292,7 +300,8 @@ class Memory:
         entries = self._slots.setdefault(entry.slot, [])
         entries[:] = [e for e in entries if not e.is_stale and e.scope.level < entry.scope.level] + [entry]
         entry.scope.entries.append(entry)
-        self._order[entry] = len(self._order)
+        entry.order = len(self.entries)
+        self.entries.append(entry)
         rarest = min(entry.keys, key=lambda key: (not key.isdigit(), -len(key), key), default=_ALWAYS)
         self._by_key[rarest][entry.slot] = None
         for name in _related(entry.given):
@@ -309,11 +318,14 @@ class Memory:
         self.introduce([name])
         self.facts = [f for f in self.facts if not (name in f.names and (everything or len(f.names) == 1))]
 
-    def forget_last_case(self) -> None:
-        """Forget the last comparison of one name that was assumed, and all that has been drawn from it since."""
-        cases = [k for k, fact in enumerate(self.facts) if len(fact.names) == 1 and not fact.is_shown]
-        if cases and self.thought - self.facts[cases[-1]].thought <= _CASE:
-            del self.facts[cases[-1] :]
+    def forget(self, entries: Sequence[Entry], facts: Sequence[Fact], is_passing: bool = False) -> None:
+        """Forget these for good, or only to the end of this train of thought."""
+        for entry in entries:
+            self._slots[entry.slot][:] = [other for other in self._slots[entry.slot] if other is not entry]
+        self.facts = [fact for fact in self.facts if fact not in facts]
+        self._suspended += [*entries, *facts] if is_passing else []
+        for fact in () if is_passing else facts:
+            fact.scope = Scope(THOUGHT, is_open=False)  # so that no row is drawn from it either
 
     def undefine(self, name: str) -> None:
         self._slots.get(("definition", name, ""), []).clear()
@@ -372,7 +384,7 @@ class Memory:
         }:
             found |= more
             spelled = spelled.union(*(entry.mentions for entry in more))
-        return sorted(found, key=lambda entry: (entry.slot[0] != "shape", self._order[entry]))
+        return sorted(found, key=lambda entry: (entry.slot[0] != "shape", entry.order))
 
     def relevant(self, sides: Sequence[Side]) -> list[Entry]:
         """What these sides may use. So a stale declaration of another name spoils nothing, and a long file is fast."""

@@ -82,6 +82,8 @@ def _in_a_document(step: Step, head: Head | None, is_last: bool) -> Plan:
 
 def _is_variable(head: Head, memory: Memory) -> bool:
     """Whether a name cannot take a definition: it is an entry, or a definition of its own names uses it."""
+    if head.is_total:
+        return True
     given = memory.given(memory.relevant([]))
     known = memory.shape_of(head.written.stem) or memory.definition_of(head.written.stem)
     if head.written.scripts and head.name == head.written.stem and (known or head.name in given.declared):

@@ -22,7 +22,7 @@ from symbolic.reader import Given, Side
 from symbolic.reader.grammar.chance import Averaged, Chance
 from symbolic.reader.grammar.declarations import parse_definition
 from symbolic.reader.grammar.given import Defined
-from symbolic.reader.grammar.syntax import Call, Name, Parsed, Slope, Use, bare, letter_of
+from symbolic.reader.grammar.syntax import Call, Name, Parsed, Slope, Terms, Use, bare, letter_of
 from symbolic.reader.lexing.tables import FUNCTION_NAMES, WHOLE_WORDS
 from symbolic.terms import build, tree
 from symbolic.terms.chance import Moment
@@ -58,6 +58,17 @@ class Head:
     def overwrites(self) -> bool:
         """Whether the right side uses the name itself, as in `w = w - g`."""
         return any(name.full == self.written.full for name in self._kin)
+
+    @property
+    def is_total(self) -> bool:
+        """Whether it is the sum of its numbered namesakes, as in `N = N_1 + N_2`."""
+        is_sum = self.body is not None and isinstance(self.body.root, Terms) and len(self._kin) == len(self.body.names)
+        return (
+            is_sum
+            and not self.written.scripts
+            and all("".join(name.scripts).isdigit() for name in self._kin)
+            and bool(self._kin)
+        )
 
     @property
     def is_step(self) -> bool:

@@ -183,6 +183,8 @@ class Working:
             mark = mark.remarking("The left side was not checked, so the slip may lie there.")
         if (mark.verdict is None and mark.refutation is None) or mark.holds or (link.is_order and not mark.is_wrong):
             run.anchor = k
+        if mark.role == "assumption" and statement.cue.stance == "supposes" and self.rules.is_document:
+            self.ledger.suppose(step)
         if mark.error and mark.role != "claim" and self.rules.is_document:
             memory.pass_over(memory.letters_in(left, right), statement.line_of(right))
         if head:

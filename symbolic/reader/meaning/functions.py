@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symbolic.reader.grammar.calling import FUNCTION_LETTERS
 from symbolic.reader.grammar.given import Signature
-from symbolic.reader.grammar.syntax import Bracket, Literal, Name, Syntax, Terms, Use, letter_of, spell
+from symbolic.reader.grammar.syntax import Bracket, Literal, Name, Slope, Syntax, Terms, Use, bare, letter_of, spell
 from symbolic.reader.grammar.syntax import Call as Operation
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.meaning import habits
@@ -132,9 +132,17 @@ def usual_call(scope: Scope, name: Name, variable: Syntax | None = None) -> Use:
         return Use(name.place, name, plain[0].arguments, 0, plain[0].marks)
     if isinstance(variable, Name) and len({use.place.text for use in uses}) == 1 and len(uses[0].arguments) > 1:
         return Use(name.place, name, uses[0].arguments, 0, uses[0].marks)
-    if isinstance(variable, Name) and not variable.scripts and all(len(use.arguments) == 1 for use in uses):
+    is_one = isinstance(variable, Name) and not variable.scripts and not _is_mixed(scope, name)
+    if variable and is_one and all(len(use.arguments) == 1 for use in uses):
         return Use(name.place, name, [variable], 0)
     raise name.place.error(f"{name.full} is a function, and has no argument here", f"Write {name.place.text}(x).")
+
+
+def _is_mixed(scope: Scope, function: Name) -> bool:
+    """Whether a bare function is differentiated by one name and then by another. Its argument is then neither."""
+    pairs = ((outer, inner) for outer in scope.task.slopes if isinstance(inner := bare(outer.body), Slope))
+    own = (pair for pair in pairs if getattr(bare(pair[1].body), "full", "") == function.full)
+    return any(len({getattr(slope.variable, "stem", "") for slope in pair}) > 1 for pair in own)
 
 
 def step_of(use: Use) -> str:

@@ -97,7 +97,8 @@ def _leaned_on(step: Step, attempt: Attempt) -> int:
     is_scaled = mistake == "factor" or attempt.verdict._detail == "whole"  # as a loss is, from one section to the next
     lines = [entry.line for entry in needed if (entry.is_stale and is_scaled) or not is_telling]
     lines += [fact.line for fact in facts if has_names or used]
-    return min((line for line in lines if line < since), default=0)
+    far = [line for line in lines if line < since]
+    return min(far + [entry.line for entry in needed if entry.part != step.memory.part and not is_telling], default=0)
 
 
 def _is_a_statement(step: Step, attempt: Attempt) -> bool:

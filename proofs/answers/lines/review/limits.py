@@ -10,6 +10,7 @@ from outcomes.budget import budget
 from outcomes.errors import InputError
 from proofs.answers.lines import edits
 from proofs.answers.lines.attempts import GLANCE, SEARCH, Attempt, derivatives, is_equation, names_of
+from proofs.answers.lines.blame import needs_symmetry
 from proofs.answers.lines.memory import Fact
 from proofs.answers.lines.numerals import has_plain_log, in_base
 from proofs.answers.lines.readings import Readings
@@ -23,7 +24,7 @@ from symbolic.refutation import witness
 from symbolic.terms import build
 from symbolic.terms.binders import Infinity, Integral
 from symbolic.terms.claims import Claim, Relation
-from symbolic.terms.tree import Apply, Named, Node, Norm
+from symbolic.terms.tree import Apply, Entry, Named, Node, Norm
 from symbolic.terms.walk import nodes, substitute, symbols
 from symbolic.values.ranges import is_estimate
 
@@ -60,6 +61,12 @@ def against_the_accusation(trial: Trial, attempt: Attempt) -> Iterator[str]:
     said, relation = trial.memory.said_loosely, attempt.relation
     if "other" in said("norm") and relation.contains(Norm) and attempt.verdict.mistake != "sign":
         yield "the text speaks of another norm"
+    if said("matrices") and (needs_symmetry(attempt) or attempt.verdict.mistake == "transpose"):
+        yield "the text calls a matrix symmetric, and does not name it"
+    if said("products") and attempt.verdict.mistake == "order":
+        yield "the text speaks of matrices that commute"
+    if said("entries") and isinstance(attempt.verdict._by, Entry):
+        yield "the text speaks of a vector of ones"
     if "Laplacian" in said("nabla") and any(slope.order == 2 for slope in derivatives(relation)):
         yield "the text speaks of the Laplacian"
     if said("number") and not names_of(relation):

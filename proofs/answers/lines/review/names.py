@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from proofs.answers.lines import blame
 from proofs.answers.lines.attempts import Attempt, derivatives, named_in, names_of
 from proofs.answers.lines.review.context import JUST_ABOVE, SHORT
-from proofs.answers.lines.statements import is_zero, spelling
+from proofs.answers.lines.statements import is_zero, spaced, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.probability import involves
 from symbolic.terms.calls import FunctionSymbol
@@ -16,7 +16,7 @@ from symbolic.terms.tree import Indicator, Number, Power
 from symbolic.terms.walk import nodes, symbols
 
 _SCALES = frozenset(["sigma", "tau", "s"])
-_DIGITS = re.compile(r"[-+]?[\d.]+")
+_DIGITS = re.compile(r"[-+]?[\d.]+|(?<![\w)])-")
 
 
 def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
@@ -52,6 +52,9 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     }
     for name in sorted(members & attempt.claim.glossary.inferred & {name.name for name in symbols(relation)}):
         yield f"the members of {name} may be its entries"
+    for name in (symbol.name for symbol in symbols(relation)):
+        if all(f"{name} (" in spaced(side) for side in link.sides) and _is_called(name, step):
+            yield f"{name} is called elsewhere in its chain, so it may be a function"
     if _is_reparametrised(attempt):
         yield "a function of a name may be written again as one of its square"
     if link.is_leap and (is_unmended or not (names_of(relation) or attempt.verdict.mistake == "sign")):
@@ -64,6 +67,11 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     for entry in attempt.entries:
         if entry.has_rival and entry.name in defined and entry.line != step.statement.line_of(link.right):
             yield f"{entry.name} is defined in more than one way, up to line {entry.line}"
+
+
+def _is_called(name: str, step: Step) -> bool:
+    """Nobody brackets one name as a factor."""
+    return any(re.search(rf"\b{re.escape(name)} \( [A-Za-z]+ \)", spaced(side)) for side in step.statement.sides)
 
 
 def _brings_in_names(attempt: Attempt) -> bool:

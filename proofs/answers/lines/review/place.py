@@ -27,6 +27,8 @@ _GROWTH = re.compile(r"\b(?:O|Theta|Omega) \(")
 def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
     statement, link = step.statement, step.link
     sides = [spaced(side) for side in link.sides]
+    if step.memory.unread_case == step.memory.thought and step.memory.names_in(*link.sides):
+        yield "it speaks of another case, which was not understood"
     if statement.cue.is_resumed and link.right.tokens is statement.sides[0].tokens:
         yield "the words before it may start another calculation"
     if step.is_opening and (sides[0].startswith("+") or (statement.names and not step.memory.names_in(*link.sides))):
