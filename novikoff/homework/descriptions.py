@@ -94,13 +94,13 @@ _OPTIMISER = re.compile(r"(?:(?:be|is) (?:an?|the) (?:global )?)?(min|max)imi[sz
 _CONSTRAINT = re.compile(r"(?:on|over|subject|among|in|within)\b")
 _DEPENDING = re.compile(r"(?:be|is|as) an? (?:\w+ )?function of|depends on")
 _FUNCTION = re.compile(r"\b(?:function|kernel|[cp]df|density|activation|ReLU)\b(?! of| matri| val)", re.I)
-_NO_SIGMOID = re.compile(r"ReLU|rectif|tanh|hyperbolic|softmax|\bstep\b", re.I)
+_NO_SIGMOID = re.compile(r"ReLU|rectif|tanh|hyperbolic|softmax|\bstep\b|arbitrary|generic", re.I)
 _OBLONG = re.compile(r"\b(?:rectangular|tall|wide)\b")
 _SYMMETRIC = re.compile(r"positive[ -](?:semi[ -]?)?definite")  # as the reader takes these to be
 _ASYMMETRIC = re.compile(r"\b(?:but|though|yet)(?: \w+)? not(?: \w+)? symmetric")
 _OTHERWISE = (  # the distributions whose parameter the words after them may give another meaning
-    (("exp", "gamma"), re.compile(r"[\w\s,]{0,40}\b(?:with|has|of|having) (?:\w+ )?(?:mean|scale)\b")),
-    (("n",), re.compile(r"\W*with (?:precision|standard deviation)$")),
+    (("exp", "gamma"), re.compile(r"[\w\s,]{0,40}\b(?:with|has|of|having|and) (?:\w+ )?(?:mean|scale)\b")),
+    (("n",), re.compile(r"\W*(?:with|where is the) (?:precision|standard deviation)\b")),
 )
 _SIZE = re.compile(r"\s*\(?(\w+)\)?\s*(?:\\times|×| x )\s*\(?(\w+)\)?\s*")
 _FACTORING = re.compile(r"\b(?:SVD|QR|\w*decomposition|diagonali[sz]\w+|factori[sz]ation)\b")
@@ -191,7 +191,8 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
         for name, quality in _REMARK.findall(words_of(spoken.passage.text)) if "text" in spoken.passage.text else ():
             _declare(f"{name} {quality}", spoken, memory, passing=True)
         law = spelling(spoken.statement.sides[-1])[:1] if spoken.statement.declares else ()
-        if law and any(law[0].lower().startswith(start) and words.match(spoken.after) for start, words in _OTHERWISE):
+        after = " ".join(each.after for each in sentence[sentence.index(spoken) :][:3]) if law else ""
+        if law and any(law[0].lower().startswith(start) and words.match(after) for start, words in _OTHERWISE):
             for name in memory.names_in(_subject(spoken)):
                 memory.retract(name)
                 memory.pass_over([name], spoken.passage.line_at())
@@ -230,6 +231,7 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
         shared = len(run) == 1 or re.search(r"(?:s|real|matrices)\s*$", attributes)
         is_denied = bool(_DENIAL.search(f"{lead[-60:]} {predicate}")) or last.statement.cue.stance == "denies"
         is_asked = bool(_ASKING.search(lead) or _NAMING.match(last.after)) or last.statement.cue.stance == "asks"
+        is_asked |= last.statement.cue.is_goal and bool(re.match(r"\W*(?:is|are)\b", predicate))
         is_stated = not is_denied and not is_asked
         said = f"{attributes} {predicate} {last.after[:40]}"
         is_anew = bool(_WITHDRAWN.search(predicate.replace("non-negative", ""))) and first.statement.cue.stance != ""

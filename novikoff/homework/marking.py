@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from novikoff.homework import prose
+from novikoff.homework.conventions import EINSTEIN, REVISING, note_conventions
 from novikoff.homework.descriptions import describe
 from novikoff.homework.findings import Finding, Outcome
 from novikoff.homework.passages import Passage
@@ -16,7 +17,6 @@ from outcomes.errors import InputError, Span
 from proofs.answers.lines.attempts import Rules
 from proofs.answers.lines.marks import UNREAD, Mark
 from proofs.answers.lines.memory import ITEM
-from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import in_order, statements_in
 from proofs.answers.lines.working import Working
 from symbolic.reader import Given, split_chain
@@ -25,6 +25,7 @@ MAX_UNDERSTOOD = 100  # words
 
 _ANSWER_LEVEL = 7  # below all headings, so that what the question says holds in its answer
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_THEOREM = re.compile(r"\W*(?:theorem|lemma|proposition|corollary|claim)\b", re.I)
 _OWN_SCOPE = re.compile(r"problem|exercise|question|example|theorem|lemma|proposition|corollary|claim", re.I)
 
 
@@ -36,6 +37,7 @@ class Marker:
         self.findings: list[Finding] = []
         self._ended_inline = self._ended_in_table = self._opens_item = False
         self._words = 0  # of prose so far
+        self._is_stating = False  # whether a theorem has begun, and has not come to its conclusion
         self._is_quiz = False  # whether the formulas that open the items of this section are asked, and not claimed
 
     def mark(self, passages: Iterable[Passage]) -> list[Finding]:
@@ -68,6 +70,8 @@ class Marker:
     def _aside(self, passage: Passage) -> None:
         if passage.kind in ("heading", "prose"):
             self._is_quiz = bool(prose.QUIZ.search(passage.text)) or (self._is_quiz and passage.kind == "prose")
+        if passage.kind in ("heading", "begin", "end"):
+            self._is_stating = passage.kind != "end" and bool(_THEOREM.match(passage.text))
         if passage.kind == "given":
             self._given(passage)
         elif passage.kind == "broken":
@@ -80,19 +84,16 @@ class Marker:
             self.working.begin(ITEM + passage.level)
         elif passage.kind == "begin" and _OWN_SCOPE.search(passage.text):
             self.working.begin(ITEM - 1, is_problem=passage.text.lower().startswith(("prob", "exer", "ques")))
-        elif passage.kind == "prose" and prose.EINSTEIN.search(passage.text):
+        elif passage.kind == "end" and passage.text.lower().startswith("example"):
+            self.working.begin(ITEM - 1)
+        elif passage.kind == "prose" and EINSTEIN.search(passage.text):
             self.memory.declare(Given(einstein=True), passage.line_at(), self.memory.section())
         elif passage.kind == "prose" and prose.PART.match(passage.text):
             self.working.begin(ITEM + 1)
         elif passage.kind == "prose" and prose.PROBLEM.match(passage.text):
             self.working.begin(ITEM - 1, is_problem=True)
         if passage.kind == "prose":
-            self._note_conventions(passage.text)
-
-    def _note_conventions(self, words: str) -> None:
-        said = [convention for convention, pattern in prose.CONVENTIONS.items() if pattern.search(words)]
-        for sign, meaning in said:  # a sentence that names both says nothing of which is meant
-            self.memory.note_loosely(sign, [meaning] * (sum(other == sign for other, _ in said) == 1))
+            note_conventions(passage.text, self.memory)
 
     def _given(self, passage: Passage) -> None:
         """Take a `given` comment whole, or else as many of its parts as can be read."""
@@ -112,33 +113,42 @@ class Marker:
             self.working.begin(ITEM + 1)
         elif not prose.carries_on(run[0]) or run[0].in_table or self._ended_in_table:
             self.memory.next_thought()
-        words = prose.words_of(f"{run[0].earlier}. {run[0].before}")
-        clauses = run[0].before.rpartition(",")[0]
-        if not self.memory.gap and prose.may_assume(prose.words_of(f"{run[0].earlier}. {clauses}")):
-            self.memory.gap = run[0].line_at()
-        if other_case := self.suppositions.hear(words):
-            with self._guarded(run[0], (0, 0)):
-                self.working.take(other_case)
+        self._hear(run[0])
         if self._ended_inline and prose.words_of(run[0].before):  # a formula that starts with = has left it behind
             self.working.run = None
         self._ended_inline, self._ended_in_table = not run[-1].display, run[-1].in_table
-        self._note_conventions(" ".join([*(passage.before for passage in run), run[-1].after]))
+        note_conventions(" ".join([*(passage.before for passage in run), run[-1].after]), self.memory)
         sentence: list[prose.Spoken] = []
         for passage in run:
             with self._guarded(passage, (0, 0)):
                 chains = split_chain(passage.text, macros=self.memory.base.macros).chains
                 sentence += prose.spoken_in(passage, statements_in(chains, passage.line_at))
         is_asked = self._is_quiz and self._opens_item and bool(prose.QUIZZED.match(prose.words_of(run[0].before)))
-        sentence = prose.with_cues(sentence, is_asked)
+        sentence = prose.with_cues(sentence, is_asked, self._is_stating)
+        self._is_stating &= not any(s.statement.cue.is_goal and len(s.statement.sides) > 1 for s in sentence)
         with self.suppositions.noting(sentence):
             self._take(sentence, run[0])
         self.suppositions.close(prose.words_of(run[-1].after))
+
+    def _hear(self, first: Passage) -> None:
+        """Act on the words before a sentence's first formula, and on the sentences with none before those."""
+        words = prose.words_of(f"{first.earlier}. {first.before}")
+        clauses = first.before.rpartition(",")[0]
+        if not self.memory.gap and prose.may_assume(prose.words_of(f"{first.earlier}. {clauses}")):
+            self.memory.gap = first.line_at()
+        if REVISING.search(words):
+            self.memory.revised = first.line_at()
+        if other_case := self.suppositions.hear(words):
+            with self._guarded(first, (0, 0)):
+                self.working.take(other_case)
+        self._is_stating |= bool(prose.THEOREM.search(words))
+        self._is_stating &= not re.search(r"\bProof\b", words)
 
     def _take(self, sentence: list[prose.Spoken], first: Passage) -> None:
         statements = in_order([spoken.statement for spoken in sentence])
         with self._guarded(first, (0, 0)):
             for spoken in sentence:
-                self._start_anew(spoken)
+                self.suppositions.start_anew(spoken)
             for statement in statements:
                 if statement.declares:
                     self.working.take(statement)
@@ -148,18 +158,6 @@ class Marker:
             with self._guarded(statement.source, statement.sides[0].span):
                 for mark in self.working.take(statement) if not statement.declares else ():
                     self._report(mark, statement.source)
-
-    def _start_anew(self, spoken: prose.Spoken) -> None:
-        """After "now let", a name loses its properties. If words describe it, it loses its definition too."""
-        statement = spoken.statement
-        is_described = len(statement.sides) == 1
-        is_anew = bool(prose.ANEW.search(spoken.before))
-        is_supposed = is_described and prose.SUPPOSED_ANEW.search(spoken.before) and "also" not in spoken.after
-        if (is_anew or is_supposed) and is_lone_name(statement.sides[0], self.memory):
-            names = self.memory.names_in(statement.sides[0], *statement.names)
-            for name in sorted(names):
-                self.memory.retract(name, everything=is_anew and is_described)
-            self.memory.pass_over(names if is_supposed else (), spoken.passage.line_at())  # the old may be meant too
 
     @contextmanager
     def _guarded(self, passage: Passage, span: Span) -> Iterator[None]:

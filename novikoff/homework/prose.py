@@ -8,38 +8,44 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import cast
 
+from novikoff.homework.conventions import CONVENTIONS, EINSTEIN
 from novikoff.homework.passages import Passage
 from proofs.answers.lines.statements import Cue, Stance, Statement, is_zero, opening
 
 _OPERATION = r" (?:\w+ ){0,2}(?:derivative|gradient|log|expect|trace|limit|transpose|inverse|square|partial|both sides)"
+_LOCUS = r"(?:boundary|hyperplane|surface)(?: is| is (?:given|defined) by)?(?=\W*$)"  # its equation holds on it alone
 _STANCES: dict[Stance, str] = {
     "introduces": rf"let(?:ting)?(?! us|'s)|defin\w+|denot\w+|consider|tak(?:e|ing)(?!{_OPERATION})|choos\w+|put"
     r"|call|introduc\w+|(?<!can )write|where|with(?! respect)|start\w*|initial\w+",
     "supposes": r"if|iff|when(?:ever)?|assum\w+|suppos\w+|for(?! example| instance)|provided|given(?! by)"
     r"|(?<!any )(?<!this )(?<!that )(?<!which )(?<!either )case"
     r"|at the (?:\w+ )?(?:optimum|minimum|maximum|boundary|intersection)"
+    rf"|{_LOCUS}"
     r"|subject to|such that|s\.t\.|satisf\w+|requir\w+|constraints?|hypothesis(?= is| that|\W*$)|at(?=\W*$)",
     "cites": r"since|because|as(?=\W*$)|using|use[sd]?|recall\w*|by(?=\W*$)|from",
     "solves": r"solv\w+|sett?(?:ing)?|equat(?:e|ing)|to zero|stationary|critical|first.order|normal equations?"
     r"|(?:linear|of) equations(?=\W*$)",
     "concludes": r"then|so|hence|thus|therefore|gives?|giving|yields?|yielding|get|obtain\w*|have|implies|follows?"
-    r"|leads?|becomes?|find|conclude|rearrang\w+|means|induction|tak(?:e|ing)",
+    r"|leads?|becomes?|find(?! the (?:error|mistake|flaw))|conclude|rearrang\w+|means|induction|tak(?:e|ing)",
     "asks": r"whether|true or false|disprove|^(?-i:Is|Does|Are)(?=\W*$)|is it true|T/F|under wh(?:at|ich)|unless"
     r"|(?:equality|tight)(?: \w+){0,3} (?:if and only if|iff?|when(?:ever)?)",
     "denies": r"(?:not true|false|not the case|wrong) that|tempting|common (?:mistake|error)|wrongly|incorrectly"
     r"|(?:might|may|would|often|could) (?:\w+ )?(?:expect|think|guess)|typo|erroneous\w*|misconception"
+    r"|(?:find|spot) the (?:error|mistake|flaw)|students wrote|first attempt"
     r"|❌|✗|^(?:wrong|incorrect|false)(?=\W*$)"
     r"|(?:cannot|can't|not|n't|never) (?:\w+ )?(?:say|write|conclude|assume|have|require|imply|mean)|no longer",
 }
 _CUE = re.compile("|".join(rf"(?P<{stance}>(?<!\w)(?:{words})(?!\w))" for stance, words in _STANCES.items()), re.I)
-_PASSING = re.compile(r"if|iff|when|whenever|for|case|at|provided", re.I)
+_PASSING = re.compile(rf"if|iff|when|whenever|for|case|at|provided|{_LOCUS}", re.I)
 _EXPLAINING = re.compile(
     r"\b(?:w?here|with|for(?: all| any| every| each)?|if|when(?:ever)?|since|because|as|provided|using"
     r"|use[sd]?)(?: that)?\W*$",
     re.I,
 )
 _GENERAL = re.compile(r"\bfor (?:all|any|every|each)\b|\\forall|∀|\balways\b", re.I)
-_REFUSED = re.compile(r"\W*(?:is (?:false|wrong|not true|incorrect)|does not (?:hold|follow)|fails|need not)", re.I)
+_REFUSED = re.compile(
+    r"\W*(?:which )?(?:is (?:off by|false|wrong|not true|incorrect)|does not (?:hold|follow)|fails|need not)", re.I
+)
 _MARKED_FALSE = re.compile(r"\W*(?:answer\W*)?(?:false|incorrect|wrong)\W*(?:$|[.:,;])", re.I)
 _ALSO = re.compile(r"\W*(?:(?:and|or)(?: that)?|that)\W*")
 _REASON = re.compile(r"\b(?:since|because|using|by|as|assum\w+|eqref|ref)\b|\\(?:text|mbox)\w*\s*\{[^{}]*\w \w", re.I)
@@ -48,9 +54,12 @@ _POINTING = re.compile(r"\b(?:derivation|calculation|computation|manipulation|st
 _ABSURD = re.compile(r".{0,50}\b(?:contradict|absurd|impossible|cannot be\W*$|is not (?:on|satisfied|possible))", re.I)
 _COMMA = re.compile(r"(?<!\\),(?:\s|\\q?quad|\\[ ;]|[~&])*$")
 _LOOSE = re.compile(
-    r"\b(?:up to|(?:ignor|neglect|omit|dropp|absorb|discard|vanish|lineari[sz]|rescal)\w*|drop|normali[sz]ing)\b", re.I
+    r"\b(?:up to|(?:ignor|neglect|omit|dropp|absorb|discard|vanish|lineari[sz]|rescal)\w*|drop|normali[sz]ing"
+    r"|(?:first|second).order|dividing|learning rate\))\b",
+    re.I,
 )
 _UNIT = re.compile(r"\s*(?:\\?%|°|(?:per ?cent|thousand|million|billion|degrees|(?-i:[kKMGT]i?B?))\b)", re.I)
+_BASES = {"bit": "2", "nat": "e"}
 _NEUTRAL = re.compile(  # words that only lead to a calculation
     r"""\b(?:\w{1,3}|then|thus|hence|therefore|have|that|this|these|with|respect|which|also|note|first|second|next|last
     |finally|again|here|there|from|into|above|below|follow\w*|obtain\w*|gives?|giving|yield\w*|equals?|find|show\w*
@@ -77,36 +86,10 @@ PROBLEM = re.compile(
 )
 ANSWER = re.compile(r"\W*(?:answer|solution|proof)\W*", re.I)  # as a heading
 PART = re.compile(r"\s*(?:\d+\.\s*)?\(?(?:[a-h]|i+|iv|vi*)\)\s")  # as in "(b) ", typed in the place of a list
-EINSTEIN = re.compile(r"\b(?:Einstein\S*|summation) (?:convention|notation|summation)")
-CONVENTIONS = {  # what a sign means from here on, if the text says so
-    ("log", "2"): re.compile(r"\blog\w*\b.{0,30}\bbase.?(?:2|two)\b|\bbase.?(?:2|two) log|\bin bits\b", re.I),
-    ("log", "e"): re.compile(r"\bnatural log|\bin nats\b", re.I),
-    ("norm", "spectral"): re.compile(r"\b(?:spectral|operator|induced) (?:\S+)?norm", re.I),
-    ("norm", "other"): re.compile(r"\b(?:L.?1|Manhattan|max|infinity|sup)\W+(?:norm|distance)", re.I),
-    ("nabla", "Laplacian"): re.compile(r"\bLaplacian\b(?! matri)"),
-    ("nabla", "Hessian"): re.compile(r"\bHessian\b"),
-    ("number", "inexact"): re.compile(r"\bmod(?:ulo)? \d|\bfloat(?:16|32|64|ing.point)|\bin (?:binary|base \d)", re.I),
-    ("*", "entrywise"): re.compile(r"\bdenotes? (?:the )?(?:Hadamard|element.?wise|entry.?wise)", re.I),
-    ("circ", "composition"): re.compile(r"\bcomposition\b|\blinear maps?\b"),
-    ("[", "floor"): re.compile(r"\b(?:integer part|floor) of\b"),
-    ("angle", "degrees"): re.compile(r"(?:\bin|\d\W*) degrees\b(?! of)"),
-    ("matrices", "symmetric"): re.compile(
-        r"\b(?:it|they|both|matri(?:x|ces)) (?:is|are) (?:(?!not)\w+ )?(?:symmetric|diagonal)\b|assume symmetry"
-        r"|(?:equals?|is) its (?:own )?transpose",
-        re.I,
-    ),
-    ("products", "commuting"): re.compile(r"(?<!not )(?<!n't )\bcommutes?\b|(?:they|both) are diagonal", re.I),
-    ("entries", "ones"): re.compile(
-        r"\bof (?:all )?(?:ones|1'?s)\b|\ball.ones\b|(?:element|entr\w+)s? equal to (?:1|one)\b"
-    ),
-    ("norm", "Frobenius"): re.compile(r"Frobenius|Schmidt"),
-}
+GOAL = re.compile(r"\b(?:(?:show|prove|claim|verify)(?: that)?|to check that)\b(?! above| earlier| before)", re.I)
+THEOREM = re.compile(r"(?:^|\. )\W*(?:Claim|Lemma|Theorem|Proposition|Corollary)(?: [\d.]+)?(?: \([^)]*\))? ?[.:]")
 QUIZ = re.compile(r"\b(?:whether each|true or false|which of the following|true/false)\b", re.I)
 OTHERWISE = re.compile(r"(?:^|[.,;] |\band )\W*(?:otherwise|else|if not)\b(?!\W*(?:stated|noted|specified))", re.I)
-ANEW = re.compile(r"\b(?:(?:now|next|instead),? let|let now)\W*$", re.I)  # before a name that is used again
-SUPPOSED_ANEW = re.compile(
-    r"\b(?:(?:now|next),? (?:suppose|assume)|(?:suppose|assume) (?:now|instead))(?: that)?\W*$", re.I
-)
 QUIZZED = re.compile(r"[\W\d]*(?:$|(?:if|for|let|when)\b)", re.I)  # how an item opens that is no answer
 JOINT = re.compile(r"\W*(?:and|n?or)?\W*(?:that)?")
 
@@ -132,6 +115,8 @@ def sentences(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     for passage in passages:
         if passage.kind == "prose" and not _bears_on_formulas(passage.text):
             continue
+        if passage.kind == "prose" and run and run[-1].display and _EXPLANATION.match(passage.text):
+            continue  # it goes on with the display's sentence
         is_new = passage.opens_sentence and not (run and run[-1].display and _explains(passage))
         is_new &= not (run and not passage.display and _REFERRING.match(words_of(passage.before)))
         is_new |= passage.before.lstrip().startswith(";") and any(map(_explains, run))  # each has its own "where"
@@ -191,13 +176,14 @@ def _by_itself(statement: Statement) -> Statement:
     return replace(statement, sides=(opening(statement.sides[0]), *statement.sides[1:]))
 
 
-def with_cues(sentence: Sequence[Spoken], is_asked: bool = False) -> list[Spoken]:
+def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool = False) -> list[Spoken]:
     """The statements of a sentence, each with its cue. One with no cue of its own shares that of the one before."""
     found: list[Spoken] = []
     cue, has_claimed = Cue(), False
     is_general = any(_GENERAL.search(f"{s.before} {s.after} {s.passage.text}") for s in sentence)
     for k, spoken in enumerate(sentence):
         statement, last = spoken.statement, sentence[k - 1].statement if k else None
+        is_goal |= bool(GOAL.search(spoken.before))
         is_joined = bool(k and JOINT.fullmatch(spoken.before))
         cues = list(_CUE.finditer(spoken.before[-160:]))
         is_no_claim = (len(statement.sides) == 1 and not statement.goes_on) or statement.declares
@@ -230,6 +216,7 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False) -> list[Spoken
             own = replace(own, stance="supposes", passing=True)
         elif has_claimed and _is_trailing_condition(statement):
             own = replace(own, stance="supposes", passing=True, explains=True)
+        own = replace(own, is_goal=is_goal and own.stance in ("", "concludes") and not own.explains)
         has_claimed |= len(statement.sides) > 1 and not statement.declares and not own.explains
         found.append(replace(spoken, statement=replace(statement, cue=own, source=spoken.passage)))
     return found
@@ -254,6 +241,7 @@ def _with_wording(cue: Cue, so_far: Sequence[Spoken]) -> Cue:
         follows_words=bool(re.search(r"[A-Za-z]{3}", spoken.before)),
         is_option=spoken.before.strip(" ,") == "or" or spoken.after.strip(" ,") == "or",
         is_loose=bool(_LOOSE.search(words)),
+        base=next((base for unit, base in _BASES.items() if re.match(rf"\W*{unit}s?\b", spoken.after)), ""),
         has_unit=bool(_UNIT.match(spoken.after) or _UNIT.match(spoken.passage.after)),
     )
 

@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 
 from novikoff.homework.prose import OTHERWISE, Spoken
 from proofs.answers.lines.memory import ITEM, Entry, Fact, Memory, Scope
+from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import Cue, Statement
 from symbolic.terms.claims import OPPOSITE
 
 _NEAR = 4  # trains of thought that one case may take
+_INDICES = frozenset("ijklmnt")  # "for any i" goes on with what was said of each
 
 _SUPPOSING = re.compile(r"\b(?:assum\w+|suppos\w+|for (?:example|instance),? (?:let|take))\b", re.I)
 _CASE = re.compile(r"\b(?:if|when|case)\b", re.I)
@@ -29,6 +31,13 @@ _DENIED = re.compile(  # a property that is taken back without the name that has
     r"(?P<stem>symmetr|independen)|\bthey are (?:correlated|dependent)",
     re.I,
 )
+# Before a name that is brought in again, and for the last, after it.
+_ANEW = re.compile(r"\b(?:(?:now|next|instead),? let|let now)\W*$", re.I)
+_SUPPOSED_ANEW = re.compile(
+    r"\b(?:(?:now|next),? (?:suppose|assume)|(?:suppose|assume) (?:now|instead))(?: that)?\W*$", re.I
+)
+_ANY = re.compile(r"\bfor (?:any|(?:an? )?(?:arbitrary|general))(?: [\w-]+){0,3}$", re.I)
+_ANOTHER = re.compile(r"be (?:(?:[\w-]+ ){1,4}(?:matri(?:x|ces)|vectors?|variables?)\b|an?$)")
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,26 @@ class Suppositions:
         """The words that end a sentence may find a contradiction."""
         if self._open and _ABSURD.search(words):
             self._end(self._open[-1])
+
+    def start_anew(self, spoken: Spoken) -> None:
+        """A name that is brought in again loses its properties. If words describe it, it loses its definition too."""
+        memory, statement = self.memory, spoken.statement
+        if not is_lone_name(statement.sides[0], memory):
+            return
+        names, is_described = sorted(memory.names_in(statement.sides[0], *statement.names)), len(statement.sides) == 1
+        if _ANEW.search(spoken.before):
+            for name in names:
+                memory.retract(name, everything=is_described)
+            return
+        is_another = statement.cue.stance == "introduces" and _ANOTHER.match(spoken.after)
+        is_supposed = _SUPPOSED_ANEW.search(spoken.before) and "also" not in spoken.after
+        is_free = bool(_ANY.search(spoken.before)) and len(statement.sides[0].tokens) == 1
+        for name in names if is_described and (is_another or is_supposed or is_free) else ():
+            said = memory.said_of(name, with_definition=not is_supposed)
+            own = (fact for fact in memory.facts if name in fact.names and not fact.is_general)
+            facts = [fact for fact in own if name not in _INDICES and (is_free or len(fact.names) == 1)]
+            memory.forget(said, facts, is_passing=is_free)
+            memory.pass_over([name] if said or facts else [], spoken.passage.line_at())  # the old may be meant too
 
     def _end(self, ended: _Supposition, is_sure: bool = False, keeps_results: bool = False) -> None:
         """Forget it, and what was drawn from it. If it may be meant still, no step is accused for the lack of it."""

@@ -14,7 +14,7 @@ from proofs.kernel.theorem import Theorem
 from proofs.tactics import SHORT_SEARCH, find_proof
 from symbolic.index import Prover
 from symbolic.refutation import related, witness
-from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Or, Relation
+from symbolic.terms.claims import And, Claim, ForAll, Has, Implies, Or, Relation, conjuncts
 from symbolic.terms.tree import Derivative, Differential, Index
 
 MOST_HYPOTHESES = 100  # that bear on one claim
@@ -91,7 +91,7 @@ def _is_met(claim: Claim, hypotheses: Sequence[Claim]) -> bool:
 def contradictory(hypotheses: Sequence[Claim]) -> Judgement | None:
     """The judgement that names some hypotheses that are shown to contradict each other, if there are any."""
     found: tuple[Claim, ...] = ()
-    left = list(hypotheses)
+    left = list(conjuncts(*hypotheses))
     while left and not found:
         group = related(left, left[0]) or (left[0],)
         left = [claim for claim in left if claim not in group]

@@ -148,7 +148,8 @@ class Flow:
             limit = spans[k + 1].start if k + 1 < len(spans) else len(text)
             is_led = last is not None and last.display
             before = _SENTENCE_END.split(_run_on(text[max(end, start - _NEAR) : start], is_led, passage.display))
-            after = _SENTENCE_END.split(_run_on(text[stop : min(limit, stop + _NEAR)], passage.display, False))[0]
+            following = _run_on(text[stop : min(limit, stop + _NEAR)], passage.display, False)
+            after = "?" if following.lstrip().startswith("?") else _SENTENCE_END.split(following)[0]
             after = "" if passage.kind == "maths" and _ends_sentence(passage.text, after) else after
             opens = len(before) > 1 or last is None or last.kind != "maths" or _ends_sentence(last.text, before[0])
             is_tail = last is not None and last.kind == "maths" and not _ends_sentence(last.text, before[0])

@@ -59,6 +59,8 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
     is_sign = right.relation in (">", "≻", "≽") and is_zero(right)
     if not (is_symmetry or is_sign) or statement.arrow or statement.cue.stance in ("asks", "concludes"):
         return None
+    if statement.cue.is_goal:
+        return None
     head = roles.head_of(left, right, memory)
     if not head or memory.definition_of(head.name) or head.name in memory.base.defined:
         return None

@@ -132,7 +132,10 @@ class Ledger:
             if any(map(_is_of_a_case, marks)):
                 facts[-1].scope = self.memory.scope(passing=True)
             self.last = self.last if self.last and self.last[0].right is sides[-1] else (facts[-1],)
-        for fact in facts if not statement.cue.is_option else ():
+        is_unproved = statement.cue.is_goal and not all(mark.holds for mark in marks)  # its proof must not use it
+        if is_unproved and facts:
+            self.memory.pass_over(self.memory.names_in(*sides), facts[-1].line)
+        for fact in facts if not (statement.cue.is_option or is_unproved) else ():
             self.memory.remember(fact)
             self.memory.introduce(fact.names if statement.cue.stance in ("supposes", "introduces") else ())
         if self.last and (last := self.last[-1]).right.relation in EQUALS and not last.value_of:

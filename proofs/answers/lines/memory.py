@@ -163,6 +163,7 @@ class Memory:
         self.facts: list[Fact] = []
         self.part = self.thought = 0  # the first counts headings and list items
         self.gap = 0  # the last line that was not understood
+        self.revised = 0  # the last line whose words may have changed a definition
         self.unread_case = -1  # the last train of thought that is about a case which was not understood
         self._slots: dict[Slot, list[Entry]] = {}  # of each, the last counts
         self._by_key: dict[str, dict[Slot, None]] = defaultdict(dict)
@@ -310,11 +311,17 @@ class Memory:
     def _about(self, name: str) -> Iterator[list[Entry]]:
         return (self._slots[slot] for key in _keys(name) for slot in self._by_key[key] if slot[1] == name)
 
+    def said_of(self, name: str, with_definition: bool, firm_too: bool = False) -> list[Entry]:
+        """The properties and the hypotheses that prose has given a name."""
+        kinds = ("property", "hypothesis", *["definition"] * with_definition)
+        slots = (*self._about(name), *(self._slots[slot] for slot in self._shared.get(name, ())))
+        return [
+            *dict.fromkeys(e for entries in slots for e in entries if e.slot[0] in kinds and (e.in_prose or firm_too))
+        ]
+
     def retract(self, name: str, everything: bool = False, firm_too: bool = False) -> None:
         """Forget what prose has said of a name's properties, and with `everything` its definition and facts too."""
-        kinds = ("property", "hypothesis", *["definition"] * everything)
-        for entries in (*self._about(name), *(self._slots[slot] for slot in self._shared.pop(name, ()))):
-            entries[:] = [e for e in entries if e.slot[0] not in kinds or not (e.in_prose or firm_too)]
+        self.forget(self.said_of(name, everything, firm_too), ())
         self.introduce([name])
         self.facts = [f for f in self.facts if not (name in f.names and (everything or len(f.names) == 1))]
 

@@ -13,7 +13,7 @@ import numpy as np
 from outcomes.errors import InputError
 from proofs.answers.lines.attempts import Attempt, Link, derivatives, names_of
 from proofs.answers.lines.readings import Readings
-from proofs.answers.lines.statements import spaced
+from proofs.answers.lines.statements import spaced, spelling
 from proofs.answers.probe import Probe
 from proofs.answers.verdict import Verdict
 from symbolic.calculus import work_out
@@ -84,12 +84,17 @@ def by_convention(attempt: Attempt, readings: Readings) -> Iterator[Attempt]:
         shorter = replace(link, left=replace(link.left, tokens=link.left.tokens[:-2]))
         if found := Readings(shorter, readings.memory, readings.rules).best():
             yield replace(found, is_best=False, note="Here the factor 100 only turns the value into per cent.")
-    elif "%" in link.right.text and "%" not in link.left.text:
+    elif "%" in link.right.text and "%" not in link.left.text and not _is_a_share(link):
         first, last = link.left.tokens[0], link.left.tokens[-1]
         marks = [last.as_("sign", ")"), last.as_("sign", "/"), last.as_("number", "100")]
         scaled = replace(link, left=replace(link.left, tokens=(first.as_("sign", "("), *link.left.tokens, *marks)))
         if found := Readings(scaled, readings.memory, readings.rules).best():
             yield replace(found, is_best=False, note="Here the left side is in per cent too.")
+
+
+def _is_a_share(link: Link) -> bool:
+    """Whether a quotient is given as under 1%, as in `5/100 = 0.05%`. It has then most likely not been converted."""
+    return bool(re.match(r"0?\.\d", link.right.text)) and {"+", "-"}.isdisjoint(spelling(link.left))
 
 
 def _is_sign_of_zero(node: Node) -> bool:
@@ -132,7 +137,7 @@ def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
     if found := _SCIENTIFIC.fullmatch(spaced(link.right)):
         slack[found[1]] = Decimal(1)
     if len(link.right.tokens) == 1 and (whole := link.right.tokens[0].text).isdigit() and len(whole) > 1:
-        slack[whole] = Decimal("0.5")
+        slack[whole] = Decimal("0.99")  # a count is rounded up or down
     if not 0 < len(slack) <= _MOST_DECIMALS or link.is_order or attempt.premise:
         return False
     links = [replace(link, left=_moved(link.left, *each), right=_moved(link.right, *each)) for each in slack.items()]

@@ -33,6 +33,8 @@ class Cue:
     follows_words: bool = False
     is_option: bool = False  # "or" joins it to another
     has_unit: bool = False  # a unit or a word such as "million" follows it
+    base: str = ""  # of its logarithms, if "bits" or "nats" follows it
+    is_goal: bool = False  # it is what is to be shown
     is_resumed: bool = False  # it starts with a relation, after words that open a case
 
 

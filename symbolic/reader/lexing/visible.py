@@ -42,7 +42,7 @@ __all__ = ["ends_operand", "lay_out", "starts_operand"]
 
 _NO_ARROWS = tables.words(r"\nRightarrow \nLeftrightarrow \nimplies \nrightarrow")
 _SPACES_IN_A_QUAD = 2  # beside the first
-_UNCLAIMED = tables.words("? d D +C +c")  # over a relation, these ask it or weaken it
+_UNCLAIMED = tables.words("? d D c +C +c const +const")  # over a relation, these ask it or weaken it
 _EM = {"em": 1, "ex": 2.3, "pt": 10, "mm": 3.5, "cm": 0.35, "in": 0.14}
 
 

@@ -133,3 +133,39 @@ def test_a_total_of_numbered_parts_is_an_assumption():
 def test_a_mixed_derivative_of_a_bare_function_is_refused():
     with pytest.raises(nk.InputError, match="has no argument"):
         nk.check_steps(r"\frac{\partial^2 f}{\partial x \partial y} = 0", given="f: R^2 -> R")
+
+
+@pytest.mark.parametrize("goal", ["Show that", "We need to prove that", "**Claim.**", "**Lemma 2.** We have"])
+def test_a_goal_is_no_hypothesis_of_its_proof(goal):
+    text = r"Let $a, b \in R$. ¶ LEAD $(a + b)^2 \le a^2 + b^2$. ¶ Indeed, $$2 a b \le 0$$"
+    assert statuses(text.replace("LEAD", "Assume that"))[-1] == "proved"
+    assert statuses(text.replace("LEAD", goal))[-1] not in ("proved", "tested")
+
+
+def test_the_hypotheses_of_a_theorem_are():
+    text = r"\begin{theorem} Suppose $a > 1$. Then $a^3 > b$. \end{theorem} \begin{proof} We have $STEP$. \end{proof}"
+    right, circular = (check_text(text.replace("STEP", step), format="tex") for step in ("a^2 > a", "a^3 + 1 > b"))
+    assert right.findings[-1].status == "proved"
+    assert circular.findings[-1].status not in ("proved", "tested")
+
+
+def test_an_example_keeps_its_values_to_itself():
+    text = r"\begin{example} Let $c = 1$. BEFORE \end{example} AFTER"
+    step = r"The gradient is \[\nabla_v c \|v\|^2 = 2 v\]"
+    inside, outside = (text.replace("BEFORE", a).replace("AFTER", b) for a, b in ((step, ""), ("", step)))
+    assert check_text(inside, format="tex").findings[-1].status == "proved"
+    assert check_text(outside, format="tex").findings[-1].status != "proved"
+
+
+@pytest.mark.parametrize(
+    ("said", "ending", "step"),
+    [
+        ("Let $B = X^T X$.", "For any square matrix $B$,", GRADIENT),
+        ("Let $B$ be symmetric.", "¶ Let $B$ be a square matrix. Then", GRADIENT),
+        ("Let $U$ and $V$ be independent.", "¶ Let $U$ and $V$ be any two random variables. Then", SPREAD),
+        ("The boundary is $w^T x = 0$.", "The odds are", "$$e^{w^T x} = e^{-w^T x}$$"),
+    ],
+)
+def test_a_name_that_is_brought_in_again_is_free(said, ending, step):
+    assert statuses(f"{said} Then {step}")[-1] in ("proved", "tested")
+    assert statuses(f"{said} {ending} {step}")[-1] not in ("proved", "tested")

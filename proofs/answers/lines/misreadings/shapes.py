@@ -80,7 +80,7 @@ def _is_against_the_words(read: Read) -> bool:
         if (name.is_scalar and ARRAY in said) or (FUNCTION in said and any(f"{name.name} (" in t for t in read.texts)):
             return True
     is_deviation = _DEVIATION.search(" ".join(read.texts))
-    is_other = read.memory.said_loosely("sigma") & {NO_SIGMOID, "tanh", "ReLU"}
+    is_other = read.memory.said_loosely("sigma") & {NO_SIGMOID, "tanh", "relu"}
     if (is_deviation or is_other) and any(map(_SIGMOID.search, read.texts)):
         is_softmax = bool(is_deviation) and read.claim.contains(Softmax)
         return is_softmax or any(getattr(node, "function", "") == "sigmoid" for node in nodes(unfold(read.claim)))

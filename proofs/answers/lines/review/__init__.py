@@ -19,7 +19,7 @@ def reviewed(step: Step, mark: Mark) -> Mark:
     if (
         (proof := mark.verdict)
         and mark.attempt
-        and (why := next(limits.against_the_proof(step.trial, mark.attempt), ""))
+        and (why := next(limits.against_the_proof(step.trial, mark.attempt, step.statement.cue.base), ""))
     ):
         message = say("This holds as it was read, but {}.", why)
         return replace(mark, verdict=Verdict("undecided", message, reference=proof.reference, answer=proof.answer))

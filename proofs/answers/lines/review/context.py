@@ -22,7 +22,7 @@ from symbolic.terms.shapes import is_matrix
 
 _LONG = 8  # signs of one side, which a repair does not fit by chance
 SHORT = 22  # signs, in both sides together
-JUST_ABOVE, _NEAR = 3, 12  # lines
+JUST_ABOVE, NEAR = 3, 12  # lines
 
 _EXPONENT = re.compile(r" \^ (?:- )?\d+")
 _TRANSPOSING = re.compile(r"[()']|\^(?:T|top)")
@@ -87,7 +87,7 @@ def _leaned_on(step: Step, attempt: Attempt) -> int:
         return 0
     is_telling = mistake == "sign" or (bool(derivatives(relation)) and not is_unmended(attempt.verdict))
     is_telling = bool(names_of(relation)) and (is_telling or (is_long and _is_slip_in_a_row(attempt)))
-    since = step.statement.line_of(step.statement.sides[0]) - (_NEAR if is_telling else JUST_ABOVE)
+    since = step.statement.line_of(step.statement.sides[0]) - (NEAR if is_telling else JUST_ABOVE)
     left, right = map(named_in, attempt.halves or [ZERO] * 2)
     has_names = bool(names_of(relation)) or involves(relation)
     used = {node.name for node in (left ^ right if has_names else left | right)}  # one on both sides is any name
@@ -98,7 +98,9 @@ def _leaned_on(step: Step, attempt: Attempt) -> int:
     lines = [entry.line for entry in needed if (entry.is_stale and is_scaled) or not is_telling]
     lines += [fact.line for fact in facts if has_names or used]
     far = [line for line in lines if line < since]
-    return min(far + [entry.line for entry in needed if entry.part != step.memory.part and not is_telling], default=0)
+    if not is_telling and not derivatives(relation):  # the example of one part is seldom that of the next
+        far += [entry.line for entry in needed if entry.part != step.memory.part]
+    return min(far, default=0)
 
 
 def _is_a_statement(step: Step, attempt: Attempt) -> bool:

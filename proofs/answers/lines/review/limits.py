@@ -9,7 +9,7 @@ from typing import cast
 from outcomes.budget import budget
 from outcomes.errors import InputError
 from proofs.answers.lines import edits
-from proofs.answers.lines.attempts import GLANCE, SEARCH, Attempt, derivatives, is_equation, names_of
+from proofs.answers.lines.attempts import GLANCE, SEARCH, Attempt, derivatives, is_equation, named_in, names_of
 from proofs.answers.lines.blame import needs_symmetry
 from proofs.answers.lines.memory import Fact
 from proofs.answers.lines.numerals import has_plain_log, in_base
@@ -21,10 +21,10 @@ from symbolic.probability import involves
 from symbolic.reader.grammar.syntax import Factors, Name, Parsed, Syntax, Use
 from symbolic.reader.meaning.habits import is_vector
 from symbolic.refutation import witness
-from symbolic.terms import build
+from symbolic.terms import build, tree
 from symbolic.terms.binders import Infinity, Integral
 from symbolic.terms.claims import Claim, Relation
-from symbolic.terms.tree import Apply, Entry, Named, Node, Norm
+from symbolic.terms.tree import Apply, Named, Node, Norm
 from symbolic.terms.walk import nodes, substitute, symbols
 from symbolic.values.ranges import is_estimate
 
@@ -65,8 +65,10 @@ def against_the_accusation(trial: Trial, attempt: Attempt) -> Iterator[str]:
         yield "the text calls a matrix symmetric, and does not name it"
     if said("products") and attempt.verdict.mistake == "order":
         yield "the text speaks of matrices that commute"
-    if said("entries") and isinstance(attempt.verdict._by, Entry):
+    if said("entries") and isinstance(attempt.verdict._by, tree.Entry):
         yield "the text speaks of a vector of ones"
+    if said("derivative") and any(len(named_in(slope)) > 1 for slope in derivatives(relation)):
+        yield "the text may hold a defined name fixed"
     if "Laplacian" in said("nabla") and any(slope.order == 2 for slope in derivatives(relation)):
         yield "the text speaks of the Laplacian"
     if said("number") and not names_of(relation):
@@ -75,10 +77,11 @@ def against_the_accusation(trial: Trial, attempt: Attempt) -> Iterator[str]:
         yield "an angle may be in degrees"
 
 
-def against_the_proof(trial: Trial, attempt: Attempt) -> Iterator[str]:
-    """Why a step that holds as it was read may not hold as it was meant."""
+def against_the_proof(trial: Trial, attempt: Attempt, unit: str) -> Iterator[str]:
+    """Why a step that holds as it was read may not hold as it was meant. A `unit` gives its logarithms a base."""
     yield from against_the_reading(trial, attempt)
-    for base in trial.memory.said_loosely("log") if has_plain_log(attempt, trial.link) else ():
+    bases = [unit] if unit else trial.memory.said_loosely("log")
+    for base in bases if has_plain_log(attempt, trial.link) else ():
         if base == "e" and attempt.base:
             yield "the text takes natural logarithms"
         elif base != "e" and not attempt.base and not trial.judge(in_base(attempt, int(base)), 3 * GLANCE):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from proofs.answers.lines import blame
 from proofs.answers.lines.attempts import Attempt, derivatives, named_in, names_of
-from proofs.answers.lines.review.context import JUST_ABOVE, SHORT
+from proofs.answers.lines.review.context import JUST_ABOVE, NEAR, SHORT
 from proofs.answers.lines.statements import is_zero, spaced, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.probability import involves
@@ -55,6 +55,10 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     for name in (symbol.name for symbol in symbols(relation)):
         if all(f"{name} (" in spaced(side) for side in link.sides) and _is_called(name, step):
             yield f"{name} is called elsewhere in its chain, so it may be a function"
+    revised = step.memory.revised
+    is_near = step.statement.line_of(link.right) - revised <= NEAR
+    if is_near and any(entry.line <= revised for entry in attempt.prose_definitions):
+        yield f"the words of line {revised} may change a definition"
     if _is_reparametrised(attempt):
         yield "a function of a name may be written again as one of its square"
     if link.is_leap and (is_unmended or not (names_of(relation) or attempt.verdict.mistake == "sign")):

@@ -16,11 +16,12 @@ _OPTIMUM = re.compile(r"(?:arg ?)?(?:min|max)")
 _CONSTRAINED = re.compile(r"\bs\. ?t\b|subject")
 _CITED = re.compile(r"(?:frac \( \d+ \) )?\( \d+ \)(?: [-+/] \( \d+ \))*")
 _E_NOTATION = re.compile(r"(?:- )?[\d.]+ e \^ - \d+")
-_ZEROED = re.compile(r"brace.*[_^]\{?\s*=?\s*0\b", re.S)
+_ZEROED = re.compile(r"brace.*[_^]\{?\s*(?:=?\s*0\b|(?:\\\w+\{)?\s*const)", re.S)
 _ENDS_IN_A_CONSTANT = re.compile(r"\+ (?:[cC]|const\w*)$")
 _LONE = re.compile(r"\w+(?: _ \w+)?")
 _PARTIAL_AND_TOTAL = re.compile(r"frac partial \w+ partial \w+"), re.compile(r"frac d ?[A-Za-z]+ d ?[A-Za-z]+\b")
 _BARE_NEGATIVE = re.compile(r"(?:^|[({*+]|cdot|times) ?- [\d.]+ \^ (?:{ )?2\b")
+_SHAPES = re.compile(r"(?:(?:\( )?\d+ times \d+(?: \))?(?: (?:\+|cdot|times))? ?)+")
 _GROWTH = re.compile(r"\b(?:O|Theta|Omega) \(")
 
 
@@ -63,11 +64,15 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
         and len(statement.sides) > 2
     ):
         yield "a negative number that is squared may lack its brackets"
+    if all(map(_SHAPES.fullmatch, sides)) and "(" in sides[0]:
+        yield "its numbers may be shapes"
     if sides[1] in ("frac 0 0", "0 / 0", "frac ∞ ∞"):
         yield "it may only name the form of a limit"
     if verdict is None:
         return
-    is_scaled = verdict.mistake == "factor" and verdict._detail == "whole"
+    best = step.trial.best
+    is_whole = verdict._detail == "whole" or (best is not None and best.verdict._detail == "whole")
+    is_scaled = verdict.mistake == "factor" and is_whole
     is_lossy = verdict.mistake in ("missing-term", "other") or (is_scaled and not link.premise)
     if is_lossy and (statement.cue.is_loose or _ZEROED.search(link.left.text)):
         yield "the text leaves something out on purpose"
@@ -83,8 +88,13 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
         yield "it may stand beside the equation before it, and not follow from it"
     if statement.arrow and step.is_opening and not link.premise and verdict.mistake not in blame.SLIPS:
         yield "what it is said to follow from was not read"
-    if is_scaled and (is_zero(statement.sides[0]) or any(side.relation == "∝" for side in statement.sides)):
-        yield "the chain may hold only up to a factor"
+    is_proportional = any(side.relation == "∝" for side in statement.sides) or spaced(statement.sides[0])[:3] == "arg"
+    is_equation = all(side.relation in ("", "=") for side in statement.sides[1:]) and len(statement.sides) > 2
+    has_zero = is_zero(statement.sides[-1]) or is_zero(statement.sides[0])
+    if is_equation and has_zero and is_whole and verdict.mistake in blame.MISCOPIED and not link.premise:
+        yield "both sides may be said to be 0"
+    if (is_scaled or is_lossy) and (is_proportional or is_zero(statement.sides[0])):
+        yield "the chain may hold only up to a constant"
     ends_in_one = spelling(statement.sides[-1]) == ("1",) and link.right in statement.sides[-2:-1]
     if ends_in_one and verdict.mistake == "exponent":
         yield "both sides may be said to be 1"
