@@ -220,7 +220,8 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
             predicate = _SYMMETRIC.sub("", predicate) if _ASYMMETRIC.search(last.after[:80]) else predicate
         elif remark := re.match(r" ?(?:is )?symmetric\b", last.after):
             predicate = "are " + remark[0]
-        predicate = "is described" if _is_hedged(predicate, last.after) else predicate
+        is_goal = last.statement.cue.is_goal and re.match(r"\W*(?:is|are)\b", predicate)
+        predicate = "is described" if is_goal or _is_hedged(predicate, last.after) else predicate
         if part := _PART_OF.search(first.before[-40:]):
             is_basis = part[1] == "columns" and predicate.strip() == "are orthonormal"
             predicate = "has orthonormal columns" if is_basis else "is described" * bool(predicate)
@@ -231,7 +232,6 @@ def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
         shared = len(run) == 1 or re.search(r"(?:s|real|matrices)\s*$", attributes)
         is_denied = bool(_DENIAL.search(f"{lead[-60:]} {predicate}")) or last.statement.cue.stance == "denies"
         is_asked = bool(_ASKING.search(lead) or _NAMING.match(last.after)) or last.statement.cue.stance == "asks"
-        is_asked |= last.statement.cue.is_goal and bool(re.match(r"\W*(?:is|are)\b", predicate))
         is_stated = not is_denied and not is_asked
         said = f"{attributes} {predicate} {last.after[:40]}"
         is_anew = bool(_WITHDRAWN.search(predicate.replace("non-negative", ""))) and first.statement.cue.stance != ""

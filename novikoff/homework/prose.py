@@ -47,6 +47,7 @@ _REFUSED = re.compile(
     r"\W*(?:which )?(?:is (?:off by|false|wrong|not true|incorrect)|does not (?:hold|follow)|fails|need not)", re.I
 )
 _MARKED_FALSE = re.compile(r"\W*(?:answer\W*)?(?:false|incorrect|wrong)\W*(?:$|[.:,;])", re.I)
+_OPEN_QUESTION = re.compile(r"\b(?:what|which|how|why)\b", re.I)  # it takes its formulas as given
 _ALSO = re.compile(r"\W*(?:(?:and|or)(?: that)?|that)\W*")
 _REASON = re.compile(r"\b(?:since|because|using|by|as|assum\w+|eqref|ref)\b|\\(?:text|mbox)\w*\s*\{[^{}]*\w \w", re.I)
 _LATER = re.compile(r"\b(?:after|updat\w+|new|next|now)\b", re.I)
@@ -180,6 +181,7 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
     """The statements of a sentence, each with its cue. One with no cue of its own shares that of the one before."""
     found: list[Spoken] = []
     cue, has_claimed = Cue(), False
+    is_closed = not any(_OPEN_QUESTION.search(spoken.before) for spoken in sentence)
     is_general = any(_GENERAL.search(f"{s.before} {s.after} {s.passage.text}") for s in sentence)
     for k, spoken in enumerate(sentence):
         statement, last = spoken.statement, sentence[k - 1].statement if k else None
@@ -210,7 +212,7 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
         own = replace(own, passing=own.passing or spoken.passage.in_table)  # each row may be another case
         if _REFUSED.match(spoken.after) or _MARKED_FALSE.match(spoken.after):
             own = replace(own, stance="denies")
-        elif is_asked or _ABSURD.match(spoken.after) or spoken.passage.after.lstrip().startswith("?"):
+        elif is_asked or _ABSURD.match(spoken.after) or (spoken.passage.after == "?" and is_closed):
             own = replace(own, stance="asks")
         elif _LIMITED.match(spoken.after):
             own = replace(own, stance="supposes", passing=True)

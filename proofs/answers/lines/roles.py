@@ -62,13 +62,10 @@ class Head:
     @property
     def is_total(self) -> bool:
         """Whether it is the sum of its numbered namesakes, as in `N = N_1 + N_2`."""
-        is_sum = self.body is not None and isinstance(self.body.root, Terms) and len(self._kin) == len(self.body.names)
-        return (
-            is_sum
-            and not self.written.scripts
-            and all("".join(name.scripts).isdigit() for name in self._kin)
-            and bool(self._kin)
-        )
+        root = self.body.root if self.body and not self.written.scripts else None
+        terms = [term for _, term in root.terms] if isinstance(root, Terms) else []
+        parts = [name for name in self._kin if "".join(name.scripts).isdigit()]
+        return bool(terms) and all(term in parts for term in terms)
 
     @property
     def is_step(self) -> bool:

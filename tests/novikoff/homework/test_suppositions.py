@@ -149,6 +149,11 @@ def test_the_hypotheses_of_a_theorem_are():
     assert circular.findings[-1].status not in ("proved", "tested")
 
 
+def test_a_claim_declares_its_attributes_and_not_its_predicate():
+    assert statuses(f"**Claim.** A symmetric matrix $B$ is diagonalisable. ¶ {GRADIENT}") == ["proved"]
+    assert statuses(f"{MATRIX} ¶ **Claim.** $B$ is symmetric. ¶ {GRADIENT}") == ["undecided"]
+
+
 def test_an_example_keeps_its_values_to_itself():
     text = r"\begin{example} Let $c = 1$. BEFORE \end{example} AFTER"
     step = r"The gradient is \[\nabla_v c \|v\|^2 = 2 v\]"

@@ -5,7 +5,6 @@ import pytest
 from novikoff.homework import check_text
 
 CHAIN_RULE = r"Let $a = u + v$ and $f = a u$. "
-SQUARE = r"Let $L = (w - c)^2$. "
 
 
 def statuses(text):
@@ -15,8 +14,6 @@ def statuses(text):
 @pytest.mark.parametrize(
     ("excused", "accused"),
     [
-        (SQUARE + r"$$\frac{dL}{dw} = w - c = 0$$", SQUARE + r"$$\frac{dL}{dw} = w - c$$"),
-        (SQUARE + r"$$\frac{dL}{dw} = 2 (c - w) = 0$$", SQUARE + r"$$\frac{dL}{dw} = 2 (w + c) = 0$$"),
         (r"$$p \propto e^{-(u - m)^2} = e^{2 u m - m^2}$$", r"$$p \propto e^{-(u - m)^2} = e^{-u^2 - 2 u m - m^2}$$"),
         (
             CHAIN_RULE + r"Holding $a$ fixed, $\frac{\partial f}{\partial u} = a$.",
@@ -39,10 +36,6 @@ def statuses(text):
             r"We find $$\frac{d}{dw} (y - w u)^2 = 2 (y - w u) u$$",
         ),
         (r"We use ReLU activations. Then $\sigma(2) = 2$.", r"We use sigmoid activations. Then $\sigma(2) = 2$."),
-        (
-            r"The induction hypothesis is that $(I - H)^{k-1} = I - H$.",
-            r"We get $(I - H)^{k-1} = I - H$.",
-        ),
         (
             r"$$(p + q) + s(r) = s(p + (q + r)) = p + s(q + r)$$",
             r"$$s (p + q) + s r = s(p + (q + r)) = p + s(q + r)$$",
@@ -85,3 +78,12 @@ def test_a_unit_or_a_parameter_is_taken_at_its_word(false, true):
 
 def test_a_supposed_approximation_is_compared_with_what_was_known():
     assert statuses(r"Let $t > 0$. Suppose $t \approx 0.5$. Then $|t| = t$.")[-1] == "proved"
+
+
+def test_an_open_question_takes_its_formula_as_given():
+    assert statuses("What is the solution of $2 u + 1 = 7$?\n\nWe get $4 u = 12$.") == ["skipped", "proved"]
+
+
+def test_an_induction_hypothesis_is_assumed():
+    (finding,) = check_text("The induction hypothesis is that $(I - H)^{k-1} = I - H$.", format="md").findings
+    assert finding.role == "assumption"

@@ -89,10 +89,6 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
     if statement.arrow and step.is_opening and not link.premise and verdict.mistake not in blame.SLIPS:
         yield "what it is said to follow from was not read"
     is_proportional = any(side.relation == "∝" for side in statement.sides) or spaced(statement.sides[0])[:3] == "arg"
-    is_equation = all(side.relation in ("", "=") for side in statement.sides[1:]) and len(statement.sides) > 2
-    has_zero = is_zero(statement.sides[-1]) or is_zero(statement.sides[0])
-    if is_equation and has_zero and is_whole and verdict.mistake in blame.MISCOPIED and not link.premise:
-        yield "both sides may be said to be 0"
     if (is_scaled or is_lossy) and (is_proportional or is_zero(statement.sides[0])):
         yield "the chain may hold only up to a constant"
     ends_in_one = spelling(statement.sides[-1]) == ("1",) and link.right in statement.sides[-2:-1]
