@@ -10,7 +10,7 @@ from typing import cast
 
 from novikoff.homework.conventions import CONVENTIONS, EINSTEIN
 from novikoff.homework.passages import Passage
-from proofs.answers.lines.statements import Cue, Stance, Statement, is_zero, opening
+from proofs.answers.lines.statements import Cue, Stance, Statement, is_zero, opening, spelling
 
 _OPERATION = r" (?:\w+ ){0,2}(?:derivative|gradient|log|expect|trace|limit|transpose|inverse|square|partial|both sides)"
 _LOCUS = r"(?:boundary|hyperplane|surface)(?: is| is (?:given|defined) by)?(?=\W*$)"  # its equation holds on it alone
@@ -214,14 +214,25 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
             own = replace(own, stance="denies")
         elif is_asked or _ABSURD.match(spoken.after) or (spoken.passage.after == "?" and is_closed):
             own = replace(own, stance="asks")
+        elif spoken.after.startswith("for some") and own.stance in ("", "concludes"):
+            own = replace(own, stance="supposes")
         elif _LIMITED.match(spoken.after):
             own = replace(own, stance="supposes", passing=True)
         elif has_claimed and _is_trailing_condition(statement):
             own = replace(own, stance="supposes", passing=True, explains=True)
         own = replace(own, is_goal=is_goal and own.stance in ("", "concludes") and not own.explains)
+        own = replace(own, is_cut=any(_goes_on_with(spoken, later) for later in sentence[k + 1 : k + 2]))
         has_claimed |= len(statement.sides) > 1 and not statement.declares and not own.explains
         found.append(replace(spoken, statement=replace(statement, cue=own, source=spoken.passage)))
     return found
+
+
+def _goes_on_with(spoken: Spoken, later: Spoken) -> bool:
+    """Whether a later formula is only more terms."""
+    terms, *rest = later.statement.sides
+    is_signed = not terms.relation and spelling(terms)[:1] in (("+",), ("-",))
+    is_next = later.passage is not spoken.passage and not later.before.strip()
+    return is_next and is_signed and not rest
 
 
 def _is_trailing_condition(statement: Statement) -> bool:

@@ -53,6 +53,7 @@ STANDARD = "".join(
             \makeatletter \makeatother \allowdisplaybreaks \negmedspace \negthickspace \mathstrut""",
         ),
         _each("", r"\,", r"\medspace \thickspace"),
+        _each("s m", r"\par #2 ", r"\paragraph \subparagraph"),
         _each(
             "s o m",
             "",

@@ -89,7 +89,7 @@ def is_definition(statement: Statement, head: Head, left: Side, right: Side, mem
     """Whether the text says that an equation defines its left side, or that name is new."""
     if head.overwrites or head.is_step or head.is_at_a_point or head.is_value or statement.cue.stance == "asks":
         return False
-    if head.is_total:
+    if head.is_total or (statement.has_equivalent and right.relation == "=" and not head.parameters):
         return False
     known, stem = memory.given(memory.relevant([left])), head.written.stem
     if stem in known.vocabulary.names and head.written.scripts and head.name == stem:  # an entry
@@ -142,6 +142,7 @@ def define(statement: Statement, head: Head, left: Side, side: Side, memory: Mem
     if old and new:
         is_alone = len(statement.sides) == 2 and side is statement.sides[-1]
         is_listed = not (statement.is_row or statement.arrow or statement.goes_on)
+        new.is_second = True
         new.has_rival = is_alone and is_listed and 0 <= line - old.line <= _BESIDE
     words = f"a new definition of {head.name}" if old else f"the definition of {head.name}"
     shown = None if rules.is_document else Readings(Link(left, replace(side, relation="=")), memory, rules).read()

@@ -53,6 +53,7 @@ class Entry:
     in_prose: bool = True
     part: int = 0
     order: int = 0
+    is_second: bool = False  # of a definition that has taken the place of another
     has_rival: bool = False  # of a definition that is listed beside another, so that later lines may mean either
     limits: tuple[Relation, ...] = ()  # of a definition that is given only for some values of its parameters
 

@@ -136,8 +136,9 @@ def is_within_rounding(attempt: Attempt, readings: Readings) -> bool:
     slack |= {text: unit for text, unit in old.items() if unit < _TENTH**2 and Decimal(text) >= 100 * unit}
     if found := _SCIENTIFIC.fullmatch(spaced(link.right)):
         slack[found[1]] = Decimal(1)
-    if len(link.right.tokens) == 1 and (whole := link.right.tokens[0].text).isdigit() and len(whole) > 1:
-        slack[whole] = Decimal("0.99")  # a count is rounded up or down
+    if len(link.right.tokens) == 1 and (whole := link.right.tokens[0].text).isdigit() and int(whole) > 2:
+        is_count = len(whole) > 1 or not names_of(attempt.relation)  # it may be rounded up or down
+        slack |= {whole: Decimal("0.99")} if is_count and whole not in spelling(link.left) else {}
     if not 0 < len(slack) <= _MOST_DECIMALS or link.is_order or attempt.premise:
         return False
     links = [replace(link, left=_moved(link.left, *each), right=_moved(link.right, *each)) for each in slack.items()]

@@ -64,6 +64,8 @@ def _in_a_document(step: Step, head: Head | None, is_last: bool) -> Plan:
         return Plan()
     if head and head.is_value and not head.parameters and is_last:
         return Plan("assumption", leans=stance == "concludes", slips=NO_SLIPS)
+    if head and not head.parameters and statement.has_equivalent:
+        return Plan("assumption", slips=NO_SLIPS)
     if head and not head.is_at_a_point and not head.is_value:
         old = memory.definition_of(head.name)
         if head.name in memory.base.defined or (old and not old.in_prose):

@@ -98,7 +98,8 @@ class Readings:
         called = {node.name for node in nodes(best.relation) if isinstance(node, FunctionSymbol)}
         for name, meaning in _USUAL if derivatives(best.relation) and not self.link.is_order else ():
             is_applied = any(re.search(rf"\b{name[0]} [('^_]", spaced(side)) for side in self.link.sides)
-            if name in called and is_applied and not self.memory.shape_of(name):
+            is_denied = "sigmoid" not in meaning and "sigmoid" in self.memory.said_loosely("sigma")
+            if name in called and is_applied and not is_denied and not self.memory.shape_of(name):
                 text = meaning.format(best.claim.glossary.counters.get(name, "theta"))
                 entries = self._fresh(best.entries)
                 with suppress(InputError):

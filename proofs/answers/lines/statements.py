@@ -35,6 +35,7 @@ class Cue:
     has_unit: bool = False  # a unit or a word such as "million" follows it
     base: str = ""  # of its logarithms, if "bits" or "nats" follows it
     is_goal: bool = False  # it is what is to be shown
+    is_cut: bool = False  # the next formula opens with a sign, and may go on with its last side
     is_resumed: bool = False  # it starts with a relation, after words that open a case
 
 
@@ -61,6 +62,11 @@ class Statement:
     def is_next_row(self) -> bool:
         """Whether it follows another statement of its formula with no arrow between them."""
         return self.is_row and self.arrow is None
+
+    @property
+    def has_equivalent(self) -> bool:
+        """Whether a two-way arrow follows it. It must then follow from the next statement, as no definition does."""
+        return self.after is not None and self.after.arrow is not None and self.after.arrow.relation == "<=>"
 
     @property
     def declares(self) -> bool:

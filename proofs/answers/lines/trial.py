@@ -147,8 +147,10 @@ class Trial:
 
     def vanishes(self, attempt: Attempt) -> bool:
         """Whether its left side is 0 under its hypotheses."""
-        left = attempt.relation.children[0]
-        zero = Formula(Relation("=", left, zeros(left.shape)), attempt.claim.glossary)
+        return self.is_zero(attempt.relation.children[0], attempt)
+
+    def is_zero(self, part: Node, attempt: Attempt) -> bool:
+        zero = Formula(Relation("=", part, zeros(part.shape)), attempt.claim.glossary)
         return bool(self.judge(replace(attempt, claim=zero), GLANCE))
 
     def diagnose(self, attempt: Attempt) -> None:

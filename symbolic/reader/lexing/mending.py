@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import accumulate
 
+from symbolic.reader.lexing.stream import ends_operand
 from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, FUNCTION_NAMES, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, ROW, SPACE, Token
 
@@ -97,6 +98,8 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         after = tokens[end + 1].text if end + 1 < len(tokens) else ""
         if before.text in _OPENINGS and after == BRACKETS[before.text]:
             idle.update((start, end))
+        if not owned and inside and inside[0].text in ("+", "-") and ends_operand(before) and after not in ("^", "_"):
+            idle.update((start, end))  # as round a coloured term
         if owned or not inside or end - start > 12:
             continue
         lone = len(inside) == 1 and (

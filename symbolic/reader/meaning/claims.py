@@ -66,12 +66,13 @@ def _edge(syntax: Syntax, way: int, coarsest: Fraction | None = None) -> Syntax 
         case Literal(place, value):
             written = Decimal(found[0] if (found := _DIGITS.search(place.text)) else 0)
             exponent = int(written.as_tuple().exponent)
-            unit = Fraction(10) ** exponent
-            while exponent == 0 and written and Fraction(written) % (10 * unit) == 0:  # the zeros of 1500 hold places
-                unit *= 10
-            unit *= Fraction(1, 100) if "%" in place.text else 1
+            unit, is_share = Fraction(10) ** exponent, "%" in place.text
+            while exponent == 0 and written and not is_share and Fraction(written) % (10 * unit) == 0:
+                unit *= 10  # the zeros of 1500 hold places
+            is_cut = way > 0 and not (unit > 1 and exponent == 0 and value < 10 * unit)  # 190 is not cut off to 100
+            unit *= Fraction(1, 100) if is_share else 1
             unit = min(unit, coarsest or unit)
-            return None if value % unit else Literal(place, value + unit * (1 if way > 0 else Fraction(-1, 2)))
+            return None if value % unit else Literal(place, value + unit * (1 if is_cut else Fraction(way, 2)))
         case Terms(place, [(negative, inner)]):
             return (edge := _edge(inner, -way if negative else way, coarsest)) and Terms(place, [(negative, edge)])
         case Factors(place, [(_, digits), (sign, Raised(base=ten) as power)]) if is_literal(ten, 10) and sign != "/":

@@ -29,6 +29,13 @@ def statuses(text):
         ),
         (r"The shapes are $(4 \times 3)(3 \times 2) = 4 \times 2$.", r"We get $(4 \times 3)(3 \times 2) = 8$."),
         (r"We need $\ln(40)/0.02 = 185$ samples.", r"We need $\ln(40)/0.02 = 187$ samples."),
+        (r"The height is $(10 - 5)/2 + 1 = 3$.", r"The height is $(10 - 5)/2 + 1 = 5$."),
+        (r"$$(a - b)^2 = a^2 + b^2$$ $$- 2 a b$$", r"$$(a - b)^2 = a^2 + b^2$$"),
+        (
+            r"$$\sum_{t=1}^T \frac12 \cdot 0 + \frac12 \cdot 1 = \frac{T}{2}$$",
+            r"$$\sum_{t=1}^T (t + \frac12) = \sum_{t=1}^T t - \frac{T}{2}$$",
+        ),
+        (r"We have $\oint q = 1$. $$\max_u (1 - u^2) = \frac12$$", r"$$\max_u (1 - u^2) = \frac12$$"),
         (r"We check $2 - 5 = -3 > 0$, which is false.", r"We check $2 - 5 = -4$."),
         (r"We get $(a + b)^2 = a^2 - 2 a b + b^2$? No.", r"We get $(a + b)^2 = a^2 - 2 a b + b^2$."),
         (
@@ -74,6 +81,42 @@ def test_a_step_is_excused_only_where_the_text_gives_cause(excused, accused):
 def test_a_unit_or_a_parameter_is_taken_at_its_word(false, true):
     assert statuses(false)[-1] not in ("proved", "tested")
     assert statuses(true)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("false", "true"),
+    [
+        (r"$$\frac{9}{10} = 100\%$$", r"$$\frac{9}{10} = 90\%$$"),
+        (r"$$\frac{89}{100} = 80\%$$", r"$$\frac{799}{1000} = 80\%$$"),
+        (r"$$190 \approx 100$$", r"$$190 \approx 200$$"),
+        (r"$$a = b \iff a^2 = b^2$$", r"$$a = b \iff 2 a = 2 b$$"),
+        (r"$$(a + b)^2 = a^2 + 2 a b + b^2 {+ 1}$$", r"$$(a + b)^2 = a^2 + 2 a b {\color{red} + b^2}$$"),
+        (r"$$X^T X w = X^T y \implies w = X^{-1} y$$", r"$$X^T X w = X^T y \implies w = (X^T X)^{-1} X^T y$$"),
+        (r"$$x^T \Sigma x = \Sigma x^T x$$", r"$$x^T \Sigma x = tr(\Sigma x x^T)$$"),
+        ("$$Var(x) = E[x^2] - x^2$$", "$$Var(x) = E[x^2] - E[x]^2$$"),
+        (
+            "We fit $y = w u$. $$(y - w u)^2 = y^2 - w^2 u^2$$",
+            "We fit $y = w u$. $$(y - w u)^2 = y^2 - 2 y w u + w^2 u^2$$",
+        ),
+        (
+            r"The estimate is $p = k/n$. $$\frac{d}{dp} ((k - n p)^2 + p^2) = 2 n (k - n p) + 2 p$$",
+            r"The estimate is $p = k/n$. $$\frac{d}{dp} ((k - n p)^2 + p^2) = -2 n (k - n p) + 2 p$$",
+        ),
+        (
+            r"For logistic regression, $$\nabla_\theta \log h_\theta(x) = \frac{x}{h_\theta(x)}$$",
+            r"For logistic regression, $$\nabla_\theta \log h_\theta(x) = (1 - h_\theta(x)) x$$",
+        ),
+    ],
+)
+def test_no_lenient_reading_ticks_a_usual_mistake(false, true):
+    assert statuses(false)[-1] not in ("proved", "tested")
+    assert statuses(true)[-1] == "proved"
+
+
+def test_a_paragraph_heading_may_start_a_problem():
+    text = r"\paragraph{Problem 1} Let $B$ be symmetric. \paragraph{NEXT} \[\nabla_v v^T B v = 2 B v\]"
+    found = [check_text(text.replace("NEXT", title), format="tex").findings for title in ("Gradient", "Problem 2")]
+    assert [findings[-1].status == "proved" for findings in found] == [True, False]
 
 
 def test_a_supposed_approximation_is_compared_with_what_was_known():

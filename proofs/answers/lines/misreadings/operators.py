@@ -92,6 +92,20 @@ def _has_idle_moment(read: Read) -> bool:
     return any(names_of(node) and random.isdisjoint(names_of(node)) and not node.contains(Outcome) for node in moments)
 
 
+def _averages_a_constant(read: Read) -> bool:
+    """Whether the x of `E[x^2]` or `Var(x)` was taken as constant, only since it also stands outside a mean."""
+    random = _random(read.attempt)
+    held = (names_of(node) for node in nodes(read.claim) if isinstance(node, Moment) and not node.contains(Call, Named))
+    guessed = read.attempt.claim.glossary.inferred & {"x", "y", "z"} & _outside_means(read.claim)
+    return any(random.isdisjoint(names) and names & guessed for names in held)
+
+
+def _outside_means(node: Node) -> set[str]:
+    if not node.contains(Moment):
+        return set(names_of(node))
+    return set() if isinstance(node, Moment) else set().union(*map(_outside_means, node.children))
+
+
 def _has_idle_subscript(read: Read) -> bool:
     """Whether the i of `E_i[x_i]` or the t of an inner `E_t[X]` was dropped, though it says what is averaged."""
     means = [each for part in read.parts for each in part.parts if isinstance(each, Averaged)]
@@ -143,6 +157,7 @@ def _random(attempt: Attempt) -> frozenset[str]:
 
 
 SIGNS = {
+    _averages_a_constant: "a mean or a variance is taken of a name that is read as constant",
     _is_estranged: "nothing says how a name depends on the like name that it is differentiated by",
     _is_carried_flat: "nothing says how a name depends on what it is differentiated by",
     _has_differentials: "d may be that of a differential",

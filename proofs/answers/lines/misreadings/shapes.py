@@ -21,6 +21,9 @@ from symbolic.terms.tree import (
 from symbolic.terms.walk import nodes, symbols, unfold
 
 _AFTER_A_TRANSPOSE = re.compile(r"\b[a-z]+ \^ (?:T ?|top )(x|w|theta)(?: \)|$)")
+_IN_A_FORM = re.compile(
+    r"\^ (?:T ?|top )(Sigma|Lambda|[KCM])(?: _ \w)?(?: \^ - 1)? ?(?:\(|[a-z]\b|mu|alpha|theta)"
+)  # as in x^T K x
 _TRANSPOSED_RATE = re.compile(r"\b(?:eta|lambda)(?: \))? (?:\^|')|⟨|(?:nabla _|partial) (?:eta|lambda)")
 _RATES = frozenset(["eta", "lambda"])
 _SIGMOID = re.compile(r"sigma (?:' )?\(")
@@ -36,8 +39,13 @@ def _is_shrunk(read: Read) -> bool:
         names += symbols(read.claim)
     names = [x for x in names if isinstance(x, Symbol) and len(x.name) == 1 and x.name.isupper()]
     multiplied = {name for text in read.texts for name in _AFTER_A_TRANSPOSE.findall(text)}
+    multiplied |= {name for text in read.texts for name in _IN_A_FORM.findall(text)}
     if read.claim.contains(Transpose):
-        names += [name for name in symbols(read.claim) if name.name in multiplied]
+        names += [
+            name
+            for name in symbols(read.claim)
+            if name.name in multiplied or name.name.partition("_")[0] in multiplied & {"Sigma"}
+        ]
     if read.attempt.halves and is_matrix(read.attempt.halves[0].shape):
         names += [slope.variable for slope in derivatives(read.claim) if slope.variable in _WEIGHTS]
     if any(isinstance(node, Transpose) and getattr(node.arg, "name", "") == "X" for node in nodes(read.claim)):
@@ -55,10 +63,11 @@ def _is_stretched(read: Read) -> bool:
 
 def _is_squared_up(read: Read) -> bool:
     """Whether the X of `X^T X` was taken to be square only since the step inverts it, which is the usual mistake."""
-    parts = set(nodes(read.claim))
+    parts = set(nodes(read.attempt.claim.node))
     inverted = [node.arg for node in parts if isinstance(node, Inverse)]
+    products = [*inverted, *(part for part in parts if read.attempt.premise and part not in nodes(read.claim))]
     return any(
-        x in inverted and not x.properties and any({x, Transpose(x)} <= {*factors_of(each)} for each in inverted)
+        x in inverted and not x.properties and any({x, Transpose(x)} <= {*factors_of(each)} for each in products)
         for x in square_designs(read.attempt)
     )
 

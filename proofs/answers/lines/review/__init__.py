@@ -16,11 +16,7 @@ from symbolic.printing.sentence import say
 
 def reviewed(step: Step, mark: Mark) -> Mark:
     """The mark, or a doubt in its place if there is a sign that the step was not read as meant."""
-    if (
-        (proof := mark.verdict)
-        and mark.attempt
-        and (why := next(limits.against_the_proof(step.trial, mark.attempt, step.statement.cue.base), ""))
-    ):
+    if (proof := mark.verdict) and mark.attempt and (why := next(_against_the_proof(step, mark.attempt), "")):
         message = say("This holds as it was read, but {}.", why)
         return replace(mark, verdict=Verdict("undecided", message, reference=proof.reference, answer=proof.answer))
     is_suspect = mark.is_wrong or mark.refutation is not None
@@ -30,7 +26,13 @@ def reviewed(step: Step, mark: Mark) -> Mark:
     return replace(mark, verdict=verdict, refutation=None)
 
 
+def _against_the_proof(step: Step, attempt: Attempt) -> Iterator[str]:
+    yield from place.cut_short(step)
+    yield from limits.against_the_proof(step.trial, attempt, step.statement.cue.base)
+
+
 def _doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
+    yield from place.cut_short(step)
     yield from place.doubts(step, attempt.verdict if attempt else None)
     yield from context.doubts(step, attempt)
     if attempt:

@@ -17,8 +17,10 @@ from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import spaced, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.probability import involves
+from symbolic.terms.binders import Extremum
 from symbolic.terms.build import ZERO
 from symbolic.terms.shapes import is_matrix
+from symbolic.terms.tree import Node, Symbol
 
 _LONG = 8  # signs of one side, which a repair does not fit by chance
 SHORT = 22  # signs, in both sides together
@@ -48,6 +50,8 @@ def doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
         yield f"it needs earlier lines, no small change mends it, and line {gap} was not understood"
     if names_of(relation) and attempt.is_plain and _is_far_off(attempt):
         yield f"no small change mends it, so it may be misread, as line {gap} was not understood"
+    if mistake == "other" and any(_is_unconstrained(side) for side in relation.children):
+        yield "the text may limit the names that its optimum is over"
     if link.is_order and mistake == "exponent" and not attempt.premise:
         yield "the text may give its names a sign"
     if derivatives(relation) or has_primed_call(relation):
@@ -62,6 +66,10 @@ def doubts(step: Step, attempt: Attempt | None) -> Iterator[str]:
     letters = {_TRANSPOSING.sub("", "".join(spelling(side))) for side in link.sides}
     if len(letters) == 1 and mistake in ("transpose", "layout"):
         yield "the text may say that a product is symmetric"
+
+
+def _is_unconstrained(side: Node) -> bool:
+    return isinstance(side, Extremum) and isinstance(side.variable, Symbol) and not side.constraints
 
 
 def _is_far_off(attempt: Attempt) -> bool:

@@ -90,6 +90,8 @@ def against_the_proof(trial: Trial, attempt: Attempt, unit: str) -> Iterator[str
         yield f"{attempt.note.partition(' is read')[0]} may be a function"
     if _fails_for_vectors(trial, attempt):
         yield "it fails if its dots are inner products"
+    if _hides_behind_a_definition(trial, attempt):
+        yield "it fails without a definition that may be only a model, or one solution"
     if _is_emptied(trial, attempt):
         yield "the lines that it uses make both its sides 0, so one of them may be wrong or misread"
     if line := _line_that_rules_out(trial, attempt):
@@ -121,6 +123,28 @@ def _are_vectors(first: Syntax, second: Syntax) -> bool:
     """Nobody writes `r . r` for the square of a number."""
     is_usual = all(isinstance(each, Name) and is_vector(each) for each in (first, second))
     return is_usual or first.place.text == second.place.text
+
+
+def _hides_behind_a_definition(trial: Trial, attempt: Attempt) -> bool:
+    """Whether a step fails without a definition that makes a part 0: `y = w x` a residual, or a solution its slope."""
+    defined = [entry for entry in attempt.prose_definitions if not entry.given.defined[entry.name].parameters]
+    if not defined or not attempt.is_plain or not attempt.halves or not is_equation(attempt.relation):
+        return False
+    (left, right), names = attempt.halves, {entry.name for entry in defined}
+    if names.isdisjoint(node.name for node in named_in(right)):
+        return False
+    moving = {name.full for part in trial.memory.readable(trial.link.left) for name in part.variables}
+    sums = (node for node in nodes(*left.children) if isinstance(node, tree.Add))
+    residuals = (
+        node
+        for node in sums
+        if any(getattr(f, "name", "") in names for t in node.children for f in build.factors_of(t))
+    )
+    if names.isdisjoint(moving) and not any(trial.is_zero(node, attempt) for node in residuals):
+        return False
+    defined = [entry for entry in defined if entry.name in moving] or defined
+    free = trial.readings.read(lambda _: [entry for entry in attempt.entries if entry not in defined])
+    return free is not None and trial.judge(free, GLANCE).status == "wrong"
 
 
 def _is_emptied(trial: Trial, attempt: Attempt) -> bool:

@@ -69,7 +69,9 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     if link.is_leap and defined:
         yield f"the side that cannot be read may give {min(defined)} another meaning"
     for entry in attempt.entries:
-        if entry.has_rival and entry.name in defined and entry.line != step.statement.line_of(link.right):
+        is_scaled = attempt.verdict.mistake == "factor" and attempt.verdict._detail == "whole"
+        is_far = entry.is_second and is_scaled and step.statement.line_of(link.right) - entry.line > NEAR
+        if (entry.has_rival or is_far) and entry.name in defined and entry.line != step.statement.line_of(link.right):
             yield f"{entry.name} is defined in more than one way, up to line {entry.line}"
 
 

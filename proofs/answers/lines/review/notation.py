@@ -43,6 +43,7 @@ _MEAN = re.compile(r"(?<!_ )\b(E) [(\[|‖]")
 _OPERATOR = re.compile(r"([DEFGHKLPRSTUVpq]|Phi|Psi|Gamma|Omega) is read as a function")
 _COSET = re.compile(r"\+ ([HKNSUVW])(?: \)|$)")
 _EVALUATED = re.compile(r"^[^\[(|].* [-+] .*[^\]] \|>? _ \w+ = \w+$")
+_SUM_OF_NUMBERS = re.compile(r"sum _ \w+ = \d \^ \w+ (?:(?:\d+|frac|cdot) )+\+")
 _ONE_SOFTMAX = re.compile(r"softmax \( \w+ _ \w \)")
 
 
@@ -57,6 +58,8 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
         is_number = not names_of(*right) and attempt.verdict.mistake == "other"
         if is_general and step.is_opening and (is_number or (is_fixed and attempt.verdict.mistake not in blame.SLIPS)):
             yield "it may be the value at a point"
+    if isinstance(left, Add) and _SUM_OF_NUMBERS.match(spaced(step.link.left)):
+        yield "the sum may reach over all its terms"
     if index := _summed_without_a_sign(attempt):
         yield f"the index {index} may be summed over without a sign"
     if attempt.verdict.mistake in ("factor", "missing-term") and (label := _label_beside_a_sum(left)):

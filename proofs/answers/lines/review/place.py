@@ -21,8 +21,14 @@ _ENDS_IN_A_CONSTANT = re.compile(r"\+ (?:[cC]|const\w*)$")
 _LONE = re.compile(r"\w+(?: _ \w+)?")
 _PARTIAL_AND_TOTAL = re.compile(r"frac partial \w+ partial \w+"), re.compile(r"frac d ?[A-Za-z]+ d ?[A-Za-z]+\b")
 _BARE_NEGATIVE = re.compile(r"(?:^|[({*+]|cdot|times) ?- [\d.]+ \^ (?:{ )?2\b")
-_SHAPES = re.compile(r"(?:(?:\( )?\d+ times \d+(?: \))?(?: (?:\+|cdot|times))? ?)+")
+_SHAPE = re.compile(r"(?:\( )?\d+ times \d+(?: \))?")
+_ONLY_SHAPES = re.compile(r"(?:[()+ ]|cdot|times)*")
 _GROWTH = re.compile(r"\b(?:O|Theta|Omega) \(")
+
+
+def cut_short(step: Step) -> Iterator[str]:
+    if step.statement.cue.is_cut and step.link.right.tokens is step.statement.sides[-1].tokens:
+        yield "the next formula may go on with its right side"
 
 
 def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
@@ -64,7 +70,7 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
         and len(statement.sides) > 2
     ):
         yield "a negative number that is squared may lack its brackets"
-    if all(map(_SHAPES.fullmatch, sides)) and "(" in sides[0]:
+    if _SHAPE.fullmatch(sides[1]) and "(" in sides[0] and _ONLY_SHAPES.fullmatch(_SHAPE.sub("", sides[0])):
         yield "its numbers may be shapes"
     if sides[1] in ("frac 0 0", "0 / 0", "frac ∞ ∞"):
         yield "it may only name the form of a limit"
@@ -91,7 +97,7 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
     is_proportional = any(side.relation == "∝" for side in statement.sides) or spaced(statement.sides[0])[:3] == "arg"
     if (is_scaled or is_lossy) and (is_proportional or is_zero(statement.sides[0])):
         yield "the chain may hold only up to a constant"
-    ends_in_one = spelling(statement.sides[-1]) == ("1",) and link.right in statement.sides[-2:-1]
+    ends_in_one = spelling(statement.sides[-1]) == ("1",) and link.right in statement.sides[-3:-1]
     if ends_in_one and verdict.mistake == "exponent":
         yield "both sides may be said to be 1"
     if len(statement.sides) > 2 and not link.premise and all(map(_LONE.fullmatch, map(spaced, statement.sides))):
