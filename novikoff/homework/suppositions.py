@@ -12,8 +12,10 @@ from proofs.answers.lines.memory import ITEM, Entry, Fact, Memory, Scope
 from proofs.answers.lines.roles import is_lone_name
 from proofs.answers.lines.statements import Cue, Statement
 from symbolic.terms.claims import OPPOSITE
+from symbolic.terms.shapes import SCALAR
 
 _NEAR = 4  # trains of thought that one case may take
+_OPPOSITES = {str(sign): other for sign, other in OPPOSITE.items() if sign not in ("=", "!=")}
 _INDICES = frozenset("ijklmnt")  # "for any i" goes on with what was said of each
 
 _SUPPOSING = re.compile(r"\b(?:assum\w+|suppos\w+|for (?:example|instance),? (?:let|take))\b", re.I)
@@ -48,7 +50,7 @@ class _Supposition:
     line: int
     thought: int
     part: Scope | None  # the item with which it ends
-    case: Statement | None  # the one comparison that it makes
+    opposite: Statement | None
 
 
 class Suppositions:
@@ -69,11 +71,9 @@ class Suppositions:
         entries = [entry for entry in memory.entries[start:] if entry.slot[0] in ("property", "hypothesis")]
         facts = [fact for fact in memory.facts if fact not in old and not fact.is_shown]
         if names := frozenset(entry.name for entry in entries).union(*(fact.names for fact in facts)):
-            cases = [s.statement for s in sentence if s.statement.cue.stance == "supposes"]
-            case = cases[0] if [len(each.sides) for each in cases] == [2] and not cases[0].cue.general else None
             part = memory.scope() if is_supposed and memory.scope().level >= ITEM else None
             line = sentence[0].passage.line_at()
-            self._open.append(_Supposition(entries, facts, names, line, memory.thought, part, case))
+            self._open.append(_Supposition(entries, facts, names, line, memory.thought, part, self._opposite(sentence)))
 
     def hear(self, words: str) -> Statement | None:
         """End what these words end. After "otherwise", gives the case that is left, if that can be said."""
@@ -89,9 +89,9 @@ class Suppositions:
         last = self._open[-1] if self._open and memory.thought - self._open[-1].thought <= _NEAR else None
         if not last or not (is_other or _TURN.search(words) or _ABSURD.search(words)):
             return None
-        if is_other and (opposite := _opposite(last.case)):
+        if is_other and last.opposite and memory.thought - last.thought <= 1:
             self._end(last, is_sure=True)
-            return opposite
+            return last.opposite
         self._end(last)
         if is_other or "negative" in words:
             memory.unread_case = memory.thought
@@ -131,10 +131,18 @@ class Suppositions:
         if not is_sure:
             memory.pass_over(ended.names, ended.line)
 
-
-def _opposite(case: Statement | None) -> Statement | None:
-    if case is None or case.sides[1].relation not in ("<", "<=", ">", ">="):
+    def _opposite(self, sentence: Sequence[Spoken]) -> Statement | None:
+        """What holds otherwise, if the sentence supposes one inequality between numbers and no more."""
+        match [spoken for spoken in sentence if spoken.statement.cue.stance == "supposes"]:
+            case [Spoken(statement=Statement(sides=(left, right)) as case, before=before, after=after)]:
+                if case.cue.general or re.search(r"\b(?:and|or)$", before) or re.match(r"\W*(?:and|or)\b", after):
+                    return None
+                is_array = is_lone_name(left, self.memory) and any(map(self._is_array, self.memory.names_in(left)))
+                if not is_array and (relation := _OPPOSITES.get(right.relation)):
+                    sides = left, replace(right, relation=relation)
+                    return Statement(sides, case.line_at, Cue("supposes", passing=True), source=case.source)
         return None
-    left, right = case.sides
-    other = replace(right, relation=OPPOSITE[right.relation])  # type: ignore[index]
-    return Statement((left, other), case.line_at, Cue("supposes", passing=True), source=case.source)
+
+    def _is_array(self, name: str) -> bool:
+        entry = self.memory.shape_of(name)
+        return entry is not None and any(said.shape not in (None, SCALAR) for said in entry.given.declared.values())

@@ -202,7 +202,7 @@ class Grounds:
             return None  # the dots may stand for rows, and I may be a name
         if error.cause.startswith("cannot compare") and spelling(link.right) in (("0",), ("1",)):
             return None  # a bold number may only be stressed
-        if self._has_loose_table():
+        if self._has_loose_table() or (self._is_listing() and error.cause.startswith("cannot compare")):
             return None
         if " takes " in error.cause:
             return None  # the shapes of a function's arguments are only guessed
@@ -230,6 +230,10 @@ class Grounds:
         parsed = self.memory.readable(*self.link.sides)
         tables = (each for part in parsed for each in part.parts if isinstance(each, Table))
         return any(table.flat or all(isinstance(bare(row[0]), Table) for row in table.rows) for table in tables)
+
+    def _is_listing(self) -> bool:
+        """Whether it only names the entries of a vector, which a line of text may set as a row."""
+        return roles.is_lone_name(self.link.left, self.memory) and "dots" in spelling(self.link.right)
 
     def _is_bare_product(self, error: IllShaped) -> bool:
         """Whether whole arrays cannot be multiplied. Sums may broadcast, and subscripts and layouts vary by course."""

@@ -80,11 +80,17 @@ def depths(tokens: list[Token]) -> list[int]:
             continue
         if sign == "=" and token.gap >= NEWLINE and "{" not in opened[-1:]:
             opened.clear()
-        angle = sign == "<" and (not k or not ends_operand(tokens[k - 1])) and _closes_angle(tokens[k + 1 : k + 60])
+        angle = sign == "<" and _lacks_an_operand(tokens[max(k - 3, 0) : k]) and _closes_angle(tokens[k + 1 : k + 60])
         found.append(len(opened) + angle)
         if sign in _OPENINGS or angle:
             opened.append(sign)
     return found
+
+
+def _lacks_an_operand(before: list[Token]) -> bool:
+    r"""Whether nothing stands before a sign that it could compare. The x of `\max_x` is no operand."""
+    is_below = len(before) == 3 and before[1].text == "_" and before[0].kind in ("function", "fault")
+    return not before or not ends_operand(before[-1]) or is_below
 
 
 def _closes_angle(tokens: list[Token]) -> bool:

@@ -33,9 +33,15 @@ def statuses(text):
         (r"$$(a - b)^2 = a^2 + b^2$$ $$- 2 a b$$", r"$$(a - b)^2 = a^2 + b^2$$"),
         (
             r"$$\sum_{t=1}^T \frac12 \cdot 0 + \frac12 \cdot 1 = \frac{T}{2}$$",
-            r"$$\sum_{t=1}^T (t + \frac12) = \sum_{t=1}^T t - \frac{T}{2}$$",
+            r"$$\sum_{t=1}^T (\frac12 \cdot 0 + \frac12 \cdot 1) = \sum_{t=1}^T \frac12 = -\frac{T}{2}$$",
         ),
         (r"We have $\oint q = 1$. $$\max_u (1 - u^2) = \frac12$$", r"$$\max_u (1 - u^2) = \frac12$$"),
+        (r"$$g = \max_u <u, v> - u \log u = e^{v - 1}$$", r"$$g = v e^{v - 1} - (v - 1) e^{v - 1} = -e^{v - 1}$$"),
+        (r"$$8 \to 2 \cdot 3$$ $$= 2 \cdot 4$$", r"$$6 = 2 \cdot 3$$ $$= 2 \cdot 4$$"),
+        (
+            r"Let $v \in R^m$. Then $v = \begin{pmatrix} v_1 & \dots & v_m \end{pmatrix}$.",
+            r"Let $v \in R^m$. Then $v^T v = v v^T$.",
+        ),
         (r"We check $2 - 5 = -3 > 0$, which is false.", r"We check $2 - 5 = -4$."),
         (r"We get $(a + b)^2 = a^2 - 2 a b + b^2$? No.", r"We get $(a + b)^2 = a^2 - 2 a b + b^2$."),
         (

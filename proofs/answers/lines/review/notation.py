@@ -13,7 +13,7 @@ from proofs.answers.lines.statements import spaced, spelling
 from proofs.answers.lines.steps import Step
 from symbolic.reader.grammar.syntax import Comparison, Name, descendants, letter_of
 from symbolic.reader.grammar.words import GROUPINGS
-from symbolic.terms.binders import Infinity
+from symbolic.terms.binders import Infinity, Series
 from symbolic.terms.build import terms_of
 from symbolic.terms.derived import Factorial
 from symbolic.terms.shapes import is_matrix
@@ -43,7 +43,6 @@ _MEAN = re.compile(r"(?<!_ )\b(E) [(\[|‖]")
 _OPERATOR = re.compile(r"([DEFGHKLPRSTUVpq]|Phi|Psi|Gamma|Omega) is read as a function")
 _COSET = re.compile(r"\+ ([HKNSUVW])(?: \)|$)")
 _EVALUATED = re.compile(r"^[^\[(|].* [-+] .*[^\]] \|>? _ \w+ = \w+$")
-_SUM_OF_NUMBERS = re.compile(r"sum _ \w+ = \d \^ \w+ (?:(?:\d+|frac|cdot) )+\+")
 _ONE_SOFTMAX = re.compile(r"softmax \( \w+ _ \w \)")
 
 
@@ -58,7 +57,7 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
         is_number = not names_of(*right) and attempt.verdict.mistake == "other"
         if is_general and step.is_opening and (is_number or (is_fixed and attempt.verdict.mistake not in blame.SLIPS)):
             yield "it may be the value at a point"
-    if isinstance(left, Add) and _SUM_OF_NUMBERS.match(spaced(step.link.left)):
+    if isinstance(left, Add) and any(map(_is_idle_sum, left.children[:-1])):
         yield "the sum may reach over all its terms"
     if index := _summed_without_a_sign(attempt):
         yield f"the index {index} may be summed over without a sign"
@@ -125,6 +124,11 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     for other in step.trial.failed:
         if other.note and other.verdict.status == "wrong" and (condition := unsaid(step.trial, other, likely=True)):
             yield f"it holds under another reading, if {condition}"
+
+
+def _is_idle_sum(term: Node) -> bool:
+    """Whether a sum's terms do not depend on its index, so that nothing shows where it ends."""
+    return isinstance(term, Sum | Series) and term.body.free.isdisjoint(term.bound)
 
 
 def _summed_without_a_sign(attempt: Attempt) -> str:

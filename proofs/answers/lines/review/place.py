@@ -36,6 +36,8 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
     sides = [spaced(side) for side in link.sides]
     if step.memory.unread_case == step.memory.thought and step.memory.names_in(*link.sides):
         yield "it speaks of another case, which was not understood"
+    if link.left.relation == "->" and statement.goes_on and not step.memory.names_in(*link.sides):
+        yield "it may go on from what stands before the arrow"
     if statement.cue.is_resumed and link.right.tokens is statement.sides[0].tokens:
         yield "the words before it may start another calculation"
     if step.is_opening and (sides[0].startswith("+") or (statement.names and not step.memory.names_in(*link.sides))):
