@@ -214,8 +214,6 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
             own = replace(own, stance="denies")
         elif is_asked or _ABSURD.match(spoken.after) or (spoken.passage.after == "?" and is_closed):
             own = replace(own, stance="asks")
-        elif spoken.after.startswith("for some") and own.stance in ("", "concludes"):
-            own = replace(own, stance="supposes")
         elif _LIMITED.match(spoken.after):
             own = replace(own, stance="supposes", passing=True)
         elif has_claimed and _is_trailing_condition(statement):

@@ -77,7 +77,10 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
 
 def _is_called(name: str, step: Step) -> bool:
     """Nobody brackets one name as a factor."""
-    return any(re.search(rf"\b{re.escape(name)} \( [A-Za-z]+ \)", spaced(side)) for side in step.statement.sides)
+    return any(
+        re.search(rf"(?<!_ )(?<!partial )\b{re.escape(name)} \( [a-z] \)", spaced(side))
+        for side in step.statement.sides
+    )
 
 
 def _brings_in_names(attempt: Attempt) -> bool:
