@@ -16,7 +16,7 @@ from symbolic.terms.tree import Indicator, Number, Power
 from symbolic.terms.walk import nodes, symbols
 
 _SCALES = frozenset(["sigma", "tau", "s"])
-_DIGITS = re.compile(r"[-+]?[\d.]+|(?<![\w)])-")
+_DIGITS = re.compile(r"[-+]?[\d.]+")
 
 
 def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
