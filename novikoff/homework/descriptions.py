@@ -187,11 +187,11 @@ def _is_hedged(predicate: str, words: str) -> bool:
 
 def describe(sentence: Sequence[Spoken], memory: Memory) -> None:
     """Remember what the sentence says of each name that it mentions."""
-    for spoken in sentence:
+    for k, spoken in enumerate(sentence):
         for name, quality in _REMARK.findall(words_of(spoken.passage.text)) if "text" in spoken.passage.text else ():
             _declare(f"{name} {quality}", spoken, memory, passing=True)
         law = spelling(spoken.statement.sides[-1])[:1] if spoken.statement.declares else ()
-        after = " ".join(each.after for each in sentence[sentence.index(spoken) :][:3]) if law else ""
+        after = " ".join(each.after for each in sentence[k : k + 3]) if law else ""
         if law and any(law[0].lower().startswith(start) and words.match(after) for start, words in _OTHERWISE):
             for name in memory.names_in(_subject(spoken)):
                 memory.retract(name)

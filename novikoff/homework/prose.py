@@ -118,10 +118,11 @@ def sentences(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
             continue
         if passage.kind == "prose" and run and run[-1].display and _EXPLANATION.match(passage.text):
             continue  # it goes on with the display's sentence
+        words = words_of(passage.before)
         is_new = passage.opens_sentence and not (run and run[-1].display and _explains(passage))
-        is_new &= not (run and not passage.display and _REFERRING.match(words_of(passage.before)))
+        is_new &= not (run and not passage.display and _REFERRING.match(words))
         is_new |= passage.before.lstrip().startswith(";") and any(map(_explains, run))  # each has its own "where"
-        is_new |= bool(OTHERWISE.search(words_of(passage.before)))
+        is_new |= bool(OTHERWISE.search(words))
         if run and (is_new or passage.kind != "maths" or run[-1].kind != "maths"):
             yield run
             run = []
@@ -218,8 +219,8 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
             own = replace(own, stance="supposes", passing=True)
         elif has_claimed and _is_trailing_condition(statement):
             own = replace(own, stance="supposes", passing=True, explains=True)
-        own = replace(own, is_goal=is_goal and own.stance in ("", "concludes") and not own.explains)
-        own = replace(own, is_cut=any(_goes_on_with(spoken, later) for later in sentence[k + 1 : k + 2]))
+        is_cut = any(_goes_on_with(spoken, later) for later in sentence[k + 1 : k + 2])
+        own = replace(own, is_cut=is_cut, is_goal=is_goal and own.stance in ("", "concludes") and not own.explains)
         has_claimed |= len(statement.sides) > 1 and not statement.declares and not own.explains
         found.append(replace(spoken, statement=replace(statement, cue=own, source=spoken.passage)))
     return found

@@ -49,6 +49,8 @@ def apart(world: World, laws: Sequence[Drawn]) -> list[Claim]:
 
 def taken_apart(world: World, laws: Sequence[Drawn], claim: Claim) -> list[Node]:
     """The names under one mean of a claim that `apart` makes independent, though the hypotheses do not."""
+    if not laws:
+        return []
     drawn = {name_of(each): each for each in laws if not world.parts(each.law, *each.given)}
     below = set(map(name_of, laws)).difference(drawn)
     for mean in (node for node in nodes(claim) if isinstance(node, Moment | Probability)):

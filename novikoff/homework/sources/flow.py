@@ -151,9 +151,8 @@ class Flow:
             following = _run_on(text[stop : min(limit, stop + _NEAR)], passage.display, False)
             after = "?" if following.lstrip().startswith("?") else _SENTENCE_END.split(following)[0]
             after = "" if passage.kind == "maths" and _ends_sentence(passage.text, after) else after
-            opens = len(before) > 1 or last is None or last.kind != "maths" or _ends_sentence(last.text, before[0])
             is_tail = last is not None and last.kind == "maths" and not _ends_sentence(last.text, before[0])
-            earlier = ". ".join(before[is_tail:-1])
+            earlier, opens = ". ".join(before[is_tail:-1]), len(before) > 1 or not is_tail
             worded = replace(passage, before=before[-1], after=after, earlier=earlier, opens_sentence=opens)
             placed.append(_Span(start, stop, worded))
             end, last = stop, passage

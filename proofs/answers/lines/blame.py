@@ -143,6 +143,11 @@ def is_unmended(verdict: Verdict) -> bool:
     return verdict.mistake not in SLIPS and verdict._by is None
 
 
+def is_scaled(verdict: Verdict) -> bool:
+    """Whether one factor on the whole side mends it."""
+    return verdict.mistake == "factor" and verdict._detail == "whole"
+
+
 def is_misprint(attempt: Attempt) -> bool:
     return attempt.verdict.mistake == "other" and attempt.verdict._by is not None
 

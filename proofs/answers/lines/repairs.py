@@ -19,7 +19,7 @@ from proofs.answers.lines.attempts import (
     names_of,
     square_designs,
 )
-from proofs.answers.lines.blame import is_firm
+from proofs.answers.lines.blame import is_firm, is_scaled
 from proofs.answers.lines.edits import Change
 from proofs.answers.lines.memory import Entry
 from proofs.answers.lines.statements import is_zero, spelling
@@ -76,8 +76,7 @@ def _first_that_holds(trial: Trial, changes: Iterable[tuple[Link, str]], leans: 
     standing: list[tuple[Trial, str]] = []
     for link, what in changes:
         again = Trial(link, trial.memory, trial.rules)
-        holding = next(filter(again.holds, islice(_read_alike(again, trial), 3 if leans else 1)), None)
-        if holding:
+        if holding := next(filter(again.holds, islice(_read_alike(again, trial), 3 if leans else 1)), None):
             return Repair(what, holding)
         if again.failed and again.failed[0].verdict.status != "wrong":
             standing.append((again, what))
@@ -201,8 +200,7 @@ def _in_general(trial: Trial, best: Attempt) -> Attempt | None:
     if attempt.verdict.status != "wrong":
         return None
     trial.diagnose(attempt)
-    is_scaled = attempt.verdict.mistake == "factor" and attempt.verdict._detail == "whole"
-    if is_scaled and glossary.opaque and best.relation.contains(FunctionSymbol):
+    if is_scaled(attempt.verdict) and glossary.opaque and best.relation.contains(FunctionSymbol):
         return None  # the step may be the very property that the text gave the function, such as being linear
     if attempt.verdict.mistake in ("sign", "factor"):
         return attempt

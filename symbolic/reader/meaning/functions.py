@@ -132,8 +132,8 @@ def usual_call(scope: Scope, name: Name, variable: Syntax | None = None) -> Use:
         return Use(name.place, name, plain[0].arguments, 0, plain[0].marks)
     if isinstance(variable, Name) and len({use.place.text for use in uses}) == 1 and len(uses[0].arguments) > 1:
         return Use(name.place, name, uses[0].arguments, 0, uses[0].marks)
-    is_one = isinstance(variable, Name) and not variable.scripts and not _is_mixed(scope, name)
-    if variable and is_one and all(len(use.arguments) == 1 for use in uses):
+    takes_one = all(len(use.arguments) == 1 for use in uses)
+    if isinstance(variable, Name) and not variable.scripts and takes_one and not _is_mixed(scope, name):
         return Use(name.place, name, [variable], 0)
     raise name.place.error(f"{name.full} is a function, and has no argument here", f"Write {name.place.text}(x).")
 

@@ -63,13 +63,12 @@ def _is_stretched(read: Read) -> bool:
 
 def _is_squared_up(read: Read) -> bool:
     """Whether the X of `X^T X` was taken to be square only since the step inverts it, which is the usual mistake."""
+    if not (designs := [x for x in square_designs(read.attempt) if not x.properties]):
+        return False
     parts = set(nodes(read.attempt.claim.node))
-    inverted = [node.arg for node in parts if isinstance(node, Inverse)]
-    products = [*inverted, *(part for part in parts if read.attempt.premise and part not in nodes(read.claim))]
-    return any(
-        x in inverted and not x.properties and any({x, Transpose(x)} <= {*factors_of(each)} for each in products)
-        for x in square_designs(read.attempt)
-    )
+    inverted = {node.arg for node in parts if isinstance(node, Inverse)}
+    products = inverted | (parts - set(nodes(read.claim)) if read.attempt.premise else set())
+    return any(x in inverted and {x, Transpose(x)} <= {*factors_of(each)} for x in designs for each in products)
 
 
 def _has_only_numbers(read: Read) -> bool:

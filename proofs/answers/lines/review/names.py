@@ -55,9 +55,8 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     for name in (symbol.name for symbol in symbols(relation)):
         if all(f"{name} (" in spaced(side) for side in link.sides) and _is_called(name, step):
             yield f"{name} is called elsewhere in its chain, so it may be a function"
-    revised = step.memory.revised
-    is_near = step.statement.line_of(link.right) - revised <= NEAR
-    if is_near and any(entry.line <= revised for entry in attempt.prose_definitions):
+    line, revised = step.statement.line_of(link.right), step.memory.revised
+    if line - revised <= NEAR and any(entry.line <= revised for entry in attempt.prose_definitions):
         yield f"the words of line {revised} may change a definition"
     if _is_reparametrised(attempt):
         yield "a function of a name may be written again as one of its square"
@@ -69,9 +68,8 @@ def doubts(step: Step, attempt: Attempt) -> Iterator[str]:
     if link.is_leap and defined:
         yield f"the side that cannot be read may give {min(defined)} another meaning"
     for entry in attempt.entries:
-        is_scaled = attempt.verdict.mistake == "factor" and attempt.verdict._detail == "whole"
-        is_far = entry.is_second and is_scaled and step.statement.line_of(link.right) - entry.line > NEAR
-        if (entry.has_rival or is_far) and entry.name in defined and entry.line != step.statement.line_of(link.right):
+        is_far = entry.is_second and blame.is_scaled(attempt.verdict) and line - entry.line > NEAR
+        if (entry.has_rival or is_far) and entry.name in defined and entry.line != line:
             yield f"{entry.name} is defined in more than one way, up to line {entry.line}"
 
 
