@@ -35,7 +35,7 @@ class Marker:
         self.memory, self.hint = self.working.memory, hint
         self.suppositions = Suppositions(self.memory)
         self.findings: list[Finding] = []
-        self._ended_inline = self._ended_in_table = self._opens_item = False
+        self._ended_inline = self._ended_apart = self._opens_item = False
         self._words = 0  # of prose so far
         self._is_stating = False  # whether a theorem has begun, and has not come to its conclusion
         self._is_quiz = False  # whether the formulas that open the items of this section are asked, and not claimed
@@ -111,12 +111,12 @@ class Marker:
     def _sentence(self, run: list[Passage]) -> None:
         if prose.PART.match(prose.words_of(run[0].before) + " "):
             self.working.begin(ITEM + 1)
-        elif not prose.carries_on(run[0]) or run[0].in_table or self._ended_in_table:
+        elif not prose.carries_on(run[0]) or run[0].is_apart or self._ended_apart:
             self.memory.next_thought()
         self._hear(run[0])
         if self._ended_inline and prose.words_of(run[0].before):  # a formula that starts with = has left it behind
             self.working.run = None
-        self._ended_inline, self._ended_in_table = not run[-1].display, run[-1].in_table
+        self._ended_inline, self._ended_apart = not run[-1].display, run[-1].is_apart
         note_conventions(" ".join([*(passage.before for passage in run), run[-1].after]), self.memory)
         sentence: list[prose.Spoken] = []
         for passage in run:

@@ -28,7 +28,7 @@ class Passage:
     opens_sentence: bool = True
     cell: int | None = None
     display: bool = False
-    in_table: bool = False
+    is_apart: bool = False  # in a table, a figure or a footnote, where what is supposed holds there alone
     level: int = 0  # of a heading, from 1 to 6; of an item, its depth in lists, from 1
     starts: Sequence[int] = ()  # of the stretches, if they are not the lines of the text
     files: Sequence[str] = ("",)  # the included file of each stretch; "" is the document itself

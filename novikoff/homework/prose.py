@@ -210,7 +210,7 @@ def with_cues(sentence: Sequence[Spoken], is_asked: bool = False, is_goal: bool 
         is_resumed = statement.goes_on and not statement.is_row and bool(cues) and cue.passing
         own = replace(own, is_inline=not spoken.passage.display, is_resumed=is_resumed)
         own = _with_wording(own, sentence[: k + 1])
-        own = replace(own, passing=own.passing or spoken.passage.in_table)  # each row may be another case
+        own = replace(own, passing=own.passing or spoken.passage.is_apart)  # each row may be another case
         if _REFUSED.match(spoken.after) or _MARKED_FALSE.match(spoken.after):
             own = replace(own, stance="denies")
         elif is_asked or _ABSURD.match(spoken.after) or (spoken.passage.after == "?" and is_closed):

@@ -63,7 +63,7 @@ class Flow:
         self.spans: list[_Span] = []
         self.cell: int | None = None
         self.formulas = 0
-        self.in_table = False
+        self.is_apart = False
 
     def words(self, text: str, at: Token) -> None:
         self.pieces.append(text)
@@ -73,7 +73,7 @@ class Flow:
 
     def end_line(self, at: Token) -> None:
         """Each row of a table is a paragraph."""
-        self.words(PARAGRAPH if self.in_table else "\n", at)
+        self.words(PARAGRAPH if self.is_apart else "\n", at)
 
     def mark(self, kind: Kind, text: str, at: Token, level: int = 0) -> None:
         """Add what is not a formula. A boundary ends the paragraph."""
@@ -104,7 +104,7 @@ class Flow:
         if kind == "maths":
             self.words(f"${' '.join(text.split())}$", tokens[0])
         passage = Passage(
-            kind, text, lines, cell=self.cell, display=display, in_table=self.in_table, starts=starts, files=files
+            kind, text, lines, cell=self.cell, display=display, is_apart=self.is_apart, starts=starts, files=files
         )
         self.spans.append(_Span(start, self.length, passage))
 

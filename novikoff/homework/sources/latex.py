@@ -165,6 +165,11 @@ class Typesetter:
         elif text in (r"\label", r"\eqref", r"\hspace", r"\cancel", r"\xcancel", r"\bcancel"):
             stream.accept("*")
             stream.argument()
+        elif text in (r"\footnote", r"\marginpar") and not self.in_preamble:
+            stream.option()
+            was_apart, self.flow.is_apart = self.flow.is_apart, True
+            self.read(iter([token.as_(" "), *stream.argument()]))
+            self.flow.is_apart = was_apart
 
     def _is_own(self, environment: str) -> bool:
         return f"\\{environment}" in self.expander.own
@@ -237,7 +242,7 @@ class Typesetter:
         return bool(re.search(rf"\$|\\\[|[\\{{ ](?:{'|'.join(known.DISPLAYS)})\b", spell(body)))
 
     def _boundary(self, token: Token, name: str, begins: bool) -> None:
-        self.flow.in_table = not known.TABLES.isdisjoint(self.environments[-5:])
+        self.flow.is_apart = not known.APART.isdisjoint(self.environments[-5:])
         if name not in ("subequations", "center", "small", "footnotesize", "split", "fleqn"):
             self.flow.mark("begin" if begins else "end", name, token)
 

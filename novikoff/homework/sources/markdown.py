@@ -183,7 +183,7 @@ class Markdown:
     def inline(self, paragraph: Element, first: int) -> None:
         source, row, hidden = paragraph.content, first, 0
         counted, counted_row = 0, first  # the last position whose row is certain
-        self.flow.in_table = bool(_TABLE_RULE.search(source))
+        self.flow.is_apart = bool(_TABLE_RULE.search(source))
         for element in paragraph.children or ():
             kind, text = element.type, element.content
             if "start" in element.meta:
@@ -205,7 +205,7 @@ class Markdown:
                 self.shown(element, row)
             row = max(row, counted_row)
         self.flow.words(PARAGRAPH, self.at(row))
-        self.flow.in_table = False
+        self.flow.is_apart = False
 
     def shown(self, element: Element, row: int) -> None:
         text = element.content

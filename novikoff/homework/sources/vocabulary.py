@@ -19,9 +19,9 @@ VERBATIM = _names(
     "verbatim Verbatim BVerbatim lstlisting minted comment alltt filecontents pycode python sageblock CCSXML"
 )
 # Their equations are assignments and coordinates.
-UNCHECKED = _names("tikzpicture tikzcd pgfpicture picture algorithmic")
+UNCHECKED = _names("tikzpicture tikzcd pgfpicture picture algorithmic algorithm")
 LISTS = _names("enumerate itemize description parts subparts compactenum compactitem inparaenum tasks list")
-TABLES = _names("tabular tabularx tabulary longtable tblr")
+APART = _names("tabular tabularx tabulary longtable tblr table figure subfigure wrapfigure")
 PROBLEMS = _names("problem question exercise prob exer homeworkProblem Problem Question Exercise")
 HEADINGS = {r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\frametitle": 4}
 PROBLEM_LEVEL = 3

@@ -8,6 +8,7 @@ from proofs.answers.lines.marks import Run
 from proofs.answers.lines.memory import Memory
 from proofs.answers.lines.roles import Head
 from proofs.answers.lines.statements import (
+    EQUALS,
     is_derivative,
     is_zero,
 )
@@ -51,6 +52,8 @@ def _as_typed(step: Step, run: Run, head: Head | None, is_last: bool) -> Plan:
 def _in_a_document(step: Step, head: Head | None, is_last: bool) -> Plan:
     statement, link, memory, stance = step.statement, step.link, step.memory, step.statement.cue.stance
     is_short = len(link.right.tokens) < LONG
+    if _is_a_condition(step):
+        return Plan("assumption", leans=False, slips=NO_SLIPS, is_ticked=False)
     if stance in ("supposes", "introduces") and not statement.arrow and (step.is_opening or is_short):
         is_long = not (head or link.is_order or is_short) and len(link.left.tokens) >= LONG
         if is_long and step.is_opening and len(statement.sides) > 2:  # a calculation
@@ -80,6 +83,17 @@ def _in_a_document(step: Step, head: Head | None, is_last: bool) -> Plan:
     if stance in ("cites", "solves") or (is_premise and is_last) or roles.is_solved_below(statement, memory):
         return Plan("assumption")
     return Plan()
+
+
+def _is_a_condition(step: Step) -> bool:
+    """Whether an inequality is supposed, or only gives a name its range in passing, as "since $x > 0$" does."""
+    statement, link, cue = step.statement, step.link, step.statement.cue
+    if not link.is_order or statement.arrow or link.premise or cue.stance == "concludes" or cue.is_goal:
+        return False
+    if any(side.relation in EQUALS for side in statement.sides) or statement.goes_on:
+        return False
+    is_supposed = cue.stance in ("supposes", "introduces") and len(statement.sides) == 2
+    return is_supposed or (cue.is_inline and roles.is_bound(link, step.memory))
 
 
 def _is_variable(head: Head, memory: Memory) -> bool:

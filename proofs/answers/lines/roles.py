@@ -173,6 +173,14 @@ def is_lone_name(side: Side, memory: Memory) -> bool:
     )
 
 
+def is_bound(link: Link, memory: Memory) -> bool:
+    """Whether it only bounds a name that has no definition by a number, as `0 < t` and `x != 0` do."""
+    names = memory.names_in(*link.sides)
+    lone = [side for side in link.sides if is_lone_name(side, memory)]
+    is_numbered = any(memory.readable(side) and not memory.names_in(side) for side in link.sides)
+    return link.is_order and bool(lone) and is_numbered and not any(map(memory.definition_of, names))
+
+
 def gives_a_chance(left: Side, right: Side, memory: Memory) -> bool:
     """Whether it gives one probability a bare number, as each row of a table of them does."""
     is_chance = isinstance(parsed := memory.parsed(left), Parsed) and isinstance(parsed.root, Chance)

@@ -25,6 +25,7 @@ from proofs.answers.lines.statements import EQUALS, Statement, is_derivative, is
 from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.reader import IllShaped, Side
+from symbolic.terms.claims import conjuncts
 
 LONG = 8  # tokens. Sides this long are not a sign away from each other by chance
 
@@ -44,6 +45,7 @@ class Plan:
     otherwise: Role = "claim"
     leans: bool = True  # whether it may follow from earlier lines
     slips: frozenset[str] = field(default=blame.SLIPS)  # the mistakes that show that it was a claim all the same
+    is_ticked: bool = True  # false for a condition, which is no claim even if it happens to hold
 
 
 class Step:
@@ -79,6 +81,8 @@ class Step:
     def acquit(self, plan: Plan, first: Attempt | None = None, searches: bool = False) -> Mark | None:
         """The mark of a step that holds."""
         attempt = self.trial.run(first, plan.leans)
+        if attempt and not plan.is_ticked:
+            return self.mark(plan.otherwise, attempt=attempt)
         if searches and plan.leans and self.rules.is_document:
             best = self.trial.best
             is_claimed = (self.by_form(plan, best) if best and not attempt else plan).slips
@@ -87,7 +91,9 @@ class Step:
             attempt = self._as_rounded() or self._in_other_layout()
         if attempt and (verdict := repairs.untransposed(self.trial, attempt)) is not None:
             return self.mark("claim", verdict)
-        return self.judged(attempt) if attempt else None
+        if attempt and self.rules.is_document and (line := _line_assuming(attempt)):
+            return self.mark("assumption", words=f"it repeats line {line}", repeats=True)
+        return self.judged(self.trial.afresh(attempt)) if attempt else None
 
     def _variant(self, right: Side, note: str) -> Attempt | None:
         attempt = Trial(replace(self.link, right=right), self.memory, self.rules).run()
@@ -164,6 +170,14 @@ class Step:
             is_plain = all(map(roles.is_expanded, best.halves)) or is_order
             return Plan("assumption", slips=NO_SLIPS if is_plain else plan.slips)
         return plan
+
+
+def _line_assuming(attempt: Attempt) -> int:
+    """The line that takes on trust just what a step says. A tick for the step would be circular."""
+    if attempt.premise or attempt.relation not in attempt.verdict._used:
+        return 0
+    facts = (fact for claim, fact in attempt.hypotheses.items() if attempt.relation in conjuncts(claim))
+    return next((fact.line for fact in facts if not fact.is_shown), 0)
 
 
 def is_restated(link: Link, facts: list[Fact]) -> Fact | None:

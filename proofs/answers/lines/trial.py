@@ -110,6 +110,16 @@ class Trial:
         self.failed += [found] if found else []
         return None
 
+    def afresh(self, found: Attempt) -> Attempt:
+        """A step that holds, without the definitions of earlier sections if it does not need them."""
+        if not found.is_plain or found.note or not any(entry.is_stale for entry in found.prose_definitions):
+            return found
+        other = self.readings.read(lambda _: [e for e in found.entries if not (e.is_stale and e.given.defined)])
+        if other is None or other.relation is found.relation or why_misread(other, self.link, self.memory):
+            return found
+        other.verdict = self.judge(other, GLANCE)
+        return other if other.verdict.status == "proved" else found
+
     def holds(self, attempt: Attempt) -> bool:
         key = attempt.claim.node, (*attempt.claim.glossary.hypotheses, *attempt.hypotheses)
         if key in self._tried:

@@ -43,9 +43,13 @@ class Usage:
     iterates: bool = False  # whether there is a `w(t)`, which makes such names sequences too
 
     @property
+    def members(self) -> set[str]:
+        """The names that are sequences since they stand beside one."""
+        return self.shifted - self.alone if self.iterates else set()
+
+    @property
     def called(self) -> set[str]:
-        steps = self.shifted - self.alone if self.iterates else set()
-        return self.sure | steps | ((self.likely | (self.primed & self.unprimed)) - self.alone)
+        return self.sure | self.members | ((self.likely | (self.primed & self.unprimed)) - self.alone)
 
     @property
     def doubtful(self) -> set[str]:
@@ -229,7 +233,8 @@ def is_call(cursor: Cursor, name: Name, primes: int) -> bool:
         _USAGES[cursor] = Usage().scan(cursor)
     usage = _USAGES[cursor]
     if name.full in vocabulary.names or name.stem in vocabulary.names:
-        return key in usage.stepped and "t" not in vocabulary.names and letter_of(key) in _ITERATES
+        is_iterate = key in usage.stepped and letter_of(key) in _ITERATES
+        return "t" not in vocabulary.names and (is_iterate or (key == "y" and key in usage.members))
     return f"{key}(" in functions or key in usage.called
 
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise, product
 
 from proofs.answers.lines.attempts import derivatives, names_of, square_designs
 from proofs.answers.lines.memory import ARRAY, FUNCTION, NO_SIGMOID
 from proofs.answers.lines.misreadings.read import Read
 from proofs.answers.lines.statements import spelling
 from symbolic.probability import involves
-from symbolic.reader.grammar.syntax import Call
+from symbolic.reader.grammar.syntax import Call, Factors, Name
 from symbolic.terms.build import factors_of, symbol
 from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import (
+    Div,
     Inverse,
     Softmax,
     Symbol,
@@ -28,6 +30,7 @@ _TRANSPOSED_RATE = re.compile(r"\b(?:eta|lambda)(?: \))? (?:\^|')|⟨|(?:nabla _
 _RATES = frozenset(["eta", "lambda"])
 _SIGMOID = re.compile(r"sigma (?:' )?\(")
 _DEVIATION = re.compile(r"\bmu (\( \w+ \)).*\bsigma \1")  # beside a mean of the same argument
+_APPLIED = {*product(("A", "X", "W", "Phi", "Sigma"), ("x", "w", "theta", "beta", "u", "v")), ("K", "alpha")}
 _WEIGHTS = symbol("w"), symbol("beta")
 
 
@@ -51,6 +54,26 @@ def _is_shrunk(read: Read) -> bool:
     if any(isinstance(node, Transpose) and getattr(node.arg, "name", "") == "X" for node in nodes(read.claim)):
         names += [name for name in symbols(read.claim) if name in _WEIGHTS]
     return any(isinstance(x, Symbol) and x.is_scalar and x.name in read.attempt.claim.glossary.inferred for x in names)
+
+
+def _applies_a_number(read: Read) -> bool:
+    """Whether the matrix of `A x` or `\\Sigma w` was taken for a number, as it must be if one divides by it."""
+    sides = [side for fact in read.attempt.premise for side in (fact.left, fact.right)]
+    products = (
+        each.factors
+        for part in (*read.parts, *read.memory.readable(*sides))
+        for each in part.parts
+        if isinstance(each, Factors)
+    )
+    applied = {
+        first.full
+        for factors in products
+        for (_, first), (_, second) in pairwise(factors)
+        if isinstance(first, Name) and isinstance(second, Name) and (first.full, second.full) in _APPLIED
+    }
+    guessed = applied & read.attempt.claim.glossary.inferred
+    divisors = (node.children[1] for node in nodes(read.claim) if isinstance(node, Div))
+    return any(x.is_scalar and x.name in guessed for divisor in divisors for x in symbols(divisor))
 
 
 def _is_stretched(read: Read) -> bool:
@@ -101,6 +124,7 @@ def _is_against_the_words(read: Read) -> bool:
 
 SIGNS = {
     _is_shrunk: "its shapes fit only if a vector or a matrix is a number",
+    _applies_a_number: "it divides by what is written as a matrix",
     _is_stretched: "its shapes fit only if a rate is a vector",
     _is_squared_up: "its shapes fit only if the data matrix is square",
     _has_only_numbers: "its shapes fit only if an inner product or a transpose is one of numbers",
