@@ -77,7 +77,7 @@ _EXPLANATION = re.compile(r"\W*(?:where|here|with)\b", re.I)
 _REFERRING = re.compile(r"\W*(?:in )?the (?:last|final|first|second|third) (?:step|equality|line)\b", re.I)
 _NAMING = re.compile(r"\\(?:text\w*|mbox)\s*\{(?![^{}]*\b(?:by|since|so|using)\b)[^{}]*\w[^{}]*\}[\s&]*$")
 _LIMITED = re.compile(r"\W*(?:(?:holds|is true) )?(?:only|iff|if and only if)\b", re.I)
-_CARRYING_ON = re.compile(
+CARRYING_ON = re.compile(
     r"\W*(?:then|so|hence|thus|therefore|consequently|here|there|(?:in|at) th(?:is|at)|we (?:get|have|obtain)"
     r"|it follows|this (?:implies|gives|means|yields))\b",
     re.I,
@@ -153,7 +153,7 @@ def _has_content(words: str) -> bool:
 def carries_on(passage: Passage) -> bool:
     """Whether the sentence that this formula opens goes on with the last one's case or example."""
     words = words_of(passage.before)
-    return not words or bool(_CARRYING_ON.match(words))
+    return not words or bool(CARRYING_ON.match(words))
 
 
 def spoken_in(passage: Passage, statements: Sequence[Statement]) -> list[Spoken]:

@@ -19,7 +19,8 @@ from novikoff.homework.sources.includes import Library
 from novikoff.learning.progress import progress_bar
 from novikoff.learning.shown import OnPoints
 from novikoff.proving import at_work, textbook
-from novikoff.proving.source import Source, source_in
+from novikoff.proving.finding import source_in
+from novikoff.proving.source import Source
 from novikoff.results import Result
 from outcomes.errors import InputError
 from outcomes.room import room

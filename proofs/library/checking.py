@@ -14,7 +14,7 @@ from proofs.answers.reasons import in_words_of, rules_in
 from proofs.answers.steps import judge_claim
 from proofs.answers.verdict import Verdict
 from proofs.judge import judge
-from proofs.judge.vacuity import with_requirements
+from proofs.judge.vacuity import contradictory, with_requirements
 from proofs.kernel import logic
 from proofs.kernel.existence import requirements
 from proofs.kernel.theorem import Theorem
@@ -30,8 +30,9 @@ from symbolic.refutation import refute_claim
 from symbolic.terms import build, tree
 from symbolic.terms.claims import REVERSED, Claim, ForAll, Implies, Relation, all_of, for_all
 from symbolic.terms.glossary import Definition, Glossary
+from symbolic.terms.shapes import is_matrix
 from symbolic.terms.tree import Index, Symbol
-from symbolic.terms.walk import links_steps, nodes
+from symbolic.terms.walk import links_steps, nodes, symbols
 
 MOST_STEPS = 200
 _RECENT = 4  # lines that are tried before all of them are
@@ -96,13 +97,11 @@ class _Checker:
     sources: dict[Claim, Entry]  # of the hypotheses
     prover: Prover = field(default_factory=Prover)
     facts: list[_Fact] = field(default_factory=list)
-    supposed: dict[Claim, Entry] = field(default_factory=dict)
-
+    supposed: dict[Claim, Entry] = field(default_factory=dict)  # for the line that is being proved
+    suppositions: dict[Entry, list[Claim]] = field(default_factory=dict)
     ever: set[Claim] = field(default_factory=set)  # all that has been supposed
 
     def take(self, entry: Entry) -> list[Step]:
-        if entry.afresh:
-            self.supposed = {}
         if entry.role == "defines":
             self.given = _extended(self.given, entry.text)
             return []
@@ -110,16 +109,27 @@ class _Checker:
             Formula(_claim(step), replace(step.glossary, hypotheses=self.glossary.hypotheses))
             for step in read_steps(entry.text, self.given)
         ]
-        if entry.role == "supposes":
-            self.supposed |= {_claim(step): entry for step in steps}
-            self.ever |= set(self.supposed)
+        if entry.role in ("supposes", "denies"):
+            claims = [logic.negation(_claim(step)) if entry.role == "denies" else _claim(step) for step in steps]
+            self.suppositions[entry] = [claim for claim in claims if claim]
+            self.ever.update(self.suppositions[entry])
             return []
+        self.supposed = self.in_force(entry)
         before = len(self.facts)
         found = [self.prove(entry, step) for step in steps]
         if (whole := _end_to_end(steps)) and all(step.failure is None for step in found):
             self.prove(entry, whole)
             del self.facts[before:-1]
         return found
+
+    def in_force(self, entry: Entry) -> dict[Claim, Entry]:
+        """What a line may suppose. A new case ends one that it contradicts, or else anything would follow."""
+        kept: dict[Claim, Entry] = {}
+        for earlier in reversed(entry.under):
+            claims = self.suppositions[earlier]
+            if not kept or contradictory([*claims, *kept]) is None:
+                kept = dict.fromkeys(claims, earlier) | kept
+        return kept
 
     def counters(self, claim: Claim) -> list[Symbol | Index]:
         """The steps and indices that only the proof names. A line holds for all their values."""
@@ -283,6 +293,18 @@ def _sources(script: Script, glossary: Glossary) -> dict[Claim, Entry]:
     return {claim: cores[core(claim)] for claim in glossary.hypotheses if core(claim) in cores}
 
 
+def _check_kinds(script: Script, glossary: Glossary) -> None:
+    """What is proved of numbers is not proved of the vectors or matrices that the statement's words speak of."""
+    for said in script.kinds:
+        with _placed(script, Entry("declares", said.name, said.line)):
+            value = read(said.name, glossary).node
+            kind = "number" if value.is_scalar else "matrix" if is_matrix(value.shape) else "vector"
+            if kind != said.kind and all(name.name in glossary.symbols for name in symbols(value)):
+                space = r"\mathbb{R}^n" if said.kind == "vector" else r"\mathbb{R}^{m \times n}"
+                cause = f"{said.name} is called a {said.kind}, but its formulas are read with a {kind}"
+                raise InputError(cause, hint=rf"Give its shape, as in {said.name} \in {space}.")
+
+
 @room
 def check(script: Script) -> Checked:
     """The conclusions are read with the statement alone, so nothing in the proof can change what they say."""
@@ -296,6 +318,7 @@ def check(script: Script) -> Checked:
             first = next(iter(conclusions.values()), None)
             conclusions[entry] = read_claim(entry.text, first.glossary if first else given)
     glossary = list(conclusions.values())[-1].glossary
+    _check_kinds(script, glossary)
     fixed = frozenset().union(*(part.free for part in (*glossary.hypotheses, *(c.node for c in conclusions.values()))))
     steps_by = {
         letter: build.symbol(letter, properties=["natural"])
@@ -306,7 +329,7 @@ def check(script: Script) -> Checked:
         script, glossary, replace(glossary, symbols={**steps_by, **glossary.symbols}), fixed, _sources(script, glossary)
     )
     steps: dict[Entry, list[Step]] = {}
-    for entry in script.having("defines", "supposes", "claims"):
+    for entry in script.having("defines", "supposes", "denies", "claims"):
         with _placed(script, entry), budget(20 * FULL_SEARCH):
             steps[entry] = checker.take(entry)
             if sum(map(len, steps.values())) > MOST_STEPS:

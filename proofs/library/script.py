@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["declares", "assumes", "concludes", "defines", "supposes", "claims"]
+Role = Literal["declares", "assumes", "concludes", "defines", "supposes", "denies", "claims"]
+Kind = Literal["number", "vector", "matrix"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,16 @@ class Entry:
     line: int
     notes: tuple[str, ...] = ()  # the author's words beside each relation
     label: str = ""  # by which later lines cite it
-    afresh: bool = False  # the suppositions before it have ended
+    under: tuple[Entry, ...] = ()  # what is supposed for it. One that "denies" supposes the opposite of its text
+
+
+@dataclass(frozen=True)
+class Said:
+    """A name that the statement calls a vector or a matrix, with no shape."""
+
+    name: str
+    kind: Kind
+    line: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class Script:
     title: str
     entries: tuple[Entry, ...]
     place: str = ""  # the file, for messages
+    kinds: tuple[Said, ...] = ()
 
     def having(self, *roles: Role) -> list[Entry]:
         return [entry for entry in self.entries if entry.role in roles]

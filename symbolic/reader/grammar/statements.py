@@ -162,7 +162,12 @@ def _undressed(tokens: Tokens) -> Tokens:
         token = stack.pop()
         inner = take_argument(stack[:], token) if token.text in tables.TEXTS else []
         named = done and done[-1].text in ("_", "^", "{")
-        if (not named and any(word.text.lower() in _SPOKEN for word in inner)) or "i.i.d" in "".join(texts(inner)):
+        is_verb = texts(inner) in (["is"], ["are"])  # as in `f \text{ is } L\text{-smooth}`
+        if (
+            is_verb
+            or (not named and any(word.text.lower() in _SPOKEN for word in inner))
+            or "i.i.d" in "".join(texts(inner))
+        ):
             done += take_argument(stack, token)
         elif token.text == r"\forall":
             done.append(token.as_("letters", "forall"))
