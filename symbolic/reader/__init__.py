@@ -273,6 +273,9 @@ def read_variable(text: str, formula: Written) -> Node:
         return compound
     if (member := member_in(node)) and member.function in formula.node.free:
         return node
+    if isinstance(node, Transpose) and isinstance(node.arg, Symbol):
+        hint = f"Differentiate by {node.arg.name}, and choose the other layout."
+        raise whole.error("a derivative is not taken by a transpose", hint)
     base = node
     while isinstance(base, Entry | Transpose):
         base = base.arg

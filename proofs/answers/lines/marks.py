@@ -68,7 +68,8 @@ class Mark:
         return self.holds and self.side.relation == "=" and self.attempt is not None and self.attempt.is_plain
 
     def remarking(self, remark: str) -> Mark:
-        assert self.verdict is not None
+        if self.verdict is None:
+            return self
         return replace(self, verdict=replace(self.verdict, remarks=(*self.verdict.remarks, remark)))
 
 

@@ -91,7 +91,8 @@ class Step:
             attempt = self._as_rounded() or self._in_other_layout()
         if attempt and (verdict := repairs.untransposed(self.trial, attempt)) is not None:
             return self.mark("claim", verdict)
-        if attempt and self.rules.is_document and (line := _line_assuming(attempt)):
+        is_alone = self.rules.is_document and len(self.statement.sides) == 2  # in a chain, it cites that line
+        if attempt and is_alone and (line := _line_assuming(attempt)):
             return self.mark("assumption", words=f"it repeats line {line}", repeats=True)
         return self.judged(self.trial.afresh(attempt)) if attempt else None
 

@@ -34,7 +34,7 @@ GRADED = ("smooth", "lipschitz", "strongly convex")
 _FILLERS = tables.words("is are a an real matrix vector vectors matrices number numbers variable variables with and ,")
 _FILLERS |= tables.words("constant constants fixed deterministic nonrandom known valued")
 _VALUES: dict[str, Property] = {"-1,1": "signs", "1,-1": "signs", "±1": "signs", "0,1": "binary"}
-_HALVES: dict[str, Order] = {"+": ">", "++": ">", ">0": ">", ">=0": ">=", "-": "<", "<0": "<", "<=0": "<="}
+_HALVES: dict[str, Order] = {"+": ">=", "++": ">", ">0": ">", ">=0": ">=", "-": "<", "<0": "<", "<=0": "<="}
 
 
 @dataclass
@@ -207,7 +207,7 @@ def _script(cursor: Cursor) -> str:
 def _half(cursor: Cursor, found: Description) -> None:
     """The `_+` or `_{>= 0}` of a set of numbers."""
     first = cursor.token
-    script = "+" if cursor.accept("^", "+") or cursor.accept("^", "{", "+", "}") else _script(cursor)
+    script = "++" if cursor.accept("^", "+") or cursor.accept("^", "{", "+", "}") else _script(cursor)
     if script in _HALVES:
         found.bounds.append((_HALVES[script], spelled("0", first.place)))
     elif script and not (script == "0" and "natural" in found.properties):

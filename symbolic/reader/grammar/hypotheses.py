@@ -74,6 +74,10 @@ def with_trait(name: Name, trait: Trait, constant: Tokens) -> Stated:
 
 def links(tokens: Tokens) -> list[Link]:
     """The single relations of a chain, whose sides may be lists: `0 < a, b <= 1`."""
+    for before, comma, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_glued = comma.text == "," and before.kind == after.kind == "number" and not after.gap
+        if is_glued and tokens.index(comma) in outside(tokens, [","]):
+            raise before.place.to(after.place).error("this may be one number, or two", "Write a decimal point.")
     sides = [split(side, [",", "and"]) for side in split(tokens, ORDERS)]
     signs = [tokens[k] for k in outside(tokens, ORDERS)]
     found: list[Link] = []

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from outcomes.errors import InputError
 from symbolic.reader.grammar import counts, evaluation
 from symbolic.reader.grammar.calling import is_call, is_point
+from symbolic.reader.grammar.patterns import essence
 from symbolic.reader.grammar.scripts import Scripts
 from symbolic.reader.grammar.syntax import (
     Bracket,
@@ -255,6 +256,8 @@ class Operators(Scripts):
                 if self.sign not in (";", "end"):
                     raise self.unexpected()
                 raise self.since(value.place).error("a case needs a comparison, or the word otherwise")
+            if any(essence(conditions) == essence(same) and essence(value) != essence(other) for other, same in rows):
+                raise self.since(value.place).error("this case has the condition of an earlier one")
             rows.append((value, conditions))
         self.leave(outer)
         self.close("end", opening)

@@ -38,6 +38,7 @@ from symbolic.terms.functions import FUNCTIONS
 _FUNCTION_LETTERS = ("f", "g", "h", "ell", "phi", "psi", "J", "L")
 _NUMPY = re.compile(r"\b(?:np|numpy)\.$")
 _OF_A_SIGMOID = ("E", "P", "T", "top", "w", "W", "theta", "beta")  # a mean of it, or weights in it
+_SIGMOID = re.compile(r"(?:sigma|σ)\(")
 _LOOPS = {"Sigma": "sum", "Pi": "prod"}
 _INDEXED = re.compile(r"_\{?[ij]\b|[ᵢⱼ]")
 _OF_MATRICES = re.compile(r"\^\{?(?:T|-|\\top)|'|\\(?:math|bm|bold|vec)")
@@ -153,6 +154,8 @@ class Parser(Operators):
         if token.text == "sigma" and not token.accent and "sigma" not in vocabulary.names:
             primes = 1 + (self.signs[self.at + 1] == "'") + 4 * (self.signs[self.at + 3] == "prime")
             wrapped = self.signs[self.at + primes : self.at + primes + 2] == ["{", "("]
+            if self.signs[self.at + 1] == "^" and _SIGMOID.search(token.place.source):  # as in σ(x) - σ²(x)
+                primes = self.closing(self.at + 2) + 1 - self.at
             is_value = [t.text for t in self.tokens[self.at + 1 : self.at + 6]] == ["(", "1", "-", "sigma", ")"]
             if (self.signs[self.at + primes] in ("(", "[") or wrapped) and not is_value:
                 held = {t.text for t in self.tokens[self.at : self.closing(self.at + primes)]}
@@ -271,6 +274,8 @@ class Parser(Operators):
             name += self.take().text
         if name in ("sum", "prod") and (name == "prod" or self.sign != "(" or not self.glued()):
             return self.loop(token)
+        if name == "sum":
+            self.refuse_power_of_terms()
         if name in ("grad", "hess", "jac"):
             return self.nabla(token.as_("function", name))
         if name == "arg":
@@ -317,6 +322,14 @@ class Parser(Operators):
         call: Syntax = self.built_in(token.as_("function", name), arguments, option, loose)
         call = Subscripted(place, call, entry) if entry else call
         return call if exponent is None else Raised(place, call, exponent, "each")
+
+    def refuse_power_of_terms(self) -> None:
+        """Refuse `sum(x_i - m)^2`, which as a call squares the sum, and as a sign each term."""
+        end = self.closing(self.at)
+        held = self.token.place.to(self.tokens[end].place).text
+        if self.signs[end : end + 2] == [")", "^"] and _INDEXED.search(held):
+            hint = f"Write sum_i {held}^2, or (sum_i {held})^2."
+            raise self.tokens[end + 1].place.error("this may be a power of each term, or of the sum", hint)
 
     def built_in(self, token: Token, arguments: list[Syntax], option: str = "", loose: bool = False) -> Call:
         call = Call(self.since(token.place), token.text, arguments, option, loose)

@@ -44,6 +44,8 @@ class Scripts(Expressions):
             slips.refuse_order(base, exponent)
             if self.is_typed_rate(base, exponent):
                 exponent = self.with_rate(exponent)
+            elif exponent.place.text.lstrip("-−") == "1" and self.is_cut_by_slash():
+                raise exponent.place.error("this exponent may go on past the slash", "Put it in brackets.")
             if sign != "^" and self.sign == "_":
                 exponent = self.script(exponent, exponent.place)
         if isinstance(base, Raised):
@@ -69,14 +71,30 @@ class Scripts(Expressions):
         return Subscripted(self.since(first), raised, entry.lower)
 
     def is_typed_rate(self, base: Syntax, exponent: Syntax) -> bool:
-        """Whether this is `e^2x` or `e^-2x` as it is typed. In LaTeX the x of the first stands on the line."""
-        is_number = exponent.place.text.lstrip("-").isdigit() and self.token.kind == "name" and self.glued()
-        is_typed = isinstance(exponent, Terms) or "\\" not in base.place.source
-        return is_number and is_typed and isinstance(base, Name) and base.full == "e" and self.token.text != "e"
+        """Whether this is `e^2x` or `e^-wx` as it is typed. In LaTeX the x of the first stands on the line."""
+        if not isinstance(base, Name) or base.full != "e":
+            return False
+        if isinstance(exponent, Terms):
+            return self.goes_on_glued() or (self.sign == "^" and isinstance(exponent.terms[0][1], Name))
+        return exponent.place.text.isdigit() and "\\" not in base.place.source and self.goes_on_glued()
 
-    def with_rate(self, number: Syntax) -> Syntax:
-        self.names.append(name := self.name())
-        return Factors(self.since(number.place), [("", number), ("", name)])
+    def goes_on_glued(self) -> bool:
+        return self.token.kind == "name" and self.glued() and self.token.text not in ("e", "d")
+
+    def with_rate(self, start: Syntax) -> Syntax:
+        """An exponent with all the names that are glued to it."""
+        first = start.terms[0][1] if isinstance(start, Terms) else start
+        factors = [("", self.script(first, first.place) if self.sign == "^" else first)]
+        while self.goes_on_glued():
+            factors.append(("", self.factor()))
+        if isinstance(factors[-1][1], Raised) and self.is_cut_by_slash():
+            raise self.since(start.place).error("this exponent may go on past the slash", "Put it in brackets.")
+        whole = Factors(self.since(first.place), factors) if factors[1:] else factors[0][1]
+        return Terms(self.since(start.place), [(True, whole)]) if isinstance(start, Terms) else whole
+
+    def is_cut_by_slash(self) -> bool:
+        """Whether a slash and a number are glued to an exponent with no brackets, as in `x^-1/2`."""
+        return self.sign == "/" and self.glued() and self.tokens[self.at + 1].kind == "number" and self.glued(1)
 
     def marks(self) -> list[tuple[str, str]]:
         """The operations of `^T`, `^{-T}`, `^+` and the like, if one of these comes next."""

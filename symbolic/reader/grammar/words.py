@@ -208,6 +208,10 @@ def _split(token: Token, ahead: str, vocabulary: Vocabulary) -> list[Token]:
         return [token.as_("name", text)]
     if (_is_abbreviation(token) or (text in tables.STATISTICS and ahead == "(")) and not set(text) <= vocabulary.words:
         return [token.as_("name", text)]
+    if text == "len" and ahead == "(":
+        return [token.fault("len is not read", "Write the letter of that size.")]
+    if text == "Id" and "I" not in vocabulary.words:
+        return [token.as_("name", "I")]
     if text in ("in", "notin", "and"):
         return [token.as_("sign", text)]
     mixed = not text.isupper() and (text[0].isupper() or len(text) > 4)  # ReLU and logSumExp, but not tR or mAx

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from symbolic.reader.lexing.stream import ends_operand
 from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, FUNCTION_NAMES, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, ROW, SPACE, Token
 
-_NUMPY = re.compile(r"\b(?:np|numpy)\.[a-z]")  # where * goes entry by entry
+_CODE = re.compile(r"\b(?:np|numpy)\.[a-z]|\.(?:dot|sum|mean)\(")
+_IN_CODE = {"*": ".*", "/": "./", "**": ".^"}  # there, these go entry by entry
+_SLOPE = re.compile(r"/\s*(?:d[A-Za-z]|∂)")
 _JOINTS = ("+", "-", ",")
 _REPEATED = frozenset(["+", "-", "cdot", "times"])
 _INFINITY = ("inf", "infty", "infinity", "oo")
@@ -24,8 +26,8 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = [t.as_("sign", "∞") if t.text in _INFINITY and not t.font else t for t in tokens]
     if "!=" in texts:
         tokens = _with_factorials(tokens, "!" in texts)
-    if "*" in texts and _NUMPY.search(tokens[0].place.source):
-        tokens = [token.as_("sign", ".*") if token.text == "*" else token for token in tokens]
+    if "@" in texts or (tokens and _CODE.search(tokens[0].place.source)):
+        tokens = _as_code(tokens)
     if "%" in texts:
         tokens = _with_percentages(tokens)
     if "frac" in texts and "delta" in texts:
@@ -38,6 +40,20 @@ def mended(tokens: list[Token]) -> list[Token]:
         tokens = _without_rules(tokens)
     tokens = _without_repeats(tokens)
     return _with_joints(tokens) if "dots" in texts else tokens
+
+
+def _as_code(tokens: list[Token]) -> list[Token]:
+    """The signs of NumPy and R, and the `t(X)` of R."""
+    done: list[Token] = []
+    for token, ahead in zip_longest(tokens, tokens[1:]):
+        source, start = token.place.source, token.place.start
+        is_star = bool(done) and done[-1].text in ("^", "_", "{")
+        if token.text in _IN_CODE and not is_star and not _SLOPE.match(source, start):
+            token = token.as_("sign", _IN_CODE[token.text])
+        elif token.text == "t" and ahead and ahead.text == "(" and ahead.gap == GLUED and "%*%" in source:
+            token = token.as_("function", "transpose")
+        done.append(token)
+    return done
 
 
 def _without_repeats(tokens: list[Token]) -> list[Token]:
@@ -98,7 +114,8 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
         after = tokens[end + 1].text if end + 1 < len(tokens) else ""
         if before.text in _OPENINGS and after == BRACKETS[before.text]:
             idle.update((start, end))
-        if not owned and inside and inside[0].text in ("+", "-") and ends_operand(before) and after not in ("^", "_"):
+        is_term = ends_operand(before) and after not in ("^", "_") and not before.text.endswith(tuple(FUNCTION_NAMES))
+        if not owned and inside and inside[0].text in ("+", "-") and is_term:
             idle.update((start, end))  # as round a coloured term
         if owned or not inside or end - start > 12:
             continue

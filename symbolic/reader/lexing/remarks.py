@@ -34,13 +34,14 @@ _OPERATIONS = words(
     """minus plus times over divided multiplied negative negated twice thrice double half third quarter squared cubed
     transpose transposed inverse inverted reciprocal root power factorial percent per hundred thousand million billion
     zero one two three four five six seven eight nine ten mod modulo degrees less more
-    dozen trillion choose"""
+    dozen trillion choose averaged"""
 )
 _OPENERS = words(
     """so thus hence then therefore and but where with since because as by using let now also i recall note if
     for here giving gives yields yielding implies or when while whereas given define set have answer solution"""
 )
 _REASONS = words("since because as by using where with from recall note")
+_RESULTS = words("get gives obtain yields ,")  # what follows these is no part of a reason
 _VERBS = words("is are has have does do independent indep constant fixed symmetric")
 _ROW_ENDS = tables.ROW_ENDS | {r"\end"}
 _CASES = words("if otherwise when else unless")
@@ -88,6 +89,8 @@ def _refuse_if_it_counts(command: Token, text: list[Token], stream: Stream, ahea
     """Refuse words that stand for an operation, a number or a function. `ahead` follows them in their row."""
     before, gap = stream.done[-1] if stream.done else None, stream.gap
     said = [token.text for token in text if token.kind == "letters"]
+    if before and said and text[0].text in ("+", "/", "*") and gap < QUAD:
+        raise command.place.to(text[-1].place).error("these words may change the value", "Write them as a formula.")
     if not said or text[0].text in ("(", "[") or (before and before.text in ("(", "[")):
         return
     first, leads = said[0].lower(), before is None or before.text in RELATIONS.difference(("=>", "<=>"))
@@ -249,7 +252,8 @@ def _aside(stream: Stream, token: Token, remark: list[Token]) -> None:
     ahead = SIGNS.get(stack[-1].text, stack[-1].text)
     if ahead in RELATIONS or ahead in CLOSERS or ahead in ("+", "-", ".", ",") or stack[-1].gap >= NEWLINE:
         return
-    if not (remark[0].text == "(" or stream.gap == COLUMN or remark[0].text.lower() in _REASONS):
+    is_reason = remark[0].text.lower() in _REASONS and remark[-1].text not in _RESULTS
+    if not (remark[0].text == "(" or stream.gap == COLUMN or is_reason):
         stream.emit(token.as_("sign", "words"))
         return
     first = last = stack[-1]

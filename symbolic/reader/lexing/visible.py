@@ -41,6 +41,7 @@ from symbolic.reader.lexing.tokens import (
 __all__ = ["ends_operand", "lay_out", "starts_operand"]
 
 _NO_ARROWS = tables.words(r"\nRightarrow \nLeftrightarrow \nimplies \nrightarrow")
+_SOLVING = re.compile(r"[^\\]*(?:\b[A-Z]|[*'][^\\]*\)) ?\\ [^\\]+")  # as MATLAB writes it, with no LaTeX beside it
 _SPACES_IN_A_QUAD = 2  # beside the first
 _UNCLAIMED = tables.words("? d D c +C +c const +const")  # over a relation, these ask it or weaken it
 _EM = {"em": 1, "ex": 2.3, "pt": 10, "mm": 3.5, "cm": 0.35, "in": 0.14}
@@ -108,6 +109,8 @@ class _Layout(Stream):
             self.emit(token.as_("name", text[1])._replace(font="mathbb"))
         elif text in FONTS or text in ACCENTS:
             self.dress(token)
+        elif text == "\\ " and _SOLVING.fullmatch(token.place.source):
+            raise token.place.error("this backslash may be a space, or solve a system", "Write solve(A, b), or A b.")
         elif text in tables.SPACES:
             self.spaces = (self.spaces + 1) * (self.gap >= WIDE)
             self.gap = max(self.gap, QUAD if "quad" in text or self.spaces >= _SPACES_IN_A_QUAD else WIDE)

@@ -331,6 +331,8 @@ def _multiply(
     if left.turned and sizes.unify(left.turned.shape[1], right.shape[0]):
         return [*scalars, left.turned, right], (left.turned.shape[0], right.shape[1])
     whole = left.place.to(right.place)
+    if sign == "@" and (product := from_the_left(scope, left, right, whole)):
+        return [*scalars, product], product.shape
     alike = (
         left.kind == right.kind != "matrix"
         and sizes.could(shape[0], right.shape[0])
@@ -355,6 +357,13 @@ def _multiply(
     else:
         hint = "The left factor must have as many columns as the right one has rows."
     raise Misfit(whole, "cannot multiply {} by {}", left, right, hint=hint)
+
+
+def from_the_left(scope: Scope, left: Term, right: Term, place: Place) -> Term | None:
+    """NumPy's product of a vector and a matrix, which is a vector."""
+    if left.kind != "column" or right.kind != "matrix" or not scope.sizes.unify(left.shape[0], right.shape[0]):
+        return None
+    return Term((right.shape[1], 1), place, build.mul, transposed(right, right.place), left)
 
 
 def inner_product(scope: Scope, left: Term, right: Term, place: Place) -> Term:

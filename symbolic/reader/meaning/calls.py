@@ -22,12 +22,20 @@ from symbolic.reader.grammar.syntax import (
 )
 from symbolic.reader.lexing.source import MAX_POWER
 from symbolic.reader.meaning import habits
-from symbolic.reader.meaning.arithmetic import BARE_ONES, divide, entrywise, in_place, inner_product, transposed
+from symbolic.reader.meaning.arithmetic import (
+    BARE_ONES,
+    divide,
+    entrywise,
+    from_the_left,
+    in_place,
+    inner_product,
+    transposed,
+)
 from symbolic.reader.meaning.constants import has_dots, is_literal
 from symbolic.reader.meaning.loops import membership, total_or_sum
 from symbolic.reader.meaning.norms import norm
 from symbolic.reader.meaning.plans import A_COLUMN, A_MATRIX, A_SCALAR, Misfit, Sized, Term, Want
-from symbolic.reader.meaning.powers import square
+from symbolic.reader.meaning.powers import OF_ENTRIES, square
 from symbolic.reader.meaning.scope import Scope
 from symbolic.terms import build, tree, walk
 from symbolic.terms.binders import Extremum, Sense
@@ -175,6 +183,9 @@ def _fraction(scope: Scope, syntax: Call, want: Want) -> Term:
 def _of_square(scope: Scope, syntax: Call, want: Want) -> Term:
     name, place = syntax.function, syntax.place
     term = scope.term(syntax.arguments[0], A_MATRIX)
+    held = bare(syntax.arguments[0])
+    if name == "tr" and term.kind == "matrix" and isinstance(held, Call) and held.function in ("exp", "log", "sqrt"):
+        raise held.place.error(f"this may be the {held.function} of a matrix, which is not supported", OF_ENTRIES)
     square(scope, term, {"tr": "a trace", "inv": "an inverse"}.get(name, "a determinant"), place)
     if name == "inv":
         return (
@@ -324,6 +335,8 @@ def _pair(scope: Scope, syntax: Call, want: Want) -> Term:
         if right.kind == "matrix":
             scope.note(f"`{place.text}` is read as the matrix product.")
         return Term((left.shape[0], right.shape[1]), place, build.mul, left, right)
+    if syntax.function == "dot" and (product := from_the_left(scope, left, right, place)):
+        return product
     if syntax.function == "inner" and left.kind == "matrix" and sizes.match(left.shape, right.shape):
         return Term(SCALAR, place, tree.Trace, Term((left.shape[1], right.shape[1]), place, build.dot, left, right))
     return inner_product(scope, left, right, place)

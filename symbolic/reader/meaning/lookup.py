@@ -203,7 +203,19 @@ def _lowered(scope: Scope, stem: str, name: Name, want: Want) -> Term:
         if lower[0].isdigit() and stem not in scope.task.bare and not scope.is_declared(stem):
             scope.highest[stem] = max(scope.highest.get(stem, 2), int(lower[0]))
         return term
+    task = scope.task
+    moving = {name.full for name in task.variables} or (() if task.states else task.moving)
+    if stem in moving and _counts_from_zero(scope, stem):
+        hint = f"Number them from {stem}_1, or name each variable, as in {stem}_0."
+        raise place.error(f"{stem}_0 would be left out of {stem}, whose entries are counted from 1", hint)
     return whole(scope, full, name, want, like=_like(stem, lower[0]) if lower[0] != "0" else "")
+
+
+def _counts_from_zero(scope: Scope, stem: str) -> bool:
+    """Whether a letter is written only as `theta_0`, `theta_1` and so on. The first is then no offset beside it."""
+    scripts = {"".join(name.lower) for name in scope.task.by_stem.get(stem, ())}
+    is_declared = scope.is_declared(stem) or scope.is_declared(f"{stem}_0")
+    return {"0", "1"} <= scripts and all(map(str.isdigit, scripts)) and not is_declared
 
 
 def _is_unit(scope: Scope, name: Name, want: Want) -> bool:
@@ -245,6 +257,8 @@ def _is_entry(scope: Scope, stem: str, name: Name, want: Want) -> bool:
         return False
     if not scope.is_declared(stem):
         variable = scope.task.variable
+        if _counts_from_zero(scope, stem):
+            return False
         if not scope.task.has_whole(stem) or (variable and variable.full == full and script.isdigit()):
             return False
         if not script.isdigit():

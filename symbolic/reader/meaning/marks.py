@@ -86,7 +86,8 @@ def define_mean(scope: Scope, name: Name, want: Want) -> None:
     stem, barred = name.stem, name.stem + "_bar"
     alike = [other for other in scope.task.by_stem.get(stem, ()) if other.accent != "bar"]
     members = [other for other in alike if other.scripts in (("i",), ("j",), ("n",))]
-    whole = scope.is_declared(stem) and not scope.is_defined(stem) and not alike
+    is_alone = not alike or scope.strict  # in an answer, a new name could only be a slip
+    whole = scope.is_declared(stem) and not scope.is_defined(stem) and is_alone
     if scope.is_known(barred) or barred in scope.task.moving or not (members or whole or stem in scope.families):
         return
     member = members[0] if members else Name(name.place, stem, ("i",))

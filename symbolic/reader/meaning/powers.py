@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import pairwise
 
 from symbolic.reader.grammar.counts import of_syntax
 from symbolic.reader.grammar.patterns import essence
-from symbolic.reader.grammar.syntax import Call, Literal, Name, Raised, Syntax, Terms, bare
+from symbolic.reader.grammar.syntax import Call, Factors, Literal, Name, Raised, Syntax, Terms, bare, descendants
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.arithmetic import entrywise
@@ -18,6 +19,7 @@ from symbolic.terms import build, tree
 from symbolic.terms.derived import RepeatedProduct
 from symbolic.terms.tree import Node
 
+OF_ENTRIES = "To apply the function to each entry, give that matrix a name, as in B = exp(A)."
 _POWERED = ("A", "B", "D", "H", "M", "P", "Q", "Lambda")
 
 
@@ -71,6 +73,20 @@ def _of_negative(syntax: Raised) -> Syntax | None:
     return root if top.value == 1 else Raised(syntax.place, root, top, "^")
 
 
+def _multiplies(scope: Scope, syntax: Raised) -> bool:
+    """Whether an `e^{t A}` with one declared matrix in it stands in a product, before another factor."""
+    products = (part.factors for part in scope.task.parts if isinstance(part, Factors))
+    is_factor = any(a is syntax and not sign for factors in products for (_, a), (sign, _) in pairwise(factors))
+    names = [part for part in descendants(syntax.exponent) if isinstance(part, Name)]
+    return is_factor and [name.full in scope.given.declared for name in names if habits.is_capital(name.stem)] == [True]
+
+
+def _is_totalled(scope: Scope, syntax: Raised) -> bool:
+    """Whether a question adds up all the entries of this power, as `mean((W X - Y)^2)` does."""
+    calls = (part for part in scope.task.parts if isinstance(part, Call) and part.function in ("sum", "mean"))
+    return not scope.strict and not scope.task.states and any(bare(call.arguments[0]) is syntax for call in calls)
+
+
 def square(scope: Scope, term: Term, what: str, place: Place) -> None:
     if not scope.sizes.unify(*term.shape):
         hint = "For the pseudo-inverse, write pinv(A)." if what == "an inverse" and term.kind == "matrix" else ""
@@ -81,6 +97,8 @@ def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
     place, written, start = syntax.place, bare(syntax.base), len(scope.mentions)
     if isinstance(syntax.base, Name) and is_euler(scope, syntax.base):
         exponent = scope.term(syntax.exponent, want if want.kind == "column" else A_SCALAR)
+        if exponent.kind == "matrix" and _multiplies(scope, syntax) and scope.sizes.could(*exponent.shape):
+            raise place.error("this may be the exponential of a matrix, which is not supported", OF_ENTRIES)
         return entrywise(scope, place, "pair", tree.Apply, "exp", exponent)
     if (root := _of_negative(syntax)) is not None:
         return scope.term(root, want)
@@ -88,6 +106,9 @@ def raised(scope: Scope, syntax: Raised, want: Want) -> Term:
     base = scope.term(syntax.base, want.softly if syntax.sign == ".^" or capital else A_SCALAR)
     if base.kind == "matrix" and syntax.sign == "^":
         whole = _whole_number(syntax.exponent)
+        if whole == 2 and _is_totalled(scope, syntax):
+            scope.note(f"`{place.text}` is read as a power of each entry.")
+            return entrywise(scope, place, "pair the entries of", tree.Power, base, scope.term(syntax.exponent))
         if whole is None and _counts_factors(scope, syntax):
             scope.complain(habits.POINTLESS, start)
             square(scope, base, "powers", place)

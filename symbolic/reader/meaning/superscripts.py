@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import fields, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from symbolic.reader.grammar import counts
@@ -98,6 +99,23 @@ class _Superscripts:
         moves = not letters.isdisjoint(("t", "l", "ell")) and letter_of(stem) != "x"
         return moves or not set(parts).isdisjoint(_arrays(self.task))
 
+    def may_be_turned(self) -> Raised | None:
+        """The `w^t` of `w^t S w` or an `X^t`, if t stands nowhere else and the name is known or used without it."""
+        task = self.task
+        parts = [part for parts in self.raised.values() for part in parts if _script(part) == "t"]
+        letters = sum(name.full == "t" or "t" in "".join(name.scripts) for name in (*task.written, *task.variables))
+        if letters > len(parts) or "t" in {*task.glossary.symbols, *task.given.declared}:
+            return None
+        products = (part.factors for part in task.parts if isinstance(part, Factors))
+        leading = {a for factors in products for (_, a), (sign, _) in pairwise(factors) if not sign}
+        for part in parts:
+            name = part.base
+            assert isinstance(name, Name)
+            is_whole = (name.stem in self.plain or self.shape_of(name.stem)) and not self.is_settled(name.stem)
+            if is_whole and (habits.is_capital(name.stem) or (habits.is_vector(name) and part in leading)):
+                return part
+        return None
+
     def usual(self) -> set[str]:
         """The stems whose superscripts count. One that is sure speaks for the others with its letter."""
         sure = {stem for stem in self.raised if self.is_settled(stem) or self.is_sure(stem)}
@@ -155,6 +173,8 @@ def with_superscripts(task: Task, usual: bool = True) -> Task:
     if not any(name.stem in _COUNTERS for name in (*task.written, *task.variables)) and not task.strict:
         return task
     found = _Superscripts(task)
+    if not task.states and (turned := found.may_be_turned()):
+        raise turned.place.error("this t may be a transpose, or the number of a step", "Write ^T, or ^{(t)}.")
     stems = found.usual()
     if not usual:
         stems = set() if stems else found.possible()
