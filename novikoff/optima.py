@@ -99,6 +99,7 @@ class Optimum(Derivation, optimum.Optimum):
             blocks += [Paragraph([*text(self.unsolved), " One way to a solution is to repeat:"]), Equations([line])]
         elif self.unsolved and self.reached == "steps":
             blocks.append(Paragraph(text(self.unsolved)))
+        blocks += [Paragraph(text(self._ties))] if self._ties else []
         blocks += self._assumptions()
         if singular := self.singular:
             epsilon, ridge = math(singular.epsilon), math(singular.ridge)

@@ -11,7 +11,7 @@ from proofs.optima.algebra import Algebra
 from proofs.optima.elimination import Equation, Solution, solve_system
 from proofs.optima.lagrangian import Lagrangian, Multiplier
 from proofs.optima.linear import LinearEquation, is_affine
-from proofs.optima.problem import Problem, at
+from proofs.optima.problem import Problem, at, opened
 from proofs.optima.working import Row, Section, same, stated
 from symbolic.printing.sentence import Sentence, listed, say
 from symbolic.refutation import refute_claim, witness
@@ -19,7 +19,7 @@ from symbolic.simplify.products import Term, split
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build, tree
 from symbolic.terms.build import ONE, ZERO
-from symbolic.terms.claims import Claim, Relation, for_all
+from symbolic.terms.claims import And, Claim, Or, Relation, for_all
 from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Apply, Extreme, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, rewrite, substitute
@@ -50,6 +50,7 @@ class Outcome:
     free: tuple[Symbol, ...] = ()  # unknowns for which any value will do
     spectral: Spectral | None = None
     others: list[Values] = field(default_factory=list)  # stationary points that do no better
+    by_alternatives: bool = False  # whether it is the best of the optima under each side of an "or"
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,19 @@ def fails_somewhere(claim: Claim, hypotheses: Sequence[Claim]) -> bool:
 
 def needed(problem: Problem, values: Mapping[Symbol, Node]) -> list[Claim]:
     """What must hold for the values to exist, and to lie in the open part of the domain."""
-    fences = [c for c in problem.region if c not in problem.constraints or not can_bind(c)]
-    inside = replace(problem, objective=ZERO, constraints=tuple(fences))
+    inside = replace(problem, objective=ZERO, constraints=fences(problem))
     return [*problem.existence(*values.values()), *inside.met_by(values)]
 
 
+def fences(problem: Problem) -> tuple[Claim, ...]:
+    """The part of the region that no multiplier keeps a solution in."""
+    held = [c for c in problem.constraints if isinstance(opened(c)[0], Relation) and can_bind(c)]
+    return tuple(c for c in problem.region if c not in held)
+
+
 def can_bind(claim: Claim) -> bool:
+    if isinstance(claim, And | Or):
+        return any(map(can_bind, claim.claims))
     while not isinstance(claim, Relation) and claim.children and isinstance(claim.children[-1], Claim):
         claim = claim.children[-1]
     return isinstance(claim, Relation) and claim.sign in ("=", "<=", ">=")

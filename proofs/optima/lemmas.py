@@ -18,7 +18,7 @@ from symbolic.refutation import refute_claim
 from symbolic.simplify.entries import pick
 from symbolic.simplify.tidy import Tidy
 from symbolic.terms import build, tree
-from symbolic.terms.claims import And, Claim, ForAll, Has, Relation, conjuncts
+from symbolic.terms.claims import And, Claim, ForAll, Has, Or, Relation, conjuncts
 from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import nodes, rewrite, substitute
@@ -72,6 +72,8 @@ class Lemmas:
             return self.settle(meanings.pack(claim, self.prove(meant)))
         if isinstance(claim, And):
             return logic.conjunction(claim, *map(self.prove, conjuncts(claim)))
+        if isinstance(claim, Or) and (option := next(filter(self.shows, claim.claims), None)):
+            return logic.disjunction(claim, self.prove(option))
         if isinstance(claim, Relation) and claim.sign == "=":
             with suppress(Refusal, Unproved):
                 return self.settle(algebra.identity(claim.left, claim.right, self.prover))
@@ -158,6 +160,21 @@ class Lemmas:
                 logic.discharge(theorem, logic.conjunct(chosen, case)) if case in theorem.hypotheses else theorem
             )
         return self.settle(logic.cases(split, *branches))
+
+    def by_cases(self, claim: Claim, choice: Or) -> Theorem:
+        """Under each alternative of a known "or". Where that gives a name its value, the value is put in."""
+        branches = []
+        for option in choice.claims:
+            if isinstance(option, Relation) and option.sign == "=" and isinstance(x := option.left, Symbol):
+                hole, there = meanings.any_value("#x", x.shape, claim), self.prove(at(claim, {x: option.right}))
+                branches.append(logic.rewrite(there, at(claim, {x: hole}), hole, logic.assume(option)))
+                continue
+            theorem = self.assuming(option).prove(claim)
+            for part in conjuncts(option):
+                if part is not option and part in theorem.hypotheses:
+                    theorem = logic.discharge(theorem, logic.conjunct(logic.assume(option), part))
+            branches.append(theorem)
+        return logic.cases(logic.assume(choice), *branches)
 
     def _is_plain(self, claim: Claim) -> bool:
         if claim not in self.known and not self._shown.get(claim) and (theorem := self._searched(claim, 0)):

@@ -26,7 +26,7 @@ from symbolic.index import Prover
 from symbolic.index.forms import NoProof
 from symbolic.terms import build, tree
 from symbolic.terms.build import MINUS_ONE, ONE, ZERO
-from symbolic.terms.claims import Claim, Relation, all_of
+from symbolic.terms.claims import Claim, Or, Relation, all_of
 from symbolic.terms.functions import exp, log
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import bare, nodes, substitute
@@ -113,6 +113,8 @@ class Certifier:
             with suppress(*_FAILS):
                 return shown(lemmas, outcome)
             self.why = "directly"
+            if outcome.by_alternatives:
+                return lemmas.by_cases(claim, next(c for c in asked.constraints if isinstance(c, Or)))
             return self._by_factor(lemmas, point) if not claim.contains(tree.Extreme) else lemmas.prove(claim)
 
         given, inside = [*asked.hypotheses, *assumed], asked.met_by(point)

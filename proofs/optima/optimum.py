@@ -9,22 +9,23 @@ from outcomes.errors import InputError
 from outcomes.status import holds, weakest
 from proofs.derivations.derivation import Derivation, Step
 from proofs.judge import judge
-from proofs.optima.cases import Values
 from proofs.optima.dual import Dual
 from proofs.optima.escape import escape
 from proofs.optima.posing import Posed
 from proofs.optima.problem import Problem, at
+from proofs.optima.ranges import suggested_range
+from proofs.optima.rivals import is_no_result, ties
 from proofs.optima.solving import Solver
 from proofs.optima.unsolved import Singular, singular, update, why_unsolved
 from proofs.optima.working import Row, Section
 from proofs.optima.writing import Writer
 from symbolic import printing
 from symbolic.formula import Formula
-from symbolic.printing.sentence import listed, say
+from symbolic.printing.sentence import joined, listed, say
 from symbolic.refutation import witness
 from symbolic.terms import build
 from symbolic.terms.binders import Sense
-from symbolic.terms.claims import Claim, Has, Or, Relation
+from symbolic.terms.claims import Claim, ForAll, Or, Relation
 from symbolic.terms.glossary import Glossary
 from symbolic.terms.tree import Named, Node, Symbol
 from symbolic.terms.walk import free_indices, rewrite
@@ -54,6 +55,7 @@ class Optimum(Derivation):
     dual_constraints: tuple[Formula, ...]
     _unknowns: tuple[Formula, ...]
     _results: tuple[Formula, ...]  # the solution, with the hats of the working
+    _ties: str  # a sentence on the other optimisers, if any were found
     _sections: tuple[Section, ...]
     _reasons: Section
     _glossary: Glossary  # under which the rows are shown
@@ -64,7 +66,7 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
     writer = Writer(posed, dual)
     solver, asked = writer.solver, posed.problem
     base = writer.conditions()
-    _refuse_if_none(solver)
+    _refuse_if_none(solver, posed)
     writer.solving()
     found = (
         writer.dual() if dual else solver.dual(writer.name, Section("")) if solver.lagrangian.of_constraints else None
@@ -75,7 +77,8 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
     reasons.say(why)
     sections, glossary = [writer.judged(section) for section in (*writer.sections, reasons)], writer.problem.glossary
     steps = [_step(row, glossary) for section in sections for row in section.rows if row.status]
-    values = _values(solver)
+    values = {} if is_no_result(solver) else solver.outcome.values or {}
+    advice = "" if values or dual else suggested_range(posed)
     is_best = all(judgement.theorem for judgement in judgements) and not solver.outcome.spectral
     status = weakest([base.status, *(step.status for step in steps)])
     reached: Reached = "dual" if dual and found else "eigenvalue equation" if solver.outcome.spectral else "steps"
@@ -84,6 +87,7 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
         status = weakest([status, "tested"]) if reached == "optimum" and not is_best else status
     writer.used.update(claim for judgement in judgements for claim in judgement.used)
 
+    tied = ties(solver) if reached == "optimum" and is_best else ""
     public = _public(writer, found)
     pieces = {x: part for x, part in posed.parts.items() if x.name not in glossary.symbols}
     hats = {d.name for d in solver.algebra.definitions if d.name.endswith("_hat")}
@@ -95,7 +99,7 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
     results = {x: shown(value) for x, value in values.items() if holds(status)}
     (x, *more), lagrangian = solver.problem.unknowns, writer.shown.lagrangian
     plain = not (more or solver.lagrangian.multipliers)
-    stuck = not (values or more or asked.constraints or dual or solver.section.parts)
+    stuck = not (values or more or asked.constraints or dual or solver.section.parts or advice)
     gradient, linear = solver.gradients[x], solver.outcome.linear if plain else None
     introduced = (say("{} stands for {}", Formula(n, glossary), Formula(n.body, glossary)) for n in writer.introduced)
     readings = printing.readings(asked.glossary, writer.head.body, *(at(c, pieces) for c in asked.constraints))
@@ -121,8 +125,8 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
         hessian=steps[-1] if hessian else None,
         is_minimum=is_best and holds(status) and asked.sense == "min",
         is_maximum=is_best and holds(status) and asked.sense == "max",
-        why=why,
-        unsolved="" if values else why_unsolved(solver),
+        why=joined(filter(None, [why, tied]), " "),
+        unsolved="" if values else joined(filter(None, [why_unsolved(solver), advice]), " "),
         singular=singular(solver.problem, linear, gradient, solver.algebra.tidy) if linear else None,
         update=update(solver.problem, solver.algebra.gradient(solver.problem.objective, x)) if stuck else None,
         lagrangian=shown(lagrangian.node) if lagrangian.of_constraints else None,
@@ -130,6 +134,7 @@ def optimise(posed: Posed, dual: bool = False) -> Optimum:
         dual_constraints=tuple(map(shown, found.problem.constraints)) if found else (),
         _unknowns=tuple(map(shown, posed.parts.values())),
         _results=tuple(Formula(values[y], public) for y in posed.parts) if values else (),
+        _ties=tied,
         _sections=tuple(sections[:-1]),
         _reasons=sections[-1],
         _glossary=glossary,
@@ -145,13 +150,6 @@ def _key(part: Node, glossary: Glossary) -> str:
     return part.name if isinstance(part, Symbol) else str(Formula(part, glossary))
 
 
-def _values(solver: Solver) -> Values:
-    """A stationary point that is plainly beaten is no result."""
-    asked, found = solver.asked, solver.optimality
-    beaten = found and found.best.status == "wrong" and asked.objective.free <= set(asked.unknowns)
-    return {} if beaten else solver.outcome.values or {}
-
-
 def _public(writer: Writer, dual: Dual | None) -> Glossary:
     """The glossary of the results, without the names that only the working has."""
     own = writer.posed.problem.glossary
@@ -163,11 +161,12 @@ def _public(writer: Writer, dual: Dual | None) -> Glossary:
     return replace(own, symbols=working.symbols, differential=differential).defining(*kept)
 
 
-def _refuse_if_none(solver: Solver) -> None:
+def _refuse_if_none(solver: Solver, posed: Posed) -> None:
     problem = solver.asked
     if solver.outcome.spectral or (solver.optimality is not None and solver.optimality.best.status != "wrong"):
         return
     none = f"this {'problem' if problem.constraints else 'formula'} has no {problem.noun}"
+    none += f" where {listed([problem.show(claim) for claim in posed.supports])}" if posed.supports else ""
     known, absurd = [*problem.hypotheses, *problem.region], Relation("<", problem.objective, problem.objective)
     if problem.constraints and witness(known) is None and judge(absurd, known).is_contradictory:
         raise InputError(f"{none}: no point meets its constraints")
@@ -176,7 +175,7 @@ def _refuse_if_none(solver: Solver) -> None:
         provided = f", if {listed([said(claim, problem) for claim in assumed])}" if assumed else ""
         other = "max" if problem.sense == "min" else "min"
         hint = f"If its {other}imum is meant, use {other}imize." if solver.outcome.values else ""
-        raise InputError(f"{none}{provided}: {found.in_words(problem)}", hint=hint)
+        raise InputError(f"{none}{provided}: {found.in_words(problem)}", hint=suggested_range(posed) or hint)
     if solver.outcome.outside and not solver.lagrangian.multipliers and _is_never_flat(solver):
         names = listed([problem.show(x) for x in problem.unknowns])
         raise InputError(f"the gradient is zero only at a value of {names} that is outside the domain")
@@ -197,8 +196,8 @@ def _conditions(writer: Writer) -> tuple[str, ...]:
 
 def said(claim: Claim, problem: Problem) -> str:
     """An assumption, in the words that conditions have elsewhere."""
-    while not isinstance(claim, Relation | Has):
-        claim = claim.children[-1]  # type: ignore[assignment]
+    while isinstance(claim, ForAll):
+        claim = claim.claim
     phrases = {">": "positive", ">=": "not negative", "!=": "not 0"}
     if not (isinstance(claim, Relation) and claim.sign in phrases and claim.right is build.ZERO):
         return say("{}", problem.show(claim))

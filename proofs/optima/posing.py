@@ -9,14 +9,16 @@ from dataclasses import dataclass, replace
 
 from outcomes.errors import InputError
 from proofs.derivations.derivation import choose_variable
-from proofs.optima.parts import restated
-from proofs.optima.problem import Problem, domain
+from proofs.optima.parts import restated, whole_of
+from proofs.optima.problem import Problem, domain, opened
+from proofs.optima.solving import Solver
+from proofs.optima.supports import counts, spelled_out, supports
 from symbolic.formula import Formula, as_formula, read_answer
-from symbolic.printing.sentence import say
-from symbolic.probability.logarithms import written_out
+from symbolic.printing.sentence import listed, say
 from symbolic.reader import read_given, read_variable
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Extremum, Optimiser, Sense
+from symbolic.terms.chance import ASSUMPTIONS, FORMULAS
 from symbolic.terms.claims import Claim, Has, Relation, conjuncts, for_all
 from symbolic.terms.shapes import is_matrix, with_article
 from symbolic.terms.tree import Entry, Index, Node, Property, Symbol
@@ -36,6 +38,7 @@ class Posed:
     parts: dict[Symbol, Node]
     remarks: tuple[str, ...] = ()
     links: tuple[Claim, ...] = ()  # between the objective and the formula, where an unknown is no whole name
+    supports: tuple[Claim, ...] = ()  # what the named densities ask of the unknowns
 
 
 def read_problem(formula: object, sense: Sense, wrt: str | None, given: str, subject_to: str) -> Posed:
@@ -44,13 +47,28 @@ def read_problem(formula: object, sense: Sense, wrt: str | None, given: str, sub
     if not all(names):
         raise InputError(f"an unknown is missing in {wrt!r}", hint="Name them as in --wrt 'a, b'.")
     declared = read_given(_as_claims(subject_to), read_given(given)) if subject_to.strip() else given
-    read = as_formula(formula, declared, _stem(names[0]) if names else None)
+    variable = _stem(names[0]) if names else None
+    read = as_formula(formula, declared, variable)
+    if isinstance(formula, str) and (numbers := _capitals_for_numbers(read, variable)):
+        before = read_given(declared) if isinstance(declared, str) else declared
+        with suppress(InputError):
+            again = as_formula(formula, read_given(f"{', '.join(map(str, numbers))}: scalar", before), variable)
+            note = say("The objective must be a number, so no matrix is meant by {}.", listed(numbers, " or "))
+            read = Formula(again.node, replace(again.glossary, notes=(*again.glossary.notes, note)))
     if not names and subject_to.strip() and not isinstance(read.node, Optimiser | Extremum):
         shared = [
             s for s in symbols(read.node) if re.search(rf"(?<![A-Za-z]){re.escape(s.name)}(?![A-Za-z])", subject_to)
         ]
         names = [shared[0].name] if len(shared) == 1 else []
     return pose(read, sense, names)
+
+
+def _capitals_for_numbers(read: Formula, variable: str | None) -> list[Formula]:
+    """The names that were guessed to be square matrices, if they alone keep the objective from being a scalar."""
+    wide = [name for name in symbols(read.node) if not name.is_scalar]
+    guessed = all(name.name in read.glossary.inferred and name.name != variable and _is_square(name) for name in wide)
+    has_number = len(wide) < len(symbols(read.node))
+    return [Formula(name, read.glossary) for name in wide] if guessed and has_number and not read.node.is_scalar else []
 
 
 def _as_claims(constraints: str) -> str:
@@ -90,14 +108,61 @@ def pose(formula: Formula, sense: Sense | None = None, names: Sequence[str] = ()
         raise InputError("an unknown is named twice")
     fixed = {*free_indices(node), *(index for claim in formula.glossary.hypotheses for index in free_indices(claim))}
     claims = [for_all(c, *(index for index in free_indices(c) if index not in fixed)) for c in conjuncts(*claims)]
-    found = restated(written_out(node), claims, formula.glossary, asked)
+    if not exactly:
+        _refuse_if_no_gradient(formula, asked, claims)
+    needed = supports(formula, claims)
+    posed = _posed(formula, sense, asked, claims, [each.claim for each in needed], exactly)
+    moving = frozenset().union(*(part.free for part in asked))
+    inner = [each.claim if each.claim.free.isdisjoint(moving) else each.inside for each in needed]
+    if inner == [each.claim for each in needed]:
+        return posed
+    # The ends of a parameter's range are needed only if the optimum is not proved to lie between them.
+    inside = _posed(formula, sense, asked, claims, inner, exactly)
+    with suppress(InputError):
+        if (found := Solver(inside.problem).optimality) and found.is_proved:
+            return inside
+    return posed
+
+
+def _refuse_if_no_gradient(formula: Formula, asked: Sequence[Node], claims: Sequence[Claim]) -> None:
+    wholes = [whole_of(part) for part in asked]
+    if whole := [name for name in wholes if name in counts(formula.node)]:
+        raise InputError(f"{whole[0].name} is a whole number in this density, and then a gradient says nothing")
+    roots = [formula.node, *(c for c in claims if not c.free.isdisjoint(wholes) and not c.contains(*ASSUMPTIONS))]
+    if any(spelled_out(root).contains(*FORMULAS) for root in roots):
+        raise InputError(
+            "an optimum cannot be found with an expectation, a probability or an unnamed density in the problem",
+            hint="Write that part out as a formula, or use derive for the gradient.",
+        )
+
+
+def _posed(
+    formula: Formula, sense: Sense, asked: Sequence[Node], claims: Sequence[Claim], more: Sequence[Claim], exactly: bool
+) -> Posed:
+    """`more` is what the named densities ask for."""
+    found = restated(spelled_out(formula.node), [*claims, *more], formula.glossary, asked)
     unknowns = tuple(found.parts)
     constraints = tuple(c for c in found.claims if _constrains(c, unknowns))
     glossary = replace(found.glossary, hypotheses=tuple(c for c in found.claims if c not in constraints))
     problem = Problem(found.objective, sense, unknowns, constraints, glossary)
     problem = problem.knowing(*(x for x in unknowns if x in asked))
-    posed = Posed(problem, formula, found.parts, tuple(found.remarks), tuple(found.links))
-    for unknown in unknowns:
+    own = tuple(claim for claim in found.claims[len(claims) :] if claim in constraints)
+    if own:
+        found.remarks.append(say("The named densities are taken where {}.", listed(list(map(problem.show, own)))))
+    posed = Posed(problem, formula, found.parts, tuple(found.remarks), tuple(found.links), own)
+    return with_plain_domains(posed, own, exactly)
+
+
+def with_plain_domains(posed: Posed, ours: Sequence[Claim], exactly: bool = False) -> Posed:
+    """Of the constraints that are `ours`, `x > 0` becomes a property, as the reader makes it of an author's."""
+    for claim in ours:
+        relation = opened(claim)[0]
+        if isinstance(relation, Relation) and relation.sign == ">" and relation.right is build.ZERO:
+            signed = [x for x in posed.problem.unknowns if is_each_entry(relation.left, x) and claim.free == {x}]
+            for x in signed:
+                rest = tuple(c for c in posed.problem.constraints if c is not claim)
+                posed = _redeclared(posed, rest, x, x.properties | {"positive"})
+    for unknown in posed.problem.unknowns:
         posed = _with_plain_domain(posed, unknown, exactly)
     return posed
 
@@ -145,10 +210,17 @@ def _with_plain_domain(posed: Posed, unknown: Symbol, exactly: bool) -> Posed:
     elif _is_square(unknown) and (tree.Det(unknown), "positive") in conditions:
         properties = properties - {"symmetric", "invertible"} | {"positive definite"}
         remarks.append(say("{} is taken to range over the positive definite matrices.", problem.show(unknown)))
-    plain = Symbol(unknown.name, unknown.shape, frozenset(properties))
-    problem = replace(problem, constraints=(*more, *problem.constraints)).redeclaring({unknown: plain})
+    posed = _redeclared(posed, (*more, *problem.constraints), unknown, frozenset(properties))
+    return replace(posed, remarks=(*posed.remarks, *remarks))
+
+
+def _redeclared(
+    posed: Posed, constraints: tuple[Claim, ...], unknown: Symbol, properties: frozenset[Property]
+) -> Posed:
+    plain = Symbol(unknown.name, unknown.shape, properties)
+    problem = replace(posed.problem, constraints=constraints).redeclaring({unknown: plain})
     parts = {plain if x is unknown else x: plain if part is unknown else part for x, part in posed.parts.items()}
-    return replace(posed, problem=problem, parts=parts, remarks=(*posed.remarks, *remarks))
+    return replace(posed, problem=problem, parts=parts)
 
 
 def is_each_entry(node: Node, name: Symbol) -> bool:

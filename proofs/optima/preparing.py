@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 from proofs.optima.linear import is_affine
@@ -21,6 +22,7 @@ from symbolic.terms.tree import Apply, Node, Sign, Symbol
 from symbolic.terms.walk import bare, free_indices, nodes, rewrite
 
 _MOST_ASSUMPTIONS = 8
+_MOST_TURNED = 3  # weights whose signs are tried both ways
 _RELATIONS: tuple[Sign, Sign] = "=", "!="
 
 
@@ -158,6 +160,8 @@ def granted(problem: Problem) -> list[Claim]:
     """The signs without which there is seldom an optimum to ask about: of weights, radii and quadratic forms."""
     bent = refute_claim(problem.curvature, [*problem.hypotheses, *problem.constraints], glance=True).status == "wrong"
     wanted = [*_weights(problem.objective, problem)] if bent or problem.region != list(problem.constraints) else []
+    if bent and not problem.region and not any(x.properties for x in problem.unknowns):
+        wanted = _bending_right(wanted, problem)
     for claim, _ in map(opened, problem.constraints):
         if not isinstance(claim, Relation) or problem.moves(claim.right) or not claim.right.is_scalar:
             continue
@@ -179,10 +183,26 @@ def granted(problem: Problem) -> list[Claim]:
     for claim in list(dict.fromkeys(wanted))[:_MOST_ASSUMPTIONS]:
         claim = for_all(claim, *(index for index in free_indices(claim) if index not in fixed))
         known = [*problem.hypotheses, *kept]
-        weak = Relation(">=", claim.left, ZERO) if isinstance(claim, Relation) else claim
+        weak = Relation("<=" if claim.sign == "<" else ">=", claim.left, ZERO) if isinstance(claim, Relation) else claim
         if claim.free and refute_claim(weak, known, glance=True).status == "wrong" and witness([*known, claim]):
             kept.append(claim)
     return kept
+
+
+def _bending_right(weights: list[Claim], problem: Problem) -> list[Claim]:
+    """With as few weights negative as give the objective its curvature: `a x^2` has a maximum only if a < 0."""
+    weights = list(dict.fromkeys(weights))
+    free = [
+        c for c in weights if isinstance(c, Relation) and c.sign == ">" and c.left.is_scalar and not c.left.children
+    ]
+    if not free or len(free) > _MOST_TURNED:
+        return weights
+    for turned in (chosen for count in range(len(free) + 1) for chosen in combinations(free, count)):
+        signs = [Relation("<", *claim.children) if claim in turned else claim for claim in weights]
+        known = [*problem.hypotheses, *problem.existence(problem.objective), *signs]
+        if refute_claim(problem.curvature, known, glance=True).status != "wrong" and witness(known):
+            return signs
+    return weights
 
 
 def _weights(node: Node, problem: Problem) -> Iterator[Claim]:

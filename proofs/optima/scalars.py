@@ -184,6 +184,8 @@ class Scalars:
             way = [(self._best(a * one), self._best(-b * other), "collect the terms")] * (a != 1 and left == name)
             for value, steps in _peeled(left, right, name, "rearrange"):
                 yield Root(self._best(value), [*way, *((self.node(x), self._best(y), why) for x, y, why in steps)])
+            if other.is_polynomial(name) and zero.xreplace({name: 0}) == 0:  # the ratio of the terms has lost this one
+                yield Root(build.ZERO, [])
             return
         for value in _searched(zero, name):
             yield Root(self._best(value), [(self._best(zero), build.ZERO, "clear the fractions")])

@@ -9,6 +9,7 @@ from functools import cached_property
 from outcomes.budget import OutOfBudget, budget
 from proofs.judge import Judgement
 from proofs.optima.algebra import Algebra
+from proofs.optima.alternatives import by_alternatives
 from proofs.optima.cases import Conditions, Outcome, Values, needed
 from proofs.optima.dual import Dual, dual_of, lifted
 from proofs.optima.lagrangian import Lagrangian, lagrangian
@@ -24,7 +25,7 @@ from symbolic.refutation import refute_claim
 from symbolic.simplify.products import split
 from symbolic.terms import tree
 from symbolic.terms.build import ZERO
-from symbolic.terms.claims import Claim, Relation
+from symbolic.terms.claims import Claim, Or, Relation
 from symbolic.terms.existence import Signs
 from symbolic.terms.tree import Node, Symbol
 from symbolic.terms.walk import nodes
@@ -69,6 +70,8 @@ class Solver:
             return spectral
         many = sum(1 if m.symbol.is_scalar else 2 for m in self.lagrangian.bounded) > 1
         found = Outcome() if self._in_numbers and (many or spectral) else conditions.solve(self.section)
+        if found.values is None and (chosen := by_alternatives(self.asked, lambda p: Solver(p).outcome, self.section)):
+            return chosen
         if found.values is None and (scaled := on_its_ellipsoid(self.problem)):
             return self._rescaled(scaled)
         if found.values is None and spectral:
@@ -96,9 +99,8 @@ class Solver:
     def _in_numbers(self) -> bool:
         names = {*self.problem.unknowns, *(m.symbol for m in self.lagrangian.multipliers)}
         parts = list(nodes(self.lagrangian.node))
-        if not self.lagrangian.node.free <= names or any(
-            isinstance(size, str) for part in parts for size in part.shape
-        ):
+        sizes = [size for part in parts for size in ([part.size] if isinstance(part, tree.Index) else part.shape)]
+        if not self.lagrangian.node.free <= names or any(isinstance(size, str) for size in sizes):
             return False
         return (
             not self.lagrangian.node.contains(tree.Size)
@@ -109,6 +111,7 @@ class Solver:
         """What has to be assumed for these values to exist and lie in the domain."""
         asked = self.asked
         wanted = [*needed(asked, values), *(c for c in asked.existence(asked.objective) if not asked.moves(c))]
+        wanted = [c for c in wanted if c.free or not (isinstance(c, Or) and Lemmas([], self.prover).shows(c))]
         return [claim for claim in dict.fromkeys(wanted) if claim not in asked.hypotheses and not is_evident(claim)]
 
     def unproved(self, assumed: list[Claim]) -> list[Claim]:

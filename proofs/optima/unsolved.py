@@ -52,8 +52,12 @@ def why_unsolved(solver: Solver) -> str:
     shown, gradient = solver.problem.show(x), solver.gradients[x]
     if solver.outcome.spectral:
         return say("The eigenvector {} has no closed form that was found.", shown)
-    if solver.outcome.values:
-        return "The stationary point that was found is not the best point."
+    if found := solver.optimality:
+        if found.allowed is not None and found.allowed.status == "wrong":
+            return "The point that was found is no result, since it can break the constraints."
+        if found.best.status == "wrong":
+            return "The point that was found is no result, since another can do better."
+        return "The point that was found is no result, since it could not be compared with the others."
     if more or solver.lagrangian.multipliers:
         return "For these conditions no closed form was found."
     if not is_affine(gradient, x):

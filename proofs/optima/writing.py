@@ -13,6 +13,7 @@ from proofs.optima.linear import in_entries
 from proofs.optima.optimality import judged
 from proofs.optima.posing import Posed
 from proofs.optima.problem import at
+from proofs.optima.rivals import other_solutions
 from proofs.optima.solving import Solver
 from proofs.optima.working import Row, Section, same, stated
 from symbolic.calculus.draft import Draft
@@ -109,6 +110,8 @@ class Writer:
             self.introduced += [Named(d.name, d.body, (), ()) for d in means]
         if solver is not self.shown or not (parts := solver.section.parts):
             return
+        if others := other_solutions(solver):
+            solver.section.say(others)
         if solver.lagrangian.multipliers:
             self.sections.append(solver.section)
         elif isinstance(parts[0], list) and isinstance(last[-1], list) and len(last[-1]) == 1:

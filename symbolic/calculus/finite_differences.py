@@ -6,7 +6,7 @@ The check shares nothing with the rules: it only evaluates the original formula,
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from outcomes.status import Status
 from symbolic.calculus.methods import work_out
 from symbolic.terms import build, tree
 from symbolic.terms.calls import Call
+from symbolic.terms.derived import Binomial, Factorial
 from symbolic.terms.existence import needs
+from symbolic.terms.laws import Likelihood
 from symbolic.terms.shapes import SCALAR
 from symbolic.terms.tree import Derivative, Differential, Entry, Index, Named, Node, Symbol
 from symbolic.terms.walk import free_indices, nodes, rewrite, substitute
@@ -132,6 +134,15 @@ def _moved(formula: Node, variable: Node, change: Node) -> Node:
     return rewrite(formula, move)
 
 
+def _counts(*roots: Node, keep: Collection[Node]) -> dict[Node, Node]:
+    """A name under a factorial, as a natural number: at any other random value the formula does not exist."""
+    parts = nodes(*roots, *(part.definition() for part in nodes(*roots) if isinstance(part, Likelihood)))
+    free = frozenset().union(*(root.free for root in roots))
+    under = {name for part in parts if isinstance(part, Factorial | Binomial) for name in part.free if name in free}
+    names = (name for name in under if isinstance(name, Symbol) and name not in keep and not name.has("integer"))
+    return {name: Symbol(name.name, name.shape, name.properties | {"natural"}) for name in names}
+
+
 class _Look(NamedTuple):
     """Each field has a row for each point."""
 
@@ -161,6 +172,8 @@ class _Trial:
                 apart: dict[Node, Node] = {i: Index(f"{i.name} ", i.size) for i in free_indices(variable)}
                 variable, formula, result, change = (substitute(n, apart) for n in (variable, formula, result, change))
             formula = _moved(formula, variable, change)
+        counts = _counts(formula, result, keep={self.handle, *variable.free})
+        formula, result = (substitute(node, counts) if counts else node for node in (formula, result))
         self.program = Program(formula, result, self.handle, *([self.change] if self.change else []), small=small)
 
     def judge(self, points: Points, random: np.random.Generator) -> Evidence | None:
