@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from outcomes.errors import InputError
 from outcomes.status import holds
+from proofs.answers import rereading
 from proofs.answers.equality import ANSWER, STEP, accepts_transpose, ill_shaped, judge_equality, lacking, too_narrow
+from proofs.answers.labels import Label
 from proofs.answers.minimiser import Objective
-from proofs.answers.optimisers import is_best_value, judge_about_value, judge_answer, judge_answered_equation
+from proofs.answers.names import without_part
+from proofs.answers.optimisers import is_best_value, judge_about_value, judge_answer, judge_answered_equation, kind_of
 from proofs.answers.verdict import Verdict
 from proofs.judge import judge_equal
 from symbolic import printing, reader
@@ -27,13 +31,13 @@ from symbolic.refutation import Side, narrower
 from symbolic.terms import build, tree
 from symbolic.terms.binders import Optimiser
 from symbolic.terms.existence import needs
-from symbolic.terms.glossary import Definition
+from symbolic.terms.glossary import Definition, Glossary
 from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes, symbols, unfold
 
 # What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
 _OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
-_NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( [\w ,;]* \))?")
+_NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( (?:[\w ,;]|\^ \*|\^ \{ \* \})* \))?")
 _MAX_READINGS = 4
 
 
@@ -97,14 +101,35 @@ class Reference:
 
     def judge(self, answer: object, layout: str = "standard", hint: bool = False) -> Verdict:
         """The verdict on an answer: text, a Formula, a SymPy expression or a number."""
-        if isinstance(answer, str) and (derivative := self._asked_by(answer)):
+        if not isinstance(answer, str):
+            return self._judge(answer, layout, hint)
+        answer = without_part(answer, self.glossary)
+        if derivative := self._asked_by(answer):
             return Reference(derivative).judge(answer, layout, hint)
         verdict = self._judge(answer, layout, hint)
-        for other in self._others if verdict.status == "wrong" and isinstance(answer, str) else ():
+        if verdict.status != "wrong":
+            return verdict
+        for other in self._others:
             with suppress(InputError):
                 if found := other._judge(answer, layout, hint):
                     return found
-        return verdict
+        if objective := self._objective or self._posed:
+            verdict = rereading.with_multipliers(answer, self.glossary, objective, verdict, self._judging(layout, hint))
+        doubt = self.excuse(answer, layout) if verdict.status == "wrong" else ""
+        return verdict.in_doubt(doubt) if doubt else verdict
+
+    def knowing(self, glossary: Glossary) -> Reference:
+        """This reference, for answers that have more names."""
+        other = copy(self)
+        other.glossary = glossary
+        return other
+
+    def excuse(self, answer: str, layout: str = "standard") -> str:
+        """A reading under which a wrong answer is right, or ""."""
+        return rereading.excuse(answer, self.glossary, self._judging(layout, hint=True))
+
+    def _judging(self, layout: str, hint: bool) -> rereading.Judge:
+        return lambda answer, glossary: self.knowing(glossary)._judge(answer, layout, hint)
 
     def _asked_by(self, answer: str) -> Formula | None:
         """The derivative that a label such as `\\nabla f =` asks for, where the reference only defines f."""
@@ -121,11 +146,11 @@ class Reference:
     def _judge(self, answer: object, layout: str, hint: bool) -> Verdict:
         any_layout, prover = accepts_transpose(layout), Prover()
         try:
-            sides = self._read(answer if isinstance(answer, str) else str(as_formula(answer, self.glossary)))
+            label, sides = self._read(answer if isinstance(answer, str) else str(as_formula(answer, self.glossary)))
         except IllShaped as error:
             verdict, sides = ill_shaped(error), []
         else:
-            verdict = self._judge_all(sides, prover, any_layout)
+            verdict = self._judge_labelled(label, sides, prover, any_layout)
         glossary = sides[-1].glossary if sides else self.glossary
         shown = [*([] if hint else [self.formula.node]), *(side.node for side in sides)]
         verdict = replace(
@@ -140,33 +165,36 @@ class Reference:
         assumed = tuple(dict.fromkeys(self._conditions + verdict.conditions))
         return replace(verdict, reference=self.formula, solution=solution, conditions=assumed)
 
-    def _read(self, text: str) -> list[Formula]:
-        """The sides of an answer, less a label such as the `\\nabla f` of `\\nabla f = 2 A x`."""
+    def _read(self, text: str) -> tuple[Label | None, list[Formula]]:
+        """A label such as the `\\nabla f` of `\\nabla f = 2 A x`, and the other sides of an answer."""
         shape = self.formula.shape
         if "=" not in text and "≔" not in text:
-            return [read_answer(text, self.glossary, shape=shape)]
+            return None, [read_answer(text, self.glossary, shape=shape)]
         split = split_chain(text, self.glossary)
         sides = list(split.sides)
         if len(sides) < 2 and not any(side.relation for side in sides):
-            return [read_answer(text, self.glossary, shape=shape)]
+            return None, [read_answer(text, self.glossary, shape=shape)]
         for k, side in enumerate(sides):
             if side.relation not in ("=", ":=") and (k or side.relation):
                 span = side.relation_span if side.relation else side.span
                 raise InputError("an answer is one formula, or one chain of equals signs", text, span)
+        label = None
         if len(sides) > 1 and self._is_label(sides[0], sides[1:]):
-            sides.pop(0)
+            label = Label.read(sides.pop(0), self.glossary)
         elif len(sides) > 1 and _OPERATOR.match(_spelling(sides[-1])) and self._is_label(sides[-1], sides[:-1]):
-            sides.pop()
+            label = Label.read(sides.pop(), self.glossary)
         glossary, found = replace(self.glossary, notes=(*self.glossary.notes, *split.notes)), list[Formula]()
         lone_zero = [_spelling(side) == "0" for side in sides]
         for k in sorted(range(len(sides)), key=lone_zero.__getitem__):
             wanted = shape if not self._objective or len(sides) == 1 else found[0].shape if found else None
             found.append(read_answer(sides[k], glossary, shape=wanted))
             glossary = found[-1].glossary
-        return found
+        return label, found
 
     def _is_label(self, side: reader.Side, rest: list[reader.Side]) -> bool:
         """Whether a side only names what is asked for, and claims nothing of its own."""
+        if not self._objective and Label.read(side, self.glossary).is_of_part(self.formula):
+            return True
         spelling = _spelling(side)
         operator = _OPERATOR.match(spelling)
         if not operator and not _NAME.fullmatch(spelling):
@@ -192,6 +220,40 @@ class Reference:
             return False  # `w = ...` says something of w, and names no gradient
         names = symbols(node)
         return is_variable(node) or (bool(names) and names[0].name not in self.glossary.symbols)
+
+    def _judge_labelled(self, label: Label | None, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
+        """A right formula under a label that names something else, or set to 0, is for a person to mark."""
+        is_slope = isinstance(self.formula.node, tree.Derivative) or bool(label and label.order)
+        verdict = self._judge_as_named(label, sides, prover, any_layout)
+        is_set = len(sides) > 1 and build.is_zero(sides[-1].node) and not self._unfinished(sides[-2].node)
+        if verdict.status != "wrong" or not (is_slope and is_set) or self._objective or self._posed:
+            return verdict
+        before = self._judge_as_named(label, sides[:-1], prover, any_layout)
+        message = "The derivative is right, but is then set to 0, which is not asked."
+        return before.in_doubt(message) if before else before
+
+    def _judge_as_named(self, label: Label | None, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
+        """Under the label of an entry or a transpose, the sides are taken for that first."""
+        wholes = label.wholes(sides, self.formula) if label and not self._objective else []
+        named = self._judge_all(wholes, prover, any_layout) if wholes else None
+        if named:
+            return self.under(label, named, is_whole=True)
+        verdict = self._judge_all(sides, prover, any_layout)
+        if named is not None and not verdict:
+            return named
+        return self.under(label, replace(verdict, answer=verdict.answer or sides[-1]))
+
+    def under(self, label: Label | None, verdict: Verdict, is_whole: bool = False) -> Verdict:
+        """The verdict, in doubt if it is right and the label names something else."""
+        if not (label and verdict and verdict.answer):
+            return verdict
+        objective = self._objective or self._posed
+        is_point = bool(objective and verdict.equated and verdict.equated.node is objective.unknown)
+        if objective and not is_point and (verdict.equated or kind_of(objective, verdict.answer.node) != "optimiser"):
+            return verdict  # an equation, a Lagrangian or a dual has no name in the question
+        conflict = label.conflict(self.formula, is_point) or ("" if is_whole else label.part(self.formula))
+        message = f"The formula is right, but its label, {label.text}, {conflict}."
+        return verdict.in_doubt(message) if conflict else verdict
 
     def _judge_all(self, sides: list[Formula], prover: Prover, any_layout: bool) -> Verdict:
         """Every side of a short chain must be right, and one at least must be finished."""

@@ -57,6 +57,11 @@ class Verdict:
         own = {name: getattr(self, name) for name in kept}
         return Verdict(self.status, message, self.mistake, **own)
 
+    def in_doubt(self, message: str) -> Verdict:
+        """No verdict, on the same reading of the answer, since that reading may not be its author's."""
+        kept = "answer", "equated", "reference", "readings", "given"
+        return Verdict("undecided", message, **{name: getattr(self, name) for name in kept})
+
     def with_witness(self, found: Counterexample | None, like: Node, left: str, right: str) -> Verdict:
         """This verdict with a counterexample, whose two values have the shape of `like` and these names."""
         if found is None:
