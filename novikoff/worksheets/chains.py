@@ -10,13 +10,14 @@ from itertools import pairwise
 from novikoff.documents.inline import math, pieces, text
 from novikoff.documents.model import Block, Paragraph, Text
 from novikoff.verdicts import Chain, Verdict
-from novikoff.worksheets.formulas import FormulaTask, is_plain
+from novikoff.worksheets.formulas import FormulaTask
 from novikoff.worksheets.question import Outcome
 from novikoff.worksheets.typed import Typed, refuse_words, statements
 from outcomes.errors import InputError
 from outcomes.status import weakest
 from proofs.answers import verdict
 from proofs.answers.equality import ill_shaped, judge_equality
+from proofs.answers.labels import Label
 from proofs.answers.lines.chain import MAX_STEPS
 from proofs.answers.steps import judge_claim
 from symbolic import reader
@@ -51,7 +52,7 @@ class ChainTask(FormulaTask):
         return [*super().statement(), Paragraph(how)]
 
     def solution(self) -> Text:
-        if is_plain(self.formula.node):
+        if not self.is_problem:
             return ["any chain of formulas that equal ", math(self.formula)]
         return ["a chain that ends at ", *pieces(super().solution())]
 
@@ -60,7 +61,10 @@ class ChainTask(FormulaTask):
         parts = statements(typed.text)
         if self.is_argmin and len(parts) > 1:
             return self._solving(typed, len(set(parts)))
-        sides, notes = self._read(replace(typed, text=" = ".join(part.removeprefix("=") for part in parts)))
+        label, sides, notes = self._read(replace(typed, text=" = ".join(part.removeprefix("=") for part in parts)))
+        formulas = [side for side in sides if isinstance(side, Formula)]
+        wholes = label.wholes(formulas, self.formula) if label and formulas == sides and not self.is_argmin else []
+        sides = [*wholes] or sides
         prover = Prover()
         steps: list[verdict.Verdict] = []
         for left, right in pairwise([self.formula, *sides]):
@@ -71,6 +75,9 @@ class ChainTask(FormulaTask):
             refuse_words(typed, steps[first_wrong - 1].answer)
             steps[first_wrong - 1] = self._by_value(steps[first_wrong - 1])
         found = self._conclusion(steps, sides)
+        found = self.reference.under(label or self._worded(typed), found, is_whole=bool(wholes))
+        if first_wrong and (doubt := self._knowing(typed).excuse(typed.text)):
+            found, first_wrong = found.in_doubt(doubt), None
         chain = Chain(tuple(map(Verdict.of, steps)), found.status, first_wrong, found.message, (), typed.notes + notes)
         where = f"Step {first_wrong} is wrong. " if first_wrong else ""
         plain = " = ".join(str(side) if isinstance(side, Formula) else "(ill-shaped)" for side in sides)
@@ -100,8 +107,8 @@ class ChainTask(FormulaTask):
         found = judge_equality(Side(right.node), Side(left.node), right.glossary, prover, names)
         return replace(found, reference=left, answer=right)
 
-    def _read(self, typed: Typed) -> tuple[list[Formula | IllShaped], tuple[str, ...]]:
-        """The sides that follow the reference, under the question's own names, and notes on how they were read."""
+    def _read(self, typed: Typed) -> tuple[Label | None, list[Formula | IllShaped], tuple[str, ...]]:
+        """A label, the sides that follow the reference, and notes on how they were read."""
         split = split_chain(typed.text, typed.glossary)
         sides, notes = list(split.sides), split.notes
         for k, side in enumerate(sides):
@@ -110,7 +117,9 @@ class ChainTask(FormulaTask):
                 raise InputError("an answer is one chain of equals signs", typed.text, span)
         if not 0 < len(sides) <= MAX_STEPS:
             raise InputError(f"a chain has from 1 to {MAX_STEPS} sides")
+        label = None
         if len(sides) > 1 and not sides[0].relation and self._is_start(sides[0], typed):
+            label = Label.read(sides[0], self.glossary)
             notes += (say("{} was taken to mean {}", sides.pop(0).text, self.formula),)
         found: list[Formula | IllShaped] = []
         for side in sides:
@@ -118,10 +127,12 @@ class ChainTask(FormulaTask):
                 found.append(read_answer(side, typed.glossary, shape=self.formula.shape))
             except IllShaped as error:
                 found.append(error)
-        return found, notes
+        return label, found, notes
 
     def _is_start(self, side: reader.Side, typed: Typed) -> bool:
         r"""Whether a first side is the reference, or only a name for it such as `\nabla f`."""
+        if not self.is_argmin and Label.read(side, self.glossary).is_of_part(self.formula):
+            return True
         try:
             first = read_answer(side, typed.glossary)
         except InputError as error:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from typing import get_args
@@ -14,12 +13,14 @@ from novikoff.documents.inline import math, text
 from novikoff.documents.model import Block, Bullets, Paragraph, Text
 from novikoff.verdicts import Verdict
 from novikoff.worksheets import forms
+from novikoff.worksheets.evaluating import evaluated, is_operation, left_to_do
 from novikoff.worksheets.question import Outcome, Task
 from novikoff.worksheets.typed import Typed, refuse_bulk, refuse_words, statements, understand
-from outcomes.budget import budget
+from outcomes.budget import OutOfBudget, budget
 from outcomes.errors import InputError
 from proofs.answers import verdict
 from proofs.answers.by_value import diagnose_value
+from proofs.answers.labels import Label
 from proofs.answers.minimiser import Objective
 from proofs.answers.mistakes import Mistake
 from proofs.answers.optimisers import is_best_value, kind_of
@@ -55,10 +56,11 @@ class FormulaTask(Task):
         self.formula, self.glossary = self.reference.formula, self.reference.glossary
         self.is_argmin = isinstance(self.formula.node, Optimiser)
         self.readings = printing.readings(self.glossary, self.formula.node)
-        is_problem = self.is_argmin or is_best_value(self.formula.node)
-        self.objective = Objective(self.formula) if is_problem else None
+        self.objective = Objective(self.formula) if self.is_argmin or is_best_value(self.formula.node) else None
         self.worked = self._work_out()
-        self.free_of = forms.parts_named(free_of, [self.formula, *filter(None, [self.worked])])
+        value = self._evaluate(self.worked) if self.worked and self.kind == "optimiser" else None
+        self.free_of = forms.parts_named(free_of, [self.formula, *filter(None, [self.worked, value])])
+        self.worked, self.is_problem = value or self.worked, bool(value) or not is_plain(self.formula.node)
 
     def _work_out(self) -> Formula | None:
         """The reference's own answer, which has to pass. An optimiser may have no closed form."""
@@ -73,14 +75,19 @@ class FormulaTask(Task):
         if is_small and judge_equal(other, worked.node, self.glossary.hypotheses).status == "undecided":
             raise InputError("no answer could be marked against this reference. Does it exist anywhere?")
         if worked == self.formula:  # no derivative was worked out, so nothing has simplified it yet
-            tidy = Tidy(properties=True)
-            short = Formula(Shortener(tidy, build.ZERO)(tidy(worked.node)), self.glossary)
-            return short if self.reference.judge(short) else worked
+            return short if self.reference.judge(short := _shortened(worked)) else worked
         return worked
+
+    def _evaluate(self, worked: Formula) -> Formula | None:
+        """The solution with its means, integrals, limits and optima worked out, if any can be and the result passes."""
+        with suppress(InputError, OutOfBudget):
+            if (value := evaluated(worked)).node not in (worked.node, walk.bare(worked.node)):
+                return next((each for each in (_shortened(value), value) if self.reference.judge(each)), None)
+        return None
 
     def prompt(self) -> list[Block]:
         """A reference with nothing to work out would give its answer away, unless it is barred as an answer."""
-        if not is_plain(self.formula.node):
+        if self.is_problem:
             return [Paragraph(["Find ", math(self.formula), "."])]
         return [Paragraph(["Simplify ", math(self.formula), "."])] if self._barred(self.formula) else []
 
@@ -95,12 +102,23 @@ class FormulaTask(Task):
         barred = self._barred(self.worked)
         return [math(self.worked), f", written without {', '.join(barred)}"] if barred else math(self.worked)
 
+    def warning(self) -> Text:
+        parts = [] if self.is_problem or self._barred(self.formula) else walk.nodes(self.formula.node)
+        if not (part := next(filter(is_operation, parts), None)):
+            return ""
+        said = "{} was not worked out, so a copy of the reference gets full marks. To ask for its value, use free_of."
+        return text(say(said, Formula(part, self.glossary)))
+
     def _barred(self, formula: Formula) -> list[str]:
         return [part for part in self.free_of if forms.holds(formula, part)]
 
     def judge(self, answer: str) -> Outcome:
         typed = self._understand(answer)
-        return self._outcome(self._in_form(self._verdict(typed)), typed)
+        return self._outcome(self.reference.under(self._worded(typed), self._in_form(self._verdict(typed))), typed)
+
+    def _worded(self, typed: Typed) -> Label | None:
+        """Against an optimum, "the gradient is" opens the working."""
+        return typed.label if isinstance(self.formula.node, Derivative) else None
 
     def _understand(self, answer: str) -> Typed:
         typed = understand(answer, self.glossary)
@@ -109,11 +127,7 @@ class FormulaTask(Task):
 
     def _knowing(self, typed: Typed) -> Reference:
         """The reference, with the names that the answer defines."""
-        if typed.glossary is self.glossary:
-            return self.reference
-        reference = copy(self.reference)
-        reference.glossary = typed.glossary
-        return reference
+        return self.reference if typed.glossary is self.glossary else self.reference.knowing(typed.glossary)
 
     def _verdict(self, typed: Typed) -> verdict.Verdict:
         """The last statement is the answer. One before it that seems wrong may be working of another kind."""
@@ -162,6 +176,10 @@ class FormulaTask(Task):
             kind = kind_of(self.objective, found.answer.node)
             if kind != self.kind:
                 return replace(found, status="unfinished", message=f"This is the {kind}, which is not what is asked.")
+        is_value = found and self.kind == "optimiser" and not found.equated
+        if is_value and found.answer and self.worked and (part := left_to_do(found.answer, self.formula, self.worked)):
+            message = say("The answer still holds {}, which is to be worked out.", Formula(part, found.answer.glossary))
+            return replace(found, status="unfinished", message=message)
         if found and found.answer and (barred := self._barred(found.answer)):
             return replace(found, status="unfinished", message=say("This is right, but still has: {}.", listed(barred)))
         return found
@@ -206,8 +224,13 @@ def known(formula: Formula) -> list[Block]:
 
 
 def is_plain(node: Node) -> bool:
-    """Whether there is nothing in a tree to work out."""
+    """Whether a tree holds no derivative and no optimiser."""
     return not node.contains(Optimiser, Derivative)
+
+
+def _shortened(formula: Formula) -> Formula:
+    tidy = Tidy(properties=True)
+    return Formula(Shortener(tidy, build.ZERO)(tidy(formula.node)), formula.glossary)
 
 
 def _doubting(found: verdict.Verdict, part: str) -> verdict.Verdict:

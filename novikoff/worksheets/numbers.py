@@ -9,9 +9,12 @@ from novikoff.data.cells import signed
 from novikoff.worksheets.quantities import OFFSET, WHOLE, Place, Quantity, Weights
 from numeric.arrays import to_fraction
 from outcomes.errors import InputError
+from proofs.answers.names import syntax_of
 from symbolic.formula import read, read_answer
-from symbolic.reader import split_chain
+from symbolic.reader import Side, split_chain
+from symbolic.reader.grammar import syntax
 from symbolic.terms import build, tree, walk
+from symbolic.terms.glossary import Glossary
 from symbolic.values import evaluate
 from symbolic.values.exact import Exact, is_missing, sign
 
@@ -19,6 +22,7 @@ Entry = Any  # a whole number or a Fraction; or, for an irrational number, an In
 
 _NUMBER = r"[-+]?(?:\d+/\d+|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\.\d+)"
 _LIST = re.compile(rf"[\[(<⟨]?\s*({_NUMBER}(?:(?:\s*[,;]\s*|\s+){_NUMBER})*)\s*[\])>⟩]?(?:\^T|ᵀ|')?")
+_GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3})+(?!\d)|\.(?:\d{3} )+\d{1,3}(?![\d.])")
 _NAME = r"\\?[^\W\d_][^\s=,;]{0,24}(?: ?\d+)?"
 _NEXT = re.compile(rf"(?:[,;]|\band\b|\bwith\b|(?<=[\d)\]>}}]) ) ?(?={_NAME} ?=)(?![^(\[]*[)\]])")
 _OTHER_RELATION = re.compile(r"[!/~]=|[<>≤≥≠]|\\(?:[lg]eq?|[lg]t|neq?|not)(?![a-z])")
@@ -34,12 +38,8 @@ def read_numbers(answer: str, wanted: int, quantity: Quantity) -> list[Entry]:
     >>> [str(v) for v in read_numbers(r"b = -1, \\theta = [2, 2] + [1, -2] = [3, \\frac{0}{2}]", 3, Weights(2))]
     ['3', '0', '-1']
     """
-    text = re.sub(r"\s*(?::=?|(?<![a-z])(?:is|are|equals)(?![a-z])|→|->|\\to\b)\s*", " = ", _bare(answer))
-    text = quantity.as_equation(text)
-    if re.fullmatch(r"\d+ = [^,;=]+([,;] ?\d+ = [^,;=]+)+", text):  # entries by their numbers alone
-        text = re.sub(r"(\d+) =", r"point \1 =", text)
     named: dict[Place, list[Entry]] = {}
-    parts = list(filter(str.strip, _NEXT.split(text)))
+    parts = _parts(answer, quantity)
     for part in parts:
         label, equals, rest = part.partition("=")
         if _OTHER_RELATION.search(re.sub(r"<([^<>=]*)>", r"(\1)", part)):
@@ -71,6 +71,51 @@ def read_numbers(answer: str, wanted: int, quantity: Quantity) -> list[Entry]:
             raise InputError("it gives an offset in place of an entry of theta")
         return values if sign(values[-1]) else values[:-1]
     return values
+
+
+def _parts(answer: str, quantity: Quantity) -> list[str]:
+    """The equations of an answer, or its bare value."""
+    text = re.sub(r"\s*(?::=?|(?<![a-z])(?:is|are|equals)(?![a-z])|→|->|\\to\b)\s*", " = ", _bare(answer))
+    text = quantity.as_equation(text)
+    if re.fullmatch(r"\d+ = [^,;=]+([,;] ?\d+ = [^,;=]+)+", text):  # entries by their numbers alone
+        text = re.sub(r"(\d+) =", r"point \1 =", text)
+    return list(filter(str.strip, _NEXT.split(text)))
+
+
+def is_written_out(answer: str, wanted: int, quantity: Quantity) -> bool:
+    r"""Whether each number that `read_numbers` finds is a numeral, with no arithmetic left but a power of ten.
+
+    >>> [is_written_out(text, 1, Weights(1)) for text in (r"w = \boxed{6.9 \times 10^{-1}}", "69/100", "0.7 - 0.01")]
+    [True, False, False]
+    """
+    for part in _parts(answer, quantity):
+        text = _joined(part.rpartition("=")[2], wanted)
+        if words := _numerals(text, wanted):
+            if "/" in "".join(words):
+                return False
+        elif not all(_is_numeral(side) for side in split_chain(text).sides):
+            return False
+    return True
+
+
+def _is_numeral(side: Side) -> bool:
+    parsed = syntax_of(side, Glossary())
+    return parsed is not None and _is_decimal(parsed.root)
+
+
+def _is_decimal(part: syntax.Syntax) -> bool:
+    match part:
+        case syntax.Bracket(inner=inner) | syntax.Terms(terms=[(_, inner)]):
+            return _is_decimal(inner)
+        case syntax.Call(function="transpose", arguments=[inner]):
+            return _is_decimal(inner)
+        case syntax.Table(rows=rows):
+            return all(_is_decimal(entry) for row in rows for entry in row)
+        case syntax.Factors(
+            factors=[(_, digits), (sign, syntax.Raised(base=syntax.Literal(value=10), exponent=power))]
+        ):
+            return "/" not in sign and _is_decimal(digits) and _is_decimal(power) and "." not in power.place.text
+    return isinstance(part, syntax.Literal)
 
 
 def _is_value(side: str) -> bool:
@@ -111,12 +156,24 @@ def _worked(text: str, wanted: int) -> list[Entry]:
     return values
 
 
-def _listed(text: str, wanted: int) -> list[Entry]:
+def _joined(text: str, wanted: int) -> str:
+    """A list with commas only. Where one number is wanted, spaces can only group its digits."""
     text = re.sub(r"(?<=\d),? and (?=[-\d])", ", ", text.strip(" ,;"))
+    return _GROUPED.sub(lambda digits: digits[0].replace(" ", ""), text) if wanted == 1 else text
+
+
+def _numerals(text: str, wanted: int) -> list[str]:
+    """The numbers of a plain list."""
+    listed = _LIST.fullmatch(text)
+    return re.findall(_NUMBER, listed[1]) if listed and not (wanted == 1 and re.search(r"\d\s+[-+]", text)) else []
+
+
+def _listed(text: str, wanted: int) -> list[Entry]:
+    text = _joined(text, wanted)
     if wanted == 1 and re.fullmatch(r"-?\d+,\d+", text):
         raise InputError(f"{text} could be a decimal, a large number or a list", hint="Write a decimal with a point.")
-    if (listed := _LIST.fullmatch(text)) and not (wanted == 1 and re.search(r"\d\s+[-+]", text)):
-        return [to_fraction(word) for word in re.findall(_NUMBER, listed[1])]
+    if words := _numerals(text, wanted):
+        return [to_fraction(word) for word in words]
     try:
         node = read(text).node
     except InputError as error:

@@ -88,6 +88,10 @@ class Task(ABC):
     def solution(self) -> Text:
         """A right answer."""
 
+    def warning(self) -> Text:
+        """What the author should know before the question is set."""
+        return ""
+
     @abstractmethod
     def judge(self, answer: str) -> Outcome:
         """The outcome for an answer that is not blank. Raises InputError if it cannot be read."""
@@ -124,6 +128,11 @@ class Question:
     def solution(self) -> Text:
         """A right answer, computed."""
         return self._task.solution()
+
+    @property
+    def warning(self) -> Text:
+        """What the key tells the author beside the solution."""
+        return self._task.warning()
 
     def leaders(self, readings: Sequence[str]) -> dict[str, str]:
         """For each of these readings that is proved equal to an earlier one, that earlier one."""

@@ -11,7 +11,7 @@ from novikoff.documents.inline import math
 from novikoff.documents.model import Block, Paragraph, Text
 from novikoff.learning.wording import counted
 from novikoff.worksheets.formulas import known
-from novikoff.worksheets.numbers import Entry, read_numbers, values_of
+from novikoff.worksheets.numbers import Entry, is_written_out, read_numbers, values_of
 from novikoff.worksheets.quantities import Quantity, Value
 from novikoff.worksheets.question import Outcome, Task, certainty
 from outcomes.errors import InputError
@@ -46,12 +46,13 @@ class RoundedTask(Task):
         # What stands before "about" names the quantity or works it out, and is not the number that is marked.
         label = working[0].partition("=")[0] if working else ""
         is_named = working and not re.search(r"\d", re.sub(r"[_^]\{?\d", "", label))
-        values = read_numbers(f"{label} = {last}" if is_named else last, len(self.values), self.quantity)
+        text = f"{label} = {last}" if is_named else last
+        values = read_numbers(text, len(self.values), self.quantity)
         if len(values) != len(self.values):
             message = f"This has {counted(len(values), 'number')}, but it must have {len(self.values)}."
             return self._outcome(values, "wrong", message, "shape")
         if self._within(values, self.unit / 2):
-            if not _WRITTEN_OUT.fullmatch(re.sub(r".*(=|\bis\b)|[a-z]{4,}\.?$", "", last.strip(), flags=re.S)):
+            if not is_written_out(text, len(values), self.quantity):
                 return self._outcome(values, "unfinished", "This is right, and is still to be written in decimals.")
             gaps = [(value - true) * (value - true) for value, true in zip(values, self.values, strict=True)]
             status = certainty("<=", gaps, [self.unit**2 / 4] * len(gaps))

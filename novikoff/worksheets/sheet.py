@@ -86,6 +86,7 @@ class Worksheet(Result):
         for question in self.questions:
             blocks += [Heading(f"{question.id} ({worth(question.points)})"), *question.statement]
             blocks.append(Paragraph(["Solution: ", *pieces(question.solution)]))
+            blocks += [Paragraph(["Warning: ", *pieces(question.warning)])] if question.warning else []
         return Document(self.title, blocks)
 
     def handout(self) -> Document:

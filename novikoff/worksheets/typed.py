@@ -9,6 +9,8 @@ from functools import cache
 from itertools import accumulate
 
 from outcomes.errors import InputError
+from proofs.answers.labels import Label
+from proofs.answers.names import without_part
 from proofs.judge import judge_equal
 from symbolic.formula import Formula, read_answer
 from symbolic.reader import read_macros, split_chain
@@ -27,8 +29,8 @@ _BULK = 600  # nodes of derivatives that any answer may come to
 _LINK = r"(?:so|thus|hence|therefore|then|and|finally|now|(?:we|i) (?:get|got|have|obtain|find|think)(?: that)?)"
 _SUBJECT = (
     r"(?:(?:the|my|its|our) )?(?:(?:final|partial|optimal|simplified|closed.form) )?"
-    r"(?:answer|ans|result|solution|value|gradient|derivative|jacobian|hessian|\w+imi[sz]er|expression|it|this)"
-    r"(?: of (?:the \w+|\S+))?(?: (?:with respect to|w\.?r\.?t\.?) \S+)?"
+    r"(?P<noun>answer|ans|result|solution|value|gradient|derivative|jacobian|hessian|\w+imi[sz]er|expression|it|this)"
+    r"(?: of (?:the \w+|\S+))?(?: (?:with respect to|w\.?r\.?t\.?) (?P<by>\S+))?"
 )
 _OPENING = re.compile(
     rf"(?:{_LINK}[,:]?\s+)*(?:{_SUBJECT}(?: (?:is|equals)(?: equal to| given by)?\b:?| ?[:=])\s*)?", re.I
@@ -50,6 +52,7 @@ class Typed:
     text: str
     glossary: Glossary
     notes: tuple[str, ...] = ()
+    label: Label | None = None  # what its opening words say that it is
 
 
 def understand(answer: str, glossary: Glossary) -> Typed:
@@ -61,7 +64,7 @@ def understand(answer: str, glossary: Glossary) -> Typed:
     ('2 r / n', ('N was read as n', 'r = x - a'))
     """
     _refuse_macros(answer, glossary)
-    text, notes = _with_sizes(answer.strip(), glossary)
+    text, notes = _with_sizes(without_part(answer.strip(), glossary), glossary)
     if re.search(r"[A-Za-z]{2} .*\$|\$.* [A-Za-z]{2}", text, re.S):
         text = text.replace("$", "")
     parts = [part.strip() for part in _BREAK.split(text) if part.strip()]
@@ -79,7 +82,17 @@ def understand(answer: str, glossary: Glossary) -> Typed:
             text = text[: where.start()]
     for name, body in named:
         glossary = _defining(name, body, glossary)
-    return Typed(_bare(text) or text, glossary, (*notes, *(f"{name} = {body.strip()}" for name, body in named)))
+    notes += [f"{name} = {body.strip()}" for name, body in named]
+    return Typed(_bare(text) or text, glossary, tuple(notes), _label(text, glossary))
+
+
+def _label(text: str, glossary: Glossary) -> Label | None:
+    """Before an arrow, the words speak of a step of the working."""
+    with suppress(InputError):
+        if (opening := _OPENING.match(text.strip())) and opening["noun"] and len(statements(text)) == 1:
+            words = text.strip()[opening.start("noun") : max(opening.end("noun"), opening.end("by"))]
+            return Label.in_words(words, opening["noun"], opening["by"] or "", glossary)
+    return None
 
 
 def _bare(text: str) -> str:
