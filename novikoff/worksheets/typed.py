@@ -38,6 +38,9 @@ _OPENING = re.compile(
 _REASON = re.compile(
     r",?\s+\(?(?:because|since|by the|using the)\s(?!.*\b(?:or|but|unless|if|not sure)\b).*", re.I | re.S
 )
+_DRESSED = re.compile(  # as in `\quad (\text{where } r = y - X w)`
+    r"(?:\\q?quad)?\s*(\()?\\(?:text\w*|mbox)\s*\{[\s,]*(where|with)\b((?:[^{}]|\{[^{}]*\})*)\}(.*)(?(1)\)\s*$)", re.S
+)
 _NAME = r"(\\?[^\W\d_][\w\\{}]{0,20})"
 _LET = re.compile(rf"(let |define |set |write |with )?{_NAME}\s*:?=([^=]+)", re.I)
 _BREAK = re.compile(
@@ -65,6 +68,7 @@ def understand(answer: str, glossary: Glossary) -> Typed:
     """
     _refuse_macros(answer, glossary)
     text, notes = _with_sizes(without_part(answer.strip(), glossary), glossary)
+    text = _DRESSED.sub(lambda found: found.expand(r" \2 \3 \4").replace("$", ""), text)
     if re.search(r"[A-Za-z]{2} .*\$|\$.* [A-Za-z]{2}", text, re.S):
         text = text.replace("$", "")
     parts = [part.strip() for part in _BREAK.split(text) if part.strip()]

@@ -36,6 +36,7 @@ from symbolic.terms.tree import Node
 from symbolic.terms.walk import nodes, symbols, unfold
 
 # What may stand before an answer and name it: a derivative, an argmin, or a name with its scripts and arguments.
+_CLAUSE = re.compile(r"\\(?:text\w*|mbox)\s*\{[\s,]*(?:where|with)\b(?=.*(?:[=<>≤≥]|\\[lg]eq?\b))", re.S)
 _OPERATOR = re.compile(r"^(?:frac \{ )?(?:nabla|partial|arg|grad|hess|jac|d\w* (?:\S+ )*(?:/|\} \{) d)")
 _NAME = re.compile(r"\w+(?: [_^] (?:\{[^{}]*\}|\([^()]*\)|\S+)| '| \*| \d)*(?: \( (?:[\w ,;]|\^ \*|\^ \{ \* \})* \))?")
 _MAX_READINGS = 4
@@ -168,6 +169,9 @@ class Reference:
     def _read(self, text: str) -> tuple[Label | None, list[Formula]]:
         """A label such as the `\\nabla f` of `\\nabla f = 2 A x`, and the other sides of an answer."""
         shape = self.formula.shape
+        if clause := _CLAUSE.search(text):  # the reader would pass over it as a remark
+            cause, hint = "an answer cannot define or limit its names", "Write them out in the formula."
+            raise InputError(cause, text, clause.span(), hint)
         if "=" not in text and "≔" not in text:
             return None, [read_answer(text, self.glossary, shape=shape)]
         split = split_chain(text, self.glossary)

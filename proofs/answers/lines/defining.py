@@ -20,6 +20,7 @@ from proofs.answers.lines.statements import (
     is_zero,
     spelling,
 )
+from proofs.answers.lines.trial import Trial
 from proofs.answers.verdict import Verdict
 from symbolic.formula import read
 from symbolic.reader import Given, Side
@@ -52,7 +53,7 @@ def declare(statement: Statement, memory: Memory) -> InputError | None:
     return failure
 
 
-def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -> Mark | None:
+def as_property(statement: Statement, left: Side, right: Side, memory: Memory, rules: Rules) -> Mark | None:
     """`A = A^T` and `x > 0`, where they are not concluded, declare a property of a name."""
     own, other = spelling(left), spelling(right)
     is_symmetry = right.relation == "=" and other in ((*own, "^", "T"), (*own, "^", "top"), (*own, "'"))
@@ -62,6 +63,8 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
     if statement.cue.is_goal:
         return None
     head = roles.head_of(left, right, memory)
+    if head and is_symmetry and _is_past_example(head.name, Link(left, right), memory, rules):
+        memory.undefine(head.name)
     if not head or memory.definition_of(head.name) or head.name in memory.base.defined:
         return None
     names = "".join(f"{name.text}, " for name in statement.names)
@@ -74,6 +77,15 @@ def as_property(statement: Statement, left: Side, right: Side, memory: Memory) -
         return None
     memory.declare(found, statement.line_of(right), memory.lasting(statement.cue.passing))
     return Mark(statement, right, "assumption", words="an assumption, which later lines may use")
+
+
+def _is_past_example(name: str, link: Link, memory: Memory, rules: Rules) -> bool:
+    """Whether a name was given numbers earlier that lack the property. The text has then gone on to another matrix."""
+    example = memory.definition_of(name)
+    if not example or not example.in_prose or example.names:
+        return False
+    trial = Trial(link, memory, rules)
+    return trial.run(leans=False) is None and trial.best is not None and trial.best.verdict.status == "wrong"
 
 
 def first_said(head: Head, memory: Memory) -> int | None:

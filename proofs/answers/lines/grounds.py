@@ -204,8 +204,8 @@ class Grounds:
             return None  # a bold number may only be stressed
         if self._has_loose_table() or (self._is_listing() and error.cause.startswith("cannot compare")):
             return None
-        if " takes " in error.cause:
-            return None  # the shapes of a function's arguments are only guessed
+        if " takes " in error.cause or "subscripts do not fit" in error.cause:
+            return None  # the shapes of a function's arguments, and of what has subscripts, are only guessed
         if any(_STARS.intersection(spelling(s)) for s in link.sides):
             return None  # it may be a product by entries, or a convolution
         if error.cause.startswith("cannot compare") and "sum" in spelling(link.right) and self._has_no_transpose():

@@ -123,7 +123,7 @@ class Working:
             self.ledger.overwrite(left)
             return Mark(statement, right, "update", words="an update rule")
         is_alone = self.rules.is_document and len(run.sides) == 2
-        if is_alone and (mark := defining.as_property(statement, left, right, memory)):
+        if is_alone and (mark := defining.as_property(statement, left, right, memory, self.rules)):
             return mark
         head = roles.head_of(left, right, memory) if right.relation in EQUALS and not premise else None
         if head and self.rules.is_document and (line := defining.first_said(head, memory)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from outcomes.errors import InputError
@@ -30,6 +31,8 @@ from symbolic.reader.grammar.syntax import (
 from symbolic.reader.grammar.words import INDEX_LETTERS
 from symbolic.reader.lexing.tables import BRACKETS, CLOSERS, RELATIONS
 from symbolic.reader.lexing.tokens import GLUED, Token
+
+_LOST_LIMIT = re.compile(r"(?<==[01])\}\{[dkmnKMNT]\}(?![_^])")
 
 Operand = Callable[["Operators"], Syntax | None]
 Written = list[tuple[str, Syntax]]
@@ -309,6 +312,8 @@ class Operators(Scripts):
         if self.sign == "{" and self.signs[self.at + 2] in ("=", "in"):
             raise self.token.place.error("the limits of a sum need a _ before them", "As in sum_{i=1}^n.")
         below, conditions, above = self.scripts_of_loop()
+        if not above and _LOST_LIMIT.match(token.place.source, self.tokens[self.at - 1].place.end - 1):
+            raise self.token.place.error("this may be an upper limit that lacks its ^", "As in sum_{i=1}^n.")
         match below:
             case [Comparison(sides=[Name() as random, Name() as value], relations=["="])] if not above:
                 below = [value] if random.full == value.full.upper() else below  # over the values x of X

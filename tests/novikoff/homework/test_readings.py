@@ -267,8 +267,8 @@ def test_a_doubted_proof_shows_its_sides():
 
 
 def test_the_t_of_subject_to_is_no_factor():
-    finding = last(r"Let $a \ge 1$. $$\min f \\ s.t\quad 0 \le a$$")
-    assert (finding.status, str(finding.verdict.reference)) == ("proved", "0")
+    finding = last(r"$$\min f \\ s.t\quad a \ge 1$$ Hence $a > 0$.")
+    assert (finding.status, finding.message) == ("proved", "This follows from a >= 1.")
 
 
 @pytest.mark.parametrize(

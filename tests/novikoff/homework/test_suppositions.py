@@ -36,8 +36,8 @@ def test_the_second_case_takes_the_place_of_the_first(cases):
     "case", [r"If $t \ge 0$ and the point is misclassified, we stop.", r"Let $t \in R^n$. If $t \ge 0$, we stop."]
 )
 def test_only_one_inequality_of_numbers_has_an_opposite(case):
-    assert statuses(r"If $t \ge 0$, we stop. Otherwise $t \le 0$.")[-1] == "proved"
-    assert statuses(case + r" Otherwise $t \le 0$.")[-1] != "proved"
+    assert statuses(r"If $t \ge 0$, we stop. Otherwise $2 t \le 0$.")[-1] == "proved"
+    assert statuses(case + r" Otherwise $2 t \le 0$.")[-1] != "proved"
 
 
 def test_a_property_comes_back_after_a_case_against_it():

@@ -5,6 +5,7 @@ import pytest
 from novikoff.homework import check_text
 
 CHAIN_RULE = r"Let $a = u + v$ and $f = a u$. "
+CLAIMS = "2 (f(s) + f(t)) = 2 f(s) + 2 f(t)", "f(2 t) + f(t) = 5 t^2"
 
 
 def statuses(text):
@@ -47,6 +48,15 @@ def statuses(text):
         (
             r"Find the error in this: $$\frac{d}{dw} (y - w u)^2 = 2 (y - w u) u$$",
             r"We find $$\frac{d}{dw} (y - w u)^2 = 2 (y - w u) u$$",
+        ),
+        (
+            r"$$\begin{aligned} s(u) &= 1 \text{ if } u > 0 \\ &= -1 \text{ if } u < 0 \end{aligned}$$",
+            r"$$\begin{aligned} s(u) &= 1 + 2 \\ &= -3 \end{aligned}$$",
+        ),
+        (r"$$\|u\|^2 = \sum_{i=1}{n} u_i^2$$", r"$$\|u\|^2 = \sum_{i=1}^{n} 2 u_i^2$$"),
+        (
+            r"Take $A = [[3, 1], [7, 3]]$. Now suppose $A = A^T$. Then $A^{-T} A = I$.",
+            r"Take $A = [[3, 1], [7, 3]]$. Then $A^{-T} A = I$.",
         ),
         (r"We use ReLU activations. Then $\sigma(2) = 2$.", r"We use sigmoid activations. Then $\sigma(2) = 2$."),
         (
@@ -136,3 +146,42 @@ def test_an_open_question_takes_its_formula_as_given():
 def test_an_induction_hypothesis_is_assumed():
     (finding,) = check_text("The induction hypothesis is that $(I - H)^{k-1} = I - H$.", format="md").findings
     assert finding.role == "assumption"
+
+
+@pytest.mark.parametrize(
+    ("unclaimed", "claimed"),
+    [
+        (r"Let $t = 0$. We are done, since $t < 1$.", r"Let $t > 2$. Hence $t > 1$."),
+        (r"Let $f(t) = t^2$. It is convex if $f''(t) \ge 0$.", r"Let $f(t) = t^2$. We see that $f''(t) \ge 0$."),
+        (r"Assume $a b \le c$. Later, $$a \cdot b \le c$$", r"Assume $a b \le c$. Later, $$2 a b \le 2 c$$"),
+        (r"$$A x = b \implies x = b / A$$", r"$$a x = b \implies x = b / a$$"),
+    ],
+)
+def test_a_condition_a_repetition_or_a_misreading_gets_no_tick(unclaimed, claimed):
+    assert statuses(unclaimed)[-1] == "skipped"
+    assert statuses(claimed)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("aside", "is_used"),
+    [
+        (r"\begin{figure}\caption{The loss with $c = 1$.}\end{figure}", False),
+        (r"We use a penalty\footnote{In the code, $c = 1$.}.", False),
+        (r"In the code, $c = 1$.", True),
+    ],
+)
+def test_a_value_in_a_caption_or_a_footnote_holds_there_alone(aside, is_used):
+    found = check_text(aside + r" Next we differentiate: \[ \frac{d}{dt} c t^2 = 2 t \]", format="tex").findings
+    assert (found[-1].status == "proved") == is_used
+
+
+def test_a_definition_from_an_earlier_section_is_cited_only_where_it_is_needed():
+    opening = "# One\n\nLet $f(t) = t^2$.\n\n# Two\n\n"
+    general, special = (check_text(f"{opening}$${claim}$$", format="md").findings[-1] for claim in CLAIMS)
+    assert (general.status, general.verdict.remarks) == ("proved", ())
+    assert special.status == "proved" and "still as line 3" in special.verdict.remarks[0]
+
+
+def test_a_declared_label_beside_iterates_is_a_sequence_too():
+    text = r"Let $y \in \{-1, 1\}$. $$(w(t-1) + y(t-1) x(t-1))^T u = w(t-1)^T u + y(t-1) x(t-1)^T u$$"
+    assert "y(t - 1)" in str(check_text(text, format="md").findings[-1].verdict.answer)

@@ -200,3 +200,13 @@ def test_check_has_the_same_doubts_and_its_hint_keeps_them():
         verdict = reference.check(answer, hint=True)
         assert (verdict.status, verdict.reference, verdict.counterexample) == ("undecided", None, None)
         assert cause in verdict.message
+
+
+@pytest.mark.parametrize(
+    "clause", [r"\text{ where } r = Xw {} y", r"\quad (\text{with } r = Xw {} y)", r"\text{ where $r = Xw {} y$}"]
+)
+def test_a_definition_in_latex_words_counts(clause):
+    assert question(ROWS).judge("2 X^T r " + clause.replace("{}", "-")).status == "proved"
+    assert question(ROWS).judge("2 X^T r " + clause.replace("{}", "+")).status == "wrong"
+    with pytest.raises(nk.InputError, match="cannot define or limit"):
+        nk.check("2 X^T r " + clause.replace("{}", "-"), "grad_w(||X w - y||^2)")

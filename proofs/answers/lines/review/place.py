@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from proofs.answers.lines import blame
-from proofs.answers.lines.statements import is_derivative, is_zero, spaced, spelling
+from proofs.answers.lines.statements import has_words, is_derivative, is_zero, spaced, spelling
 from proofs.answers.lines.steps import Step
 from proofs.answers.verdict import Verdict
 from symbolic.reader.lexing.tokens import ROW, WIDE
@@ -36,6 +37,8 @@ def doubts(step: Step, verdict: Verdict | None) -> Iterator[str]:
     sides = [spaced(side) for side in link.sides]
     if step.memory.unread_case == step.memory.thought and step.memory.names_in(*link.sides):
         yield "it speaks of another case, which was not understood"
+    if any(has_words(before) and side is link.left for before, side in pairwise(statement.sides)):
+        yield "its left side may end a condition"
     if link.left.relation == "->" and statement.goes_on and not step.memory.names_in(*link.sides):
         yield "it may go on from what stands before the arrow"
     if statement.cue.is_resumed and link.right.tokens is statement.sides[0].tokens:
