@@ -52,6 +52,11 @@ def read_bytes(path: FilePath) -> bytes:
 
 def as_text(content: bytes, name: FilePath) -> str:
     """Bytes as text, with every line ending a line feed."""
+    return decoded(content, name)[0]
+
+
+def decoded(content: bytes, name: FilePath) -> tuple[str, str]:
+    """The same, and the encoding that it was read in."""
     from charset_normalizer import from_bytes
 
     # Mathematics is noise to the library: its threshold is lifted, and its `best` would take Σ for Î£.
@@ -59,7 +64,7 @@ def as_text(content: bytes, name: FilePath) -> str:
     found = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if found is None or "\0" in (text := str(found)):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), found.encoding
 
 
 def read_text(path: FilePath) -> str:

@@ -10,7 +10,7 @@ from novikoff.cli import fail
 @click.command("notes")
 @click.argument("source")
 @click.option("--out", required=True, metavar="FILE", help="Where the filled-in notes go. It may be SOURCE itself.")
-@click.option("--force", is_flag=True, help="Replace FILE even if it holds no novikoff command.")
+@click.option("--force", is_flag=True, help="Replace FILE even if it holds text that SOURCE lacks.")
 def command(source: str, out: str, force: bool) -> None:
     """Fill checked results into your lecture notes.
 

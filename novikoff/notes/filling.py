@@ -13,11 +13,12 @@ from novikoff.documents.formats import Plots
 from novikoff.documents.latex import ARTICLE, to_latex_fragment
 from novikoff.documents.markdown import to_markdown
 from novikoff.documents.terminal import to_text
-from novikoff.files import FilePath, check_writable, read_text, together, write_whole
+from novikoff.files import FilePath, check_writable, decoded, read_bytes, read_text, together, write_whole
 from novikoff.notes import latex, markdown
-from novikoff.notes.blocks import command_lines, run
+from novikoff.notes.blocks import Block, command_lines, run
 from outcomes.errors import InputError
 
+_FEW = 3  # lines, which may be all the prose of short notes
 _LANGUAGES = {".md": "Markdown", ".markdown": "Markdown", ".qmd": "Markdown", ".tex": "LaTeX"}
 
 
@@ -32,7 +33,7 @@ def fill_notes(source: FilePath, out: FilePath, force: bool = False) -> Filled:
     """Write `out`, which may be `source` itself, with each command's result after it, and its plots beside it."""
     is_latex = _language(source, out) == "LaTeX"
     check_writable(out)
-    text = read_text(source)
+    text, encoding = decoded(read_bytes(source), source)
     blocks = (latex if is_latex else markdown).find_blocks(text)
     page = ARTICLE * 2 / 3 if re.search(r"\\documentclass\[[^]]*twocolumn", text) else ARTICLE
     lines, written, done, count = text.split("\n"), [], 0, 0
@@ -53,26 +54,42 @@ def fill_notes(source: FilePath, out: FilePath, force: bool = False) -> Filled:
         written += [*lines[done : block.start], *block.before, *body, *block.after]
         done, count = block.end, count + len(results)
     filled = "\n".join(written + lines[done:])
-    western = is_latex and re.search(r"\[(latin1|ansinew|cp1252)\]\{inputenc\}", latex.uncommented(text))
-    if not force:
-        _check_replaceable(source, out, filled, is_latex)
+    is_in_place = os.path.exists(source) and os.path.exists(out) and os.path.samefile(source, out)
+    if not force and not is_in_place and os.path.isfile(out):
+        _check_replaceable(source, out, text, filled, is_latex)
+    # Any 8-bit text is read as Windows-1252. Written back so, it keeps its bytes whatever its true encoding.
+    is_declared = is_latex and bool(re.search(r"\[(?!utf)\w+\]\{inputenc\}", latex.uncommented(text)))
+    is_kept = (encoding == "cp1252" and (is_in_place or is_declared)) or (is_declared and text.isascii())
     with together():
         for path, content in plots.items():
             write_whole(path, content)
-        write_whole(out, filled.encode("cp1252", "replace") if western else filled)
+        write_whole(out, filled.encode("cp1252", "replace" if is_latex else "xmlcharrefreplace") if is_kept else filled)
     return Filled(count, list(plots), latex.missing_packages(text, bool(plots)) if is_latex and count else [])
 
 
-def _check_replaceable(source: FilePath, out: FilePath, filled: str, is_latex: bool) -> None:
-    """Refuse to write over a document that is not filled-in notes."""
-    if not os.path.isfile(out) or (os.path.exists(source) and os.path.samefile(source, out)):
-        return
+def _check_replaceable(source: FilePath, out: FilePath, text: str, filled: str, is_latex: bool) -> None:
+    """Refuse to write over text that the source lacks, unless that is plainly an older filling-in of the same notes."""
+    why = "is no filled-in notes that can be read"
     with suppress(InputError):
-        old = read_text(out)
-        if old.strip() in ("", filled.strip()) or (latex if is_latex else markdown).find_blocks(old):
+        old, find_blocks = read_text(out), (latex if is_latex else markdown).find_blocks
+        if old.strip() in ("", text.strip(), filled.strip()):
             return
-    hint = "Choose another name, or pass --force to replace it."
-    raise InputError(f"{out} is there already, and holds no novikoff command that can be read", hint=hint)
+        blocks = find_blocks(old)
+        own = _prose(old, blocks)
+        lost = own - _prose(text, find_blocks(text))
+        is_filled = any(block.after[-1].strip() == old.split("\n")[block.end - 1].strip() for block in blocks)
+        is_older = not os.path.exists(source) or os.path.getmtime(out) <= os.path.getmtime(source)
+        is_alike = len(lost) <= max(_FEW, len(own) // 2)
+        if is_filled and (not lost or (is_older and is_alike)):
+            return
+        why = f"holds text that {source} lacks" if blocks else why
+    raise InputError(f"{out} is there already, and {why}", hint="Choose another name, or pass --force to replace it.")
+
+
+def _prose(text: str, blocks: list[Block]) -> set[str]:
+    """The lines outside the commands and their results."""
+    inside = {number for block in blocks for number in range(block.start, block.end)}
+    return {line.strip() for number, line in enumerate(text.split("\n")) if number not in inside} - {""}
 
 
 def _language(source: FilePath, out: FilePath) -> str:

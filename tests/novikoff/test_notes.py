@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -159,3 +160,53 @@ def test_a_document_that_holds_no_command_is_replaced_only_by_force(tmp_path):
     assert (refused.exit_code, out.read_text()) == (2, "Three years of work, on novikoff.\n")
     assert "--force" in refused.stderr
     assert [CliRunner().invoke(main, more).exit_code for more in ([*words, "--force"], words)] == [0, 0]
+
+
+DRAFT = "{}\n\n```novikoff\nderive 'x^T x' --wrt x\n```\n"
+
+
+def fill(source, out):
+    return CliRunner().invoke(main, ["notes", str(source), "--out", str(out)])
+
+
+def save(path, text, time):
+    path.write_text(text, encoding="utf-8")
+    os.utime(path, (time, time))
+
+
+def test_an_edited_draft_replaces_its_older_notes(tmp_path):
+    draft, notes = tmp_path / "draft.md", tmp_path / "notes.md"
+    save(draft, DRAFT.format("A first thought."), 1)
+    assert fill(draft, notes).exit_code == 0
+    save(draft, DRAFT.format("A second thought."), notes.stat().st_mtime + 5)
+    assert fill(draft, notes).exit_code == 0 and "second" in notes.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("other", ["unfilled", "edited", "another week"])
+def test_text_that_the_source_lacks_is_not_written_over(tmp_path, other):
+    draft, notes = tmp_path / "draft.md", tmp_path / "notes.md"
+    save(draft, DRAFT.format("Week one."), 100)
+    fill(draft, notes)
+    filled = notes.read_text(encoding="utf-8")
+    text, time = {
+        "unfilled": (DRAFT.format("Week two."), 1),
+        "edited": (filled + "\nAn afterthought.\n", 200),
+        "another week": (filled.replace("Week one.", "a\nb\nc\nd\ne"), 1),
+    }[other]
+    save(notes, text, time)
+    assert "holds text that" in fill(draft, notes).stderr and notes.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "out", "words", "encoding"),
+    [
+        ("a.md", "a.md", "Градиент", "cp1251"),
+        ("a.tex", "b.tex", "\\usepackage[latin2]{inputenc}\nŁódź", "iso8859_2"),
+        ("a.tex", "b.tex", "\\usepackage[latin1]{inputenc}\n% θ", "utf-8"),
+    ],
+)
+def test_an_authors_bytes_are_kept(tmp_path, name, out, words, encoding):
+    text = DRAFT.format(words) if name.endswith("md") else f"{words}\n% novikoff: derive 'x^T x' --wrt x\n"
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert fill(tmp_path / name, tmp_path / out).exit_code == 0
+    assert (tmp_path / out).read_bytes().startswith(words.encode(encoding))
