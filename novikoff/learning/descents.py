@@ -46,6 +46,9 @@ class Descent(Plotted, numeric.descent.Descent):
             "A smaller step may converge, if the loss has a minimum.",
             "exhausted": f"Not converged: after {steps}, none was shorter than {limit}.",
         }[self.outcome]
+        if self.diverged and not self.steps:
+            verdict = "Diverged at once: the start, or the point that the first step leads to, is outside the loss's "
+            verdict += "domain or not finite. Try a smaller step, or another start."
         lines = [wording.equation("c", self.solution)]
         lines += [] if self.loss is None else [wording.equation("J(c)", self.loss)]
         blocks: list[Block] = [self._table(), Paragraph(verdict), Equations(lines), Figure(self.figure, "The descent.")]
@@ -100,24 +103,25 @@ def gradient_descent(
     >>> gradient_descent(lambda c: 2 * (c - 3), [0], step=0.25).solution.round(6)
     array([3.])
     """
-    derived = None
+    derived = outside = None
     if not callable(gradient) or hasattr(gradient, "free_symbols"):
         if exact or loss is not None:
             raise InputError("a formula is its own loss and is descended in floats, so loss= and exact= do not apply")
-        derived, gradient, loss = _derived(gradient, wrt, given, values or {})
+        derived, gradient, loss, outside = _derived(gradient, wrt, given, values or {})
     elif wrt or given or values:
         raise InputError("wrt, given and values apply to a formula, not to a function")
     descent = numeric.descent.gradient_descent(
-        gradient, start, step, threshold=threshold, max_steps=max_steps, loss=loss, exact=exact
+        gradient, start, step, threshold=threshold, max_steps=max_steps, loss=loss, exact=exact, outside=outside
     )
     return Descent.of(descent, gradient=derived)
 
 
 def _derived(
     text: Any, wrt: str | None, given: str, values: Mapping[str, Any]
-) -> tuple[Formula, Callable[[Any], Any], Callable[[Any], Any]]:
-    """The gradient's formula, and the gradient and the loss as functions of the variable."""
+) -> tuple[Formula, Callable[[Any], Any], Callable[[Any], Any], Callable[[Any], bool]]:
+    """The gradient's formula; and at a point the gradient, the loss, and whether that is outside its domain."""
     from novikoff.derivations import derive
+    from novikoff.learning.domain import is_outside
     from symbolic.terms.tree import Symbol
 
     derivation = derive(text, wrt=wrt, given=given)
@@ -130,4 +134,7 @@ def _derived(
     def at(formula: Formula) -> Callable[[Any], Any]:
         return lambda point: formula.evaluate({**values, variable.name: point})
 
-    return derivation.result, at(derivation.result), at(formula)
+    def outside(point: Any) -> bool:
+        return is_outside(formula, {**values, variable.name: point})
+
+    return derivation.result, at(derivation.result), at(formula), outside

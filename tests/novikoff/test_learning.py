@@ -131,6 +131,21 @@ def test_descent_on_a_formula_reaches_the_least_squares_solution():
     assert "Converged" in str(descent) and descent.to_json()["gradient"] == str(descent.gradient)
 
 
+@pytest.mark.parametrize(
+    ("loss", "start"), [("x - log(x)", 3), ("x - log(x)", -1), ("(x + 1)^2 / 10 - log(x) / 100", 1)]
+)
+def test_descent_on_a_formula_does_not_leave_its_domain(loss, start):
+    descent = nk.gradient_descent(loss, [start], step=5, wrt="x")
+    assert (descent.outcome, descent.steps, descent.solution.tolist()) == ("diverged", 0, [start])
+    assert "outside the loss's domain" in " ".join(str(descent).split())
+
+
+def test_descent_goes_on_where_a_formula_only_overflows():
+    descent = nk.gradient_descent("(x - 3)^2 + log(exp(x)) - x", [900], step=0.25, wrt="x")
+    assert not np.isfinite(descent.history[0].loss)
+    assert descent.converged and descent.solution == pytest.approx([3])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "label"),

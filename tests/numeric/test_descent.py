@@ -35,6 +35,29 @@ def test_divergence_is_reported_with_a_finite_point(gradient, step):
     assert math.isfinite(descent.solution)
 
 
+@pytest.mark.parametrize(
+    "loss", [lambda x: x - np.log(x), lambda x: x - math.log(x), lambda x: x - math.log(x) if x > 0 else math.inf]
+)
+def test_it_ends_at_the_last_point_in_the_domain_of_the_loss(loss):
+    descent = gradient_descent(lambda x: 1 - 1 / x, 10, 5, loss=loss)
+    assert (descent.outcome, descent.steps) == ("diverged", 2)
+    assert descent.solution == pytest.approx(31 / 22)
+    assert descent.loss == pytest.approx(31 / 22 - math.log(31 / 22))
+    assert gradient_descent(lambda x: 1 - 1 / x, -1, loss=loss).diverged
+
+
+def test_a_gradient_with_no_value_diverges_but_its_other_errors_pass_through():
+    assert gradient_descent(math.sqrt, 1, 3).diverged
+    with pytest.raises(ValueError, match="could not convert"):
+        gradient_descent(lambda x: float("x"), 1)
+
+
+def test_a_loss_that_only_overflows_does_not_end_it():
+    descent = gradient_descent(bowl, 900, 0.25, loss=lambda c: (c - 3) ** 2 + 0 * np.exp(c))
+    assert math.isnan(descent.history[0].loss)
+    assert descent.converged and descent.solution == pytest.approx(3)
+
+
 def test_going_to_and_fro_is_neither():
     assert gradient_descent(bowl, 0, 1, max_steps=50).outcome == "exhausted"
 
