@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from fractions import Fraction
 
 from numeric.arrays import to_fraction
@@ -18,8 +19,8 @@ _GAPS = " \xa0\u202f\u2009'’"
 
 
 def _spelling(mark: str, group: str) -> re.Pattern[str]:
-    whole = rf"[1-9]\d{{0,2}}(?:[{group}{_GAPS}]\d{{3}})+|\d+"
-    return re.compile(rf"[-+]?(?:(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?|\d+/\d+)", re.ASCII)
+    digits = rf"[1-9]\d{{0,2}}(?:[{group}{_GAPS}]\d{{3}})+|\d+"
+    return re.compile(rf"[-+]?(?:(?:(?:{digits})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?|\d+/\d+)", re.ASCII)
 
 
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
@@ -34,6 +35,21 @@ def signed(text: str) -> str:
 def is_number(text: str, marks: str = ".,") -> bool:
     """Whether the text is a number under one of these decimal marks."""
     return any(_SPELLINGS[mark].fullmatch(signed(text)) for mark in marks)
+
+
+def is_value(text: str) -> bool:
+    """Whether the text is a number, or true or false."""
+    return is_number(text) or text.casefold() in TRUTHS
+
+
+def whole(text: str) -> Fraction | None:
+    """The value of a cell that holds one of 0, 1, 2, ..."""
+    if text.isdecimal() and len(text) < 20:  # quicker, for a long index
+        return Fraction(int(text))
+    with suppress(InputError):
+        if (value := number(text, "," if "," in text else ".")).denominator == 1 and value >= 0:
+            return value
+    return None
 
 
 def number(text: str, mark: str) -> Fraction:

@@ -13,18 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from novikoff.data.cells import MISSING, TRUTHS, decimal_mark, is_number, number, signed
-from novikoff.data.columns import Layout, lay_out, two_valued
+from novikoff.data.cells import MISSING, TRUTHS, decimal_mark, is_number, number, signed, whole
+from novikoff.data.columns import Layout, lay_out, two_valued, unsure
 from novikoff.data.doubts import indicators, matters
 from novikoff.data.formats import special_table
 from novikoff.data.labels import signs
+from novikoff.data.typed import EXAMPLE, typed_points, typed_table
 from novikoff.files import FilePath
 from novikoff.tables import Row, Table, parse_table, read_table
-from numeric.arrays import Array, to_fraction
+from numeric.arrays import Array
 from outcomes.errors import InputError
-
-_TYPED = re.compile(r"[(\[]?([^:()\[\]]+?)(?:[)\]]?\s*:|[)\]][ \t]*,?)\s*([^\s;,:()\[\]]+)[\s;,]*")
-_EXAMPLE = "Type points like '1,2:+ -1,-1:+ 1,-2:-'."
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +71,9 @@ def read_data(
         is_file = os.path.exists(source) or re.search(r"\.[a-zA-Z]{3,4}$", source)
         if not is_file:
             if label is not None or ignore or keep or sheet or decimal == ",":
-                raise InputError("typed points have no columns, sheets or decimal commas to choose", hint=_EXAMPLE)
+                raise InputError("typed points have no columns, sheets or decimal commas to choose", hint=EXAMPLE)
             return _typed(source, positive, negative)
-    table = read_table(source, sheet, parse=lambda text, name: special_table(text, name) or parse_table(text, name))
+    table = read_table(source, sheet, parse=partial(_parse, has_columns=bool(label is not None or ignore or keep)))
     layout = lay_out(table, label, *([names] if isinstance(names, str | int) else names for names in (ignore, keep)))
     return _tabled(table, layout, positive, negative, decimal)
 
@@ -91,6 +89,10 @@ def parse_data(text: str, name: str) -> Dataset:
         return _typed(text, None, None)
     table = special or parse_table(text, name)
     return _tabled(table, lay_out(table, None, []), None, None, None)
+
+
+def _parse(text: str, name: str, has_columns: bool) -> Table:
+    return special_table(text, name) or (None if has_columns else typed_table(text, name)) or parse_table(text, name)
 
 
 def _tabled(table: Table, layout: Layout, positive: Any, negative: Any, decimal: str | None) -> Dataset:
@@ -157,32 +159,15 @@ def _settle_doubts(table: Table, layout: Layout, rows: Sequence[Row], X: Array, 
     doubtful = [X[:, taken]]
     for k in layout.doubts.keys() - set(layout.features):
         cells = [row.cell(k) for row in rows]
-        is_whole = all(map(str.isdecimal, cells))
-        doubtful.append(np.array([[int(cell)] for cell in cells], dtype=object) if is_whole else indicators(cells)[1])
+        numbers = [whole(cell) for cell in cells]
+        doubtful.append(indicators(cells)[1] if None in numbers else np.array(numbers, dtype=object)[:, None])
     if layout.doubts and matters(np.delete(X, taken, axis=1), np.hstack(doubtful), y):
         k, ground = next(iter(layout.doubts.items()))
-        raise InputError(
-            f"{table.name}: {layout.column(k)} {ground}, and whether the points are separable may depend on it",
-            hint=f"Pass --ignore {k + 1} to leave it out, or --keep {k + 1} to take it for a feature.",
-        )
+        raise unsure(table, layout.header, k, f"{ground}, and whether the points are separable may depend on it")
 
 
 def _typed(text: str, positive: Any, negative: Any) -> Dataset:
-    points: list[list[Fraction]] = []
-    labels, at = [], len(text) - len(text.lstrip())
-    while at < len(text):
-        place = f"point {len(points) + 1}"
-        if not (match := _TYPED.match(text, at)):
-            raise InputError(f"{place} needs its coordinates, a colon and a label", text, (at, len(text)), _EXAMPLE)
-        try:
-            points.append([to_fraction(signed(part)) for part in match[1].split(",")])
-        except InputError as error:
-            raise InputError(f"{place}: {error.cause}", text, match.span(1), _EXAMPLE) from None
-        if len(points[-1]) != len(points[0]):
-            cause = f"{place} is in {len(points[-1])} dimensions, but point 1 is in {len(points[0])}"
-            raise InputError(cause, text, match.span(1))
-        labels.append(match[2])
-        at = match.end()
+    points, labels = typed_points(text)
     signed_labels, meaning = signs(labels, positive, negative, lambda i: f"point {i + 1}")
     y = np.array(signed_labels)
     X = np.array(points, dtype=object)[y != 0]
