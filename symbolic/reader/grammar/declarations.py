@@ -10,6 +10,7 @@ from symbolic.reader.grammar import chance_given
 from symbolic.reader.grammar.descriptions import FORMS, GRADED, Description, constant_start, describe, near
 from symbolic.reader.grammar.given import Declared, Defined, Given, Signature, merged, vocabulary_of
 from symbolic.reader.grammar.hypotheses import (
+    Link,
     Stated,
     abbreviated,
     having,
@@ -21,6 +22,7 @@ from symbolic.reader.grammar.hypotheses import (
     with_trait,
 )
 from symbolic.reader.grammar.parser import parse
+from symbolic.reader.grammar.parts import Parts, gives_a_value
 from symbolic.reader.grammar.shapes import read_dim, word_cursor
 from symbolic.reader.grammar.statements import (
     ABBREVIATIONS,
@@ -52,7 +54,7 @@ from symbolic.reader.lexing.sides import depths
 from symbolic.reader.lexing.source import Place
 from symbolic.reader.lexing.tokens import Token, tokenize
 from symbolic.terms.claims import REVERSED, Order
-from symbolic.terms.shapes import SCALAR, Dim, is_column, is_matrix, with_article
+from symbolic.terms.shapes import SCALAR, Dim, Shape, is_column, is_matrix, with_article
 from symbolic.terms.tree import Property
 
 __all__ = ["PROPERTIES", "SQUARE", "parse_definition", "parse_given"]
@@ -70,6 +72,7 @@ def parse_given(text: str, macros: Macros, outer: Vocabulary) -> Given:
     reader = _Declarations(outer)
     for statement in statements(tokens, notes):
         reader.statement(statement)
+    reader.sort_values()
     return replace(reader.finish(), macros=macros, notes=tuple(notes))
 
 
@@ -133,6 +136,8 @@ class _Declarations:
         word = at + (verb.text in ("is", "are", "has", "have") and bool(rest))
         if tokens[word].text in ABBREVIATIONS:
             self.abbreviation(tokens[:at], tokens[word].text, tokens[word + 1 :])
+        elif verb.text == "⊥" and self.is_fixed_vector(tokens[:at]):
+            raise verb.place.error("this may mean orthogonal, or independent", "Write u^T v = 0, or u, v independent.")
         elif verb.text not in (*ORDERS, ":=") and chance_given.speaks_of_chance(tokens[at:]):
             self.chances(tokens[:at], chance_given.read_chances(tokens[at:]), every)
         elif len(options := split(tokens, ["or"])) > 1 and all(len(outside(part, ORDERS)) == 1 for part in options):
@@ -145,7 +150,7 @@ class _Declarations:
             else:
                 self.pending.append((head, parameters, rest, verb.place))
         elif verb.text in ORDERS:
-            self.chain(tokens, simple=not where)
+            self.chain(tokens, every, simple=not where)
         elif said == "differential":
             self.differential = moving_name(tokens[:at])
         elif said == "size" or texts(rest[:1]) == ["index"]:
@@ -157,6 +162,11 @@ class _Declarations:
         for stated in self.stated[start:]:
             stated.every += every
             stated.where += where
+
+    def is_fixed_vector(self, subject: Tokens) -> bool:
+        name = plain_name(subject)
+        shapes = (entry.shape for entry in self.entries if name and entry.name.full == name.full not in self.random)
+        return any(shape and is_column(shape) for shape in shapes)
 
     def abbreviation(self, subject: Tokens, word: str, rest: Tokens) -> None:
         subjects, count = listed_subjects(subject)
@@ -186,7 +196,7 @@ class _Declarations:
             return False
         return not (parameters and known and (head.stem in used or not used & {p.stem for p in parameters}))
 
-    def chain(self, tokens: Tokens, simple: bool) -> None:
+    def chain(self, tokens: Tokens, every: list[Declared], simple: bool) -> None:
         """Relations, of which a side may be `a_1, ..., a_n`."""
         counts: list[Dim | None] = []
         for side in split(tokens, ORDERS):
@@ -198,8 +208,10 @@ class _Declarations:
                 counts.append(count)
         if len(set(counts)) > 1:
             raise span(tokens).error("these lists have different lengths")
+        start = len(self.entries)
         for left, sign, right in links(tokens):
             self.relate(left, sign, right, simple)
+        self.entries[start:] = [replace(entry, count=_count_of(entry.name, every)) for entry in self.entries[start:]]
 
     def relate(self, left: Tokens, sign: Order, right: Tokens, simple: bool) -> None:
         """A relation between a name and 0 may be a property of the name."""
@@ -242,7 +254,7 @@ class _Declarations:
                 continue
             if name:
                 self.written[name] = part
-                runs = count or next((entry.count for entry in every if entry.name.full in name.scripts), None)
+                runs = count or _count_of(name, every)
                 self.entries.append(Declared(name, said.shape, frozenset(said.properties), tuple(said.families), runs))
             elif said.families or not (said.properties or said.bounds or said.values or "unit" in said.words):
                 whole_name(part)
@@ -304,7 +316,8 @@ class _Declarations:
 
     def sort(self) -> None:
         """Make hypotheses of what was said of no new name: `Xw = y`, `n > 0` of a size, `A_ij > 0` of a matrix."""
-        shapes = {entry.name.full: entry.shape for entry in self.entries if entry.shape}
+        shapes: dict[str, Shape] = {e.name.stem: (e.count, 1) for e in self.entries if e.count and _is_listed(e)}
+        shapes |= {entry.name.full: entry.shape for entry in self.entries if entry.shape}
         heads = {head.full for head, *_ in self.pending}
         known = {entry.name.full for entry in self.entries} | heads | self.outer.names
         sizes = Given(
@@ -317,16 +330,25 @@ class _Declarations:
             whole = name.full in shapes or name.full in self.outer.names
             return not whole and len(name.full) in (2, 3) and set(name.full) <= known and name.full not in tables.GREEK
 
-        for pending in [each for each in self.pending if not each[1] and is_product(each[0])]:
-            self.pending.remove(pending)
-            self.stated.append(related(self.written[pending[0]], "=", pending[2]))
+        stepped = [head for head, *_ in self.pending] + [entry.name for entry in self.entries]
+        iterated = {name.stem for name in stepped if any("+" in s or "-" in s or s == "0" for s in name.scripts)}
+        parts = Parts(shapes, {*sizes, *self.indices, *heads, *self.bounded()}, iterated)
+        for head, parameters, body, _ in self.pending[:]:
+            if body and not parameters and (is_product(head) or parts.gives_an_entry(head, body)):
+                self.assume_instead(head, body)
         kept: list[Declared] = []
         for entry in self.entries:
             name, whole = entry.name, shapes.get(entry.name.stem)
             numeric = entry.shape in (None, SCALAR) and bool(entry.properties) and not entry.properties & SQUARE
             indexed = numeric and bool(name.scripts) and set(name.scripts) <= INDEX_LETTERS
-            if indexed and whole and len(name.scripts) == 2 - whole.count(1) and not self.indices.keys() & name.scripts:
-                kept.append(Declared(Name(name.place, name.stem), None, entry.properties))
+            array = "" if _is_listed(entry) and entry.count == (whole or SCALAR)[0] else parts.array_of(name)
+            is_whole = entry.count is None or entry.count == shapes.get(array, SCALAR)[0]
+            if numeric and array and is_whole and parts.is_every_entry(name):
+                kept.append(Declared(Name(name.place, array), None, entry.properties))
+            elif array and (numeric or not (entry.shape or entry.properties or entry.families)):
+                for quality in sorted(entry.properties):
+                    self.stated.append(claim := _as_claim(self.written[name], quality))
+                    claim.where += [] if is_whole else [_up_to(name, str(entry.count))]
             elif numeric and (name.full in sizes or name.full in self.indices):
                 continue
             elif (
@@ -340,11 +362,27 @@ class _Declarations:
             ):
                 self.stated += [_as_claim(self.written[name], quality) for quality in sorted(entry.properties)]
                 kept += [replace(entry, properties=frozenset())] * bool(entry.shape or entry.families)
-            elif entry.count and entry.shape == SCALAR and len(name.scripts) == 1:
+            elif entry.count and _is_listed(entry):
                 kept.append(Declared(Name(name.place, name.stem, font=name.font), (entry.count, 1), entry.properties))
             else:
                 kept.append(entry)
         self.entries = kept
+
+    def assume_instead(self, head: Name, body: Tokens) -> None:
+        self.pending = [each for each in self.pending if each[0] is not head]
+        self.stated.append(related(self.written[head], "=", body))
+
+    def sort_values(self) -> None:
+        """Make hypotheses of the values of functions at points."""
+        known = {*(entry.name.full for entry in self.entries), *(head.full for head, *_ in self.pending)}
+        for head, parameters, body, _ in self.pending[:]:
+            if body and gives_a_value(parameters, body, known):
+                self.assume_instead(head, body)
+
+    def bounded(self) -> set[str]:
+        """The letters, other than those of steps, of which a hypothesis speaks by themselves, as in `1 <= m <= n`."""
+        sides = (side for stated in self.stated if not stated.every for side in stated.formulas)
+        return {side[0].text for side in sides if len(side) == 1} - {"k", "t"}
 
     def finish(self) -> Given:
         self.name_bars()
@@ -442,6 +480,19 @@ def _is_indexed(head: Name, body: Parsed, given: Given) -> bool:
 
     letters = head.scripts
     return bool(letters) and len(set(letters)) == len(letters) and all(map(is_index, letters))
+
+
+def _count_of(name: Name, every: list[Declared]) -> Dim | None:
+    return next((entry.count for entry in every if entry.name.full in name.scripts), None)
+
+
+def _is_listed(entry: Declared) -> bool:
+    """Whether it is the general one of some numbers, which together are a vector."""
+    return entry.shape == SCALAR and len(entry.name.scripts) == 1
+
+
+def _up_to(name: Name, last: str) -> Link:
+    return spelled(name.scripts[0], name.place), "<=", spelled(last, name.place)
 
 
 def _as_claim(subject: Tokens, quality: Property) -> Stated:

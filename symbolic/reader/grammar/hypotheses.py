@@ -118,9 +118,12 @@ def quantified(items: list[Tokens]) -> tuple[list[Declared], list[Link]]:
             where += [] if said.count else chain
             if every and (len(subjects[0]) > 1 or subjects[0][0].text in every):
                 continue
-            subjects += [chain[0][2]] * (verb == ["!="] and chain[0][2][0].text in ("i", "j", "k"))
+            others = [["i"], ["j"], *[["k"]] * (verb == ["!="])]
+            subjects += [chain[0][2]] * (texts(chain[0][2]) in others and chain[0][2] not in subjects)
         elif verb:
             said = describe(item[at:])
+            if said.values or said.words & {"unit", "simplex"}:
+                raise span(item).error("this set is not read after `for all`", "Give its bounds, as in for all i <= 2.")
         for subject in subjects:
             if not subject:
                 raise span(item).error("a name is missing after `for all`")

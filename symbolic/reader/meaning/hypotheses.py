@@ -126,9 +126,14 @@ def _ranging(scope: Scope, statement: Parsed, pinned: set[str]) -> list[str]:
     named = [entry.name.full for entry in statement.root.names] if isinstance(statement.root, Every) else []
     shifted = {letter for script in scripts if is_shifted(script) for letter in letters_of(script)}
     alone = {name.full for name in statement.names}
+    general = {stem for stem, script in _scripts(statement.root) if script in named and script in "ij"}
+    lone = (name for name in statement.names if name.stem in general and len(name.scripts) == 1)
+    picked = {name.scripts[0] for name in lone}  # as the k of `x_k >= x_i for all i`
 
     def ranges(letter: str) -> bool:
         if letter in statement.sizes or letter in scope.given.indices or letter in pinned or scope.is_defined(letter):
+            return False
+        if letter in picked or (letter.isupper() and letter not in shifted):
             return False
         if letter in scope.task.sizes:
             return letter in (*"ij", *_STEPS)
@@ -178,7 +183,7 @@ def assume(scope: Scope, formula: Parsed) -> None:
     """Read the hypotheses. One such as `i != j` speaks of fixed indices, and so fixes them for the others."""
     statements = scope.given.hypotheses
     unscripted = [each for each in statements if not _scripts(each.root) and not isinstance(each.root, Every)]
-    pinned = {name.full for each in unscripted for name in each.names} & {"i", "j"}
+    pinned = {name.full for each in unscripted for name in each.names} - {"n", *_STEPS}
     scope.hypotheses += [_hypothesis(scope, statement, pinned) for statement in statements]
     for letter in sorted(scope.learned.steps & scope.symbols.keys()):
         scope.hypotheses += _begun(scope, formula, letter, number(scope, letter, formula.root.place))

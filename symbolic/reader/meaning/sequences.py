@@ -249,6 +249,8 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
     stepping |= assumed and not task.advancing.isdisjoint(letters)
     counted = task.states and letters[:1] in (["k"], ["t"]) and letters[0] in task.bare
     shifted = is_shifted(script) and (summed or assumed or counted or letters[:1] in (["i"], ["j"]))
+    if _is_one_of_all(scope, stem, style, name):
+        return True
     if scope.is_indexed(stem) or not (summed or stepping or assumed or shifted or set(letters) & set("ij")):
         return False
     if not summed and (name.full in task.moving or name.full in scope.glossary.symbols):
@@ -277,7 +279,25 @@ def _moves(scope: Scope, stem: str, style: Style, script: str, name: Name) -> bo
         return False
     if stepping or shifted:
         return not (task.has_whole(stem) and style == "lower" and set(letters) <= {"i", "j", *task.sizes})
-    return assumed and _is_iterate(scope, stem, script) and not task.is_summed(stem) and script[0] in "kt"
+    is_iterate = _is_iterate(scope, stem, script) or (style == "lower" and script == "n")
+    return assumed and is_iterate and not task.is_summed(stem) and _counts_steps(scope, script[0])
+
+
+def _counts_steps(scope: Scope, letter: str) -> bool:
+    """An n does so only in a "for all", and where it is no size and no sum runs over it."""
+    task = scope.task
+    named = (entry.name.full for each in task.given.hypotheses for entry in getattr(each.root, "names", ()))
+    is_summed = any("n" in loop.letters for loop in task.loops)
+    return letter in "kt" or (letter == "n" and "n" not in task.sizes and not is_summed and "n" in named)
+
+
+def _is_one_of_all(scope: Scope, stem: str, style: Style, name: Name) -> bool:
+    """Whether a claim's `a_1` is one of the numbers that `a_k > 0` speaks of."""
+    if not scope.task.states or not "".join(name.scripts).isdigit() or scope.is_declared(stem):
+        return False
+    said = (entry for entry in _said(scope.given, stem, style) if entry.name.scripts[0] in ("k", "n", "t"))
+    is_said = any(e.properties and e.shape in (None, SCALAR) and not e.properties & habits.SQUARE for e in said)
+    return is_said and not scope.is_declared(name.full)
 
 
 def is_made_of_members(scope: Scope, stem: str) -> bool:
@@ -311,7 +331,7 @@ def _outgrows(scope: Scope, definitions: list[Defined], script: str, name: Name)
         return any(_is_general(each.head) or _recurs(each) for each in definitions) or scope.task.states
     recurrences = [each for each in definitions if _recurs(each) and letters_of(each.head.scripts[0])]
     if any(letter in scope.ranging for letter in letters) and name.full not in scope.task.moving:
-        return bool(recurrences) or script[0] in "kt"
+        return bool(recurrences) or _counts_steps(scope, script[0])
     is_start = bool(recurrences) and not letters and not any(scope.defining)  # as in the hypothesis `u_0 >= 1`
     if not scope.task.states or (scope.defining and not is_start):
         return False
@@ -321,6 +341,9 @@ def _outgrows(scope: Scope, definitions: list[Defined], script: str, name: Name)
         if any(entry.name.scripts in (("0",), ("1",)) for entry in starts):
             return True
         return name.full not in covered or len(recurrences) < len(definitions)
+    if not letters and not scope.is_declared(name.full) and len(definitions) == 1:
+        head = definitions[0].head  # as `a_2` beside `a_k = 2^k`
+        return _is_general(head) and any(other.full == head.scripts[0] for other in definitions[0].body.names)
     return (
         bool(letters)
         and not scope.is_defined(name.full)
