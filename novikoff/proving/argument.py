@@ -15,7 +15,8 @@ from proofs.library.script import Entry, Role
 from symbolic.reader import read_given
 
 _SUPPOSING = re.compile(
-    r"(?:\b(?:let|if|when|for(?: all| any| each| every)?|case(?: \w{1,3}\b)?|choose|take|set|put|pick|fix|at)(?: that)?"
+    r"(?:\b(?:let|if|when(?:ever)?|for(?: all| any| each| every)?|case(?: \w{1,3}\b)?"
+    r"|choose|take|set|put|pick|fix|at)(?: that)?"
     r"|\b(?:suppose|assume|loss of generality|wlog)(?:(?!\b(?:then|so|hence|thus)\b)[^.])*)\W*$",
     re.I,
 )
@@ -24,10 +25,15 @@ _TRAILING = re.compile(r"[\s,]*(?:if|when|for(?: all| any| each| every)?|at)\s*"
 _ALSO = re.compile(r"\W*(?:and(?: that)?)?\W*")
 _CASE = re.compile(r"\b(?:case|hypothesis|assumption)$")
 _AFRESH = re.compile(r"\s*(?:let|suppose|assume|if|case|otherwise|in (?:both|all|either|each|any) cases?)\b", re.I)
-_OTHERWISE = re.compile(r"\s*(?:otherwise|if not)\b", re.I)
+_OTHERWISE = re.compile(r"\s*(?:otherwise|else|if not)\b", re.I)
 _JOINED = re.compile(r"\s*in (?:both|all|either|each|any) cases?\b", re.I)
-_DENYING = re.compile(r"\s*(?:suppose|assume) (?:not|otherwise|the contrary)\W*$", re.I)
-_SENTENCE_END = re.compile(r"[.;](?:\s+|$)")
+_DENYING = re.compile(r"\s*(?:suppose|assume) (?:not|otherwise|the contrary|the opposite)\W*$", re.I)
+_SENTENCE_END = re.compile(r"[.;](?:\s+|$)|(?:,|\band) (?=otherwise|else)")
+_UNREAD = re.compile(
+    r"\b(?:if(?! not)|or|when(?:ever)?|(?<!both )cases|consider"
+    r"|(?:suppose|assume)(?! not| otherwise| the (?:con|opp)))\b|\((?:i+|[a-d])\)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class _Supposition:
     entry: Entry
     sentence: int
     is_passing: bool
+
+
+def _is_bound(after: Parts) -> bool:
+    """Whether a formula comes next that can be supposed."""
+    return any(isinstance(each, Passage) and relations_of(each.text) not in ([], ["in"]) for each in after)
 
 
 def _condition_of(claim: Passage, after: Parts) -> Passage | None:
@@ -50,9 +61,11 @@ class Argument:
         self.source = source
         self._open: list[_Supposition] = []
         self._sentence = 0
+        self._is_unsure = False  # whether words in this paragraph may have supposed what was not read
 
     def take(self, parts: Parts) -> None:
         words: Words = []
+        self._is_unsure = False
         self._hear(str(parts[0]), opens_paragraph=True)
         supposing, condition = False, None
         for k, part in enumerate(parts):
@@ -60,7 +73,9 @@ class Argument:
                 words.append(part)
                 for sentence in _SENTENCE_END.split(part)[1:]:
                     self._hear(sentence)
-                supposing = bool(_SUPPOSING.search(part) or (supposing and _ALSO.fullmatch(part) and "and" in part))
+                is_listed = "and" in part or any(str(later).strip(" ,") == "then" for later in parts[k + 2 : k + 3])
+                supposing = bool(_SUPPOSING.search(part) or (supposing and _ALSO.fullmatch(part) and is_listed))
+                self._is_unsure |= bool(_UNREAD.search(part)) and not (supposing and _is_bound(parts[k + 1 : k + 2]))
                 continue
             if part.display:
                 self.source.text.append(words)
@@ -88,6 +103,7 @@ class Argument:
         elif words.strip() and not CARRYING_ON.match(words):
             self._open = [each for each in self._open if not each.is_passing]
         denied = [each.entry for each in last] if _OTHERWISE.match(words) else []
+        self._is_unsure |= bool(_OTHERWISE.match(words)) and (len(denied) != 1 or bool(self._open))
         if _DENYING.match(_SENTENCE_END.split(words)[0]):
             denied = [entry for entry in self.source.entries if entry.role == "concludes"]
         if len(denied) == 1 and len(relations_of(denied[0].text)) == 1:
@@ -112,7 +128,9 @@ class Argument:
                 entry = self._suppose(Entry("supposes", text, line, notes), series, is_passing)
             else:
                 under = tuple(each.entry for each in self._open)
-                entry = self.source.add(Entry(role, text, line, notes, under=under), series)
+                entry = self.source.add(
+                    Entry(role, text, line, notes, under=under, is_sure=not self._is_unsure), series
+                )
             self.source.text += [entry] * formula.display
 
     def _defines(self, text: str) -> bool:

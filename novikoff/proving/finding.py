@@ -12,7 +12,9 @@ from novikoff.proving.statement import Statement
 from outcomes.errors import InputError
 from proofs.library.script import Entry
 
-_THEOREM = re.compile(r"\s*(?:theorem|lemma|claim|proposition|corollary)\b[ \d]*(?:\((?P<title>[^()$]*)\))?[.:]?", re.I)
+_THEOREM = re.compile(
+    r"\s*(?:theorem|lemma|claim|proposition|corollary)\b(?: ?\d+(?:\.\d+)*)? ?(?:\((?P<title>[^()$]*)\))?[.:]?", re.I
+)
 _PROOF = re.compile(r"\s*proof\b[.:]?", re.I)
 
 
@@ -39,14 +41,18 @@ def _opens_a_theorem(passage: Passage, opening: str) -> bool:
 
 def source_in(passages: Sequence[Passage], place: str) -> Source:
     """The one theorem of a document, and the proof that follows it."""
-    source, part = Source(), "opening"
+    source, part, line = Source(), "opening", 0
     statement, argument = Statement(source, place), Argument(source)
     for passage, parts in _paragraphs(passages):
         opening = passage.text if passage.kind in ("heading", "begin") else str(parts[0])
         marker = (_THEOREM if part == "opening" else _PROOF).match(opening)
         if passage.kind == "broken":
             raise InputError(f"{place}, line {passage.line_at()}: {passage.text}")
-        if part != "opening" and _opens_a_theorem(passage, opening) and source.entries:
+        if (
+            part != "opening"
+            and _opens_a_theorem(passage, opening)
+            and any(isinstance(p, Passage) for p in statement.parts)
+        ):
             cause = f"{place}, line {passage.line_at()}: a second theorem starts here"
             raise InputError(cause, hint="Give each theorem a file of its own.")
         if part == "over" or (part == "proof" and passage.kind == "end" and passage.text == "proof"):
@@ -54,7 +60,7 @@ def source_in(passages: Sequence[Passage], place: str) -> Source:
             continue
         if marker and part != "proof":
             if part == "statement":
-                statement.finish()
+                statement.read(line)
             part = "statement" if part == "opening" else "proof"
             source.title = marker.groupdict().get("title") or source.title
             parts[0] = str(parts[0])[marker.end() :]
@@ -65,11 +71,12 @@ def source_in(passages: Sequence[Passage], place: str) -> Source:
         if part == "statement":
             if title := re.match(r"\s*\[([^\]$]*)\]", str(parts[0])):
                 source.title, parts[0] = title[1], str(parts[0])[title.end() :]
-            statement.take(parts, passage.line_at())
+            statement.parts += [*parts, " "]
+            line = line or passage.line_at()
         elif part == "proof" and passage.kind == "prose":
             argument.take(parts)
     if part == "statement":
-        statement.finish()
+        statement.read(line)
     if not any(entry.role == "concludes" for entry in source.entries):
         what = "no theorem" if part == "opening" else "a theorem with no formula for a conclusion"
         raise InputError(f"{place} has {what}", hint="Write: Theorem. Let ... Suppose that ... Then ... Proof. ...")

@@ -35,6 +35,7 @@ from symbolic.terms.tree import Index, Symbol
 from symbolic.terms.walk import links_steps, nodes, symbols
 
 MOST_STEPS = 200
+_UNSURE = "This does not follow from the formulas. If the words before it open a case, give that as one relation."
 _RECENT = 4  # lines that are tried before all of them are
 
 
@@ -150,7 +151,9 @@ class _Checker:
         if theorem is None:
             said = for_all(Implies(all_of(*supposed), claim) if supposed else claim, *self.counters(claim))
             self.facts.append(_Fact(entry, logic.assume(said), logic.assume(said)))
-            return Step(step, failure=self.why_not(step, supposed))
+            failure = self.why_not(step, supposed)
+            is_excused = failure.status == "wrong" and not entry.is_sure
+            return Step(step, failure=Verdict("undecided", _UNSURE) if is_excused else failure)
         lines = [*zip(nearest, self.facts, strict=True), *((fact.general, fact) for fact in self.facts)]
         entries = self.sources | self.supposed | {proof.conclusion: fact.entry for proof, fact in lines}
         named = _named(claim).union(*(_named(h) for h in theorem.hypotheses if h in self.sources))

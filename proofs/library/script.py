@@ -19,6 +19,7 @@ class Entry:
     notes: tuple[str, ...] = ()  # the author's words beside each relation
     label: str = ""  # by which later lines cite it
     under: tuple[Entry, ...] = ()  # what is supposed for it. One that "denies" supposes the opposite of its text
+    is_sure: bool = True  # false if the words before it may suppose more
 
 
 @dataclass(frozen=True)

@@ -71,10 +71,10 @@ def test_contradictory_hypotheses_prove_nothing(proved):
     ("text", "cause"),
     [
         ("Theorem. Suppose $a > 0$ or $b > 0$. Then $a + b > 0$.", "line 1: a statement cannot hold the words “or”"),
-        ("Theorem. Let $f(x) = x^3$. Then $f$ is convex and $f(0) = 0$.", "the words “is convex"),
+        ("Theorem. Let $f(x) = x^3$. Then $f$ is convex and $f(0) = 0$.", "a conclusion is a relation"),
         ("Theorem. Let $a > 0$. Then $a^2 \\ge 0$, with equality when $a = 1$.", "the words “with equality"),
         ("Theorem. If $a > 1$ then $a > 0$. If $a > -1$ then $a + 1 > 2$.", "the words “If”"),
-        ("Theorem. Let $a > 0$. Then $a b > 0$ if $b > 1$, and $b > 0$.", "which conclusions"),
+        ("Theorem. Let $a > 0$. Then $a b > 0$ if $b > 1$, and $b > 0$.", "belongs to the condition"),
         ("Some notes: $a = a$.", "has no theorem"),
         ("Theorem. Let $a > 0$. Then $a + 1 > 0$.\n\nProof. $$a + \\foo > 0$$", "line 3"),
     ],
