@@ -18,11 +18,12 @@ from pathlib import Path
 from typing import Any
 
 from novikoff.files import read_bytes, write_whole
+from novikoff.testing import report
 from novikoff.testing.calling.models import of_class
 from novikoff.testing.checker import check
 from novikoff.testing.checks import Report
 from novikoff.testing.guard import Limits, guarded, isolated
-from novikoff.testing.loading import load
+from novikoff.testing.loading import Omissions, load
 from novikoff.testing.tasks.choosing import task_for
 from outcomes.errors import InputError
 
@@ -88,22 +89,35 @@ def serve() -> None:
     request = pickle.load(sys.stdin.buffer)
     folder = Path(sys.argv[1])
 
+    omissions = Omissions()
+
     def answer(value: object, final: bool = False) -> None:
+        value = _qualified(value, omissions) if isinstance(value, report.Report) else value
         write_whole(folder / "answer", pickle.dumps((final, value)))
 
     threading.Thread(target=_watch, args=(folder / "frozen", request.patience), daemon=True).start()
     try:
-        skipped: dict[str, str] = {}
         targets = [(request.path, request.name), *request.laws]
-        function, *laws = (_load(request, path, name, skipped) for path, name in targets)
+        function, *laws = (_load(request, path, name, omissions) for path, name in targets)
         _skip_plots()
         task = task_for(request.kind, function, laws=laws, **request.options)
-        answer(check(function, task, None, request.max_lines, request.patience, answer, skipped), final=True)
+        answer(check(function, task, None, request.max_lines, request.patience, answer, omissions.skipped), final=True)
     except InputError as error:
         answer(error)
     except Exception:
         answer(InputError(f"the check itself failed; please report this:\n{traceback.format_exc()}"))
     os._exit(0)  # without waiting for threads that the function left
+
+
+def _qualified(found: report.Report, omissions: Omissions) -> report.Report:
+    """Code that was not loaded as its file has it cannot be called wrong."""
+    if not omissions.stale:
+        return found
+    why = f"{'; '.join(dict.fromkeys(omissions.stale.values()))}."
+    if found.status != "wrong":
+        return replace(found, remarks=(*found.remarks, f"It was not loaded as its file has it: {why}"))
+    summary = f"{found.summary.removesuffix('.')}, but it was not loaded as its file has it."
+    return replace(found, status="undecided", summary=summary, law=why, fault="")
 
 
 def _skip_plots() -> None:
@@ -123,12 +137,12 @@ def _watch(path: Path, seconds: float) -> None:
             time.sleep(0.2)
 
 
-def _load(request: Request, path: str, name: str, skipped: dict[str, str]) -> Any:
+def _load(request: Request, path: str, name: str, omissions: Omissions) -> Any:
     """What a dotted name stands for in a file. A method of a class is taken on a new model in each call."""
     first, *rest = name.split(".")
     lines = _LOADING * request.max_lines
     with isolated():
-        outcome = guarded(lambda: load(path, first, skipped), Limits(lines, lines, request.patience))
+        outcome = guarded(lambda: load(path, first, omissions), Limits(lines, lines, request.patience))
     if outcome.end == "raised":
         raise outcome.value
     if outcome.end != "returned":

@@ -10,7 +10,7 @@ from inspect import Parameter
 from types import MethodType
 from typing import Any
 
-_METHODS = ("fit", "train", "learn", "fit_predict", "fit_transform", "run", "solve", "transform", "predict")
+METHODS = ("fit", "train", "learn", "fit_predict", "fit_transform", "run", "solve", "transform", "predict")
 _WEIGHTS = ("coef", "theta", "w", "weights", "solution")
 _OFFSETS = ("intercept", "b", "bias", "theta_0", "theta0", "w0")
 
@@ -44,7 +44,7 @@ def as_function(learner: Any) -> Any:
     """
     if inspect.ismethod(learner):
         return _fitting(lambda: learner, learner, learner.__name__, type(learner.__self__))
-    name = next((name for name in _METHODS if callable(getattr(learner, name, None))), None)
+    name = next((name for name in METHODS if callable(getattr(learner, name, None))), None)
     if name is None:
         return learner
     if inspect.isclass(learner):

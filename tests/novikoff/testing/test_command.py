@@ -102,3 +102,18 @@ def test_a_function_that_plots_draws_nothing(novikoff_test, tmp_path):
     body = f"plt.plot(y)\n    plt.savefig({str(tmp_path / 'plot.png')!r})\n    return np.linalg.pinv(X) @ y"
     source = f"import numpy as np\nimport matplotlib.pyplot as plt\ndef fit(X, y):\n    {body}"
     assert novikoff_test(source, "--as", "least-squares").exit_code == 0 and not (tmp_path / "plot.png").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "code", "words"),
+    [
+        ("cfg.update(p=1)", 0, "minimises"),
+        ("for p in (3, 1): cfg.update(p=p)", 3, "line 3 of my work.py"),
+        ("print(cfg)", 1, "Broken law"),
+    ],
+)
+def test_code_is_wrong_only_as_its_file_has_it(novikoff_test, change, code, words):
+    fit = "def fit(X, y, lam):\n    return np.linalg.solve(X.T @ X + lam ** cfg['p'] * np.eye(X.shape[1]), X.T @ y)"
+    result = novikoff_test(f"import numpy as np\ncfg = dict(p=2)\n{change}\n{fit}", "--as", "ridge")
+    assert result.exit_code == code and words in " ".join(result.output.split()), result.output
