@@ -98,7 +98,11 @@ def _posed(task: Task, example: Sequence[Any], k: int) -> Problem:
     names = task.parameters
     try:
         values = [as_floats(value) for value in example]
-        if len(values) not in (len(names), len(task.shown(dict.fromkeys(names, values[0])))):
+        if len(values) not in (
+            len(names) - task.optional,
+            len(names),
+            len(task.shown(dict.fromkeys(names, values[0]))),
+        ):
             raise ValueError
         problem = task.pose(dict(zip(names, values, strict=False)))
     except InputError as error:
@@ -133,8 +137,8 @@ class _Search:
                 if failure is None:
                     self.passed.append(problem)
                     continue
-                doubts += failure.kind == "doubt"
-                if failure.kind != "doubt" or doubts == 1:
+                doubts += failure.kind == "doubt" and not failure.slight
+                if failure.kind != "doubt" or self.failure is None:
                     self.problem, self.failure = problem, failure
                 if failure.kind != "doubt" or doubts == self.task.most_doubts:
                     return

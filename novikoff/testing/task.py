@@ -37,13 +37,14 @@ class Problem:
 class Failure:
     """What went wrong, and in words what came. `value` is the result as numbers, or the exception.
 
-    A `doubt` is a failure that right code could show too, and then `law` says why.
+    A `doubt` is a failure that right code could show too, and then `law` says why. A `slight` one is a near miss.
     """
 
     kind: Literal["result", "form", "changed", "raised", "endless", "stalled", "crashed", "memory", "doubt"]
     got: str
     value: Any = None
     law: str = ""
+    slight: bool = False
 
 
 class NoConvention(Exception):
@@ -73,6 +74,7 @@ class Task(ABC):
     """One kind of function to check."""
 
     parameters: tuple[str, ...]
+    optional = 0  # how many of those, at the end, an example may leave out
     checker: str  # the public function's name
     options: str = ""  # its further arguments, as source that starts with a comma
     success: str  # completes "f ... on 100 inputs"
@@ -80,7 +82,7 @@ class Task(ABC):
     calling: str = ""  # how the function is called and read, where that was found out
     enough_lines = math.inf  # after which the remaining problems are left out
     shrink_lines = 2_000_000  # that making a failure smaller may take
-    most_doubts = 6  # after which the search ends
+    most_doubts = 6  # after which the search ends. Slight ones do not count: a fault may show more on other data
     keeps_inputs = True  # whether a change to an argument is a fault
 
     @abstractmethod

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.requiring import require
+from proofs.properties.requiring import allowed, require
 
 RIDGE_TOLERANCE = 1e-4
 LOGISTIC_TOLERANCE = 1e-3
@@ -41,7 +41,8 @@ def ridge_gradient_vanishes(X: Any, y: Any, lam: Any, w: Any, b: Any = None) -> 
 
     >>> ridge_gradient_vanishes([[1], [1]], [1, 2], 1, [1])
     """
-    require(ridge_gap(X, y, lam, w, b) <= RIDGE_TOLERANCE, "the gradient of the objective is zero at the result")
+    gap = ridge_gap(X, y, lam, w, b)
+    require(gap <= allowed(RIDGE_TOLERANCE), "the gradient of the objective is zero at the result")
 
 
 def logistic_gradient(X: Any, y: Any, lam: Any, w: Any, b: Any = None) -> Floats:
@@ -60,7 +61,7 @@ def logistic_gradient_vanishes(X: Any, y: Any, lam: Any, w: Any, b: Any = None) 
     >>> logistic_gradient_vanishes([[1], [1]], [1, -1], 1, [0], 0)
     """
     gap = logistic_gap(X, y, lam, w, b)
-    require(gap <= LOGISTIC_TOLERANCE, "the gradient of the objective is zero at the result")
+    require(gap <= allowed(LOGISTIC_TOLERANCE), "the gradient of the objective is zero at the result")
 
 
 def _primal(X: Floats, y: Floats, C: float, w: Floats, b: float) -> float:
@@ -88,10 +89,14 @@ def _dual_value(points: tuple[tuple[float, ...], ...], labels: tuple[float, ...]
     return min(_primal(X, y, C, w, b) for b in (y - X @ w if offset else [0.0]))
 
 
+def svm_optimum(X: Floats, y: Any, C: float, offset: bool) -> float:
+    return _dual_value(tuple(map(tuple, X.tolist())), tuple(map(float, y)), float(C), offset)
+
+
 def svm_gap(X: Any, y: Any, C: float, w: Any, b: Any = None) -> float:
     """The duality gap, relative to the optimum."""
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
-    best = _dual_value(tuple(map(tuple, X.tolist())), tuple(y.tolist()), float(C), b is not None)
+    best = svm_optimum(X, y, C, b is not None)
     return _primal(X, y, C, np.ravel(w), 0.0 if b is None else np.ravel(b)[0]) / best - 1
 
 
@@ -100,4 +105,5 @@ def svm_duality_gap_closes(X: Any, y: Any, C: float, w: Any, b: Any = None) -> N
 
     >>> svm_duality_gap_closes([[1], [-1]], [1, -1], 5, [1], 0)
     """
-    require(svm_gap(X, y, C, w, b) <= SVM_TOLERANCE, "the objective at the result equals the optimum of the dual")
+    gap = svm_gap(X, y, C, w, b)
+    require(gap <= allowed(SVM_TOLERANCE), "the objective at the result equals the optimum of the dual")

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from proofs.properties.instances import Floats
-from proofs.properties.requiring import require
+from proofs.properties.requiring import allowed, require
 
 _TOLERANCE = 1e-5  # leaves room for float32, and for the 1e-6 that is often added to a covariance
 
 
 def _close(got: Any, wanted: Any, scale: Any = 0.0) -> bool:
-    return bool(np.all(np.abs(got - wanted) <= _TOLERANCE * (1 + max(np.max(np.abs(wanted)), scale))))
+    return bool(np.all(np.abs(got - wanted) <= allowed(_TOLERANCE) * (1 + max(np.max(np.abs(wanted)), scale))))
 
 
 def squared_distances(X: Any, centres: Any) -> Floats:
@@ -48,7 +48,7 @@ def cost_does_not_rise(X: Any, start: Any, centres: Any, labels: Any) -> None:
     >>> cost_does_not_rise([[0], [4]], [[0]], [[2]], [0, 0])
     """
     before, after = (squared_distances(X, each).min(axis=1).sum() for each in (start, centres))
-    require(after <= before + _TOLERANCE * (1 + before), "the cost is at most that of the start")
+    require(after <= before + allowed(_TOLERANCE) * (1 + before), "the cost is at most that of the start")
 
 
 def covariance(X: Any) -> Floats:
@@ -92,6 +92,12 @@ def _log_joint(X: Any, weights: Any, means: Any, covs: Any) -> Floats:
     squares = np.einsum("nkd,kde,nke->nk", gaps, np.linalg.inv(covs), gaps)
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(weights) - (squares + np.linalg.slogdet(covs)[1]) / 2)
+
+
+def least_density(X: Any, weights: Any, means: Any, covs: Any) -> float:
+    """The mixture's density at its least likely point, which is the smallest divisor in an E step."""
+    logs = np.logaddexp.reduce(_log_joint(X, weights, means, covs), axis=1)
+    return float(np.exp(logs.min()) / (2 * np.pi) ** (np.shape(X)[1] / 2))
 
 
 def mixture_keeps_moments(X: Any, weights: Any, means: Any, covs: Any, *new: Any) -> None:

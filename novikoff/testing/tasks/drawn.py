@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,19 @@ class DrawnTask(FlexibleTask):
         drawn = (self.posed(type(self).build(choose, k * 10 // self.count)) for k in range(self.count))
         yield from self.probes()
         yield from (problem for problem in drawn if self.fair(problem.inputs))
+
+    def remarks(self) -> list[str]:
+        return [*super().remarks(), *filter(None, [self._on_integers()])]
+
+    def _on_integers(self) -> str:
+        """Code may be meant for floats alone, so this is no verdict; but a silent truncation is worth a warning."""
+        task, probe = self.bound(), self.probes()[0]
+        whole = {name: each.astype(int) for name, each in probe.inputs.items() if each.ndim and not (each % 1).any()}
+        failure = self.caller.afresh(task, replace(probe, inputs=probe.inputs | whole))
+        if failure is None or failure.kind not in ("result", "raised") or self.caller.afresh(task, probe):
+            return ""
+        what = "gives a wrong result, as when fractions are cut off" if failure.kind == "result" else "raises an error"
+        return f"It is right only for floats: on arrays of integers it {what}. Convert them with astype(float)."
 
     def pose(self, inputs: Inputs, parent: Problem | None = None) -> Problem | None:
         first, second = [*inputs.values()][:2]

@@ -7,7 +7,7 @@ import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ from novikoff.testing.calling.readings import Reading, Seen, linear, parts_of
 from novikoff.testing.calling.roles import assignments, named
 from novikoff.testing.runner import shown
 from novikoff.testing.task import Caller, Failure, NoConvention, Problem, Task
+from proofs.properties.requiring import allowing
 
 Law = Callable[..., Any]
 
@@ -26,6 +27,7 @@ _PROBE_LINES = 100_000
 _MOST_CONVENTIONS = 400
 _MOST_LONG_WAITS = 2
 _MOST_PARTIAL = 3
+_NEAR = "it misses its law by no more than a solver's own tolerance, or a small constant added for stability, explains."
 _COMMON = ("features", "size", "nothing", "seed")
 
 
@@ -96,7 +98,15 @@ class FlexibleTask(Task):
 
     def closeness(self, problem: Problem, results: tuple[Any, ...]) -> float:
         """How near results that break a law come to obeying it, from 0 to 1."""
+        return float(self._is_near(problem, results))
+
+    def slack(self, problem: Problem, results: tuple[Any, ...]) -> float:
+        """The relative error that a usual tolerance or guard can cause here. It is 0 where the laws are exact."""
         return 0.0
+
+    def _is_near(self, problem: Problem, results: tuple[Any, ...]) -> bool:
+        with allowing(slack := self.slack(problem, results)):
+            return slack > 0 and self.verdict(problem, results) is None
 
     def linear_readings(self, seen: Seen, offset: bool | None) -> Iterable[Reading]:
         return linear(seen, offset, self.convention.ones, self.caller.names)
@@ -144,6 +154,8 @@ class FlexibleTask(Task):
             return None
         if failure.kind == "form" and self.reading is None:
             return doubt(failure, "it is too slow to find out how its result is to be read.")
+        if failure.kind == "result" and failure.value and self._is_near(problem, failure.value):
+            return replace(doubt(failure, _NEAR), slight=True)
         if failure.kind != "stalled" and (guessed := self.convention.assignment.guessed):
             return doubt(
                 failure, f"what {' and '.join(guessed)} stands for is a guess. Give it a default, or a usual name."

@@ -18,6 +18,7 @@ from novikoff.testing.calling.readings import Parts, name_in, parts_of
 from novikoff.testing.calling.roles import named, suggests
 from novikoff.testing.runner import shown
 from novikoff.testing.task import Caller, Failure, NoConvention, Problem, Task, plainer
+from novikoff.testing.tasks.defaults import Varying, numeric_defaults
 from novikoff.testing.tasks.flexible import rounded
 from numeric.gradcheck import gradcheck
 from outcomes.errors import InputError
@@ -74,7 +75,7 @@ _GRADIENT = r"grad\w*|d[a-z]\w*|jac\w*"
 
 
 def _choices(parameter: Parameter) -> list[Form]:
-    """What a parameter may be, the likeliest first. One with a default is left alone, unless it is a penalty."""
+    """What a parameter may be, the likeliest first. One with a default is not drawn, unless it is a penalty."""
     name = parameter.name
     if suggests(name, "penalty") and name != "c" and not isinstance(parameter.default, bool | str | None):
         return [*_forms("-", "positive"), *_ANY[:1] * (parameter.default is parameter.empty)]
@@ -113,6 +114,9 @@ class LossTask(Task):
     loss = ""
     found = False  # whether any candidate has been
     gradients: dict[str, str]
+    caller: Caller
+    defaults: dict[str, float]  # of the numbers that are not in the layout. A problem has all of them or none
+    varying: Varying | None = None
 
     def __init__(self, wrt: str | None = None) -> None:
         self.wrt, self.confirmed = wrt, 0
@@ -122,14 +126,16 @@ class LossTask(Task):
         choices = {each.name: forms for each in named(caller.parameters) if (forms := _choices(each))}
         if self.wrt and self.wrt not in choices:
             raise InputError(f"{caller.name} has no required parameter {self.wrt}")
+        self.caller, self.defaults = caller, numeric_defaults(caller.parameters, choices.keys())
+        self.optional = len(self.defaults)
         failed: list[tuple[float, LossTask]] = []
         outcomes: dict[str, str] = {}
         for layout in (layouts := list(_layouts(choices))):
             if failed and _is_flat(layout) and not _is_flat(failed[0][1].layout):
                 continue  # where the code takes n for 1, a mean and a sum are the same
             task = copy.copy(self)
-            task.layout, task.parameters = layout, tuple(layout)
-            problem = next(iter(task.problems(frozenset())))
+            task.layout, task.parameters = layout, (*layout, *self.defaults)
+            problem = next(task._drawn())
             value = caller.value(task, problem, _PROBE_LINES)
             words = "; ".join(f"{name}: {form}" for name, form in layout.items())
             readings = [] if isinstance(value, Failure) else list(task._readings(parts_of(plain(value)), problem))
@@ -188,6 +194,20 @@ class LossTask(Task):
             yield from ((loss, _first_for_each(fits, names)) for names in product(*fits.values()) if names)
 
     def problems(self, numbers: Set[int]) -> Iterable[Problem]:
+        yield from (drawn := list(self._drawn()))
+        self.varying = Varying(self.caller, self, self.defaults, self._loss)
+        yield from self.varying.problems(drawn)
+
+    def remarks(self) -> list[str]:
+        return self.varying.remarks if self.varying else []
+
+    def _loss(self, problem: Problem, seed: int) -> float:
+        """NaN if there is none."""
+        value = self.caller.value(self, replace(problem, budget={**problem.budget, "raw": True}), _PROBE_LINES, seed)
+        loss = None if isinstance(value, Failure) else parts_of(plain(value)).get(self.loss)
+        return np.nan if loss is None or loss.size != 1 else float(loss.item())
+
+    def _drawn(self) -> Iterator[Problem]:
         random = np.random.default_rng(0)
         for (n, d, c), _ in product(_SIZES, range(_POINTS)):
             sizes = {"n": n, "d": d, "c": c, "D": d + 1, "1": 1}
@@ -202,8 +222,14 @@ class LossTask(Task):
         return self._problem(inputs | {name: inputs[name].astype(int) for name in whole})
 
     def call(self, caller: Caller, problem: Problem, inputs: Inputs) -> Any:
+        settings = {
+            name: float(inputs[name]) for name, usual in self.defaults.items() if inputs.get(name, usual) != usual
+        }
+        settings |= problem.budget.get("settings", {})
+
         def at(**changed: Any) -> Any:
-            return by_name(caller.function, {name: np.array(value)[()] for name, value in (inputs | changed).items()})
+            arrays = {name: np.array(changed.get(name, inputs[name]))[()] for name in self.layout}
+            return by_name(caller.function, arrays | settings)
 
         def loss(name: str) -> Callable[[Any], Any]:
             def value(x: Any) -> Any:
@@ -214,7 +240,7 @@ class LossTask(Task):
 
             return value
 
-        if not self.loss:
+        if not self.loss or "raw" in problem.budget:
             return at()
         parts, slopes = parts_of(plain(at())), []
         for key, name in self.gradients.items():
@@ -243,9 +269,9 @@ class LossTask(Task):
     def smaller(self, inputs: Inputs) -> Iterator[Inputs]:
         for letter in "ndc":
             sizes = {
-                value.shape[k]
-                for name, value in inputs.items()
-                for k, each in enumerate(self.layout[name].shape)
+                inputs[name].shape[k]
+                for name, form in self.layout.items()
+                for k, each in enumerate(form.shape)
                 if each == letter
             }
             counted = any(
@@ -257,7 +283,7 @@ class LossTask(Task):
                     name: tuple(slice(-1 if each.lower() == letter else None) for each in form.shape)
                     for name, form in self.layout.items()
                 }
-                yield {name: np.array(value[cut[name]]) for name, value in inputs.items()}
+                yield inputs | {name: np.array(inputs[name][part]) for name, part in cut.items()}
         for name, form in self.layout.items():
             if form.entries == "numbers":
                 yield from islice(plainer(inputs, name), 12)
@@ -266,7 +292,13 @@ class LossTask(Task):
         return "has a loss whose slopes could not be measured, as at a kink or under noise." * (not self.confirmed)
 
     def diagnose(self, problem: Problem, failure: Failure, attempt: Callable[[Problem], Failure | None]) -> str:
-        probes = list(self.problems(frozenset()))[::_POINTS]
+        moved = [name for name, usual in self.defaults.items() if problem.inputs.get(name, usual) != usual]
+        if len(moved) == 1 and not attempt(self._problem({name: problem.inputs[name] for name in self.layout})):
+            usual = self.defaults[name := moved[0]]
+            return (
+                f"it is right when {name} is {usual:g}, its default, so the loss and the gradient disagree on {name}."
+            )
+        probes = list(self._drawn())[::_POINTS]
         found = [attempt(probe) for probe in probes]
         if not all(each and each.kind == "result" for each in found):
             return ""

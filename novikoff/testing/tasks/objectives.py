@@ -23,6 +23,7 @@ from proofs.properties.requiring import require
 
 _PASSES = (500, 3000, 12_000)
 _DIVERGED = 1000
+_MARGIN_ERROR = 1e-3  # at which LIBSVM and the usual SMO stop
 _LOOP = 400  # lines of a call on a few points, above which it is iterating
 _MAX_CONDITION = 1000  # so that the normal equations, which square it, still meet the tolerance
 _TINY = ([[1, 0], [0, 1], [-1, -1], [1, -1], [-1, 1]], [[2, 1], [0, -1], [-1, 1], [1, 1], [-1, -2], [0, 1], [1, -1]])
@@ -111,6 +112,9 @@ class ObjectiveTask(DrawnTask):
     def closeness(self, problem: Problem, results: tuple[Any, ...]) -> float:
         return 1 / (1 + 10 * self._gap(problem, Failure("result", "", results)))
 
+    def slack(self, problem: Problem, results: tuple[Any, ...]) -> float:
+        return max(self.rough, 20 * self.tolerance)
+
     def study(self, caller: Caller) -> None:
         """Whether it iterates, and whether for a number of passes that the data do not change."""
         X, y, lam = self.probes()[0].inputs.values()
@@ -138,8 +142,6 @@ class ObjectiveTask(DrawnTask):
         elif self.fixed_loop and not self.held:
             why = "it iterates, and may not have arrived. Let it take the number of passes as an argument."
             return doubt(failure, why)
-        if self._gap(problem, failure) <= 20 * self.tolerance:
-            return doubt(failure, "the result is close to the minimum, and may have met the function's own tolerance.")
         if self.own_rate and not self.held and self._gap(problem, failure) <= 10 * self.rough:
             return doubt(failure, "its rate cannot be set, and at that rate a stochastic descent may come no nearer.")
         others = [self.bound(variant=variant) for variant in self.variants() if self.settable and not self.held]
@@ -246,7 +248,8 @@ class RidgeTask(ObjectiveTask):
         if fault := super().diagnose(problem, failure, attempt):
             return fault
         tried = [(probe, attempt(probe)) for probe in self.probes()]
-        wrong = [(*probe.inputs.values(), found.value[0]) for probe, found in tried if found and found.kind == "result"]
+        missed = [(probe, found) for probe, found in tried if found and (found.kind == "result" or found.slight)]
+        wrong = [(*probe.inputs.values(), found.value[0]) for probe, found in missed]
         if len(wrong) < len(tried) or (self.reading and self.reading.offset):
             return ""
         faults: dict[str, Callable[..., Any]] = {
@@ -385,3 +388,9 @@ class SvmTask(ObjectiveTask):
 
     def is_easy(self, inputs: Inputs) -> bool:
         return True
+
+    def slack(self, problem: Problem, results: tuple[Any, ...]) -> float:
+        """A solver's tolerance is on each margin, which can cost much of a small optimum."""
+        X, y, C, _, *b = self._arguments(problem, *results)
+        optimum = objectives.svm_optimum(X, y, C, any(each is not None for each in b))
+        return max(super().slack(problem, results), float(_MARGIN_ERROR * C * len(X) / optimum))

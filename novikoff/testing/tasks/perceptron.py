@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,7 @@ from novikoff.testing.calling.readings import Reading, Seen
 from novikoff.testing.calling.roles import suggests
 from novikoff.testing.task import Caller, Failure, Problem, smaller_table
 from novikoff.testing.tasks import members, perceptron_data
+from novikoff.testing.tasks.defaults import numeric_defaults
 from novikoff.testing.tasks.flexible import FlexibleTask, Law, doubt
 from novikoff.testing.tasks.members import Member, same, signed
 from novikoff.testing.tasks.perceptron_faults import NEVER_STOPS, VARIANTS, Floats
@@ -34,6 +36,7 @@ _MOST_UPDATES = 600  # the bound of any problem that is tried
 _LARGEST_SAMPLE = 5000
 _RANDOM_SETS = 24
 _LEAST_SEPARATED = 5
+_SURELY_A_RATE = r"(?i)lr|eta0?|(learn(ing)?_?)?rate|step(_?size)?"  # a gamma or an alpha may be a decay or a penalty
 _SUM = "the weights are the start plus a sum of mistakes"
 
 
@@ -61,6 +64,17 @@ class FamilyTask(FlexibleTask):
 
     def needs(self) -> Sequence[Sequence[str]]:
         return [self.roles, ("table",), ("pairs",)]
+
+    def conventions(self, caller: Caller) -> Sequence[Any]:
+        """A rate keeps its default, unless that is 1, at which it does not show what it multiplies."""
+        defaults = numeric_defaults(caller.parameters, set())
+        rate = next((name for name in defaults if defaults[name] == 1 and re.fullmatch(_SURELY_A_RATE, name)), None)
+        return [
+            replace(each, assignment=each.assignment._replace(roles={**each.roles, rate: "rate"}))
+            if rate and rate not in each.roles and not each.name_of("rate") and not self.own_laws
+            else each
+            for each in super().conventions(caller)
+        ]
 
     def readings(self, seen: Seen) -> Iterable[Reading]:
         return self.linear_readings(seen, self.offset)
@@ -119,7 +133,9 @@ class FamilyTask(FlexibleTask):
             data = planted.separable(choose, n, d, self._has_offset, "dyadic" if k % 3 == 2 else "integer", 400)
             yield data.X, data.y, np.array([*data.separator, 0][: d + 1], dtype=float)
         sizes = [n + 1 for n in numbers if n <= _LARGEST_SAMPLE and n != self.cap and n not in self.replaced]
-        yield *perceptron_data.needle(max([40, *sizes])), np.array([1.0, -3, 0])
+        # Two mistakes in 260 points are under 1%. A batch's step may shrink with n, and an unknown one with time.
+        least = 260 if self.member.order and not self.member.is_batch else 40
+        yield *perceptron_data.needle(max([least, *sizes])), np.array([1.0, -3, 0])
 
     def study(self, caller: Caller) -> None:
         def run(X: Any, y: Any, seed: int = 0, passes: int = 40) -> Floats | None:

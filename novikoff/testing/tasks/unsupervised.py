@@ -29,6 +29,8 @@ _SOLID = (
     [[1, 8, 2], [2, 1, 5], [0, 5, 9], [3, 3, 3], [1, 9, 7], [2, 0, 1]],
 )
 _MOST_LUMPS = 8
+_SLACK = 2e-3  # a tolerance or an added constant of 1e-3 stays within this
+_GUARD = 1e-6  # the most that is usually added to a divisor
 _CENTRED = (
     r"(?i)(already|assum|must be|should be|expects|\bx_?).{0,30}(cent(e?red|ered)|norm|standardi[sz]ed|zero.mean)"
 )
@@ -45,7 +47,12 @@ def _or_absent(found: list[Place]) -> Sequence[Place | None]:
     return found or [None]
 
 
-class KMeansTask(DrawnTask):
+class _UnsupervisedTask(DrawnTask):
+    def slack(self, problem: Problem, results: tuple[Any, ...]) -> float:
+        return _SLACK
+
+
+class KMeansTask(_UnsupervisedTask):
     parameters, roles, results = ("X", "start"), ("points", "centres"), ("centres", "labels")
     options = ", 'k-means'"
     expected = "a fixed point of Lloyd's algorithm"
@@ -129,7 +136,7 @@ class KMeansTask(DrawnTask):
         return super().pose({"X": X, "start": start if start.ndim else X[: int(start)]}, parent)
 
 
-class PcaTask(DrawnTask):
+class PcaTask(_UnsupervisedTask):
     parameters, roles, results = ("X", "k"), ("points", "count"), ("components", "variances")
     options = ", 'pca'"
     expected = "the k leading eigenvectors of the covariance, and their eigenvalues"
@@ -220,7 +227,7 @@ def _is_mean(values: Any, inputs: Inputs) -> bool:
     return values.shape == inputs["X"].shape[1:] and np.allclose(values, inputs["X"].mean(axis=0))
 
 
-class MixtureTask(DrawnTask):
+class MixtureTask(_UnsupervisedTask):
     parameters, roles = ("X", "weights", "means", "covs"), ("points", "shares", "means", "covs")
     results = ("weights", "means", "covs")
     options = ", 'gmm'"
@@ -239,6 +246,12 @@ class MixtureTask(DrawnTask):
     def fair(self, inputs: Inputs) -> bool:
         """An empty component is tried only where the documentation or a strict check asks for it."""
         return self.held or bool(inputs["weights"].all())
+
+    def slack(self, problem: Problem, results: tuple[Any, ...]) -> float:
+        """A guard in the E step's divisor takes from a far point's posteriors, which moves the moments by its size."""
+        X = problem.inputs["X"]
+        lost = _GUARD / (_GUARD + laws.least_density(*problem.inputs.values()))
+        return super().slack(problem, results) + lost * (1 + float(np.ptp(X, axis=0).max())) ** 2
 
     def readings(self, seen: Seen) -> Iterable[Reading]:
         weights = places(seen, lambda inputs: inputs["weights"].shape, r"weights?|pis?|phis?|priors?")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 from sklearn import cluster, decomposition, ensemble, linear_model, mixture, svm, tree
 
 from novikoff import InputError
@@ -108,6 +109,50 @@ def test_a_fault_names_its_law_on_small_data(kind, fit, said):
     report = check_algorithm(fit, kind)
     assert report.status == "wrong" and said in report.law + report.fault, report.message
     assert len(next(iter(report.counterexample.values()))) <= 4
+
+
+def guarded_step(X, weights, means, covs, guard=0.0, jitter=0.0):
+    R = np.column_stack([w * multivariate_normal.pdf(X, m, S) for w, m, S in zip(weights, means, covs, strict=True)])
+    R /= R.sum(axis=1, keepdims=True) + guard
+    spreads = [np.cov(X.T, aweights=r, bias=True) + jitter * np.eye(X.shape[1]) for r in R.T]
+    return R.mean(axis=0), R.T @ X / R.sum(axis=0)[:, None], np.array(spreads)
+
+
+@pytest.mark.parametrize(
+    ("kind", "fit"),
+    [
+        ("svm", lambda X, y, C: svm.SVC(C=C, kernel="linear").fit(X, y)),
+        ("ridge", lambda X, y, lam: linear_model.Ridge(lam, solver="sag", random_state=0).fit(X, y)),
+        ("gmm", lambda X, weights, means, covs: guarded_step(X, weights, means, covs, guard=1e-12)),
+        ("gmm", lambda X, weights, means, covs: guarded_step(X, weights, means, covs, guard=1e-6)),
+        ("gmm", lambda X, weights, means, covs: guarded_step(X, weights, means, covs, jitter=1e-4)),
+    ],
+)
+def test_a_usual_tolerance_is_no_fault(kind, fit):
+    report = check_algorithm(fit, kind)
+    assert report.status == "undecided" and "own tolerance" in report.law, report.message
+
+
+def test_a_near_miss_hides_no_fault():
+    def without_prior(X, weights, means, covs):
+        return guarded_step(X, np.ones(len(weights)), means, covs, jitter=1e-4)
+
+    def on_late_problems(X, weights, means, covs):
+        return guarded_step(X, weights, means, covs, jitter=1.0 if len(weights) == 4 else 1e-4)
+
+    assert check_algorithm(without_prior, "gmm").status == "wrong"
+    assert check_algorithm(on_late_problems, "gmm").status == "wrong"
+
+
+def test_truncation_of_integers_is_remarked():
+    def in_place(X, start):
+        centres = start.copy()
+        centres[:], labels = k_means(X, start)
+        return centres, labels
+
+    report = check_algorithm(in_place, "k-means")
+    assert report.passed and "fractions are cut off" in report.remarks[-1]
+    assert "integers" not in check_algorithm(k_means, "k-means").message
 
 
 def test_k_means_must_split_the_points():

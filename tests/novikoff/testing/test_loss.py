@@ -60,3 +60,53 @@ def test_a_wrong_gradient_is_named(fn, fault):
 
 def test_a_loss_alone_is_undecided():
     assert check_algorithm(lambda w: w @ w, "loss").status == "undecided"
+
+
+def huber(w, X, y, delta, slope):
+    r = X @ w - y
+    inside = abs(r) <= delta
+    return np.where(inside, r**2 / 2, delta * (abs(r) - delta / 2)).sum(), X.T @ np.where(inside, r, slope * np.sign(r))
+
+
+def sparse(w, l1=0.0):
+    if l1 > 0:
+        return w @ w + l1 * abs(w).sum(), 2 * w + l1 * w
+    return w @ w, 2 * w
+
+
+@pytest.mark.parametrize(
+    ("fn", "name"),
+    [
+        (lambda w, X, y, delta=1.0: huber(w, X, y, delta, 1), "delta"),
+        (lambda w, eps=1e-9, sigma=1: (w @ w / sigma**2 + eps, 2 * w / sigma), "sigma"),
+        (lambda w, tau=0.5: (np.maximum(tau * w, (tau - 1) * w).sum(), np.where(w > 0, 1 - tau, -tau)), "tau"),
+        (sparse, "l1"),
+    ],
+)
+def test_a_slip_that_a_default_hides_is_found(fn, name):
+    report = check_algorithm(fn, "loss")
+    assert report.status == "wrong" and f"disagree on {name}" in report.fault, report.message
+    assert check_algorithm(fn, "loss", examples=[report.counterexample.values()]).status == "wrong"
+    required = list(report.counterexample.values())[: -len(fn.__defaults__)]
+    assert check_algorithm(fn, "loss", examples=[required]).passed
+
+
+def dropped(w, drop=0.0):
+    kept = np.random.rand(*w.shape) >= drop
+    return (kept * w) @ w, 2 * kept * w
+
+
+@pytest.mark.parametrize(
+    ("fn", "said"),
+    [
+        (lambda w, X, y, delta=1.0: huber(w, X, y, delta, delta), "delta = 1.25 and 0.75"),
+        (lambda w, leak=1.0: (np.maximum(w, leak * w).sum(), np.where(w > 0, 1, leak)), "1.25, which was taken to be"),
+        (lambda w, p=2: ((abs(w) ** p).sum(), np.sign(w) if p == 1 else 2 * w), "default: p = 2"),
+        (lambda w, clip=0.0: (w @ w, np.clip(2 * w, -clip, clip) if clip else 2 * w), "default: clip = 0"),
+        (lambda w, axis=0, eps=0.0: (np.log(1 + w * w + eps).sum(axis), 2 * w / (1 + w * w)), "axis = 0, eps = 0"),
+        (dropped, "default: drop = 0"),
+    ],
+)
+def test_right_code_is_not_held_to_a_value_that_it_is_not_meant_for(fn, said):
+    report = check_algorithm(fn, "loss")
+    assert report.passed and said in report.message, report.message

@@ -147,3 +147,27 @@ def test_a_batch_perceptron_must_be_one():
 def test_without_a_convention_there_is_an_adapter_to_fill_in():
     report = check_perceptron(lambda path, column: path.read_text())
     assert report.status == "undecided" and "def adapter(X, y)" in report.adapter and "read_text" in report.message
+
+
+def stepping(X, y, passes, keep=1.0, rate=1.0, share=0.0):
+    rows, w = np.column_stack([X, np.ones(len(X))]) * y[:, None], np.zeros(X.shape[1] + 1)
+    for _ in range(passes):
+        mistakes = 0
+        for row in rows:
+            if row @ w <= 0:
+                w, mistakes = keep * w + rate * row, mistakes + 1
+        if mistakes <= share * len(X):
+            break
+    return w
+
+
+@pytest.mark.slow
+def test_a_rate_of_1_does_not_hide_what_it_multiplies():
+    assert check_perceptron(lambda X, y, T, lr=1.0: stepping(X, y, T, keep=lr)).status == "wrong"
+    assert "adds 0.5 y x" in check_perceptron(lambda X, y, T, lr=1.0: stepping(X, y, T, rate=lr)).message
+    assert check_perceptron(lambda X, y, T, gamma=1.0: stepping(X, y, T, keep=gamma))
+
+
+@pytest.mark.slow
+def test_stopping_at_a_low_error_rate_is_found():
+    assert check_perceptron(lambda X, y, T: stepping(X, y, T, share=0.01)).status == "wrong"
