@@ -23,18 +23,17 @@ from symbolic.reader.grammar.hypotheses import (
 )
 from symbolic.reader.grammar.parser import parse
 from symbolic.reader.grammar.parts import Parts, gives_a_value
+from symbolic.reader.grammar.sentences import Statement, statements
 from symbolic.reader.grammar.shapes import read_dim, word_cursor
 from symbolic.reader.grammar.statements import (
     ABBREVIATIONS,
     ORDERS,
     PROPERTIES,
-    Statement,
     Tokens,
     outside,
     span,
     spelled,
     split,
-    statements,
     texts,
     verb_at,
 )
