@@ -27,6 +27,7 @@ class Formula:
     line: int
     is_display: bool = False
     notes: tuple[str, ...] = ()
+    has_clause: bool = False  # whether the condition after it stood inside it, and so is for it alone
 
     @property
     def declares(self) -> bool:
@@ -86,7 +87,7 @@ def _split(passage: Passage) -> Iterator[Piece]:
     r"""The formulas of a passage. The `\text{for all}` of one is words like any others."""
     for text, notes, line in chains_of(passage):
         first, *rest = _clauses(text)
-        yield Formula(first.strip(), line, passage.display, notes)
+        yield Formula(first.strip(), line, passage.display, notes, bool(rest))
         for k, piece in enumerate(rest):
             yield Formula(piece.strip(" ,"), line) if k % 2 else piece
 

@@ -159,7 +159,10 @@ class Statement:
         is_shared = is_listed and not attributes and (formula.is_mention or formula.declares)
         attributes = self._attributes if is_shared else attributes
         self._attributes = attributes if re.fullmatch(r"(?!an? ).*s", attributes) else ""
-        if self._belongs(formula, before):
+        belongs = self._belongs(formula, before)
+        if formula.has_clause and not self._condition:
+            self._clause = len(self.source.entries)
+        if belongs:
             if attributes and not self._has_concluded:
                 self._refuse_words(attributes, formula.line)
         elif self._has_concluded:

@@ -40,6 +40,7 @@ def proved(tmp_path):
         (r"Consider positive numbers $a$ and $b$.", "$a b > 0$", "$a > b$"),
         (r"Let $A$ be an $m \times n$ matrix.", r"$x^T A^T A x \ge 0$", "$x^T A^T A x > 0$"),
         (r"Let $p$ be a probability vector.", r"$p_1 \ge 0$", "$p_1 > 0$"),
+        (r"Let $$a_k > 0$$ $$a_{k+1} \le a_k \text{ for all } k \ge 5$$", "$a_1 > 0$", r"$a_2 \le a_1$"),
         (r"Suppose $$a = 2 \qquad b = 4$$", "$a = 2$", "$a = 4$"),
         (r"Let $$a_{k+1} \le a_k, \quad k \ge 5$$", r"$a_7 \le a_5$", r"$a_2 \le a_1$"),
         (r"Let $a > 0$.", r"$$a s > 0, \quad s > 0$$", r"$$a s > 0, \quad s > -1$$"),

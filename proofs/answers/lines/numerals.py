@@ -170,7 +170,10 @@ def is_near(attempt: Attempt, link: Link) -> bool:
     values = [value for value in (attempt.verdict.values or {}).values() if value is not None]
     if len(values) != 2:
         return False
-    left, right = (np.asarray(value, dtype=float) for value in values)
+    try:
+        left, right = (np.asarray(value, dtype=float) for value in values)
+    except OverflowError:  # no value beyond the floats was rounded
+        return False
     if attempt.halves and attempt.halves[1] in (build.ZERO, build.ONE) and not names_of(attempt.relation):
         return bool(abs(left - right).max() < _SATURATED)
     if attempt.base or any(map(_ROUNDED.search, earlier)):

@@ -185,3 +185,8 @@ def test_a_definition_from_an_earlier_section_is_cited_only_where_it_is_needed()
 def test_a_declared_label_beside_iterates_is_a_sequence_too():
     text = r"Let $y \in \{-1, 1\}$. $$(w(t-1) + y(t-1) x(t-1))^T u = w(t-1)^T u + y(t-1) x(t-1)^T u$$"
     assert "y(t - 1)" in str(check_text(text, format="md").findings[-1].verdict.answer)
+
+
+def test_a_number_beyond_the_floats_is_no_fault():
+    (finding,) = check_text("There are $50^{N} = 50^{1000}$ points.", format="md").findings
+    assert finding.status != "wrong" and "failed" not in finding.message
