@@ -12,6 +12,7 @@ from proofs.answers.equation import judge_equation
 from proofs.answers.minimiser import Objective
 from proofs.answers.verdict import Verdict, unrefuted
 from proofs.judge import Judgement, judge
+from proofs.judge.vacuity import contradictory
 from proofs.kernel.meanings import any_value
 from proofs.optima.optimum import said
 from proofs.optima.problem import Problem, at
@@ -103,6 +104,8 @@ def _best_value(best: Formula, other: Formula, prover: Prover) -> Verdict | None
 def _same_optimisers(first: Objective, second: Objective, prover: Prover) -> Verdict:
     if first.unknown.shape != second.unknown.shape:
         return Verdict("wrong", "The two are optimisers of different shapes.", "shape")
+    if first.granted and second.granted and contradictory([*first.known, *second.known]) is not None:
+        return Verdict("undecided", "The two sides have their optimisers under assumptions that exclude each other.")
     for ours, theirs in ((first, second), (second, first)):
         if ours.solution and (verdict := theirs.judge(ours.solution, prover)).status == "wrong":
             message = f"The {ours.noun} on the {'left' if ours is first else 'right'} is none of the other side."
@@ -112,7 +115,7 @@ def _same_optimisers(first: Objective, second: Objective, prover: Prover) -> Ver
     pairs = (first, second.solution), (second, first.solution)
     if all(solution and objective.judge(solution, prover) for objective, solution in pairs):
         message = "The optimiser that was found for each side is one of the other too."
-        return Verdict("tested", message, conditions=first.conditions())
+        return Verdict("tested", message, conditions=tuple(dict.fromkeys((*first.conditions(), *second.conditions()))))
     return Verdict("undecided", "The two could not be shown to have the same optimisers.")
 
 

@@ -134,3 +134,15 @@ def test_capitals_that_must_be_numbers_are_read_so_with_a_note():
     assert "no matrix is meant by R or G" in flat(found)
     with pytest.raises(nk.InputError, match="only a scalar"):
         nk.minimize("R^2 / t + t G^2", "t", "R: n x n")
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("argmin_x a x^2 = argmin_x (-a x^2)", "undecided"),
+        ("argmax_x a (x - 1)^2 = argmin_x a (x - 1)^2", "undecided"),
+        ("argmin_x a x^2 = argmax_x (-a x^2)", "proved"),
+    ],
+)
+def test_two_optimisers_are_not_equal_under_signs_that_exclude_each_other(claim, status):
+    assert nk.check_steps(claim, given="x: scalar; a: scalar").steps[0].status == status
