@@ -145,4 +145,4 @@ def test_capitals_that_must_be_numbers_are_read_so_with_a_note():
     ],
 )
 def test_two_optimisers_are_not_equal_under_signs_that_exclude_each_other(claim, status):
-    assert nk.check_steps(claim, given="x: scalar; a: scalar").steps[0].status == status
+    assert nk.check_steps(claim, given="x: scalar; a: scalar").status == status
