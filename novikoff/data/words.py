@@ -29,9 +29,8 @@ def hold_numbers(heading: str, cells: Sequence[str]) -> bool:
     texts = {signed(cell).casefold() for cell in cells} - MISSING
     parts = [found.groups() for text in texts if len(text) < 200 and (found := _AMOUNT.fullmatch(text))]
     serials = {int(digits) for *_, digits in parts if digits.isdecimal()}
-    are_names = len({word for word, *_ in parts}) > 1 or max(serials, default=0) - min(serials, default=0) < len(
-        serials
-    )
+    are_consecutive = max(serials, default=0) - min(serials, default=0) < len(serials)
+    are_names = are_consecutive or len({word for word, *_ in parts}) > 1
 
     def is_amount(word: str, gap: str, digits: str) -> bool:
         if _CURRENCY.fullmatch(word) or gap.strip() or not (digits if gap else digits.lstrip("-")).isdecimal():

@@ -77,7 +77,8 @@ def _check_replaceable(source: FilePath, out: FilePath, text: str, filled: str, 
         blocks = find_blocks(old)
         own = _prose(old, blocks)
         lost = own - _prose(text, find_blocks(text))
-        is_filled = any(block.after[-1].strip() == old.split("\n")[block.end - 1].strip() for block in blocks)
+        lines = old.split("\n")
+        is_filled = any(block.after[-1].strip() == lines[block.end - 1].strip() for block in blocks)
         is_older = not os.path.exists(source) or os.path.getmtime(out) <= os.path.getmtime(source)
         is_alike = len(lost) <= max(_FEW, len(own) // 2)
         if is_filled and (not lost or (is_older and is_alike)):

@@ -95,15 +95,16 @@ class Argument:
     def _hear(self, words: str, opens_paragraph: bool = False) -> None:
         """End the suppositions that the opening of a sentence ends, and suppose what "otherwise" stands for."""
         self._sentence += 1
+        is_other = bool(_OTHERWISE.match(words))
         last = [each for each in self._open if each.sentence == self._open[-1].sentence]
         if opens_paragraph and (_AFRESH.match(words) or LEAD.match(words)):
             self._open = []
-        elif _OTHERWISE.match(words) or _JOINED.match(words):
+        elif is_other or _JOINED.match(words):
             self._open = [each for each in self._open if each not in last]
         elif words.strip() and not CARRYING_ON.match(words):
             self._open = [each for each in self._open if not each.is_passing]
-        denied = [each.entry for each in last] if _OTHERWISE.match(words) else []
-        self._is_unsure |= bool(_OTHERWISE.match(words)) and (len(denied) != 1 or bool(self._open))
+        denied = [each.entry for each in last] if is_other else []
+        self._is_unsure |= is_other and (len(denied) != 1 or bool(self._open))
         if _DENYING.match(_SENTENCE_END.split(words)[0]):
             denied = [entry for entry in self.source.entries if entry.role == "concludes"]
         if len(denied) == 1 and len(relations_of(denied[0].text)) == 1:

@@ -199,7 +199,7 @@ class Script:
                 self._execute(each, plan[each].keys() - {"*"})
             else:
                 for name in plan[each]:
-                    self._miss(name, f"{each}, which sets or changes {name}, is not run")
+                    self._miss(name, each)
 
     def account_for(self, others: Sequence[Script]) -> None:
         """Note the calls left out here that would change these imported modules, and forget their unused names."""
@@ -210,7 +210,7 @@ class Script:
             effects = Effects((each.node for each in other.statements), other._reached(needed & set(other.defined)))
             for function, each in called.items():
                 for name in sorted(effects.of(ast.Expr(ast.Call(ast.Name(function), [], []))).names):
-                    other._miss(name, f"{each}, which sets or changes {name}, is not run")
+                    other._miss(name, each)
             for key in [key for key in self.stale if key[0] == other.path and key[1] not in needed]:
                 del self.stale[key]
 
@@ -224,7 +224,8 @@ class Script:
             rest -= waiting
         return names
 
-    def _miss(self, name: str, why: str) -> None:
+    def _miss(self, name: str, statement: _Statement, fate: str = "is not run") -> None:
+        why = f"{statement}, which sets or changes {name}, {fate}"
         if name in vars(self.module):
             self.stale.setdefault((self.path, name), why)
         else:
@@ -245,7 +246,7 @@ class Script:
             self.skipped.update(dict.fromkeys(statement.binds, cause or f"{statement} raises {described(error)}"))
             # An import that fails is most often repeated from another cell, and leaves what that one gave.
             for name in () if isinstance(statement.node, _IMPORTS) else sorted(changes):
-                self._miss(name, f"{statement}, which sets or changes {name}, raises {described(error)}")
+                self._miss(name, statement, f"raises {described(error)}")
         else:
             for name in statement.binds - self._reads(statement):
                 self.stale.pop((self.path, name), None)

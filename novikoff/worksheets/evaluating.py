@@ -34,6 +34,10 @@ def is_operation(node: Node) -> bool:
     return is_endless or is_best_value(node) or isinstance(node, _CHANCES | Limit | Integral)
 
 
+def _holds_operation(node: Node) -> bool:
+    return any(map(is_operation, nodes(node)))
+
+
 def evaluated(formula: Formula) -> Formula:
     """The formula with a proposed value for each operation that has one. The question's own names are kept.
 
@@ -41,7 +45,7 @@ def evaluated(formula: Formula) -> Formula:
     >>> print(evaluated(read("E[a X + b]", "X random; a, b: scalar")))
     a E[X] + b
     """
-    if not any(map(is_operation, nodes(formula.node))):
+    if not _holds_operation(formula.node):
         return formula
 
     def visit(node: Node) -> Node:
@@ -56,7 +60,7 @@ def evaluated(formula: Formula) -> Formula:
 
 def left_to_do(answer: Formula, asked: Formula, solution: Formula) -> Node | None:
     """An operation in the answer that the solution shows to be needless. `a^2 Var(X)` has none for `Var(a X)`."""
-    is_closed = not probability.involves(solution.node) and not any(map(is_operation, nodes(solution.node)))
+    is_closed = not probability.involves(solution.node) and not _holds_operation(solution.node)
     was_worked = not set(_operations(asked.node, asked)) <= set(nodes(solution.node))
     for part in _operations(answer.node, asked):
         if is_closed or (was_worked and part not in nodes(solution.node) and _value(part, answer.glossary) is not part):
@@ -70,7 +74,7 @@ def _operations(node: Node, asked: Formula) -> Iterator[Node]:
         yield node
     if node is asked.node or not (isinstance(node, Named) and node.name in asked.glossary.definitions):
         for child in node.children:
-            yield from _operations(child, asked) if any(map(is_operation, nodes(child))) else ()
+            yield from _operations(child, asked) if _holds_operation(child) else ()
 
 
 def _value(node: Node, glossary: Glossary) -> Node:

@@ -29,7 +29,7 @@ def is_no_result(solver: Solver) -> bool:
         return False
     if asked.objective.free <= set(asked.unknowns):
         return True
-    known, point = [*asked.hypotheses, *solver.assumed], {x: values[x] for x in asked.unknowns}
+    known, point = solver.known, {x: values[x] for x in asked.unknowns}
     opposite = replace(asked, sense="max" if asked.sense == "min" else "min")
     return bool(refute_claim(unbeaten(opposite, point), [*known, *asked.region])) or any(
         witness([*known, claim]) is None for claim in _bends_right(solver, values)
@@ -54,7 +54,7 @@ def other_solutions(solver: Solver) -> str:
     def holds(values: Values) -> bool:
         flat = [same(gradient, build.zeros(x.shape)) for x, gradient in solver.gradients.items()]
         claim = at(all_of(*flat, *(c for m in solver.lagrangian.multipliers for c in demands(m))), values)
-        return bool(judged(claim, [*problem.hypotheses, *solver.assumed], solver.prover).theorem)
+        return bool(judged(claim, solver.known, solver.prover).theorem)
 
     others = _distinct(solver, list(filter(holds, outcome.others)))
     return say("The conditions also hold at {}.", _in_words(problem, others)) if others else ""
@@ -64,7 +64,7 @@ def ties(solver: Solver) -> str:
     """The other solutions, and the mirror image, that are proved to be allowed and to have the same value."""
     problem, values = solver.asked, solver.outcome.values
     assert values
-    known, found = [*problem.hypotheses, *solver.assumed], list[Values]()
+    known, found = solver.known, list[Values]()
     mirror = {x: solver.algebra.tidy(build.neg(values[x])) for x in problem.unknowns}
     for point in _distinct(solver, [*solver.outcome.others, mirror]):
         claims = [same(at(problem.objective, point), at(problem.objective, values)), *problem.met_by(point)]
@@ -77,7 +77,7 @@ def ties(solver: Solver) -> str:
 def _distinct(solver: Solver, points: Sequence[Values]) -> list[Values]:
     """Those that differ from the solution and from each other, without their multipliers."""
     problem, kept = solver.asked, [solver.outcome.values or {}]
-    known = [*problem.hypotheses, *solver.assumed]
+    known = solver.known
     for point in points:
         if all(any(fails_somewhere(same(point[x], seen[x]), known) for x in problem.unknowns) for seen in kept):
             kept.append({x: point[x] for x in problem.unknowns})

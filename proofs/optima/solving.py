@@ -131,6 +131,10 @@ class Solver:
     def assumed(self) -> list[Claim]:
         return self.needs(self.outcome.values) if self.outcome.values else []
 
+    @property
+    def known(self) -> list[Claim]:
+        return [*self.asked.hypotheses, *self.assumed]
+
     def certify(self, outcome: Outcome, assumed: list[Claim], ours: Outcome | None = None) -> Optimality:
         return Certifier(self.asked, self.easier, self.lagrangian, self.algebra, self.prover).judge(
             outcome, assumed, ours

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from itertools import pairwise
 
 from symbolic.reader.grammar.counts import of_syntax
 from symbolic.reader.grammar.patterns import essence
-from symbolic.reader.grammar.syntax import Call, Factors, Literal, Name, Raised, Syntax, Terms, bare, descendants
+from symbolic.reader.grammar.syntax import Call, Literal, Name, Raised, Syntax, Terms, bare, descendants
 from symbolic.reader.lexing.source import MAX_POWER, Place
 from symbolic.reader.meaning import habits
 from symbolic.reader.meaning.arithmetic import entrywise
@@ -75,8 +74,7 @@ def _of_negative(syntax: Raised) -> Syntax | None:
 
 def _multiplies(scope: Scope, syntax: Raised) -> bool:
     """Whether an `e^{t A}` with one declared matrix in it stands in a product, before another factor."""
-    products = (part.factors for part in scope.task.parts if isinstance(part, Factors))
-    is_factor = any(a is syntax and not sign for factors in products for (_, a), (sign, _) in pairwise(factors))
+    is_factor = syntax in scope.task.leading
     names = [part for part in descendants(syntax.exponent) if isinstance(part, Name)]
     return is_factor and [name.full in scope.given.declared for name in names if habits.is_capital(name.stem)] == [True]
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import fields, replace
-from itertools import pairwise
 from typing import Any, TypeVar
 
 from symbolic.reader.grammar import counts
@@ -106,13 +105,11 @@ class _Superscripts:
         letters = sum(name.full == "t" or "t" in "".join(name.scripts) for name in (*task.written, *task.variables))
         if letters > len(parts) or "t" in {*task.glossary.symbols, *task.given.declared}:
             return None
-        products = (part.factors for part in task.parts if isinstance(part, Factors))
-        leading = {a for factors in products for (_, a), (sign, _) in pairwise(factors) if not sign}
         for part in parts:
             name = part.base
             assert isinstance(name, Name)
             is_whole = (name.stem in self.plain or self.shape_of(name.stem)) and not self.is_settled(name.stem)
-            if is_whole and (habits.is_capital(name.stem) or (habits.is_vector(name) and part in leading)):
+            if is_whole and (habits.is_capital(name.stem) or (habits.is_vector(name) and part in task.leading)):
                 return part
         return None
 

@@ -88,6 +88,12 @@ class Task:
         return [part for each in self.formulas for part in each.parts]
 
     @cached_property
+    def leading(self) -> frozenset[Syntax]:
+        """The factors that another follows with no sign between them."""
+        products = (part.factors for part in self.parts if isinstance(part, Factors))
+        return frozenset(a for factors in products for (_, a), (sign, _) in pairwise(factors) if not sign)
+
+    @cached_property
     def uses(self) -> Sequence[Use]:
         return [part for part in self.parts if isinstance(part, Use)]
 
